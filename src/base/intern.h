@@ -1,0 +1,23 @@
+/* A set of strings, each stored once and numbered from 0 in the order in which they came. */
+#ifndef BASE_INTERN_H
+#define BASE_INTERN_H
+
+#include "base/error.h"
+#include "base/text.h"
+
+struct intern_block;
+
+/* Start from {0}. */
+struct intern {
+    struct text *strings; /* by number; each is followed by a NUL, and never moves */
+    size_t count;
+    size_t capacity;
+    uint32_t *slots; /* a hash table of number + 1, then as many slots of a cache in front of it */
+    size_t slot_count;
+    struct intern_block *blocks;
+};
+
+msprint_error *intern_add(struct intern *set, struct text string, uint32_t *number);
+void intern_deinit(struct intern *set);
+
+#endif

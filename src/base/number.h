@@ -1,0 +1,41 @@
+/* Numbers to text and back. Unlike printf and strtod, these are fast and ignore the locale. */
+#ifndef BASE_NUMBER_H
+#define BASE_NUMBER_H
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+/* Returned by value, so that a call can stand as an argument. A NUL ends the string. */
+struct numeral {
+    char string[31];
+    unsigned char length;
+};
+
+struct numeral number_plain(uint64_t value);
+/* 1,234,567 */
+struct numeral number_grouped(uint64_t value);
+/* As printf's "%.*f", for 0 to 3 decimals and a value from 0 up to 2^52. */
+struct numeral number_fixed(double value, unsigned decimals);
+/* For people: "512 B", "13.9 MiB". */
+struct numeral number_size(uint64_t bytes);
+
+enum number_result { NUMBER_OK, NUMBER_MISSING, NUMBER_TOO_LARGE };
+
+/* Removes the decimal digits that start the text. */
+enum number_result number_take(struct text *text, uint64_t *value);
+/* Removes such as "12", "1.5" or "1e+06". The value is that times 10^scale, rounded half up. */
+enum number_result number_take_real(struct text *text, int scale, uint64_t *value);
+
+static inline uint64_t number_add_saturating(uint64_t a, uint64_t b)
+{
+    return a + b < a ? UINT64_MAX : a + b;
+}
+
+/* -1, 0 or 1, for qsort. */
+static inline int number_compare(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+#endif

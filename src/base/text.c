@@ -1,0 +1,110 @@
+#include "base/text.h"
+
+int byte_hex_value(char byte)
+{
+    if (byte_is_digit(byte))
+        return byte - '0';
+    int lower = byte | 0x20;
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+int text_compare(struct text a, struct text b)
+{
+    int order = memcmp(a.data, b.data, a.length < b.length ? a.length : b.length);
+    return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+size_t text_find(struct text text, struct text needle)
+{
+    const char *found = memmem(text.data, text.length, needle.data, needle.length);
+    return found ? (size_t)(found - text.data) : TEXT_NOT_FOUND;
+}
+
+size_t text_find_last(struct text text, char byte)
+{
+    const char *found = memrchr(text.data, byte, text.length);
+    return found ? (size_t)(found - text.data) : TEXT_NOT_FOUND;
+}
+
+bool text_contains(struct text text, struct text needle)
+{
+    return text_find(text, needle) != TEXT_NOT_FOUND;
+}
+
+struct text text_before(struct text text, char byte)
+{
+    const char *found = memchr(text.data, byte, text.length);
+    return found ? text_upto(text, (size_t)(found - text.data)) : text;
+}
+
+struct text text_split(struct text *rest, char separator)
+{
+    struct text first = text_before(*rest, separator);
+    *rest = text_from(*rest, first.length + 1);
+    return first;
+}
+
+struct text text_trim_start(struct text text)
+{
+    size_t spaces = 0;
+    while (spaces < text.length && byte_is_space(text.data[spaces]))
+        spaces++;
+    return text_from(text, spaces);
+}
+
+struct text text_trim_end(struct text text)
+{
+    while (text.length && byte_is_space(text.data[text.length - 1]))
+        text.length--;
+    return text;
+}
+
+struct text text_trim(struct text text)
+{
+    return text_trim_end(text_trim_start(text));
+}
+
+size_t text_utf8_length(struct text text)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    unsigned lead = bytes[0];
+    if (lead < 0x80)
+        return 1;
+    size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    if (lead < 0xC2 || lead > 0xF4 || text.length < length)
+        return 0;
+    /* The second byte's range rules out long forms, surrogates and values past U+10FFFF. */
+    unsigned low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    unsigned high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    if (bytes[1] < low || bytes[1] > high)
+        return 0;
+    for (size_t i = 2; i < length; i++)
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+    return length;
+}
+
+static bool is_control(struct text character)
+{
+    const unsigned char *bytes = (const unsigned char *)character.data;
+    /* U+FFFE and U+FFFF are here because XML cannot hold them. */
+    return bytes[0] < 0x20 || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] < 0xA0) ||
+           (bytes[0] == 0xEF && bytes[1] == 0xBF && bytes[2] >= 0xBE);
+}
+
+struct text text_next_printable(struct text *rest, char escape[TEXT_ESCAPE_SIZE])
+{
+    struct text character = text_upto(*rest, text_utf8_length(*rest));
+    if (character.length && !is_control(character)) {
+        *rest = text_from(*rest, character.length);
+        return character;
+    }
+    static const char digits[] = "0123456789abcdef";
+    unsigned char byte = (unsigned char)rest->data[0];
+    escape[0] = '\\';
+    escape[1] = 'x';
+    escape[2] = digits[byte >> 4];
+    escape[3] = digits[byte & 15];
+    *rest = text_from(*rest, 1);
+    return (struct text){escape, TEXT_ESCAPE_SIZE};
+}

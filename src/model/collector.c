@@ -1,0 +1,133 @@
+#include "model/collector.h"
+
+#include "model/thin.h"
+
+static msprint_error *init(struct collector *collector, const struct collector_plan *plan,
+                           const char *name, bool is_part)
+{
+    *collector = (struct collector){.plan = *plan, .is_part = is_part};
+    collector->profile = profile_create(name);
+    if (!collector->profile)
+        return error_no_memory();
+    msprint_error *error = plan->sink ? plan->sink->create(collector) : NULL;
+    if (error)
+        collector_deinit(collector);
+    return error;
+}
+
+msprint_error *collector_init(struct collector *collector, const struct collector_plan *plan,
+                              const char *name)
+{
+    return init(collector, plan, name, false);
+}
+
+msprint_error *collector_init_part(struct collector *part, const struct collector *whole)
+{
+    return init(part, &whole->plan, "", true);
+}
+
+void collector_deinit(struct collector *collector)
+{
+    if (collector->state)
+        collector->plan.sink->destroy(collector->state);
+    profile_destroy(collector->profile);
+    *collector = (struct collector){0};
+}
+
+msprint_profile *collector_take_profile(struct collector *collector)
+{
+    msprint_profile *profile = collector->profile;
+    collector->profile = NULL;
+    return profile;
+}
+
+size_t collector_count(const struct collector *collector)
+{
+    return collector->profile->snapshot_count + collector->profile->thinned_count;
+}
+
+msprint_error *collector_too_deep(void)
+{
+    return error_create(ERROR_REFUSED, "the tree is deeper than the limit of 10,000; "
+                                       "give Massif a smaller --depth");
+}
+
+msprint_error *collector_begin(struct collector *collector, const struct snapshot *snapshot)
+{
+    uint64_t total;
+    if (__builtin_add_overflow(snapshot->heap, snapshot->extra, &total) ||
+        __builtin_add_overflow(total, snapshot->stacks, &total))
+        return error_create(ERROR_DAMAGED, "the snapshot's total is past the limit of 2^64 - 1");
+    if (collector_count(collector) >= LIMIT_SNAPSHOTS)
+        return error_create(ERROR_REFUSED, "more snapshots than the limit of 10,000,000");
+    collector->current = *snapshot;
+    collector->current.tree_index = collector->trees_seen;
+    collector->root_seen = false;
+    collector->tree_wanted = false;
+    return NULL;
+}
+
+static void read_root(struct collector *collector, struct text label)
+{
+    static const char *const tallies[] = {
+        " curBk :", " totB :", " totBk :", " totFdB :", " totFdBk :",
+    };
+    for (size_t i = 0; i < COUNT_OF(tallies); i++)
+        if (text_starts(label, text_of(tallies[i])))
+            collector->current.is_tally = true;
+    if (text_starts(label, TEXT(" (page allocation syscalls)")))
+        collector->profile->measure = MEASURE_PAGES;
+}
+
+msprint_error *collector_nodes(struct collector *collector, const struct node_record *records,
+                               size_t count)
+{
+    const struct tree_sink *sink = collector->plan.sink;
+    if (!collector->root_seen) {
+        collector->root_seen = true;
+        read_root(collector, record_label(records));
+        collector->tree_wanted = sink && sink->begin(collector);
+    }
+    return collector->tree_wanted ? sink->nodes(collector, records, count) : NULL;
+}
+
+static msprint_error *add_to_table(struct collector *collector, const struct snapshot *snapshot)
+{
+    msprint_profile *profile = collector->profile;
+    /* Parts are thinned as they are joined, so that splitting does not change what stays. */
+    if (profile->snapshot_count == THIN_TABLE_SIZE && collector->plan.thin && !collector->is_part)
+        thin_table(profile);
+    if (!ARRAY_RESERVE(profile->snapshots, profile->snapshot_capacity, profile->snapshot_count + 1))
+        return error_no_memory();
+    struct snapshot *added = &profile->snapshots[profile->snapshot_count++];
+    *added = *snapshot;
+    added->tree_index = collector->trees_seen;
+    collector->trees_seen += snapshot->kind != SNAPSHOT_PLAIN;
+    return NULL;
+}
+
+msprint_error *collector_end(struct collector *collector)
+{
+    if (collector->tree_wanted)
+        TRY(collector->plan.sink->end(collector));
+    return add_to_table(collector, &collector->current);
+}
+
+msprint_error *collector_join(struct collector *collector, struct collector *part)
+{
+    if (collector->plan.sink)
+        TRY(collector->plan.sink->join(collector, part));
+    for (size_t i = 0; i < part->profile->snapshot_count; i++)
+        TRY(add_to_table(collector, &part->profile->snapshots[i]));
+    if (part->profile->measure != MEASURE_HEAP)
+        collector->profile->measure = part->profile->measure;
+    return NULL;
+}
+
+void collector_finish(struct collector *collector)
+{
+    msprint_profile *profile = collector->profile;
+    enum measure described = measure_of_description(buffer_text(&profile->header.description));
+    if (described != MEASURE_HEAP)
+        profile->measure = described;
+}

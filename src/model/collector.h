@@ -1,0 +1,72 @@
+/*
+ * Where every parser sends its records. The collector builds the profile's table of snapshots and
+ * passes each tree to a sink, which stores it, prints it or lets it go.
+ *
+ * A snapshot counts only once it has ended, so after an error the profile holds the whole ones.
+ */
+#ifndef MODEL_COLLECTOR_H
+#define MODEL_COLLECTOR_H
+
+#include "model/profile.h"
+
+struct collector;
+
+struct tree_sink {
+    /* Sets collector->state from collector->plan.settings. */
+    msprint_error *(*create)(struct collector *collector);
+    void (*destroy)(void *state);
+    /* Whether the tree of collector->current is wanted. Only then are the next two called. */
+    bool (*begin)(struct collector *collector);
+    msprint_error *(*nodes)(struct collector *collector, const struct node_record *records,
+                            size_t count);
+    msprint_error *(*end)(struct collector *collector);
+    /* Takes over the trees of a later part of the file, before its snapshots are added. */
+    msprint_error *(*join)(struct collector *collector, struct collector *part);
+};
+
+struct collector_plan {
+    const struct tree_sink *sink; /* NULL to check the trees and keep none */
+    const void *settings;         /* the sink's; must outlive the collector */
+    /* Bound the table's size. The first, last, marked and largest snapshots always stay. */
+    bool thin;
+};
+
+struct collector {
+    struct collector_plan plan;
+    void *state; /* the sink's */
+    msprint_profile *profile;
+    struct snapshot current;
+    uint32_t trees_seen;
+    bool is_part; /* holds a later part of a file that was split */
+    bool root_seen;
+    bool tree_wanted;
+};
+
+/* On failure there is nothing to deinit. */
+msprint_error *collector_init(struct collector *collector, const struct collector_plan *plan,
+                              const char *name);
+/* For a later part of the file that whole is reading. */
+msprint_error *collector_init_part(struct collector *part, const struct collector *whole);
+/* Accepts a collector that is all zero. */
+void collector_deinit(struct collector *collector);
+
+/* The caller destroys the profile. The collector still needs its deinit. */
+msprint_profile *collector_take_profile(struct collector *collector);
+
+/* For each snapshot: begin, then its nodes in batches of one or more if it has a tree, then end. */
+msprint_error *collector_begin(struct collector *collector, const struct snapshot *snapshot);
+msprint_error *collector_nodes(struct collector *collector, const struct node_record *records,
+                               size_t count);
+msprint_error *collector_end(struct collector *collector);
+
+/* How many snapshots have ended. */
+size_t collector_count(const struct collector *collector);
+/* Moves a part's snapshots and trees to the end. The part still needs its deinit. */
+msprint_error *collector_join(struct collector *collector, struct collector *part);
+/* Call once the header is known and the last snapshot has ended. */
+void collector_finish(struct collector *collector);
+
+/* For parsers: the error for a node deeper than LIMIT_DEPTH. */
+msprint_error *collector_too_deep(void);
+
+#endif

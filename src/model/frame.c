@@ -1,0 +1,103 @@
+#include "model/frame.h"
+
+#include "base/number.h"
+#include "model/short_name.h"
+
+#include <inttypes.h>
+
+struct text path_base_name(struct text path)
+{
+    size_t slash = text_find_last(path, '/');
+    return slash == TEXT_NOT_FOUND ? path : text_from(path, slash + 1);
+}
+
+static bool parse_lump(struct text label, struct frame *frame)
+{
+    uint64_t places;
+    if (!text_take(&label, TEXT("in ")) || number_take(&label, &places) != NUMBER_OK)
+        return false;
+    text_take(&label, TEXT("+"));
+    frame->is_lump = text_starts(label, TEXT(" place")) && text_contains(label, TEXT("threshold"));
+    frame->places = frame->is_lump ? places : 0;
+    return frame->is_lump;
+}
+
+static void take_address(struct text *label, struct frame *frame)
+{
+    struct text rest = *label;
+    if (!text_take(&rest, TEXT("0x")))
+        return;
+    uint64_t address = 0;
+    for (; rest.length && byte_hex_value(rest.data[0]) >= 0; rest = text_from(rest, 1))
+        address = address << 4 | (uint64_t)byte_hex_value(rest.data[0]);
+    if (!text_take(&rest, TEXT(":")))
+        return;
+    frame->address = address;
+    frame->has_address = true;
+    *label = text_trim_start(rest);
+}
+
+/* Names and paths both hold parentheses, so the location's is found by matching from the right. */
+static size_t find_location(struct text label)
+{
+    if (!text_ends(label, TEXT(")")))
+        return TEXT_NOT_FOUND;
+    size_t depth = 0;
+    for (size_t at = label.length; at--;) {
+        depth += label.data[at] == ')';
+        if (label.data[at] == '(' && --depth == 0)
+            return at == 0 || label.data[at - 1] == ' ' ? at : TEXT_NOT_FOUND;
+    }
+    return TEXT_NOT_FOUND;
+}
+
+static bool parse_location(struct text location, struct frame *frame)
+{
+    if (text_take(&location, TEXT("in ")) || text_take(&location, TEXT("within "))) {
+        frame->object = location;
+        return true;
+    }
+    size_t colon = text_find_last(location, ':');
+    if (colon == TEXT_NOT_FOUND)
+        return false;
+    struct text digits = text_from(location, colon + 1);
+    uint64_t line;
+    if (number_take(&digits, &line) != NUMBER_OK || digits.length)
+        return false;
+    frame->file = text_upto(location, colon);
+    frame->line = line;
+    return true;
+}
+
+struct frame frame_parse(struct text label)
+{
+    struct frame frame = {.function = TEXT(""), .file = TEXT(""), .object = TEXT("")};
+    label = text_trim(label);
+    if (!parse_lump(label, &frame)) {
+        take_address(&label, &frame);
+        size_t open = find_location(label);
+        if (open != TEXT_NOT_FOUND &&
+            parse_location(text_from(text_upto(label, label.length - 1), open + 1), &frame))
+            label = text_trim_end(text_upto(label, open));
+    }
+    if (!text_equals(label, TEXT("???")))
+        frame.function = label;
+    return frame;
+}
+
+void frame_short_name(const struct frame *frame, struct buffer *out)
+{
+    if (!frame->function.length)
+        buffer_append_text(out, TEXT("???"));
+    else if (frame->has_address || frame->file.length)
+        short_name_append(frame->function, out);
+    else
+        buffer_append_text(out, frame->function);
+}
+
+void frame_location(const struct frame *frame, struct buffer *out)
+{
+    buffer_append_text(out, frame->file.length ? frame->file : frame->object);
+    if (frame->line)
+        buffer_format(out, ":%" PRIu64, frame->line);
+}

@@ -1,0 +1,73 @@
+/* What a parser yields and a renderer takes, whatever the source: a header, snapshots and nodes. */
+#ifndef MODEL_RECORD_H
+#define MODEL_RECORD_H
+
+#include "base/buffer.h"
+
+enum { LIMIT_DEPTH = 10000, LIMIT_SNAPSHOTS = 10000000 };
+
+enum time_unit { TIME_INSTRUCTIONS, TIME_MILLISECONDS, TIME_BYTES };
+
+/* As the file has them, with any '#' and further lines, so that it can be written again. */
+struct header {
+    struct buffer description; /* whole lines: "desc:", the text, a line feed */
+    struct buffer command;     /* what follows "cmd: " */
+    enum time_unit time_unit;
+};
+
+/* "i", "ms" or "B". */
+const char *time_unit_name(enum time_unit unit);
+bool time_unit_parse(struct text name, enum time_unit *unit);
+
+/* In the order that breaks a tie for the peak. */
+enum snapshot_kind { SNAPSHOT_PLAIN, SNAPSHOT_DETAILED, SNAPSHOT_MARKED };
+
+/* The word after "heap_tree=". */
+struct text snapshot_kind_name(enum snapshot_kind kind);
+
+struct snapshot {
+    uint64_t number;
+    uint64_t time;
+    uint64_t heap;
+    uint64_t extra;
+    uint64_t stacks;
+    uint32_t tree_index; /* how many trees precede it in the file */
+    uint8_t kind;        /* enum snapshot_kind; all but SNAPSHOT_PLAIN have a tree */
+    bool is_tally;       /* in an xtree file: counts something other than live bytes */
+};
+
+/* Cannot overflow: the collector refuses such a snapshot. */
+static inline uint64_t snapshot_total(const struct snapshot *snapshot)
+{
+    return snapshot->heap + snapshot->extra + snapshot->stacks;
+}
+
+/* Whether a is a better peak than b. */
+static inline bool snapshot_outranks(const struct snapshot *a, const struct snapshot *b)
+{
+    return snapshot_total(a) != snapshot_total(b) ? snapshot_total(a) > snapshot_total(b)
+                                                  : a->kind > b->kind;
+}
+
+enum node_flag {
+    NODE_LEAF = 1,
+    NODE_LAST = 2, /* no sibling follows; set on a root too */
+    /* A leaf labelled " in K+ places, ...": it stands for K children that a report left out. */
+    NODE_FOLDED = 4,
+};
+
+/* Nodes come in pre-order. The label is valid only during the call that passes the record. */
+struct node_record {
+    uint64_t bytes;    /* at most the snapshot's total, unless NODE_FOLDED */
+    const char *label; /* with its leading space, if any */
+    uint32_t label_length;
+    uint16_t depth; /* 0 for the root; at most LIMIT_DEPTH */
+    uint8_t flags;
+};
+
+static inline struct text record_label(const struct node_record *record)
+{
+    return (struct text){record->label, record->label_length};
+}
+
+#endif

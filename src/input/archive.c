@@ -1,0 +1,161 @@
+#include "input/archive.h"
+
+#include "input/library.h"
+
+static const struct library library = {"libarchive.so.13", "tar and zip", "libarchive"};
+
+enum { TAR_BLOCK = 512, TAR_SUM_AT = 148, TAR_SUM_SIZE = 8 };
+
+/* By the header's checksum: old archives have no magic word, and a profile may hold one. */
+static bool is_tar(struct text head)
+{
+    if (head.length < TAR_BLOCK || !memchr(head.data, 0, TAR_SUM_AT))
+        return false;
+    struct text digits = text_trim_start(text_upto(text_from(head, TAR_SUM_AT), TAR_SUM_SIZE));
+    unsigned stated = 0;
+    for (size_t i = 0; i < digits.length && byte_is_digit(digits.data[i]); i++)
+        stated = stated * 8 + (unsigned)(digits.data[i] - '0');
+    unsigned sum = 0;
+    for (size_t i = 0; i < TAR_BLOCK; i++)
+        sum += i - TAR_SUM_AT < TAR_SUM_SIZE ? ' ' : (unsigned char)head.data[i];
+    return sum == stated;
+}
+
+static bool is_zip(struct text head)
+{
+    return text_starts(head, TEXT("PK\3\4")) || text_starts(head, TEXT("PK\5\6"));
+}
+
+bool archive_recognizes(struct text head)
+{
+    return is_zip(head) || is_tar(head);
+}
+
+#ifdef HAVE_ARCHIVE
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+
+#define FUNCTIONS(X)                                                                               \
+    X(archive_read_new)                                                                            \
+    X(archive_read_support_format_tar)                                                             \
+    X(archive_read_support_format_zip_streamable)                                                  \
+    X(archive_read_open)                                                                           \
+    X(archive_read_next_header)                                                                    \
+    X(archive_read_data_block)                                                                     \
+    X(archive_read_free)                                                                           \
+    X(archive_error_string) X(archive_entry_pathname) X(archive_entry_filetype)
+
+struct reader {
+    struct {
+        FUNCTIONS(LIBRARY_POINTER)
+    } call;
+    struct archive *archive;
+    struct stream *source;
+    bool is_zip;
+    bool source_ended;
+};
+
+struct member {
+    struct stream stream;
+    struct reader *reader;
+    struct text block; /* libarchive's, not yet passed on */
+    la_int64_t next_offset;
+};
+
+static la_ssize_t supply(struct archive *archive, void *context, const void **bytes)
+{
+    (void)archive;
+    struct reader *reader = context;
+    struct text next = stream_available(reader->source);
+    stream_skip(reader->source, next.length);
+    reader->source_ended = !next.length;
+    *bytes = next.data;
+    return (la_ssize_t)next.length;
+}
+
+static msprint_error *explain_failure(const struct reader *reader)
+{
+    const char *format = reader->is_zip ? "zip" : "tar";
+    if (reader->source_ended)
+        return error_first(stream_check(reader->source),
+                           error_create(ERROR_DAMAGED, "the %s archive is cut short", format));
+    const char *cause = reader->call.archive_error_string(reader->archive);
+    return error_create(ERROR_CORRUPT, "the %s archive cannot be read: %.*s", format,
+                        TEXT_ARGS(text_trim(text_of(cause ? cause : "it is corrupt"))));
+}
+
+static msprint_error *read_member(struct stream *stream, char *bytes, size_t size, size_t *got)
+{
+    struct member *member = (struct member *)stream;
+    const struct reader *reader = member->reader;
+    while (!member->block.length) {
+        const void *block = NULL;
+        size_t length = 0;
+        la_int64_t offset = 0;
+        int status =
+            reader->call.archive_read_data_block(reader->archive, &block, &length, &offset);
+        if (status == ARCHIVE_EOF)
+            return NULL;
+        if (status != ARCHIVE_OK)
+            return explain_failure(reader);
+        if (length && offset != member->next_offset)
+            return error_create(ERROR_DAMAGED, "the member is a sparse file with a hole in it");
+        member->block = (struct text){block, length};
+        member->next_offset += (la_int64_t)length;
+    }
+    *got = text_upto(member->block, size).length;
+    memcpy(bytes, member->block.data, *got);
+    member->block = text_from(member->block, *got);
+    return NULL;
+}
+
+static msprint_error *visit_members(struct reader *reader, archive_visitor *visit, void *context)
+{
+    if (reader->is_zip)
+        reader->call.archive_read_support_format_zip_streamable(reader->archive);
+    else
+        reader->call.archive_read_support_format_tar(reader->archive);
+    if (reader->call.archive_read_open(reader->archive, reader, NULL, supply, NULL) != ARCHIVE_OK)
+        return explain_failure(reader);
+    for (;;) {
+        struct archive_entry *entry;
+        int status = reader->call.archive_read_next_header(reader->archive, &entry);
+        /* libarchive accepts a tar that stops between two members, with no end mark. */
+        if (status == ARCHIVE_EOF && (reader->is_zip || !reader->source_ended))
+            return stream_drain(reader->source, UINT64_MAX);
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            return explain_failure(reader);
+        if (reader->call.archive_entry_filetype(entry) != AE_IFREG)
+            continue;
+        const char *path = reader->call.archive_entry_pathname(entry);
+        struct member member = {.stream.read = read_member, .reader = reader};
+        msprint_error *error = visit(context, &member.stream, path ? path : "?");
+        stream_deinit(&member.stream);
+        TRY(error);
+    }
+}
+
+msprint_error *archive_visit(struct stream *source, archive_visitor *visit, void *context)
+{
+    struct reader reader = {.source = source, .is_zip = is_zip(stream_available(source))};
+    TRY(library_load(&library, FUNCTIONS(LIBRARY_NAME), &reader.call));
+    /* libarchive gives paths in the thread's locale, and none if that cannot spell them. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t before = uselocale(utf8);
+    reader.archive = reader.call.archive_read_new();
+    msprint_error *error =
+        reader.archive ? visit_members(&reader, visit, context) : error_no_memory();
+    reader.call.archive_read_free(reader.archive);
+    uselocale(before);
+    if (utf8)
+        freelocale(utf8);
+    return error;
+}
+#else
+msprint_error *archive_visit(struct stream *source, archive_visitor *visit, void *context)
+{
+    (void)source, (void)visit, (void)context;
+    return library_not_built(&library);
+}
+#endif

@@ -1,0 +1,27 @@
+/* Turns the paths that a user named into the files to read. */
+#ifndef INPUT_DIRECTORY_H
+#define INPUT_DIRECTORY_H
+
+#include "base/buffer.h"
+
+struct listed_file {
+    char *path;
+    bool was_found; /* by a walk, rather than named */
+    int failure;    /* the errno value of a directory that could not be listed; else 0 */
+};
+
+/* Start from {0}. */
+struct file_list {
+    struct listed_file *files;
+    size_t count;
+    size_t capacity;
+};
+
+/*
+ * Adds a path, or if it is a directory the regular files at any depth below it, sorted. Links to
+ * directories are not followed there.
+ */
+msprint_error *file_list_add(struct file_list *list, const char *path);
+void file_list_deinit(struct file_list *list);
+
+#endif

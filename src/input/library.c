@@ -1,0 +1,31 @@
+#include "input/library.h"
+
+#include <dlfcn.h>
+#include <string.h>
+
+msprint_error *library_load(const struct library *library, const char *names, void *pointers)
+{
+    void *handle = dlopen(library->soname, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+    char *next_pointer = pointers;
+    for (; handle && *names; names += strlen(names) + 1) {
+        void *function = dlsym(handle, names);
+        if (!function)
+            break;
+        memcpy(next_pointer, (const void *)&function, sizeof function);
+        next_pointer += sizeof function;
+    }
+    if (handle)
+        dlclose(handle);
+    if (!*names)
+        return NULL;
+    return error_create(ERROR_REFUSED, "reading %s needs %s, which cannot be loaded; install %s",
+                        library->format, library->soname, library->package);
+}
+
+msprint_error *library_not_built(const struct library *library)
+{
+    return error_create(ERROR_REFUSED,
+                        "this msprint was built without %s support; unpack the file first, or "
+                        "install %s-dev and build again",
+                        library->format, library->package);
+}

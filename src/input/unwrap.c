@@ -1,0 +1,95 @@
+#include "input/unwrap.h"
+
+#include "input/archive.h"
+#include "input/decoder.h"
+
+enum { LIMIT_WRAPPERS = 4, HEAD_SIZE = 4096 };
+
+struct unwrapping {
+    const struct origin *origin;
+    struct buffer name;
+    size_t file_name_length;
+    unsigned wrappers;
+    leaf_visitor *visit;
+    void *context;
+    msprint_error *stop; /* the visitor's */
+};
+
+static void skip_byte_order_mark(struct stream *stream)
+{
+    struct text mark = TEXT("\xef\xbb\xbf");
+    while (text_starts(stream_peek(stream, mark.length), mark))
+        stream_skip(stream, mark.length);
+}
+
+static void visit_leaf(struct unwrapping *work, struct stream *stream)
+{
+    const char *name = buffer_string(&work->name);
+    bool is_member = work->name.length > work->file_name_length;
+    struct leaf leaf = {.stream = stream,
+                        .name = name,
+                        .member = is_member ? name + work->file_name_length + 1 : NULL,
+                        .plain = stream == &work->origin->stream ? work->origin : NULL};
+    work->stop = work->name.failed ? error_no_memory() : work->visit(work->context, &leaf);
+}
+
+static void visit_failure(struct unwrapping *work, msprint_error *error)
+{
+    struct stream failing = {.error = error, .ended = true};
+    if (!work->stop)
+        visit_leaf(work, &failing);
+    stream_deinit(&failing);
+}
+
+/* The recursion is bounded: by LIMIT_WRAPPERS, and no text codec recognizes its own output. */
+static void unwrap(struct unwrapping *work, struct stream *stream);
+
+static msprint_error *unwrap_member(void *context, struct stream *member, const char *path)
+{
+    struct unwrapping *work = context;
+    size_t outer_length = work->name.length;
+    struct text relative = text_of(path);
+    text_take(&relative, TEXT("./"));
+    buffer_format(&work->name, ":%s", relative.data);
+    unwrap(work, member);
+    buffer_truncate(&work->name, outer_length);
+    return work->stop ? error_copy(work->stop) : NULL;
+}
+
+static void unwrap(struct unwrapping *work, struct stream *stream) // NOLINT(misc-no-recursion)
+{
+    struct text head = text_upto(stream_peek(stream, HEAD_SIZE), HEAD_SIZE);
+    bool is_archive = archive_recognizes(head);
+    const struct codec *codec = is_archive ? NULL : decoder_recognize(head);
+    unsigned added = is_archive || (codec && !codec->is_text);
+    work->wrappers += added;
+    if (work->wrappers > LIMIT_WRAPPERS) {
+        visit_failure(work, error_create(ERROR_REFUSED,
+                                         "more wrappers inside one another than the limit of 4; "
+                                         "unpack the outer ones first"));
+    } else if (is_archive) {
+        msprint_error *error = archive_visit(stream, unwrap_member, work);
+        if (error)
+            visit_failure(work, error);
+    } else if (codec) {
+        struct decoder decoder;
+        decoder_init(&decoder, codec, stream);
+        unwrap(work, &decoder.stream);
+        decoder_deinit(&decoder);
+    } else {
+        skip_byte_order_mark(stream);
+        visit_leaf(work, stream);
+    }
+    work->wrappers -= added;
+}
+
+msprint_error *unwrap_visit(struct origin *origin, const char *name, leaf_visitor *visit,
+                            void *context)
+{
+    struct unwrapping work = {
+        .origin = origin, .file_name_length = strlen(name), .visit = visit, .context = context};
+    buffer_append_text(&work.name, text_of(name));
+    unwrap(&work, &origin->stream);
+    buffer_deinit(&work.name);
+    return work.stop;
+}

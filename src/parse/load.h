@@ -1,0 +1,29 @@
+/* From a file, which may be an archive, to the one profile or all the profiles in it. */
+#ifndef PARSE_LOAD_H
+#define PARSE_LOAD_H
+
+#include "parse/read.h"
+
+/* On failure there is nothing to deinit. */
+msprint_error *load_origin(struct origin *origin, const char *name,
+                           const struct read_options *options, struct collector *collector);
+/* The path "-" is standard input. */
+msprint_error *load_file(const char *path, const struct read_options *options,
+                         struct collector *collector);
+
+struct load_listener {
+    /*
+     * Gets each profile, or a failure that is the listener's to destroy: one of the two is NULL.
+     * An error from it ends the loading. The collector is valid during the call.
+     */
+    msprint_error *(*hear)(void *context, struct collector *collector, msprint_error *failure);
+    void *context;
+    /* Pass over the file itself, as over any member of an archive, if it is not massif.out. */
+    bool may_skip;
+};
+
+/* Fails only if memory runs out or the listener fails. */
+msprint_error *load_each(const char *path, const struct read_options *options,
+                         const struct load_listener *listener);
+
+#endif

@@ -1,0 +1,169 @@
+#include "parse/massif_tree.h"
+
+#include "parse/massif_line.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { BATCH = 128 };
+
+/* Siblings that are still to come. A level leaves the stack when its last one is reached. */
+struct level {
+    uint64_t remaining;
+    uint32_t depth;
+};
+
+struct tree_parser {
+    struct node_record records[BATCH];
+    struct level *top; /* levels[0] when the tree is whole */
+    struct level levels[LIMIT_DEPTH + 3];
+};
+
+struct tree_parser *tree_parser_create(void)
+{
+    return malloc(sizeof(struct tree_parser));
+}
+
+enum number_result node_line_parse(struct text line, struct node_line *node)
+{
+    if (!text_take(&line, TEXT("n")))
+        return NUMBER_MISSING;
+    enum number_result result = number_take(&line, &node->children);
+    if (result != NUMBER_OK)
+        return result;
+    if (!text_take(&line, TEXT(":")))
+        return NUMBER_MISSING;
+    node->label = text_trim_start(line);
+    result = number_take(&node->label, &node->bytes);
+    /* "1,500" is a misspelt size, not 1 byte with the label ",500". */
+    const char *rest = node->label.data;
+    if (node->label.length > 1 && (rest[0] == ',' || rest[0] == '.') && byte_is_digit(rest[1]))
+        return NUMBER_MISSING;
+    return result;
+}
+
+static inline uint64_t load_little_endian(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
+/* "nC: " with one digit, then up to eight digits, all taken in one word, then a space. */
+static inline bool parse_usual(struct text line, struct node_line *node)
+{
+    uint32_t head =
+        (uint32_t)load_little_endian(line.data) ^ (uint32_t)load_little_endian("n0: ...");
+    node->children = head >> 8;
+    uint64_t digits = load_little_endian(line.data + 4) ^ UINT64_C(0x3030303030303030);
+    uint64_t others =
+        (digits | (digits + UINT64_C(0x0606060606060606))) & UINT64_C(0xF0F0F0F0F0F0F0F0);
+    unsigned length = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    if ((head & 0xFF) || node->children > 9 || !length || line.data[4 + length] != ' ')
+        return false;
+    digits <<= 64 - 8 * length;
+    digits = (digits * (10 * 256 + 1) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
+    digits = (digits * (100 * 65536 + 1) >> 16) & UINT64_C(0x0000FFFF0000FFFF);
+    node->bytes = digits * (UINT64_C(10000) << 32 | 1) >> 32;
+    node->label = (struct text){line.data + 4 + length, line.length - 4 - length};
+    return true;
+}
+
+bool node_line_parse_usual(struct text line, struct node_line *node)
+{
+    return parse_usual(line, node);
+}
+
+/* Sets *is_node unless the line is blank or a comment. */
+__attribute__((noinline)) static msprint_error *parse_unusual(struct text line,
+                                                              struct node_line *node, bool *is_node)
+{
+    *is_node = massif_significant(line).length > 0;
+    enum number_result result = node_line_parse(text_trim_start(line), node);
+    if (!*is_node || result == NUMBER_OK)
+        return NULL;
+    if (result == NUMBER_TOO_LARGE)
+        return massif_number_too_large();
+    return massif_unexpected("a tree node such as 'n1: 4096 0x4005E7: main (a.c:3)'", line);
+}
+
+static msprint_error *refuse_node(uint64_t bytes, uint64_t total)
+{
+    if (bytes <= total)
+        return collector_too_deep();
+    return error_create(
+        ERROR_DAMAGED, "the node has %" PRIu64 " bytes, more than its snapshot's total of %" PRIu64,
+        bytes, total);
+}
+
+/* Fills parser->records from the batch of lines, and stops early at the end of the tree. */
+static msprint_error *parse_batch(struct tree_parser *parser, struct lines *lines, uint64_t total,
+                                  size_t *count)
+{
+    const char *data = lines->data;
+    const struct line_span *span = lines->spans + lines->next;
+    size_t available = lines->count - lines->next;
+    const struct line_span *stop = span + (available < BATCH ? available : BATCH);
+    struct node_record *record = parser->records;
+    struct level *top = parser->top;
+    msprint_error *error = NULL;
+
+    while (span < stop && top != parser->levels) {
+        struct text line = {data + span->text, span->end - span->text};
+        span++;
+        struct node_line node;
+        if (__builtin_expect(!parse_usual(line, &node), 0)) {
+            struct node_line unusual;
+            bool is_node;
+            if ((error = parse_unusual(line, &unusual, &is_node)))
+                break;
+            if (!is_node)
+                continue;
+            node = unusual;
+        }
+        uint32_t depth = top->depth;
+        if (node.bytes > total || depth > LIMIT_DEPTH) {
+            error = refuse_node(node.bytes, total);
+            break;
+        }
+        if (line.data[line.length - 1] == '\r')
+            node.label = massif_without_returns(node.label);
+        /* No branches here: the shape of a tree is what a processor cannot predict. */
+        bool is_last = --top->remaining == 0;
+        bool is_leaf = node.children == 0;
+        top -= is_last;
+        top[1] = (struct level){node.children, depth + 1};
+        top += !is_leaf;
+        *record++ = (struct node_record){node.bytes, node.label.data, (uint32_t)node.label.length,
+                                         (uint16_t)depth,
+                                         (uint8_t)(is_last * NODE_LAST | is_leaf * NODE_LEAF)};
+    }
+    parser->top = top;
+    lines->next = (size_t)(span - lines->spans);
+    *count = (size_t)(record - parser->records);
+    return error;
+}
+
+msprint_error *tree_parser_run(struct tree_parser *parser, struct lines *lines,
+                               struct collector *collector)
+{
+    uint64_t total = snapshot_total(&collector->current);
+    parser->top = &parser->levels[1];
+    *parser->top = (struct level){1, 0};
+    while (parser->top != parser->levels) {
+        if (lines->next == lines->count)
+            TRY(lines_refill(lines));
+        if (!lines->count)
+            return error_create(ERROR_DAMAGED,
+                                "the file is cut short inside the tree of snapshot %" PRIu64,
+                                collector->current.number);
+        size_t count;
+        TRY(parse_batch(parser, lines, total, &count));
+        if (count)
+            TRY(collector_nodes(collector, parser->records, count));
+    }
+    return NULL;
+}

@@ -1,0 +1,101 @@
+#include "parse/read.h"
+
+#include "base/number.h"
+#include "input/ahead.h"
+#include "parse/split.h"
+
+enum { BYTES_PER_THREAD = 2 * 1024 * 1024, CHECKSUM_SEARCH = 32 * 1024 * 1024 };
+
+static size_t bytes_per_thread(const struct read_options *options)
+{
+    return options->bytes_per_thread ? options->bytes_per_thread : BYTES_PER_THREAD;
+}
+
+static unsigned count_parts(const struct leaf *leaf, const struct read_options *options)
+{
+    if (!leaf->plain || !leaf->plain->can_branch)
+        return 1;
+    uint64_t worthwhile = leaf->plain->size / bytes_per_thread(options);
+    unsigned parts = options->threads < SPLIT_MOST_PARTS ? options->threads : SPLIT_MOST_PARTS;
+    return worthwhile < parts ? (unsigned)worthwhile : parts;
+}
+
+/* Corrupt compressed data shows first as nonsense in the text; its checksum names the real cause.
+ */
+static msprint_error *blame_corruption(msprint_error *error, const struct lines *lines)
+{
+    if (error->kind != ERROR_DAMAGED || !lines->next)
+        return error;
+    msprint_error *deeper = stream_drain(lines->stream, lines_position(lines) + CHECKSUM_SEARCH);
+    if (!deeper || deeper->kind != ERROR_CORRUPT)
+        return error_first(error, deeper);
+    deeper = error_at_line(deeper, error->line);
+    error_destroy(error);
+    return deeper;
+}
+
+static msprint_error *parse_stream(const struct leaf *leaf, struct stream *stream,
+                                   const struct source *source, const struct read_options *options,
+                                   struct collector *collector)
+{
+    struct lines lines;
+    TRY(lines_init(&lines, stream, options->read_size));
+    unsigned parts = source == &source_massif ? count_parts(leaf, options) : 1;
+    msprint_error *error = parts > 1 ? split_parse(leaf->plain, &lines, collector, parts)
+                                     : source->parse(&lines, collector);
+    if (error && !leaf->plain)
+        error = blame_corruption(error, &lines);
+    lines_deinit(&lines);
+    return error;
+}
+
+static msprint_error *parse_leaf(const struct leaf *leaf, const struct read_options *options,
+                                 struct collector *collector)
+{
+    const struct source *source = options->source;
+    if (!source)
+        TRY(source_recognize(leaf->stream, &source));
+    if (leaf->plain || options->threads < 2)
+        return parse_stream(leaf, leaf->stream, source, options, collector);
+    struct ahead ahead;
+    ahead_init(&ahead, leaf->stream, bytes_per_thread(options));
+    msprint_error *error = parse_stream(leaf, &ahead.stream, source, options, collector);
+    ahead_deinit(&ahead);
+    return error;
+}
+
+msprint_error *read_salvage(msprint_error *error, const struct read_options *options,
+                            struct collector *collector)
+{
+    if (!error || (error->kind != ERROR_DAMAGED && error->kind != ERROR_CORRUPT))
+        return error;
+    size_t whole = collector_count(collector);
+    struct numeral count = number_grouped(whole);
+    const char *plural = whole == 1 ? "" : "s";
+    if (!whole)
+        return error_append(error, "; no whole snapshot comes before this");
+    if (!options->salvage)
+        return error_append(error, "; --salvage reads the %s whole snapshot%s before this",
+                            count.string, plural);
+    collector->profile->may_be_cut = true;
+    msprint_error *failure =
+        warnings_add(&collector->profile->warnings, "",
+                     "%s; salvaged the %s whole snapshot%s before this and left out the rest%s",
+                     error->message, count.string, plural,
+                     error->kind == ERROR_CORRUPT ? "; the corruption may reach into them" : "");
+    error_destroy(error);
+    return failure;
+}
+
+msprint_error *read_leaf(const struct leaf *leaf, const struct read_options *options,
+                         struct collector *collector)
+{
+    TRY(collector_init(collector, &options->plan, leaf->name));
+    msprint_error *error = error_in_file(parse_leaf(leaf, options, collector), leaf->name);
+    error = read_salvage(error, options, collector);
+    if (error)
+        collector_deinit(collector);
+    else
+        collector_finish(collector);
+    return error;
+}

@@ -1,0 +1,57 @@
+#include "parse/source.h"
+
+#include "parse/foreign.h"
+#include "parse/massif.h"
+
+enum { FIRST_LOOK = 256, LIMIT_PREAMBLE = 1024 * 1024, HEADER_ALLOWANCE = 4096 };
+
+const struct source source_massif = {"massif", massif_parse};
+
+const struct source *source_named(const char *name)
+{
+    static const struct source *const sources[] = {&source_massif};
+    for (size_t i = 0; i < COUNT_OF(sources); i++)
+        if (strcmp(sources[i]->name, name) == 0)
+            return sources[i];
+    return NULL;
+}
+
+/* Where massif.out starts in *head, or TEXT_NOT_FOUND. */
+static size_t locate_massif(struct stream *stream, struct text *head, bool *settled)
+{
+    *head = stream_peek(stream, FIRST_LOOK);
+    size_t start = massif_locate(*head, settled);
+    if (*settled)
+        return start;
+    *head = stream_peek(stream, LIMIT_PREAMBLE + HEADER_ALLOWANCE);
+    start = massif_locate(*head, settled);
+    return *settled || (start <= LIMIT_PREAMBLE && !foreign_describe(*head)) ? start
+                                                                             : TEXT_NOT_FOUND;
+}
+
+bool source_may_be_massif(struct stream *stream)
+{
+    struct text head;
+    bool settled;
+    return locate_massif(stream, &head, &settled) != TEXT_NOT_FOUND || stream->error;
+}
+
+msprint_error *source_recognize(struct stream *stream, const struct source **source)
+{
+    struct text head;
+    bool settled;
+    *source = &source_massif;
+    if (locate_massif(stream, &head, &settled) != TEXT_NOT_FOUND)
+        return NULL;
+    TRY(stream_check(stream));
+    if (!text_trim(head).length && stream->ended)
+        return error_create(ERROR_REFUSED, "the file is empty: Massif writes its profile only "
+                                           "when the program exits; was it killed, or is it still "
+                                           "running?");
+    const char *foreign = foreign_describe(head);
+    return error_at_line(
+        error_create(ERROR_REFUSED, "%s",
+                     foreign ? foreign
+                             : "not a Massif profile: no 'desc:' or 'cmd:' line in the first MiB"),
+        1);
+}

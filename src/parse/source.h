@@ -1,0 +1,24 @@
+/* The kinds of text that hold a profile, and how a file is known for one of them. */
+#ifndef PARSE_SOURCE_H
+#define PARSE_SOURCE_H
+
+#include "input/lines.h"
+#include "model/collector.h"
+
+struct source {
+    const char *name; /* as --input-format has it */
+    /* Fills in the header and yields at least one snapshot, or fails. */
+    msprint_error *(*parse)(struct lines *lines, struct collector *collector);
+};
+
+extern const struct source source_massif;
+
+/* For --input-format; NULL if there is none of that name. */
+const struct source *source_named(const char *name);
+
+/* Whether the stream holds massif.out, or fails too early to tell. Reads at most 1 MiB ahead. */
+bool source_may_be_massif(struct stream *stream);
+/* The source to read the stream as, unasked; or an error that says what the stream is instead. */
+msprint_error *source_recognize(struct stream *stream, const struct source **source);
+
+#endif

@@ -1,0 +1,187 @@
+# Plain `make` works from a clone. ./configure is optional, and only writes config.mk.
+# The targets for tests, checks and benchmarks are in tests/tests.mk.
+
+-include config.mk
+
+srcdir ?= .
+BUILD ?= build
+
+prefix ?= /usr/local
+exec_prefix ?= $(prefix)
+bindir ?= $(exec_prefix)/bin
+libdir ?= $(exec_prefix)/lib
+includedir ?= $(prefix)/include
+datarootdir ?= $(prefix)/share
+mandir ?= $(datarootdir)/man
+
+CFLAGS ?= -O2 -g
+OBJCOPY ?= objcopy
+PKG_CONFIG ?= pkg-config
+INSTALL ?= install
+
+VERSION := $(shell sed -n 's/^.define MSPRINT_VERSION "\(.*\)"/\1/p' $(srcdir)/include/msprint.h)
+SONAME := libmsprint.so.$(firstword $(subst ., ,$(VERSION)))
+SHARED := libmsprint.so.$(VERSION)
+
+# Optional libraries are loaded at run time, so only their headers are needed here.
+# Each WITH_ is yes, no, or unset to look for it.
+ifndef DEPENDENCY_CFLAGS
+DEPENDENCY_CFLAGS := $(shell for each in zlib libzstd liblzma libarchive libisal; do \
+	$(PKG_CONFIG) --cflags $$each 2>/dev/null; done)
+endif
+has_header = $(shell $(CC) $(DEPENDENCY_CFLAGS) $(CPPFLAGS) -include $(1) -E -x c /dev/null \
+	>/dev/null 2>&1 && echo yes)
+feature = $(if $(filter yes,$(or $(WITH_$(1)),$(call has_header,$(2)))),-DHAVE_$(1))
+FEATURES := $(call feature,ZSTD,zstd.h) $(call feature,XZ,lzma.h) $(call feature,BZIP2,bzlib.h) \
+	$(call feature,ARCHIVE,archive.h) $(call feature,ISAL,isa-l/igzip_lib.h)
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wvla -Wundef -Wno-overlength-strings
+OWN_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/include -I$(srcdir)/src \
+	-I$(BUILD)/generated $(FEATURES) $(DEPENDENCY_CFLAGS)
+# A fused multiply-add would round differently from ms_print.
+OWN_CFLAGS = -std=c11 -pthread -fPIC -fno-semantic-interposition -ffp-contract=off $(WARNINGS)
+# Link-time optimization would undo the hiding of the static library's internal names.
+COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -fno-lto
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+OWN_LIBS = -lz -ldl -pthread
+
+objects_of = $(patsubst $(srcdir)/%.c,$(BUILD)/%.o,$(sort $(wildcard $(1:%=$(srcdir)/%/*.c))))
+CORE_OBJECTS := $(call objects_of,$(addprefix src/,base model input parse analyze render))
+API_OBJECTS := $(call objects_of,src/api)
+CLI_OBJECTS := $(call objects_of,src/cli)
+CORE = $(BUILD)/core.a
+
+.PHONY: all setup demo clean distclean install install-ms_print uninstall dist FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+
+all: $(BUILD)/msprint $(BUILD)/libmsprint.a $(BUILD)/libmsprint.so
+
+# The goals after `setup` go to a second make, which finds the libraries that setup installed.
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: $(LATER_GOALS)
+setup:
+	@sh $(srcdir)/tests/setup.sh $(LATER_GOALS)
+	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory $(LATER_GOALS))
+$(LATER_GOALS): setup
+	@:
+else
+
+# Changes only when the commands do, so that new flags or libraries rebuild everything.
+$(BUILD)/commands: export COMMANDS = $(COMPILE) $(LDFLAGS) $(LIBS)
+$(BUILD)/commands: FORCE
+	@mkdir -p $(@D)
+	@printf '%s\n' "$$COMMANDS" | cmp -s - $@ || printf '%s\n' "$$COMMANDS" >$@
+
+$(BUILD)/%.o: $(srcdir)/%.c $(BUILD)/commands
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+# The files of the HTML page, as lists of bytes for #include.
+PAGE_FILES := $(patsubst $(srcdir)/src/render/%,$(BUILD)/generated/%.inc, \
+	$(wildcard $(srcdir)/src/render/page/*))
+$(BUILD)/generated/%.inc: $(srcdir)/src/render/%
+	@mkdir -p $(@D)
+	od -An -v -tx1 $< | sed 's/ \([0-9a-f][0-9a-f]\)/0x\1,/g' >$@
+$(CORE_OBJECTS): | $(PAGE_FILES)
+
+$(CORE): $(CORE_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/msprint: $(CLI_OBJECTS) $(CORE)
+	$(LINK) -o $@ $^ $(OWN_LIBS) $(LIBS)
+
+$(BUILD)/$(SHARED): $(API_OBJECTS) $(CORE) $(srcdir)/src/api/libmsprint.map
+	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=$(filter %.map,$^) -o $@ \
+		$(API_OBJECTS) $(CORE) $(OWN_LIBS) $(LIBS)
+
+$(BUILD)/libmsprint.so: $(BUILD)/$(SHARED)
+	ln -sf $(SHARED) $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+# One object in which only the public names are global, so that none can clash with a program's.
+$(BUILD)/libmsprint.a: $(API_OBJECTS) $(CORE)
+	$(CC) $(filter -m%,$(CFLAGS)) -r -nostdlib -o $(BUILD)/libmsprint.o $^
+	$(OBJCOPY) -w -G 'msprint_*' -G '__x86.get_pc_thunk.*' $(BUILD)/libmsprint.o
+	rm -f $@
+	$(AR) rcs $@ $(BUILD)/libmsprint.o
+
+demo: $(BUILD)/msprint
+	$(BUILD)/msprint $(srcdir)/samples/cache.massif
+
+# MODE:FROM:TO
+INSTALLED = 755:$(BUILD)/msprint:$(bindir)/msprint \
+	644:$(BUILD)/libmsprint.a:$(libdir)/libmsprint.a \
+	755:$(BUILD)/$(SHARED):$(libdir)/$(SHARED) \
+	644:$(BUILD)/msprint.pc:$(libdir)/pkgconfig/msprint.pc \
+	644:$(srcdir)/include/msprint.h:$(includedir)/msprint.h \
+	644:$(srcdir)/man/msprint.1:$(mandir)/man1/msprint.1 \
+	644:$(srcdir)/man/libmsprint.3:$(mandir)/man3/libmsprint.3 \
+	644:$(srcdir)/man/massif.out.5:$(mandir)/man5/massif.out.5 \
+	644:$(COMPLETION).bash:$(datarootdir)/bash-completion/completions/msprint \
+	644:$(COMPLETION).zsh:$(datarootdir)/zsh/site-functions/_msprint \
+	644:$(COMPLETION).fish:$(datarootdir)/fish/vendor_completions.d/msprint.fish
+COMPLETION = $(srcdir)/src/cli/completion/msprint
+part = $(word $(1),$(subst :, ,$(2)))
+define install_one
+$(INSTALL) -d "$(DESTDIR)$(dir $(call part,3,$(1)))"
+$(INSTALL) -m $(call part,1,$(1)) $(call part,2,$(1)) "$(DESTDIR)$(call part,3,$(1))"
+
+endef
+
+$(BUILD)/msprint.pc: $(srcdir)/src/api/msprint.pc.in FORCE
+	@mkdir -p $(@D)
+	rm -f $@
+	sed -e 's|@prefix@|$(prefix)|; s|@libdir@|$(libdir)|; s|@includedir@|$(includedir)|' \
+		-e 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(OWN_LIBS)|' $< >$@
+
+install: all $(BUILD)/msprint.pc
+	$(foreach each,$(INSTALLED),$(call install_one,$(each)))
+	ln -sf $(SHARED) "$(DESTDIR)$(libdir)/$(SONAME)"
+	ln -sf $(SONAME) "$(DESTDIR)$(libdir)/libmsprint.so"
+
+ALIAS = "$(DESTDIR)$(bindir)/ms_print"
+ALIAS_IS_OURS = [ "$$(readlink $(ALIAS))" = msprint ]
+
+install-ms_print: install
+	@if ! $(ALIAS_IS_OURS) && { [ -e $(ALIAS) ] || [ -L $(ALIAS) ]; }; then \
+		echo $(ALIAS) "is not ours and stays; choose a prefix that comes before it on PATH" >&2; \
+		exit 1; \
+	fi
+	ln -sf msprint $(ALIAS)
+
+uninstall:
+	rm -f $(foreach each,$(INSTALLED),"$(DESTDIR)$(call part,3,$(each))")
+	rm -f "$(DESTDIR)$(libdir)/$(SONAME)" "$(DESTDIR)$(libdir)/libmsprint.so"
+	if $(ALIAS_IS_OURS); then rm $(ALIAS); fi
+
+DIST = msprint-$(VERSION)
+DIST_FILES = Makefile configure.ac README LICENSE .clang-format .clang-tidy \
+	include man samples src tests
+# The last commit's time in a clone; in a release, the time that its files were given.
+SOURCE_DATE_EPOCH ?= $(shell cd $(srcdir) && \
+	{ [ -e .git ] && git log -1 --format=%ct || date -r configure.ac +%s; })
+
+dist:
+	rm -rf $(BUILD)/dist
+	mkdir -p $(BUILD)/dist/$(DIST)
+	tar -C $(srcdir) --exclude=node_modules -cf - $(DIST_FILES) | tar -C $(BUILD)/dist/$(DIST) -xf -
+	cd $(BUILD)/dist/$(DIST) && autoconf && rm -r autom4te.cache
+	tar -C $(BUILD)/dist --format=ustar --sort=name --mtime=@$(SOURCE_DATE_EPOCH) --owner=0 \
+		--group=0 --numeric-owner --mode=u=rwX,go=rX,a-s -cf $(BUILD)/dist/$(DIST).tar $(DIST)
+	gzip -9n <$(BUILD)/dist/$(DIST).tar >$(DIST).tar.gz
+
+clean:
+	rm -rf $(BUILD)
+
+distclean: clean
+	rm -rf config.mk config.log config.status autom4te.cache
+
+include $(srcdir)/tests/tests.mk
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+
+endif

@@ -1,0 +1,68 @@
+#include "analyze/pattern.h"
+
+#include <stdlib.h>
+
+msprint_error *patterns_add(struct pattern **list, const char *option, const char *source,
+                            bool names_whole_function)
+{
+    struct pattern *pattern = calloc(1, sizeof *pattern);
+    if (!pattern)
+        return error_no_memory();
+    int status = regcomp(&pattern->compiled, source, REG_EXTENDED);
+    if (status != 0) {
+        char cause[100];
+        regerror(status, &pattern->compiled, cause, sizeof cause);
+        free(pattern);
+        return error_create(ERROR_USAGE, "takes a POSIX extended expression (%s)", cause);
+    }
+    pattern->option = option;
+    pattern->source = source;
+    pattern->names_whole_function = names_whole_function;
+    while (*list)
+        list = &(*list)->next;
+    *list = pattern;
+    return NULL;
+}
+
+void patterns_destroy(struct pattern *list)
+{
+    for (struct pattern *next; list; list = next) {
+        next = list->next;
+        regfree(&list->compiled);
+        free(list);
+    }
+}
+
+static bool is_found_in(const struct pattern *pattern, struct text text)
+{
+    return text.length && regexec(&pattern->compiled, text.data, 0, NULL, 0) == 0;
+}
+
+static bool matches(const struct pattern *pattern, const struct catalog_entry *entry)
+{
+    if (!pattern->names_whole_function)
+        return is_found_in(pattern, entry->name) || is_found_in(pattern, entry->frame.file) ||
+               is_found_in(pattern, entry->frame.object);
+    regmatch_t match;
+    return regexec(&pattern->compiled, entry->name.data, 1, &match, 0) == 0 && match.rm_so == 0 &&
+           (size_t)match.rm_eo == entry->name.length;
+}
+
+bool patterns_match(struct pattern *list, const struct catalog_entry *entry)
+{
+    bool any = false;
+    for (; list && entry->is_used && !entry->frame.is_lump; list = list->next)
+        if (matches(list, entry))
+            any = list->has_matched = true;
+    return any;
+}
+
+msprint_error *patterns_warn(const struct pattern *list, struct warnings *warnings)
+{
+    for (; list; list = list->next)
+        if (!list->has_matched)
+            TRY(warnings_add(warnings, "", "--%s=%s matches nothing%s", list->option, list->source,
+                             list->names_whole_function ? "; it must match a whole short name"
+                                                        : ""));
+    return NULL;
+}

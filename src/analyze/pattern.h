@@ -1,0 +1,30 @@
+/* The regular expressions of one repeatable option, such as --focus. */
+#ifndef ANALYZE_PATTERN_H
+#define ANALYZE_PATTERN_H
+
+#include "analyze/catalog.h"
+#include "base/warnings.h"
+
+#include <regex.h>
+#include <stdatomic.h>
+
+struct pattern {
+    regex_t compiled;
+    const char *option;
+    const char *source;
+    bool names_whole_function;
+    atomic_bool has_matched; /* by any thread, in any profile */
+    struct pattern *next;
+};
+
+/* A list starts as NULL. The two strings must outlive it. */
+msprint_error *patterns_add(struct pattern **list, const char *option, const char *source,
+                            bool names_whole_function);
+void patterns_destroy(struct pattern *list);
+
+/* Whether any matches the whole short name, or else is found in it, the file or the object. */
+bool patterns_match(struct pattern *list, const struct catalog_entry *entry);
+/* Adds a warning for each that has never matched. */
+msprint_error *patterns_warn(const struct pattern *list, struct warnings *warnings);
+
+#endif

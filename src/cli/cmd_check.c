@@ -1,0 +1,3 @@
+#include "cli/job.h"
+
+const struct command command_check = {.name = "check", .bit = FOR_CHECK};

@@ -1,0 +1,3 @@
+#include "cli/job.h"
+
+const struct command command_top = {.name = "top", .bit = FOR_TOP};

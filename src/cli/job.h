@@ -1,0 +1,20 @@
+/* The steps that commands share between their arguments and their answer. */
+#ifndef CLI_JOB_H
+#define CLI_JOB_H
+
+#include "cli/command.h"
+
+/*
+ * Loads a file and applies the time window and the filters. Only the chosen trees are sure to be
+ * there, or every tree if choices is NULL. The caller destroys the profile.
+ */
+msprint_error *job_load(const struct job *job, const char *path,
+                        const struct store_settings *choices, enum view_purpose purpose,
+                        msprint_profile **profile);
+
+/* Each is called just before writing, so that JSON holds every warning. First, for each profile: */
+msprint_error *job_take_warnings(struct job *job, const msprint_profile *profile);
+/* Then once, for the patterns that have matched nothing: */
+msprint_error *job_warn_of_patterns(struct job *job);
+
+#endif

@@ -1,0 +1,28 @@
+/* Where a command's output goes: standard output, or a file that appears whole or not at all. */
+#ifndef CLI_OUTPUT_H
+#define CLI_OUTPUT_H
+
+#include "base/deflate.h"
+#include "cli/settings.h"
+
+/* Must not move once opened. */
+struct output {
+    struct writer *writer; /* write here */
+    struct writer file;
+    struct deflater deflater;
+    const char *name;
+    int fd;
+    char *final_path; /* set if fd is a temporary file beside it */
+    struct buffer temporary_path;
+};
+
+/* Close it even after a failure. */
+msprint_error *output_open(struct output *output, const struct settings *settings);
+/* Completes the output, or if keep is false drops it. */
+msprint_error *output_close(struct output *output, bool keep);
+
+/* An error if writing the output would replace this input. */
+msprint_error *output_spare(const struct settings *settings, const char *input);
+bool output_is_standard(const struct settings *settings);
+
+#endif

@@ -1,0 +1,26 @@
+# shellcheck shell=sh
+# Comparing with the installed ms_print. Source it after lib.sh.
+need ms_print
+if ms_print --version 2>&1 | grep -q '^msprint '; then
+    echo "the first ms_print on PATH is msprint itself; put Valgrind's before it"
+    exit 1
+fi
+
+# matches ARGUMENT...: both read the file, and print the same bytes.
+matches() {
+    check "ms_print $* succeeds" oracle "$@"
+    succeeds "$@"
+    same out wanted
+}
+
+oracle() {
+    TMPDIR=. ms_print "$@" >wanted 2>/dev/null
+}
+
+# matches_widely FILE: over a spread of options.
+matches_widely() {
+    matches "$1"
+    matches --threshold=0 --x=200 "$1" --y=7
+    matches "$1" --threshold=12.5% --x=4 --y=4
+    matches --threshold=100 --threshold=.01 --y=61 "$1"
+}

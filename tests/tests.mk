@@ -1,0 +1,62 @@
+# Tests, checks and benchmarks; included by the Makefile. tests/README describes them.
+
+TESTS = $(srcdir)/tests
+.PHONY: check check-unit check-scripts check-exports fuzz bench lint distcheck samples
+
+SUPPORT_OBJECTS := $(call objects_of,tests/support)
+UNIT_TESTS := $(basename $(call objects_of,tests/unit))
+TOOLS := $(basename $(call objects_of,tests/tools))
+SCRIPTS := $(sort $(wildcard $(TESTS)/cli/*.sh $(TESTS)/oracle/*.sh))
+RUN = BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) FEATURES='$(FEATURES)' \
+	CC='$(CC)' MAKE='$(MAKE_COMMAND)' sh $(TESTS)/run.sh
+
+$(BUILD)/tests/%.o: private OWN_CPPFLAGS += -I$(TESTS)
+
+$(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(API_OBJECTS) $(CORE)
+	$(LINK) -o $@ $^ -lcmocka $(OWN_LIBS) $(LIBS) $(WRAPS)
+
+$(BUILD)/tests/unit/test_faults: private WRAPS = \
+	$(foreach each,malloc calloc realloc read pread64 write,-Wl,--wrap=$(each))
+
+$(TOOLS): %: %.o $(BUILD)/tests/support/random_profile.o $(API_OBJECTS) $(CORE)
+	$(LINK) -o $@ $^ $(OWN_LIBS) $(LIBS)
+
+check: all $(UNIT_TESTS) $(TOOLS)
+	@$(RUN) $(UNIT_TESTS) $(SCRIPTS)
+
+check-unit: $(UNIT_TESTS)
+	@$(RUN) $(UNIT_TESTS)
+
+# `make check-scripts SCRIPTS=tests/cli/top.sh` runs one.
+check-scripts: $(BUILD)/msprint $(TOOLS)
+	@$(RUN) $(SCRIPTS)
+
+check-exports: $(BUILD)/msprint $(TOOLS)
+	@$(RUN) $(sort $(wildcard $(TESTS)/exports/*.sh))
+
+# Each target in tests/fuzz runs for FUZZ_SECONDS. `make fuzz FUZZERS=massif` runs one.
+FUZZERS = $(basename $(notdir $(wildcard $(TESTS)/fuzz/*.c)))
+FUZZ_SECONDS = 600
+$(basename $(call objects_of,tests/fuzz)): %: %.o $(BUILD)/tests/support/exercise.o $(CORE)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(OWN_LIBS) $(LIBS)
+
+fuzz: $(TOOLS)
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang $(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%) \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) \
+		sh $(TESTS)/fuzz/run.sh $(FUZZ_SECONDS) $(FUZZERS)
+
+C_FILES = $(wildcard $(addprefix $(srcdir)/,include/*.h src/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp \
+	samples/*.c samples/*.cpp))
+
+# `make tidy/src/base/text.c` checks one file.
+tidy/%.c: $(PAGE_FILES)
+	clang-tidy --quiet $*.c -- $(OWN_CPPFLAGS) -I$(TESTS) -std=c11
+tidy/%.cpp:
+	clang-tidy --quiet $*.cpp -- -I$(srcdir)/include -std=c++17
+
+lint: $(addprefix tidy/,$(filter-out %.h,$(C_FILES)))
+	clang-format --dry-run --Werror $(C_FILES)
+	cd $(srcdir) && shellcheck -x .ci/run samples/*.sh tests/*.sh tests/*/*.sh src/cli/completion/*.bash
+	mandoc -Tlint -Wwarning $(srcdir)/man/*
+	sh $(TESTS)/layers.sh $(srcdir)/src

@@ -60,13 +60,40 @@ bool limit_parse(struct text text, struct limit *limit)
     return parse_size(text, &limit->amount);
 }
 
-uint64_t limit_resolve(struct limit limit, uint64_t baseline)
+static uint64_t limit_resolve(struct limit limit, uint64_t baseline)
 {
     if (!limit_is_rise(limit))
         return limit.amount;
     return number_add_saturating(baseline, limit.kind == LIMIT_RISE_BYTES
                                                ? limit.amount
                                                : scale(baseline, limit.amount * 10));
+}
+
+struct budget budget_resolve(const struct limit limits[METRIC_COUNT],
+                             const struct outline *baseline)
+{
+    struct budget budget = {.has_baseline = baseline != NULL};
+    for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
+        budget.is_limited[metric] = limits[metric].kind != LIMIT_NONE;
+        budget.baseline[metric] = baseline ? baseline->values[metric] : 0;
+        budget.limits[metric] = limit_resolve(limits[metric], budget.baseline[metric]);
+    }
+    return budget;
+}
+
+bool budget_is_broken(const struct budget *budget, const struct outline *outline,
+                      enum metric metric)
+{
+    return budget->is_limited[metric] && outline->values[metric] > budget->limits[metric];
+}
+
+bool budget_is_broken_by_any(const struct budget *budget, const struct runs *runs)
+{
+    for (size_t i = 0; i < runs->count; i++)
+        for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+            if (budget_is_broken(budget, &runs->list[i].outline, metric))
+                return true;
+    return false;
 }
 
 msprint_error *budget_admit(const msprint_profile *profile, const struct outline *outline)

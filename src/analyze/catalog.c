@@ -2,13 +2,6 @@
 
 #include <stdlib.h>
 
-static msprint_error *keep(struct catalog *catalog, struct text *text, uint32_t *number)
-{
-    TRY(intern_add(&catalog->strings, *text, number));
-    *text = catalog->strings.strings[*number];
-    return NULL;
-}
-
 static msprint_error *describe(struct catalog *catalog, struct catalog_entry *entry,
                                struct text label, struct buffer *scratch)
 {
@@ -18,10 +11,10 @@ static msprint_error *describe(struct catalog *catalog, struct catalog_entry *en
     frame_short_name(&entry->frame, scratch);
     TRY(buffer_check(scratch));
     entry->name = buffer_text(scratch);
-    uint32_t number;
-    TRY(keep(catalog, &entry->name, &number));
-    TRY(keep(catalog, &entry->frame.object, &number));
-    return keep(catalog, &entry->frame.file, &entry->file_number);
+    TRY(intern_keep(&catalog->strings, &entry->name));
+    TRY(intern_keep(&catalog->strings, &entry->frame.object));
+    TRY(intern_keep(&catalog->strings, &entry->frame.file));
+    return intern_add(&catalog->strings, entry->frame.file, &entry->file_number);
 }
 
 /* Backwards, so that a caller, which follows its callee, is known first. */

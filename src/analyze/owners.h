@@ -36,6 +36,10 @@ void owners_destroy(struct owners *owners);
 size_t owners_count(const struct owners *owners);
 const struct catalog *owners_catalog(const struct owners *owners);
 bool owners_is_users(const struct owners *owners, const msprint_node *node);
+/* A frame below the root by itself, whatever the grain. */
+struct owner owners_frame(const struct owners *owners, const msprint_node *node);
+/* The largest child that is not a lump, or NULL. */
+const msprint_node *owners_heaviest_caller(const struct owners *owners, const msprint_node *node);
 
 struct share {
     struct owner owner; /* its line is that of the site */

@@ -103,6 +103,14 @@ msprint_error *intern_add(struct intern *set, struct text string, uint32_t *numb
     return NULL;
 }
 
+msprint_error *intern_keep(struct intern *set, struct text *string)
+{
+    uint32_t number;
+    TRY(intern_add(set, *string, &number));
+    *string = set->strings[number];
+    return NULL;
+}
+
 void intern_deinit(struct intern *set)
 {
     while (set->blocks) {

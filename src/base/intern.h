@@ -18,6 +18,8 @@ struct intern {
 };
 
 msprint_error *intern_add(struct intern *set, struct text string, uint32_t *number);
+/* Adds the string, and makes it point at the copy. */
+msprint_error *intern_keep(struct intern *set, struct text *string);
 void intern_deinit(struct intern *set);
 
 #endif

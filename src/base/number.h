@@ -32,6 +32,12 @@ static inline uint64_t number_add_saturating(uint64_t a, uint64_t b)
     return a + b < a ? UINT64_MAX : a + b;
 }
 
+/* To the nearest, for a value that is not negative; UINT64_MAX if it is larger. */
+static inline uint64_t number_round(double value)
+{
+    return value < (double)UINT64_MAX ? (uint64_t)(value + 0.5) : UINT64_MAX; // NOLINT(bugprone-*)
+}
+
 /* -1, 0 or 1, for qsort. */
 static inline int number_compare(uint64_t a, uint64_t b)
 {

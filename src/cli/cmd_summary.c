@@ -1,3 +1,30 @@
+#include "cli/batch.h"
 #include "cli/job.h"
 
-const struct command command_summary = {.name = "summary", .bit = FOR_SUMMARY};
+static msprint_error *run(struct job *job)
+{
+    struct runs runs;
+    msprint_error *error = batch_read(job, NULL, &runs);
+    if (!error && runs.count) {
+        struct answer answer = job_answer(job);
+        runs_sort_by_peak(&runs);
+        answer_summary(&answer, &runs);
+        job->has_answer = true;
+    }
+    runs_deinit(&runs);
+    return error;
+}
+
+const struct command command_summary = {
+    .name = "summary",
+    .bit = FOR_SUMMARY,
+    .most_files = SIZE_MAX,
+    .operands = "FILE...",
+    .question = "how big was each run?",
+    .details = "A row for each profile, largest peak first. The peak is the largest total of\n"
+               "heap, overhead and stack. Directories and archives are read whole.\n",
+    .examples = "  msprint summary massif.out.*\n"
+                "  msprint summary nightly.tar.gz results/ --csv\n"
+                "  msprint summary --json massif.out.1234 | jq '.profiles[0].peak_total'\n",
+    .run = run,
+};

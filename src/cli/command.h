@@ -23,6 +23,7 @@ struct job {
     struct writer *out;       /* write only once nothing but the writing can fail */
     struct warnings warnings; /* shown on standard error at the end */
     struct warnings failures; /* likewise: the errors of files that were passed over */
+    bool has_answer;          /* for the other files, in spite of those failures */
     bool over_budget;
 };
 

@@ -17,4 +17,12 @@ msprint_error *job_take_warnings(struct job *job, const msprint_profile *profile
 /* Then once, for the patterns that have matched nothing: */
 msprint_error *job_warn_of_patterns(struct job *job);
 
+/* As job_take_warnings, and for CSV, which cannot say it, also what the bytes are. */
+msprint_error *job_take_caveats(struct job *job, const msprint_profile *profile);
+/* For comparisons: warns if the bytes of the two sides are of different kinds. */
+msprint_error *job_compare_measures(struct warnings *warnings, const msprint_profile *old,
+                                    const msprint_profile *new);
+/* How to print an answer, given the options and the terminal. Call it after all matching. */
+struct answer job_answer(const struct job *job);
+
 #endif

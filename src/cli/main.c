@@ -40,7 +40,8 @@ static msprint_error *run(struct job *job)
     else if (!error)
         error = settings->command->run(job);
     job->out = NULL;
-    return error_first(error, output_close(&output, !error));
+    bool keep = !error && (job->has_answer || !warnings_next(&job->failures, NULL));
+    return error_first(error, output_close(&output, keep));
 }
 
 int main(int argc, char **argv)

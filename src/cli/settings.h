@@ -6,9 +6,9 @@
 #include "analyze/owners.h"
 #include "analyze/view.h"
 #include "parse/read.h"
+#include "render/answer.h"
 #include "render/report.h"
 
-enum layout { LAYOUT_TABLE, LAYOUT_JSON, LAYOUT_CSV, LAYOUT_MARKDOWN };
 enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 /* The strings are the program's arguments. */

@@ -1,0 +1,78 @@
+#include "analyze/diff.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+struct keyed_share {
+    struct owner key;
+    const struct share *share;
+    enum side side;
+};
+
+/* Lines move and build directories differ, so neither tells owners apart unless it must. */
+static struct owner key_of(const struct owner *owner, enum grain grain)
+{
+    bool is_object = text_equals(owner->name, owner->object);
+    bool is_unnamed = text_equals(owner->name, TEXT("???"));
+    return (struct owner){.name = is_object ? path_base_name(owner->name) : owner->name,
+                          .file = owner->file,
+                          .object = is_unnamed ? path_base_name(owner->object) : TEXT(""),
+                          .line = grain == BY_LINE ? owner->line : 0};
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    const struct keyed_share *a = left;
+    const struct keyed_share *b = right;
+    int order = owner_compare(&a->key, &b->key);
+    order = order ? order : (int)a->side - (int)b->side;
+    return order ? order : owner_compare(&a->share->owner, &b->share->owner);
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+    const struct change *a = left;
+    const struct change *b = right;
+    int order = number_compare(change_size(b->bytes), change_size(a->bytes));
+    return order ? order : owner_compare(&a->owner, &b->owner);
+}
+
+static void pair_up(const struct keyed_share *all, size_t count,
+                    const struct attribution *const sides[SIDES], struct diff *diff)
+{
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        struct change change = {0};
+        for (; next < count && owner_compare(&all[first].key, &all[next].key) == 0; next++) {
+            change.owner = all[next].share->owner;
+            change.bytes[all[next].side] += all[next].share->bytes;
+        }
+        change.may_be_hidden = (!change.bytes[OLD] && sides[OLD]->unattributed) ||
+                               (!change.bytes[NEW] && sides[NEW]->unattributed);
+        if (change.bytes[OLD] != change.bytes[NEW])
+            diff->rows[diff->count++] = change;
+    }
+}
+
+msprint_error *diff_owners(const struct attribution *old, const struct attribution *new,
+                           enum grain grain, struct diff *diff)
+{
+    const struct attribution *const sides[SIDES] = {old, new};
+    size_t count = old->count + new->count;
+    struct keyed_share *all = calloc(count + 1, sizeof *all);
+    *diff = (struct diff){.rows = all ? calloc(count + 1, sizeof *diff->rows) : NULL};
+    if (!diff->rows) {
+        free(all);
+        return error_no_memory();
+    }
+    for (size_t i = 0; i < count; i++) {
+        const struct share *share = i < old->count ? &old->shares[i] : &new->shares[i - old->count];
+        all[i] =
+            (struct keyed_share){key_of(&share->owner, grain), share, i < old->count ? OLD : NEW};
+    }
+    qsort(all, count, sizeof *all, compare_keys);
+    pair_up(all, count, sides, diff);
+    free(all);
+    qsort(diff->rows, diff->count, sizeof *diff->rows, compare_changes);
+    return NULL;
+}

@@ -1,0 +1,30 @@
+/* The change in each owner's bytes between two trees, which may be of different builds. */
+#ifndef ANALYZE_DIFF_H
+#define ANALYZE_DIFF_H
+
+#include "analyze/owners.h"
+
+enum side { OLD, NEW, SIDES };
+
+struct change {
+    struct owner owner; /* its texts are those of an attribution */
+    uint64_t bytes[SIDES];
+    /* One side does not show the owner, but has a lump that may hold some of its bytes. */
+    bool may_be_hidden;
+};
+
+struct diff {
+    struct change *rows; /* none unchanged; largest change first; the caller frees it */
+    size_t count;
+};
+
+static inline uint64_t change_size(const uint64_t bytes[SIDES])
+{
+    return bytes[NEW] > bytes[OLD] ? bytes[NEW] - bytes[OLD] : bytes[OLD] - bytes[NEW];
+}
+
+/* On failure there is nothing to free. */
+msprint_error *diff_owners(const struct attribution *old, const struct attribution *new,
+                           enum grain grain, struct diff *diff);
+
+#endif

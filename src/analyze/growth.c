@@ -1,0 +1,143 @@
+/*
+ * Last minus first takes start-up for growth, and one trend over the whole run does too. So a line
+ * is fitted to the last half of the run alone, by the median of the slopes between all pairs of
+ * points (Theil and Sen), which a spike does not move.
+ */
+#include "analyze/growth.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+/* The fit is quadratic in its points, so a long window is sampled. */
+enum { MOST_POINTS = 48 };
+
+struct window {
+    size_t first; /* indexes of trees */
+    size_t last;
+    uint64_t middle; /* a time */
+};
+
+static uint64_t time_of(const msprint_profile *profile, size_t tree)
+{
+    return profile->trees[tree].snapshot.time;
+}
+
+/* Teardown is a fall of over a tenth that starts in the run's last quarter and lasts to its end. */
+static size_t last_before_teardown(const msprint_profile *profile)
+{
+    const struct tree *trees = profile->trees;
+    size_t last = profile->tree_count - 1;
+    size_t top = last;
+    while (top && trees[top - 1].snapshot.heap > trees[top].snapshot.heap)
+        top--;
+    uint64_t end = time_of(profile, last);
+    bool is_late = time_of(profile, top) >= end - (end - profile->start_time) / 4;
+    bool is_steep = trees[last].snapshot.heap < trees[top].snapshot.heap / 10 * 9;
+    return is_late && is_steep && top + 1 >= GROWTH_LEAST_TREES ? top : last;
+}
+
+static struct window choose_window(const msprint_profile *profile)
+{
+    struct window window = {.last = last_before_teardown(profile)};
+    uint64_t end = time_of(profile, window.last);
+    uint64_t half = end - (end - profile->start_time) / 2;
+    window.first = window.last + 1 - GROWTH_LEAST_TREES;
+    while (window.first && time_of(profile, window.first - 1) >= half)
+        window.first--;
+    window.middle = time_of(profile, window.first) / 2 + end / 2;
+    return window;
+}
+
+/* One step up is not steady growth, and nor is a climb that stopped early in the window. */
+static bool keeps_rising(const struct history *history, uint32_t owner, struct window window)
+{
+    const struct sighting *first = history->sightings + history->starts[owner];
+    const struct sighting *end = history->sightings + history->starts[owner + 1];
+    size_t rises = 0;
+    uint64_t most = 0;
+    bool rises_late = false;
+    for (const struct sighting *each = first; each < end && each->tree <= window.last; each++) {
+        if (each == first || each->bytes <= each[-1].bytes)
+            continue;
+        rises++;
+        if (each->tree >= window.first && each->bytes > most) {
+            most = each->bytes;
+            rises_late = time_of(history->profile, each->tree) > window.middle;
+        }
+    }
+    return rises >= 2 && rises_late;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Returns the slope, or 0 if too few trees show the owner. Sets *most to its largest point. */
+static double fit(const struct history *history, uint32_t owner, struct window window, double *most)
+{
+    size_t trees = window.last - window.first + 1;
+    size_t samples = trees < MOST_POINTS ? trees : MOST_POINTS;
+    double times[MOST_POINTS];
+    double values[MOST_POINTS];
+    double slopes[MOST_POINTS * (MOST_POINTS - 1) / 2];
+    size_t points = 0;
+    size_t slope_count = 0;
+    *most = 0;
+    for (size_t i = 0; i < samples; i++) {
+        size_t tree = window.first + i * (trees - 1) / (samples - 1);
+        uint64_t bytes;
+        if (!history_bytes(history, owner, tree, &bytes))
+            continue;
+        times[points] = (double)time_of(history->profile, tree);
+        values[points] = (double)bytes;
+        *most = values[points] > *most ? values[points] : *most;
+        for (size_t j = 0; j < points; j++)
+            if (times[j] != times[points])
+                slopes[slope_count++] = (values[points] - values[j]) / (times[points] - times[j]);
+        points++;
+    }
+    if (points < GROWTH_LEAST_TREES || !slope_count)
+        return 0;
+    qsort(slopes, slope_count, sizeof *slopes, compare_doubles);
+    return (slopes[slope_count / 2] + slopes[(slope_count - 1) / 2]) / 2;
+}
+
+static int compare_growers(const void *left, const void *right)
+{
+    const struct grower *a = left;
+    const struct grower *b = right;
+    return a->growth != b->growth ? number_compare(b->growth, a->growth)
+                                  : owner_compare(&a->owner, &b->owner);
+}
+
+msprint_error *growth_find(const struct history *history, struct growth *growth)
+{
+    const msprint_profile *profile = history->profile;
+    *growth = (struct growth){0};
+    if (profile->tree_count < GROWTH_LEAST_TREES)
+        return NULL;
+    struct window window = choose_window(profile);
+    if (time_of(profile, window.last) <= time_of(profile, window.first))
+        return NULL;
+    *growth = (struct growth){.rows = calloc(history->owner_count + 1, sizeof *growth->rows),
+                              .has_enough_trees = true,
+                              .from = time_of(profile, window.first),
+                              .to = time_of(profile, window.last),
+                              .trees_fitted = window.last - window.first + 1};
+    if (!growth->rows)
+        return error_no_memory();
+    for (uint32_t owner = 0; owner < history->owner_count; owner++) {
+        if (!keeps_rising(history, owner, window))
+            continue;
+        double most;
+        double rate = fit(history, owner, window, &most);
+        double rise = rate * (double)(growth->to - growth->from);
+        if (rise > most / 10)
+            growth->rows[growth->count++] =
+                (struct grower){owner, history->owners[owner], number_round(rise), rate};
+    }
+    qsort(growth->rows, growth->count, sizeof *growth->rows, compare_growers);
+    return NULL;
+}

@@ -1,0 +1,132 @@
+#include "analyze/runtime_table.h"
+
+#include "base/buffer.h"
+
+/* Patterns are joined by spaces. One may have a '*' in it, or one at each end. */
+static const struct {
+    enum evidence evidence;
+    const char *patterns;
+} table[] = {
+    /* Fortran's module procedures, static constructors and Cython's functions */
+    {USERS_NAME, "*_MOD_* __static_initialization* __cxx_global_var_init* __pyx_*"},
+
+    /* The C library, the loader, and the tools that replace malloc */
+    {NAME, "__* _IO_* _dl_* _nl_* _nss_* _int_* _start (below* sysmalloc* new_heap alloc_new_heap "
+           "arena_get2 tcache_init start_thread clone clone3 call_init malloc calloc realloc "
+           "reallocarray memalign posix_memalign aligned_alloc valloc mmap mmap64 mremap brk sbrk"},
+    {LIBRARY_NAME, "strdup strndup wcsdup asprintf vasprintf getline getdelim fopen fopen64 fdopen "
+                   "opendir qsort qsort_r setlocale realpath dlopen pthread_create printf vfprintf "
+                   "puts fwrite fread fgets"},
+    {OBJECT, "libc.so* libc-* libc.musl* ld-* ld.so* ld64.so* libpthread* libdl.so* libdl-* "
+             "libm.so* libm-* librt.so* librt-* libnss_* libresolv* libgcc_s* vgpreload_* "
+             "libsystem_* libSystem* libdyld* dyld libgomp* libomp* libclang_rt*"},
+    {SOURCE, "dl-* rtld* dlopen.c dlerror.c dlsym.c strdup.c strndup.c wcsdup.c asprintf* "
+             "vasprintf* vfprintf* vfscanf* vsnprintf* vdprintf.c printf.c fprintf.c printf_* "
+             "fprintf_chk.c iofopen* iofdopen.c iopopen.c iogetdelim.c iogetline.c iofgets* "
+             "iofread* iofwrite* ioputs.c iofputs* getline.c filedoalloc.c wfiledoalloc.c "
+             "genops.c wgenops.c fileops.c wfileops.c strops.c memstream.c fmemopen.c putchar.c "
+             "getchar.c getc.c putc.c fputc.c isoc99_* isoc23_* opendir.c fdopendir.c scandir* "
+             "msort.c qsort.c tsearch.c hsearch* regcomp.c regexec.c regex_internal.c obstack.c "
+             "setlocale.c newlocale.c duplocale.c loadlocale.c loadarchive.c findlocale.c "
+             "localealias.c l10nflist.c loadmsgcat.c finddomain.c dcigettext.c bindtextdom.c "
+             "textdomain.c gconv* iconv_open.c tzset.c tzfile.c localtime.c setenv.c putenv.c "
+             "getcwd.c canonicalize.c getaddrinfo.c check_pf.c getXXbyYY* nsswitch.c nss_* "
+             "resolv_* res_init.c alloc_buffer* scratch_buffer* dynarray* allocatestack.c "
+             "pthread_* cxa_atexit.c cxa_thread* morecore.c libc-start.c libc_start* "
+             "vg_replace_malloc.c"},
+    {HEADER, "stdio.h stdio2.h stdlib.h *_fortified.h rtld-malloc.h dl-*.h mm_malloc.h"},
+
+    /* libstdc++ and libc++. A header with no dot in its name is theirs too. */
+    {NAME, "std::* operator?new* _Unwind_*"},
+    {INLINED_NAME, "_M_* _S_*"},
+    {OBJECT, "libstdc++* libc++* libunwind*"},
+    {SOURCE, "eh_alloc.cc eh_globals.cc new_op*"},
+    {HEADER, "stl_* __* basic_string* cow_string.h new_allocator.h alloc_traits.h allocated_ptr.h "
+             "allocator_traits.h aligned_buffer.h hashtable_policy.h unordered_map.h "
+             "unordered_set.h unique_ptr.h shared_ptr* std_function.h std_thread.h invoke.h "
+             "forward_list.h regex_*.h string_conversions.h char_traits.h valarray_* fs_path.h "
+             "ranges_* predefined_ops.h node_handle.h refwrap.h gthr-* ostream_insert.h "
+             "uses_allocator* construct_at.h uninitialized_algorithms.h compressed_pair.h "
+             "allocate_at_least.h temporary_buffer.h vector_bool.h"},
+    {HEADER_PATH, "*/include/c++/*"},
+    {COMMON_HEADER, "*.tcc allocator.h allocate.h hashtable.h function.h vector.h regex.h move.h "
+                    "copy.h charconv.h memory_resource.h stable_sort.h for_each.h transform.h"},
+
+    /* Rust's standard library. Its own frames, and those of older compilers, have bare files. */
+    {RUST_NAME, "alloc::* core::* hashbrown::* panic_unwind::* rustc_demangle::* gimli::* "
+                "addr2line::*"},
+    {OBJECT, "libstd-*"},
+    {HEADER_PATH, "library/* */rustc/* */rustlib/* */hashbrown-*"},
+    {COMMON_HEADER_PATH,
+     "src/raw/* src/raw.rs src/map.rs src/set.rs src/table.rs src/rustc_entry.rs mod.rs alloc.rs "
+     "raw_vec.rs vec.rs spec_*.rs boxed.rs string.rs str.rs slice.rs borrow.rs rc.rs sync.rs "
+     "map.rs set.rs node.rs entry.rs rustc_entry.rs iterator.rs collect.rs function.rs option.rs "
+     "result.rs fmt.rs linked_list.rs bufreader.rs bufwriter.rs buffer.rs"},
+
+    /* Fortran */
+    {NAME, "_gfortran* _Fortran* Fortran::runtime::* for_alloc* for__* GOMP_* gomp_*"},
+    {OBJECT, "libgfortran* libquadmath* libflang* libFortran* libifcore*"},
+
+    /* Qt. Its classes, such as QString, are known by their shape, in runtime.c. */
+    {NAME, "Qt::* QtPrivate::* QtSharedPointer::* QtConcurrent::* qMalloc* qRealloc* qstrdup"},
+    {OBJECT, "libQt*"},
+    {SOURCE, "qarraydata.cpp qmalloc.cpp qstring.cpp qbytearray.cpp qlist.cpp qhash.cpp"},
+    {HEADER, "qarraydata* qvector.h qlist.h qstring*.h qbytearray.h qhash.h qmap.h qset.h qqueue.h "
+             "qstack.h qvarlengtharray.h qshared*.h qscopedpointer.h qobject*.h qvariant.h "
+             "qmetatype.h qcontainer*.h"},
+
+    /* GLib */
+    {NAME, "g_malloc* g_realloc* g_try_malloc* g_slice_* g_strdup* g_strndup g_memdup* g_array_* "
+           "g_ptr_array_* g_byte_array_* g_hash_table_* g_list_* g_slist_* g_queue_* g_string_* "
+           "g_tree_* g_type_* g_object_*"},
+    {OBJECT, "libglib-* libgobject-* libgio-* libglibmm*"},
+    {SOURCE, "gmem.c gslice.c ghash.c garray.c glist.c gslist.c gqueue.c gstring.c gstrfuncs.c "
+             "gprintf.c gtree.c gquark.c gdataset.c gtype.c gobject.c gsignal.c gclosure.c"},
+
+    /* Boost, Abseil and Eigen */
+    {NAME, "boost::* absl::* Eigen::*"},
+    {OBJECT, "libboost_* libabsl_*"},
+    {HEADER, "new_allocator.hpp allocator_traits.hpp allocator_access.hpp make_shared_object.hpp "
+             "shared_count.hpp operator_new_helpers.hpp node_alloc_holder.hpp raw_hash_* "
+             "container_memory.h flat_hash_* node_hash_* inlined_vector.h DenseStorage.h "
+             "PlainObjectBase.h AssignEvaluator.h CompressedStorage.h"},
+    {HEADER_PATH, "*/boost/* */absl/* */Eigen/*"},
+    {COMMON_HEADER, "vector.hpp flat_map.hpp flat_tree.hpp unordered_map.hpp implementation.hpp "
+                    "fca.hpp btree.h btree_container.h Memory.h Matrix.h Array.h SparseMatrix.h"},
+};
+
+/* A '?' stands for a space. */
+static bool starts_like(struct text subject, struct text prefix)
+{
+    if (subject.length < prefix.length)
+        return false;
+    for (size_t i = 0; i < prefix.length; i++)
+        if (subject.data[i] != (prefix.data[i] == '?' ? ' ' : prefix.data[i]))
+            return false;
+    return true;
+}
+
+static bool matches(struct text pattern, struct text subject)
+{
+    struct text prefix = text_before(pattern, '*');
+    struct text suffix = text_from(pattern, prefix.length + 1);
+    if (prefix.length == pattern.length)
+        return text_equals(subject, pattern);
+    if (text_ends(suffix, TEXT("*")))
+        return text_contains(subject, text_upto(suffix, suffix.length - 1));
+    return starts_like(subject, prefix) && text_ends(text_from(subject, prefix.length), suffix);
+}
+
+bool runtime_table_has(enum evidence evidence, struct text subject)
+{
+    for (size_t row = 0; subject.length && row < COUNT_OF(table); row++) {
+        struct text rest = text_of(table[row].evidence == evidence ? table[row].patterns : "");
+        while (rest.length) {
+            struct text pattern = text_split(&rest, ' ');
+            if ((*pattern.data == '*' || *pattern.data == *subject.data) &&
+                matches(pattern, subject))
+                return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,262 @@
+#include "render/table.h"
+
+#include <wchar.h>
+
+/* In a pipe, one huge name pushes its own row along instead of padding all the others. */
+enum { GAP = 2, LEAST_WIDTH = 8, MOST_PADDED_WIDTH = 64 };
+
+struct table table_begin(const struct table_style *style, const struct column *columns)
+{
+    struct table table = {.style = style, .columns = columns};
+    for (; columns[table.column_count].title; table.column_count++)
+        table_string(&table, TONE_STRONG, columns[table.column_count].title);
+    return table;
+}
+
+void table_text(struct table *table, enum tone tone, struct text text)
+{
+    char digit = (char)('0' + tone);
+    buffer_append(&table->cells, &digit, 1);
+    buffer_append_printable(&table->cells, text);
+    buffer_append_text(&table->cells, TEXT("\n"));
+}
+
+void table_string(struct table *table, enum tone tone, const char *string)
+{
+    table_text(table, tone, text_of(string));
+}
+
+void table_format(struct table *table, enum tone tone, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list values;
+    va_start(values, format);
+    buffer_vformat(&text, format, values);
+    va_end(values);
+    table->cells.failed |= text.failed;
+    table_text(table, tone, buffer_text(&text));
+    buffer_deinit(&text);
+}
+
+void table_sparkline(struct table *table, const uint64_t *values, size_t count)
+{
+    static const char *const bars[][8] = {
+        {"_", ".", ":", "-", "=", "+", "*", "#"},
+        {"\u2581", "\u2582", "\u2583", "\u2584", "\u2585", "\u2586", "\u2587", "\u2588"},
+    };
+    uint64_t most = 1;
+    for (size_t i = 0; i < count; i++)
+        most = values[i] > most ? values[i] : most;
+    buffer_format(&table->cells, "%d", TONE_PLAIN);
+    for (size_t i = 0; i < count; i++) {
+        size_t level = (size_t)(7.99 * (double)values[i] / (double)most);
+        buffer_append_text(&table->cells, text_of(bars[table->style->unicode][level]));
+    }
+    buffer_append_text(&table->cells, TEXT("\n"));
+}
+
+/* Removes a character from printable text, and returns how many columns it takes. */
+static size_t take_character(struct text *text)
+{
+    size_t length = text_utf8_length(*text);
+    wchar_t character = 0;
+    int width = 1;
+    if (length > 1 && mbrtowc(&character, text->data, length, &(mbstate_t){0}) == length)
+        width = wcwidth(character);
+    *text = text_from(*text, length ? length : 1);
+    return width < 0 ? 1 : (size_t)width;
+}
+
+static size_t width_of(struct text text)
+{
+    size_t width = 0;
+    while (text.length)
+        width += take_character(&text);
+    return width;
+}
+
+static void write_toned(const struct table_style *style, enum tone tone, struct text text,
+                        struct writer *out)
+{
+    static const char *const codes[] = {"", "\033[1m", "\033[2m", "\033[32m", "\033[1;31m"};
+    bool is_colored = style->color && tone != TONE_PLAIN && text.length;
+    writer_string(out, is_colored ? codes[tone] : "");
+    writer_text(out, text);
+    writer_string(out, is_colored ? "\033[0m" : "");
+}
+
+static void fit_widths(const struct table *table, size_t *widths)
+{
+    struct text rest = buffer_text(&table->cells);
+    for (size_t cell = 0; rest.length; cell++) {
+        size_t width = width_of(text_from(text_split(&rest, '\n'), 1));
+        size_t *column = &widths[cell % table->column_count];
+        size_t most = table->style->width ? table->style->width : MOST_PADDED_WIDTH;
+        width = width < most ? width : most;
+        *column = width > *column ? width : *column;
+    }
+    while (table->style->width) {
+        size_t total = GAP * (table->column_count - 1);
+        size_t *widest = NULL;
+        for (size_t i = 0; i < table->column_count; i++) {
+            total += widths[i];
+            if (table->columns[i].kind >= COLUMN_NAME && (!widest || widths[i] >= *widest))
+                widest = &widths[i];
+        }
+        if (total <= table->style->width || !widest || *widest <= LEAST_WIDTH)
+            return;
+        --*widest;
+    }
+}
+
+/* Writes a cell that is too wide, and returns the width that it took. */
+static size_t write_cut(const struct table_style *style, enum tone tone, struct text text,
+                        enum column_kind kind, size_t room, struct writer *out)
+{
+    struct text dots = style->unicode ? TEXT("\u2026") : TEXT("..");
+    size_t dots_width = style->unicode ? 1 : dots.length;
+    size_t width = kind == COLUMN_PATH ? width_of(text) : 0;
+    if (kind == COLUMN_PATH) {
+        while (text.length && width + dots_width > room)
+            width -= take_character(&text);
+        write_toned(style, tone, dots, out);
+        write_toned(style, tone, text, out);
+        return width + dots_width;
+    }
+    struct text rest = text;
+    for (struct text next = rest; rest.length; rest = next) {
+        size_t added = take_character(&next);
+        if (width + added + dots_width > room)
+            break;
+        width += added;
+    }
+    write_toned(style, tone, text_upto(text, text.length - rest.length), out);
+    write_toned(style, tone, dots, out);
+    return width + dots_width;
+}
+
+static void write_aligned_row(const struct table *table, const size_t *widths, struct text *rest,
+                              struct writer *out)
+{
+    size_t owed_spaces = 0; /* held back, so that no line ends in one */
+    for (size_t i = 0; i < table->column_count; i++) {
+        struct text cell = text_split(rest, '\n');
+        enum tone tone = (enum tone)(cell.data[0] - '0');
+        enum column_kind kind = table->columns[i].kind;
+        struct text text = text_from(cell, 1);
+        size_t width = width_of(text);
+        if (text.length) {
+            if (kind == COLUMN_FIGURE && width < widths[i]) {
+                owed_spaces += widths[i] - width;
+                width = widths[i];
+            }
+            writer_repeat(out, ' ', owed_spaces);
+            owed_spaces = 0;
+        }
+        if (table->style->width && width > widths[i] && kind >= COLUMN_NAME)
+            width = write_cut(table->style, tone, text, kind, widths[i], out);
+        else
+            write_toned(table->style, tone, text, out);
+        owed_spaces += GAP + (width < widths[i] ? widths[i] - width : 0);
+    }
+    writer_byte(out, '\n');
+}
+
+/* A backslash before each sign keeps text as text; '@' would call on a user of the forge. */
+static void write_markdown_text(struct text text, struct writer *out)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        if (strchr("\\`*_[]<>|&~$#!", text.data[i]))
+            writer_byte(out, '\\');
+        writer_byte(out, text.data[i]);
+        if (text.data[i] == '@')
+            writer_string(out, "&#8203;");
+    }
+}
+
+/* In a code span only a backtick, which ends it, and a bar, which ends the cell, mean anything. */
+static void write_markdown_code(struct text text, struct writer *out)
+{
+    if (text_contains(text, TEXT("`")) || text_contains(text, TEXT("|")) ||
+        text_contains(text, TEXT("<"))) {
+        write_markdown_text(text, out);
+        return;
+    }
+    writer_byte(out, '`');
+    writer_text(out, text);
+    writer_byte(out, '`');
+}
+
+static void write_markdown_row(const struct table *table, struct text *rest, bool is_head,
+                               struct writer *out)
+{
+    for (size_t i = 0; i < table->column_count; i++) {
+        struct text cell = text_split(rest, '\n');
+        struct text text = text_from(cell, 1);
+        const char *bold = cell.data[0] == '0' + TONE_BAD ? "**" : "";
+        writer_format(out, "| %s", bold);
+        if (!is_head && text.length && table->columns[i].kind >= COLUMN_NAME)
+            write_markdown_code(text, out);
+        else
+            write_markdown_text(text, out);
+        writer_format(out, "%s ", bold);
+    }
+    writer_string(out, "|\n");
+    for (size_t i = 0; is_head && i < table->column_count; i++)
+        writer_string(out, table->columns[i].kind == COLUMN_FIGURE ? "| ---: " : "| --- ");
+    writer_string(out, is_head ? "|\n" : "");
+}
+
+void table_end(struct table *table, struct writer *out)
+{
+    struct text rest = table->cells.failed ? TEXT("") : buffer_text(&table->cells);
+    size_t widths[TABLE_MOST_COLUMNS] = {0};
+    writer_fail(out, buffer_check(&table->cells));
+    if (rest.length)
+        fit_widths(table, widths);
+    for (bool is_head = true; rest.length; is_head = false) {
+        if (table->style->markdown)
+            write_markdown_row(table, &rest, is_head, out);
+        else
+            write_aligned_row(table, widths, &rest, out);
+    }
+    buffer_deinit(&table->cells);
+}
+
+/* As many whole words as fit, and at least one. */
+static struct text take_line(struct text *rest, size_t room)
+{
+    struct text start = *rest;
+    size_t length = text_split(rest, ' ').length;
+    size_t width = width_of(text_upto(start, length));
+    while (rest->length) {
+        struct text word = text_before(*rest, ' ');
+        width += 1 + width_of(word);
+        if (room && width > room)
+            break;
+        length += 1 + text_split(rest, ' ').length;
+    }
+    return text_upto(start, length);
+}
+
+void table_paragraph(const struct table_style *style, enum tone tone, struct writer *out,
+                     const char *format, ...)
+{
+    struct buffer raw = {0};
+    struct buffer printable = {0};
+    va_list values;
+    va_start(values, format);
+    buffer_vformat(&raw, format, values);
+    va_end(values);
+    buffer_append_printable(&printable, buffer_text(&raw));
+    writer_fail(out, error_first(buffer_check(&raw), buffer_check(&printable)));
+    for (struct text rest = buffer_text(&printable); rest.length;) {
+        if (style->markdown)
+            write_markdown_text(take_line(&rest, 0), out);
+        else
+            write_toned(style, tone, take_line(&rest, style->width), out);
+        writer_byte(out, '\n');
+    }
+    buffer_deinit(&raw);
+    buffer_deinit(&printable);
+}

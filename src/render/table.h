@@ -1,0 +1,53 @@
+/* Tables and paragraphs for people: fitted to a terminal, plain for a pipe, or in Markdown. */
+#ifndef RENDER_TABLE_H
+#define RENDER_TABLE_H
+
+#include "base/buffer.h"
+#include "base/writer.h"
+
+struct table_style {
+    size_t width; /* 0 to cut nothing */
+    bool color;
+    bool unicode;
+    bool markdown;
+};
+
+enum column_kind {
+    COLUMN_FIGURE, /* set to the right */
+    COLUMN_WORD,
+    /* These two hold text from a file, and give way in a narrow terminal. */
+    COLUMN_NAME, /* loses its end */
+    COLUMN_PATH, /* loses its start */
+};
+
+struct column {
+    const char *title; /* NULL after the last column */
+    enum column_kind kind;
+};
+
+enum tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_BAD };
+
+enum { TABLE_MOST_COLUMNS = 8 };
+
+struct table {
+    const struct table_style *style;
+    const struct column *columns;
+    size_t column_count;
+    struct buffer cells; /* row by row: the tone as a digit, the printable text, a line feed */
+};
+
+struct table table_begin(const struct table_style *style, const struct column *columns);
+/* Cells are added from left to right, and each row must be whole. */
+void table_text(struct table *table, enum tone tone, struct text text);
+void table_string(struct table *table, enum tone tone, const char *string);
+void table_format(struct table *table, enum tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
+/* A bar for each value, scaled to the largest. */
+void table_sparkline(struct table *table, const uint64_t *values, size_t count);
+/* Writes the table and releases it. */
+void table_end(struct table *table, struct writer *out);
+
+/* A line of prose, made printable and wrapped to the width. */
+void table_paragraph(const struct table_style *style, enum tone tone, struct writer *out,
+                     const char *format, ...) PRINTF_LIKE(4, 5);
+
+#endif

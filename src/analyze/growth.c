@@ -16,6 +16,7 @@ struct window {
     size_t first; /* indexes of trees */
     size_t last;
     uint64_t middle; /* a time */
+    uint64_t fall;   /* of the heap after the last tree, if a tenth of the run is still to come */
 };
 
 static uint64_t time_of(const msprint_profile *profile, size_t tree)
@@ -37,6 +38,13 @@ static size_t last_before_teardown(const msprint_profile *profile)
     return is_late && is_steep && top + 1 >= GROWTH_LEAST_TREES ? top : last;
 }
 
+static uint64_t fall_after(const msprint_profile *profile, const struct snapshot *top)
+{
+    const struct snapshot *end = &profile->snapshots[profile->snapshot_count - 1];
+    bool goes_on = top->time < end->time - (end->time - profile->start_time) / 10;
+    return goes_on && end->heap < top->heap ? top->heap - end->heap : 0;
+}
+
 static struct window choose_window(const msprint_profile *profile)
 {
     struct window window = {.last = last_before_teardown(profile)};
@@ -46,6 +54,7 @@ static struct window choose_window(const msprint_profile *profile)
     while (window.first && time_of(profile, window.first - 1) >= half)
         window.first--;
     window.middle = time_of(profile, window.first) / 2 + end / 2;
+    window.fall = fall_after(profile, &profile->trees[window.last].snapshot);
     return window;
 }
 
@@ -104,6 +113,21 @@ static double fit(const struct history *history, uint32_t owner, struct window w
     return (slopes[slope_count / 2] + slopes[(slope_count - 1) / 2]) / 2;
 }
 
+/*
+ * The last tree may be the top of a spike, and only the snapshots after it show the fall. An
+ * owner is taken for that spike if it came late, and the heap then fell by about its growth.
+ */
+static bool is_last_spike(const struct history *history, uint32_t owner, struct window window,
+                          double rise)
+{
+    const msprint_profile *profile = history->profile;
+    uint64_t last = time_of(profile, window.last);
+    uint64_t first_seen = time_of(profile, history->sightings[history->starts[owner]].tree);
+    double fall = (double)window.fall;
+    return fall > rise / 2 && rise > fall / 2 &&
+           first_seen > last - (last - profile->start_time) / 4;
+}
+
 static int compare_growers(const void *left, const void *right)
 {
     const struct grower *a = left;
@@ -134,7 +158,8 @@ msprint_error *growth_find(const struct history *history, struct growth *growth)
         double most;
         double rate = fit(history, owner, window, &most);
         double rise = rate * (double)(growth->to - growth->from);
-        if (rise > most / 10)
+        rise = rise < most ? rise : most;
+        if (rise > most / 10 && !is_last_spike(history, owner, window, rise))
             growth->rows[growth->count++] =
                 (struct grower){owner, history->owners[owner], number_round(rise), rate};
     }

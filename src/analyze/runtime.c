@@ -96,24 +96,35 @@ static bool is_inlined_users(const struct catalog_entry *entry, const struct cat
            (!is_rust_file(file) || entry->file_number == host->file_number);
 }
 
+struct file_facts {
+    bool has_users_frame; /* one that is not inlined */
+    bool has_qt_class;    /* so its plain functions are Qt's too */
+};
+
 msprint_error *runtime_find_users(const struct catalog *catalog, bool *is_users)
 {
-    bool *file_has_users_frame = calloc(catalog->strings.count + 1, sizeof *file_has_users_frame);
-    if (!file_has_users_frame)
+    struct file_facts *files = calloc(catalog->strings.count + 1, sizeof *files);
+    if (!files)
         return error_no_memory();
     for (size_t i = 0; i < catalog->count; i++) {
         const struct catalog_entry *entry = &catalog->entries[i];
-        is_users[i] = says_anything(entry) && entry->host == i && !is_runtime_itself(entry);
-        if (is_users[i] && entry->frame.file.length)
-            file_has_users_frame[entry->file_number] = true;
+        if (entry->frame.file.length && is_qt_class(entry))
+            files[entry->file_number].has_qt_class = true;
+    }
+    for (size_t i = 0; i < catalog->count; i++) {
+        const struct catalog_entry *entry = &catalog->entries[i];
+        struct file_facts *file = &files[entry->file_number];
+        is_users[i] = says_anything(entry) && entry->host == i && !file->has_qt_class &&
+                      !is_runtime_itself(entry);
+        file->has_users_frame |= is_users[i] && entry->frame.file.length;
     }
     for (size_t i = 0; i < catalog->count; i++) {
         const struct catalog_entry *entry = &catalog->entries[i];
         if (says_anything(entry) && entry->host != i)
             is_users[i] =
                 is_inlined_users(entry, &catalog->entries[entry->host], is_users[entry->host],
-                                 file_has_users_frame[entry->file_number]);
+                                 files[entry->file_number].has_users_frame);
     }
-    free(file_has_users_frame);
+    free(files);
     return NULL;
 }

@@ -37,7 +37,7 @@ static const struct {
     {HEADER, "stdio.h stdio2.h stdlib.h *_fortified.h rtld-malloc.h dl-*.h mm_malloc.h"},
 
     /* libstdc++ and libc++. A header with no dot in its name is theirs too. */
-    {NAME, "std::* operator?new* _Unwind_*"},
+    {NAME, "std::* operator?new* _Unwind_* _ZSt* _ZNSt* _ZNKSt* _ZN9__gnu_cxx*"},
     {INLINED_NAME, "_M_* _S_*"},
     {OBJECT, "libstdc++* libc++* libunwind*"},
     {SOURCE, "eh_alloc.cc eh_globals.cc new_op*"},
@@ -55,6 +55,7 @@ static const struct {
     /* Rust's standard library. Its own frames, and those of older compilers, have bare files. */
     {RUST_NAME, "alloc::* core::* hashbrown::* panic_unwind::* rustc_demangle::* gimli::* "
                 "addr2line::*"},
+    {NAME, "_ZN5alloc* _ZN4core* _ZN3std* _ZN9hashbrown*"}, /* Valgrind left them mangled */
     {OBJECT, "libstd-*"},
     {HEADER_PATH, "library/* */rustc/* */rustlib/* */hashbrown-*"},
     {COMMON_HEADER_PATH,
@@ -70,7 +71,8 @@ static const struct {
     /* Qt. Its classes, such as QString, are known by their shape, in runtime.c. */
     {NAME, "Qt::* QtPrivate::* QtSharedPointer::* QtConcurrent::* qMalloc* qRealloc* qstrdup"},
     {OBJECT, "libQt*"},
-    {SOURCE, "qarraydata.cpp qmalloc.cpp qstring.cpp qbytearray.cpp qlist.cpp qhash.cpp"},
+    {SOURCE, "qarraydata.cpp qmalloc.cpp qstring.cpp qbytearray.cpp qlist.cpp qhash.cpp "
+             "qeventdispatcher* qjpeghandler.cpp qpnghandler.cpp"},
     {HEADER, "qarraydata* qvector.h qlist.h qstring*.h qbytearray.h qhash.h qmap.h qset.h qqueue.h "
              "qstack.h qvarlengtharray.h qshared*.h qscopedpointer.h qobject*.h qvariant.h "
              "qmetatype.h qcontainer*.h"},

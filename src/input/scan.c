@@ -14,45 +14,51 @@ static size_t scan_portable(const char *data, struct scan_range range, struct li
     return count;
 }
 
-#if defined(__SSE2__) || (defined(__aarch64__) && defined(__AARCH64EL__))
+#if defined(__x86_64__) || (defined(__aarch64__) && defined(__AARCH64EL__))
 /* Bit N is set if byte N of the SCAN_BLOCK bytes is the wanted one. */
 typedef uint64_t block_matcher(const char *block, char wanted);
 
 #define ALWAYS_INLINE __attribute__((always_inline)) inline
 
-/* Writes even if there is no line feed, which is cheaper than a branch that cannot be predicted. */
-static ALWAYS_INLINE struct line_span *take_end(struct line_span *span, uint32_t at, uint64_t *ends)
+/* The index of the lowest bit that is set, found without a branch; anything if there is none. */
+typedef uint32_t bit_finder(uint64_t bits);
+
+static ALWAYS_INLINE uint32_t lowest_bit(uint64_t bits)
 {
-    span->end = at + (uint32_t)__builtin_ctzll(*ends | UINT64_C(1) << 63);
-    span += *ends != 0;
-    *ends &= *ends - 1;
-    return span;
+    return (uint32_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
 }
 
 static ALWAYS_INLINE size_t scan_blocks(const char *data, struct scan_range range,
-                                        struct line_span *spans, block_matcher *match)
+                                        struct line_span *spans, block_matcher *match,
+                                        bit_finder *lowest)
 {
     struct line_span *next = spans;
-    for (uint32_t at = range.from; at < range.to; at += SCAN_BLOCK) {
+    for (size_t at = range.from; at < range.to; at += SCAN_BLOCK) {
         uint64_t ends = match(data + at, '\n');
-        next = take_end(next, at, &ends);
-        do
-            next = take_end(next, at, &ends);
-        while (ends);
+        size_t count = (size_t)__builtin_popcountll(ends);
+        /* Two are written however many there are: that is cheaper than an unpredictable branch. */
+        next[0].end = (uint32_t)at + lowest(ends);
+        ends &= ends - 1;
+        next[1].end = (uint32_t)at + lowest(ends);
+        for (size_t i = 2; __builtin_expect(i < count, 0); i++) {
+            ends &= ends - 1;
+            next[i].end = (uint32_t)at + lowest(ends);
+        }
+        next += count;
     }
-    uint32_t start = range.line_start;
+    size_t start = range.line_start;
     for (struct line_span *span = spans; span < next; span++) {
         uint64_t others;
-        while (!(others = ~match(data + start, ' ')))
+        while (__builtin_expect(!(others = ~match(data + start, ' ')), 0))
             start += SCAN_BLOCK;
-        span->text = start + (uint32_t)__builtin_ctzll(others);
-        start = span->end + 1;
+        span->text = (uint32_t)start + (uint32_t)__builtin_ctzll(others);
+        start = (size_t)span->end + 1;
     }
     return (size_t)(next - spans);
 }
 #endif
 
-#if defined(__SSE2__)
+#if defined(__x86_64__)
 #include <immintrin.h>
 
 static ALWAYS_INLINE uint64_t match_16(const char *bytes, char wanted)
@@ -69,10 +75,10 @@ static ALWAYS_INLINE uint64_t match_sse2(const char *block, char wanted)
 
 static size_t scan_sse2(const char *data, struct scan_range range, struct line_span *spans)
 {
-    return scan_blocks(data, range, spans, match_sse2);
+    return scan_blocks(data, range, spans, match_sse2, lowest_bit);
 }
 
-#define AVX2 __attribute__((target("avx2,bmi")))
+#define AVX2 __attribute__((target("avx2,bmi,popcnt")))
 
 AVX2 static ALWAYS_INLINE uint64_t match_32(const char *bytes, char wanted)
 {
@@ -85,9 +91,14 @@ AVX2 static ALWAYS_INLINE uint64_t match_avx2(const char *block, char wanted)
     return match_32(block, wanted) | match_32(block + 32, wanted) << 32;
 }
 
+AVX2 static ALWAYS_INLINE uint32_t lowest_bit_bmi(uint64_t bits)
+{
+    return (uint32_t)_tzcnt_u64(bits);
+}
+
 AVX2 static size_t scan_avx2(const char *data, struct scan_range range, struct line_span *spans)
 {
-    return scan_blocks(data, range, spans, match_avx2);
+    return scan_blocks(data, range, spans, match_avx2, lowest_bit_bmi);
 }
 
 #elif defined(__aarch64__) && defined(__AARCH64EL__)
@@ -110,7 +121,7 @@ static ALWAYS_INLINE uint64_t match_neon(const char *block, char wanted)
 
 static size_t scan_neon(const char *data, struct scan_range range, struct line_span *spans)
 {
-    return scan_blocks(data, range, spans, match_neon);
+    return scan_blocks(data, range, spans, match_neon, lowest_bit);
 }
 #endif
 
@@ -118,7 +129,7 @@ size_t scan_list(line_scanner *scanners[SCAN_MOST_SCANNERS])
 {
     size_t count = 0;
     scanners[count++] = scan_portable;
-#if defined(__SSE2__)
+#if defined(__x86_64__)
     scanners[count++] = scan_sse2;
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi"))
         scanners[count++] = scan_avx2;

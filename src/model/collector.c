@@ -23,7 +23,9 @@ msprint_error *collector_init(struct collector *collector, const struct collecto
 
 msprint_error *collector_init_part(struct collector *part, const struct collector *whole)
 {
-    return init(part, &whole->plan, "", true);
+    TRY(init(part, &whole->plan, "", true));
+    part->defers_trees = whole->defers_trees;
+    return NULL;
 }
 
 void collector_deinit(struct collector *collector)
@@ -60,11 +62,17 @@ msprint_error *collector_begin(struct collector *collector, const struct snapsho
         return error_create(ERROR_DAMAGED, "the snapshot's total is past the limit of 2^64 - 1");
     if (collector_count(collector) >= LIMIT_SNAPSHOTS)
         return error_create(ERROR_REFUSED, "more snapshots than the limit of 10,000,000");
-    collector->current = *snapshot;
+    collector_begin_tree(collector, snapshot);
     collector->current.tree_index = collector->trees_seen;
+    return NULL;
+}
+
+void collector_begin_tree(struct collector *collector, const struct snapshot *snapshot)
+{
+    collector->current = *snapshot;
+    collector->floor = 0;
     collector->root_seen = false;
     collector->tree_wanted = false;
-    return NULL;
 }
 
 static void read_root(struct collector *collector, struct text label)
@@ -87,6 +95,8 @@ msprint_error *collector_nodes(struct collector *collector, const struct node_re
         collector->root_seen = true;
         read_root(collector, record_label(records));
         collector->tree_wanted = sink && sink->begin(collector);
+        if (!collector->tree_wanted)
+            collector->floor = UINT64_MAX;
     }
     return collector->tree_wanted ? sink->nodes(collector, records, count) : NULL;
 }
@@ -106,10 +116,14 @@ static msprint_error *add_to_table(struct collector *collector, const struct sna
     return NULL;
 }
 
+msprint_error *collector_end_tree(struct collector *collector)
+{
+    return collector->tree_wanted ? collector->plan.sink->end(collector) : NULL;
+}
+
 msprint_error *collector_end(struct collector *collector)
 {
-    if (collector->tree_wanted)
-        TRY(collector->plan.sink->end(collector));
+    TRY(collector_end_tree(collector));
     return add_to_table(collector, &collector->current);
 }
 

@@ -15,7 +15,8 @@ struct tree_sink {
     /* Sets collector->state from collector->plan.settings. */
     msprint_error *(*create)(struct collector *collector);
     void (*destroy)(void *state);
-    /* Whether the tree of collector->current is wanted. Only then are the next two called. */
+    /* Whether the tree of collector->current is wanted. Only then are the next two called.
+     * It may raise collector->floor. */
     bool (*begin)(struct collector *collector);
     msprint_error *(*nodes)(struct collector *collector, const struct node_record *records,
                             size_t count);
@@ -29,6 +30,7 @@ struct collector_plan {
     const void *settings;         /* the sink's; must outlive the collector */
     /* Bound the table's size. The first, last, marked and largest snapshots always stay. */
     bool thin;
+    bool may_defer; /* the sink honours defers_trees */
 };
 
 struct collector {
@@ -36,8 +38,15 @@ struct collector {
     void *state; /* the sink's */
     msprint_profile *profile;
     struct snapshot current;
+    /*
+     * Known after a tree's root. Below a node with fewer bytes than this, a parser may leave out
+     * others like it, or give them 0 bytes and no label, but must give every ancestor of a node.
+     */
+    uint64_t floor;
+    uint64_t tree_position; /* where the current tree starts in the file, if that is known */
     uint32_t trees_seen;
-    bool is_part; /* holds a later part of a file that was split */
+    bool is_part;      /* holds a later part of a file that was split */
+    bool defers_trees; /* the store notes only where they are: see parse/deferred.h */
     bool root_seen;
     bool tree_wanted;
 };
@@ -58,6 +67,10 @@ msprint_error *collector_begin(struct collector *collector, const struct snapsho
 msprint_error *collector_nodes(struct collector *collector, const struct node_record *records,
                                size_t count);
 msprint_error *collector_end(struct collector *collector);
+
+/* In place of begin and end, for the tree of a snapshot that is in the table already. */
+void collector_begin_tree(struct collector *collector, const struct snapshot *snapshot);
+msprint_error *collector_end_tree(struct collector *collector);
 
 /* How many snapshots have ended. */
 size_t collector_count(const struct collector *collector);

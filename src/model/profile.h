@@ -20,7 +20,8 @@ struct msprint_node {
 
 struct tree {
     struct snapshot snapshot;
-    msprint_node *nodes; /* nodes[0].span of them */
+    msprint_node *nodes; /* nodes[0].span of them; NULL while the tree is deferred */
+    uint64_t position;   /* of its first line in the file */
 };
 
 struct msprint_profile {

@@ -47,6 +47,8 @@ static bool store_begin(struct collector *collector)
 {
     const struct store_settings *settings = collector->plan.settings;
     ((struct store *)collector->state)->count = 0;
+    if (collector->defers_trees)
+        collector->floor = UINT64_MAX;
     for (size_t i = 0; settings && i < settings->choice_count; i++) {
         const struct tree *best = choice_find(settings->choices[i], collector->profile);
         if (choice_prefers(settings->choices[i], &collector->current,
@@ -60,6 +62,8 @@ static msprint_error *store_nodes(struct collector *collector, const struct node
                                   size_t count)
 {
     struct store *store = collector->state;
+    if (collector->defers_trees)
+        return NULL;
     if (count > UINT32_MAX - store->count)
         return error_create(ERROR_REFUSED, "more nodes in one tree than the limit of 2^32 - 1");
     if (!ARRAY_RESERVE(store->nodes, store->capacity, store->count + count))
@@ -105,12 +109,15 @@ static msprint_error *add_tree(struct collector *collector, struct tree tree)
 static msprint_error *store_end(struct collector *collector)
 {
     struct store *store = collector->state;
+    if (collector->defers_trees)
+        return add_tree(collector,
+                        (struct tree){collector->current, NULL, collector->tree_position});
     nodes_link(store->nodes, store->count);
     msprint_node *fitted = realloc(store->nodes, store->count * sizeof *fitted);
     if (!fitted)
         return error_no_memory();
     *store = (struct store){0};
-    msprint_error *error = add_tree(collector, (struct tree){collector->current, fitted});
+    msprint_error *error = add_tree(collector, (struct tree){collector->current, fitted, 0});
     if (error)
         free(fitted);
     return error;
@@ -122,8 +129,8 @@ static msprint_error *move_trees(struct collector *collector, msprint_profile *f
     for (size_t i = 0; i < from->labels.count; i++)
         TRY(intern_add(&collector->profile->labels, from->labels.strings[i], &new_labels[i]));
     for (struct tree *tree = from->trees; tree < from->trees + from->tree_count; tree++) {
-        for (msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++)
-            node->label = new_labels[node->label];
+        for (size_t i = 0; tree->nodes && i < tree->nodes->span; i++)
+            tree->nodes[i].label = new_labels[tree->nodes[i].label];
         tree->snapshot.tree_index += collector->trees_seen;
         TRY(add_tree(collector, *tree));
         tree->nodes = NULL;
@@ -135,7 +142,7 @@ static msprint_error *store_join(struct collector *collector, struct collector *
 {
     if (!part->profile->tree_count)
         return NULL;
-    uint32_t *new_labels = calloc(part->profile->labels.count, sizeof *new_labels);
+    uint32_t *new_labels = calloc(part->profile->labels.count + 1, sizeof *new_labels);
     msprint_error *error =
         new_labels ? move_trees(collector, part->profile, new_labels) : error_no_memory();
     free(new_labels);
@@ -146,5 +153,6 @@ struct collector_plan store_plan(const struct store_settings *settings)
 {
     static const struct tree_sink sink = {store_create, store_destroy, store_begin,
                                           store_nodes,  store_end,     store_join};
-    return (struct collector_plan){.sink = &sink, .settings = settings};
+    return (struct collector_plan){
+        .sink = &sink, .settings = settings, .may_defer = settings != NULL};
 }

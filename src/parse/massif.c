@@ -135,8 +135,10 @@ static msprint_error *read_snapshot(struct massif_parser *parser, struct text fi
     msprint_error *error = collector_begin(parser->collector, &snapshot);
     if (error)
         return error_at_line(error, last_size_line);
-    if (snapshot.kind != SNAPSHOT_PLAIN)
+    if (snapshot.kind != SNAPSHOT_PLAIN) {
+        parser->collector->tree_position = lines_position(lines) + lines_current(lines).length + 1;
         TRY(tree_parser_run(trees, lines, parser->collector));
+    }
     return collector_end(parser->collector);
 }
 

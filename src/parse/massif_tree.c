@@ -16,6 +16,9 @@ struct level {
 struct tree_parser {
     struct node_record records[BATCH];
     struct level *top; /* levels[0] when the tree is whole */
+    /* While the nodes below a small one are passed over: the top after them, and their depth. */
+    struct level *skim_until;
+    uint32_t skim_depth;
     struct level levels[LIMIT_DEPTH + 3];
 };
 
@@ -52,17 +55,26 @@ static inline uint64_t load_little_endian(const char *bytes)
     return word;
 }
 
-/* "nC: " with one digit, then up to eight digits, all taken in one word, then a space. */
+/*
+ * "nC: " with one digit, then up to eight digits, which are taken in one word, then a space.
+ * Returns how many digits there are, or 0 for any other line.
+ */
+static inline unsigned match_usual(const char *line, uint64_t *children, uint64_t *digits)
+{
+    uint32_t head = (uint32_t)load_little_endian(line) ^ (uint32_t)load_little_endian("n0: ...");
+    *children = head >> 8 | head << 24;
+    *digits = load_little_endian(line + 4) ^ UINT64_C(0x3030303030303030);
+    uint64_t others =
+        (*digits | (*digits + UINT64_C(0x0606060606060606))) & UINT64_C(0xF0F0F0F0F0F0F0F0);
+    unsigned length = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    return *children <= 9 && line[4 + length] == ' ' ? length : 0;
+}
+
 static inline bool parse_usual(struct text line, struct node_line *node)
 {
-    uint32_t head =
-        (uint32_t)load_little_endian(line.data) ^ (uint32_t)load_little_endian("n0: ...");
-    node->children = head >> 8;
-    uint64_t digits = load_little_endian(line.data + 4) ^ UINT64_C(0x3030303030303030);
-    uint64_t others =
-        (digits | (digits + UINT64_C(0x0606060606060606))) & UINT64_C(0xF0F0F0F0F0F0F0F0);
-    unsigned length = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
-    if ((head & 0xFF) || node->children > 9 || !length || line.data[4 + length] != ' ')
+    uint64_t digits;
+    unsigned length = match_usual(line.data, &node->children, &digits);
+    if (!length)
         return false;
     digits <<= 64 - 8 * length;
     digits = (digits * (10 * 256 + 1) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
@@ -99,14 +111,27 @@ static msprint_error *refuse_node(uint64_t bytes, uint64_t total)
         bytes, total);
 }
 
-/* Fills parser->records from the batch of lines, and stops early at the end of the tree. */
-static msprint_error *parse_batch(struct tree_parser *parser, struct lines *lines, uint64_t total,
-                                  size_t *count)
+/* Has no branches: the shape of a tree is what a processor cannot predict. */
+static inline struct level *descend(struct level *top, uint64_t children, bool *is_last)
+{
+    uint32_t depth = top->depth;
+    *is_last = --top->remaining == 0;
+    top -= *is_last;
+    top[1] = (struct level){children, depth + 1};
+    return top + (children != 0);
+}
+
+/* Fills parser->records from the batch of lines. Stops early at the tree's end, or to skim. */
+static msprint_error *parse_batch(struct tree_parser *parser, struct lines *lines,
+                                  const struct collector *collector, size_t *count)
 {
     const char *data = lines->data;
     const struct line_span *span = lines->spans + lines->next;
     size_t available = lines->count - lines->next;
-    const struct line_span *stop = span + (available < BATCH ? available : BATCH);
+    size_t most = collector->root_seen ? BATCH : 1;
+    const struct line_span *stop = span + (available < most ? available : most);
+    uint64_t total = snapshot_total(&collector->current);
+    uint64_t floor = collector->floor;
     struct node_record *record = parser->records;
     struct level *top = parser->top;
     msprint_error *error = NULL;
@@ -131,15 +156,16 @@ static msprint_error *parse_batch(struct tree_parser *parser, struct lines *line
         }
         if (line.data[line.length - 1] == '\r')
             node.label = massif_without_returns(node.label);
-        /* No branches here: the shape of a tree is what a processor cannot predict. */
-        bool is_last = --top->remaining == 0;
-        bool is_leaf = node.children == 0;
-        top -= is_last;
-        top[1] = (struct level){node.children, depth + 1};
-        top += !is_leaf;
+        bool is_last;
+        top = descend(top, node.children, &is_last);
+        uint8_t flags = (uint8_t)(is_last * NODE_LAST | !node.children * NODE_LEAF);
         *record++ = (struct node_record){node.bytes, node.label.data, (uint32_t)node.label.length,
-                                         (uint16_t)depth,
-                                         (uint8_t)(is_last * NODE_LAST | is_leaf * NODE_LEAF)};
+                                         (uint16_t)depth, flags};
+        if (node.bytes < floor && node.children) {
+            parser->skim_until = top - 1;
+            parser->skim_depth = depth + 1;
+            break;
+        }
     }
     parser->top = top;
     lines->next = (size_t)(span - lines->spans);
@@ -147,10 +173,58 @@ static msprint_error *parse_batch(struct tree_parser *parser, struct lines *line
     return error;
 }
 
+/* The lines that were passed over become stand-ins for the next node's ancestors. */
+static msprint_error *stop_skimming(struct tree_parser *parser, struct collector *collector)
+{
+    const struct level *level = parser->skim_until + 1;
+    parser->skim_until = NULL;
+    for (uint32_t depth = parser->skim_depth; depth < parser->top->depth; depth++) {
+        bool is_last = level->depth != depth;
+        struct node_record stand_in = {0, "", 0, (uint16_t)depth, is_last ? NODE_LAST : 0};
+        TRY(collector_nodes(collector, &stand_in, 1));
+        level += !is_last;
+    }
+    return NULL;
+}
+
+/* Checks the nodes below a small one for as long as their digits are too few to reach the floor. */
+static msprint_error *skim_batch(struct tree_parser *parser, struct lines *lines,
+                                 struct collector *collector, unsigned most_digits)
+{
+    const char *data = lines->data;
+    const struct line_span *span = lines->spans + lines->next;
+    const struct line_span *stop = lines->spans + lines->count;
+    const struct level *until = parser->skim_until;
+    struct level *top = parser->top;
+    for (; span < stop && top != until && top->depth <= LIMIT_DEPTH; span++) {
+        uint64_t children;
+        uint64_t digits;
+        if (match_usual(data + span->text, &children, &digits) - 1 >= most_digits)
+            break;
+        bool is_last;
+        top = descend(top, children, &is_last);
+    }
+    parser->top = top;
+    lines->next = (size_t)(span - lines->spans);
+    if (top == until)
+        parser->skim_until = NULL;
+    return top == until || span == stop ? NULL : stop_skimming(parser, collector);
+}
+
+/* The most digits that a number can have and be surely below the limit, and within the total. */
+static unsigned digits_below(uint64_t limit, uint64_t total)
+{
+    unsigned digits = 0;
+    for (limit = limit < total ? limit : total; limit >= 10; limit /= 10)
+        digits++;
+    return digits;
+}
+
 msprint_error *tree_parser_run(struct tree_parser *parser, struct lines *lines,
                                struct collector *collector)
 {
-    uint64_t total = snapshot_total(&collector->current);
+    unsigned most_digits = 0;
+    parser->skim_until = NULL;
     parser->top = &parser->levels[1];
     *parser->top = (struct level){1, 0};
     while (parser->top != parser->levels) {
@@ -160,10 +234,18 @@ msprint_error *tree_parser_run(struct tree_parser *parser, struct lines *lines,
             return error_create(ERROR_DAMAGED,
                                 "the file is cut short inside the tree of snapshot %" PRIu64,
                                 collector->current.number);
+        if (parser->skim_until) {
+            TRY(skim_batch(parser, lines, collector, most_digits));
+            if (parser->skim_until || parser->top == parser->levels || lines->next == lines->count)
+                continue;
+        }
         size_t count;
-        TRY(parse_batch(parser, lines, total, &count));
-        if (count)
-            TRY(collector_nodes(collector, parser->records, count));
+        TRY(parse_batch(parser, lines, collector, &count));
+        if (!count)
+            continue;
+        TRY(collector_nodes(collector, parser->records, count));
+        if (parser->records[0].depth == 0)
+            most_digits = digits_below(collector->floor, snapshot_total(&collector->current));
     }
     return NULL;
 }

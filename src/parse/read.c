@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "input/ahead.h"
+#include "parse/deferred.h"
 #include "parse/split.h"
 
 enum { BYTES_PER_THREAD = 2 * 1024 * 1024, CHECKSUM_SEARCH = 32 * 1024 * 1024 };
@@ -55,6 +56,9 @@ static msprint_error *parse_leaf(const struct leaf *leaf, const struct read_opti
     const struct source *source = options->source;
     if (!source)
         TRY(source_recognize(leaf->stream, &source));
+    collector->defers_trees = options->plan.may_defer && source == &source_massif && leaf->plain &&
+                              leaf->plain->can_branch &&
+                              leaf->plain->size >= bytes_per_thread(options);
     if (leaf->plain || options->threads < 2)
         return parse_stream(leaf, leaf->stream, source, options, collector);
     struct ahead ahead;
@@ -93,6 +97,8 @@ msprint_error *read_leaf(const struct leaf *leaf, const struct read_options *opt
     TRY(collector_init(collector, &options->plan, leaf->name));
     msprint_error *error = error_in_file(parse_leaf(leaf, options, collector), leaf->name);
     error = read_salvage(error, options, collector);
+    if (!error && collector->defers_trees)
+        error = error_in_file(deferred_read(leaf->plain, collector), leaf->name);
     if (error)
         collector_deinit(collector);
     else

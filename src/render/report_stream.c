@@ -52,8 +52,8 @@ static struct printed *last_part(const struct collector *collector)
 static bool begin(struct collector *collector)
 {
     struct printed *printed = last_part(collector);
-    tree_printer_begin(printed->printer, collector->profile, &collector->current,
-                       &printed->spool.writer);
+    collector->floor = tree_printer_begin(printed->printer, collector->profile, &collector->current,
+                                          &printed->spool.writer);
     return true;
 }
 

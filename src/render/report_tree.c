@@ -45,8 +45,8 @@ void tree_printer_destroy(struct tree_printer *printer)
     free(printer);
 }
 
-void tree_printer_begin(struct tree_printer *printer, const msprint_profile *profile,
-                        const struct snapshot *snapshot, struct writer *out)
+uint64_t tree_printer_begin(struct tree_printer *printer, const msprint_profile *profile,
+                            const struct snapshot *snapshot, struct writer *out)
 {
     double asked = printer->options->threshold;
     printer->out = out;
@@ -56,6 +56,7 @@ void tree_printer_begin(struct tree_printer *printer, const msprint_profile *pro
     printer->figures_length = 0;
     printer->top = printer->shown;
     *printer->top = (struct shown_node){0};
+    return printer->floor;
 }
 
 /* As ms_print has it: an exact integer where it can be, otherwise a quotient of doubles. */
@@ -197,16 +198,8 @@ static void add_record(struct tree_printer *printer, const struct node_record *r
 
 void tree_printer_add(struct tree_printer *printer, const struct node_record *records, size_t count)
 {
-    const struct node_record *end = records + count;
-    uint64_t floor = printer->floor;
-    while (records < end) {
-        /* Most nodes lie deep under a hidden one, and matter only to the stem. */
-        unsigned child_depth = printer->top->depth + 1;
-        for (; records < end && records->bytes < floor && records->depth > child_depth; records++)
-            extend_stem(printer->stem, records);
-        if (records < end)
-            add_record(printer, records++);
-    }
+    for (size_t i = 0; i < count; i++)
+        add_record(printer, &records[i]);
 }
 
 void tree_printer_end(struct tree_printer *printer)

@@ -1,5 +1,7 @@
 #include "support/exercise.h"
 
+#include "input/archive.h"
+#include "input/decoder.h"
 #include "render/report_stream.h"
 
 msprint_error *drain_to_buffer(void *context, const char *bytes, size_t count)
@@ -75,7 +77,8 @@ bool reports_agree(struct text input, struct read_options options)
     struct buffer loaded = {0};
     struct buffer streamed = {0};
     note_error(report_loaded(input, options, REPORT_DEFAULTS, &loaded), &loaded);
-    options.read_size = 61;
+    /* How much a decoder gives before it meets corruption depends on the size of the reads. */
+    options.read_size = decoder_recognize(input) || archive_recognizes(input) ? 0 : 61;
     options.threads = 3;
     options.bytes_per_thread = 100;
     note_error(report_streamed(input, options, REPORT_DEFAULTS, &streamed), &streamed);

@@ -60,11 +60,12 @@ CORE = $(BUILD)/core.a
 all: $(BUILD)/msprint $(BUILD)/libmsprint.a $(BUILD)/libmsprint.so
 
 # The goals after `setup` go to a second make, which finds the libraries that setup installed.
+# `make setup GOALS=...` installs for those goals without making them.
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
 .PHONY: $(LATER_GOALS)
 setup:
-	@sh $(srcdir)/tests/setup.sh $(LATER_GOALS)
+	@sh $(srcdir)/tests/setup.sh $(LATER_GOALS) $(GOALS)
 	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory $(LATER_GOALS))
 $(LATER_GOALS): setup
 	@:

@@ -3,6 +3,8 @@
 # The Makefile sets BUILD, SOURCE and FEATURES. Status 77 means that a test was skipped.
 set -u
 export BUILD SOURCE FEATURES
+# A sanitizer's finding must not look like the status of an ordinary error.
+export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
 logs=$BUILD/logs
 mkdir -p "$logs"
 passed=0 failed=0 skipped=0

@@ -1,7 +1,8 @@
 # Tests, checks and benchmarks; included by the Makefile. tests/README describes them.
 
 TESTS = $(srcdir)/tests
-.PHONY: check check-unit check-scripts check-exports fuzz bench lint distcheck samples
+.PHONY: test-programs check check-unit check-scripts check-exports check-sanitizers check-cross \
+	check-emulated distcheck fuzz bench lint samples
 
 SUPPORT_OBJECTS := $(call objects_of,tests/support)
 UNIT_TESTS := $(basename $(call objects_of,tests/unit))
@@ -13,26 +14,55 @@ RUN = BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) FEATURES='$(FEATURES
 $(BUILD)/tests/%.o: private OWN_CPPFLAGS += -I$(TESTS)
 
 $(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(API_OBJECTS) $(CORE)
-	$(LINK) -o $@ $^ -lcmocka $(OWN_LIBS) $(LIBS) $(WRAPS)
+	$(LINK) -o $@ $^ -lcmocka $(OWN_LIBS) $(LIBS)
 
-$(BUILD)/tests/unit/test_faults: private WRAPS = \
-	$(foreach each,malloc calloc realloc read pread64 write,-Wl,--wrap=$(each))
-
-$(TOOLS): %: %.o $(BUILD)/tests/support/random_profile.o $(API_OBJECTS) $(CORE)
+$(TOOLS): %: %.o $(filter-out %/unit.o,$(SUPPORT_OBJECTS)) $(CORE)
 	$(LINK) -o $@ $^ $(OWN_LIBS) $(LIBS)
 
-check: all $(UNIT_TESTS) $(TOOLS)
+FAULTY = $(BUILD)/tests/faults/msprint
+$(FAULTY): $(BUILD)/tests/faults/inject.o $(CLI_OBJECTS) $(CORE)
+	$(LINK) -o $@ $^ $(OWN_LIBS) $(LIBS) \
+		$(foreach each,malloc calloc realloc read pread64 write,-Wl,--wrap=$(each))
+
+test-programs: $(UNIT_TESTS) $(TOOLS) $(FAULTY)
+
+check: all test-programs
 	@$(RUN) $(UNIT_TESTS) $(SCRIPTS)
 
 check-unit: $(UNIT_TESTS)
 	@$(RUN) $(UNIT_TESTS)
 
 # `make check-scripts SCRIPTS=tests/cli/top.sh` runs one.
-check-scripts: $(BUILD)/msprint $(TOOLS)
+check-scripts: $(BUILD)/msprint $(TOOLS) $(FAULTY)
 	@$(RUN) $(SCRIPTS)
 
 check-exports: $(BUILD)/msprint $(TOOLS)
 	@$(RUN) $(sort $(wildcard $(TESTS)/exports/*.sh))
+
+check-sanitizers:
+	$(MAKE) BUILD=$(BUILD)/address check-unit check-scripts \
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+	$(MAKE) BUILD=$(BUILD)/thread check-unit check-scripts CFLAGS='-O1 -g -fsanitize=thread' \
+		SCRIPTS=$(TESTS)/cli/threads.sh
+
+# NEON, 32 bits, and big-endian.
+CROSS_TARGETS = aarch64 i686 s390x
+check-cross:
+	+BUILD=$(abspath $(BUILD)) MAKE='$(MAKE)' sh $(TESTS)/cross/run.sh $(CROSS_TARGETS)
+
+check-emulated: $(BUILD)/msprint $(TOOLS)
+	@$(RUN) $(addprefix $(TESTS)/,oracle/generated.sh oracle/files.sh cli/threads.sh)
+
+distcheck:
+	@$(RUN) $(TESTS)/release/installed.sh
+
+bench: $(BUILD)/msprint
+	$(MAKE) BUILD=$(BUILD)/zlib-only WITH_ISAL=no $(BUILD)/zlib-only/msprint
+	BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) sh $(TESTS)/bench/run.sh $(BENCHMARKS)
+
+samples: $(BUILD)/msprint
+	sh $(srcdir)/samples/record.sh
+	cd $(srcdir)/samples && $(abspath $<) export cache.massif -o cache.svg
 
 # Each target in tests/fuzz runs for FUZZ_SECONDS. `make fuzz FUZZERS=massif` runs one.
 FUZZERS = $(basename $(notdir $(wildcard $(TESTS)/fuzz/*.c)))

@@ -64,14 +64,10 @@ static bool keeps_rising(const struct history *history, uint32_t owner, struct w
     const struct sighting *first = history->sightings + history->starts[owner];
     const struct sighting *end = history->sightings + history->starts[owner + 1];
     size_t rises = 0;
-    uint64_t most = 0;
     bool rises_late = false;
     for (const struct sighting *each = first; each < end && each->tree <= window.last; each++) {
-        if (each == first || each->bytes <= each[-1].bytes)
-            continue;
-        rises++;
-        if (each->tree >= window.first && each->bytes > most) {
-            most = each->bytes;
+        if (each > first && each->bytes > each[-1].bytes) {
+            rises++;
             rises_late = time_of(history->profile, each->tree) > window.middle;
         }
     }

@@ -53,7 +53,7 @@ bool patterns_match(struct pattern *list, const struct catalog_entry *entry)
     bool any = false;
     for (; list && entry->is_used && !entry->frame.is_lump; list = list->next)
         if (matches(list, entry))
-            any = list->has_matched = true;
+            list->has_matched = any = true;
     return any;
 }
 

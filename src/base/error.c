@@ -39,6 +39,7 @@ static msprint_error *assemble(const msprint_error *parts)
     return error;
 }
 
+PRINTF_LIKE(2, 0)
 static msprint_error *assemble_with_cause(msprint_error parts, const char *format, va_list values)
 {
     struct buffer cause = {0};

@@ -134,8 +134,8 @@ const struct command command_check = {
     .operands = "FILE...",
     .question = "is it within budget?",
     .details = "Exits 3 if a limit is broken, and shows the 5 owners most responsible (-n).\n"
-               "SIZE is 5000000, 64MiB or 1.5GB (K, M and G alone are binary), or with --baseline\n"
-               "a rise: +5%, +1MiB. A profile that is all zero, or may be cut, never passes.\n",
+               "SIZE is 5000000, 64MiB or 1.5GB (K, M and G alone are binary), or a rise over\n"
+               "--baseline: +5%, +1MiB. An all-zero profile, or one that is cut, never passes.\n",
     .examples = "  msprint check --max-total=64MiB massif.out.*\n"
                 "  msprint check --baseline=main.massif --max-heap=+5% --markdown new.massif\n",
     .validate = validate,

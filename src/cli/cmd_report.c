@@ -74,9 +74,9 @@ const struct command command_report = {
     .most_files = SIZE_MAX,
     .operands = "[OPTIONS] FILE",
     .question = "ms_print's report",
-    .details = "Reads the heap profiles that 'valgrind --tool=massif PROGRAM' writes. FILE may be\n"
-               "compressed, archived, a report that ms_print printed, or - for standard input.\n"
-               "The threshold is 1 unless given. Each command has its own --help.\n",
+    .details = "Reads the heap profiles that 'valgrind --tool=massif PROGRAM' writes. FILE may\n"
+               "be compressed, archived, a report that ms_print printed, or - for standard\n"
+               "input. The threshold is 1 unless given. Each command has its own --help.\n",
     .examples = "  msprint massif.out.1234\n"
                 "  msprint --trees=peak --short-names massif.out.1234\n"
                 "  msprint top massif.out.1234\n",

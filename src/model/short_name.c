@@ -43,6 +43,16 @@ static struct text without_suffixes(struct text symbol)
     return without_hash(symbol);
 }
 
+/* The demangler writes "(N)<(4)", "(N)<<(1)" and "(N)>=(4)" in template arguments; Rust, "->". */
+static bool is_operator_in_group(struct text group, size_t at)
+{
+    struct text before = text_upto(group, at);
+    struct text rest = text_from(group, at);
+    if (rest.data[0] == '<')
+        return text_ends(before, TEXT(")")) || text_ends(before, TEXT(")<"));
+    return text_ends(before, TEXT("-")) || text_starts(rest, TEXT(">="));
+}
+
 /* Removes the bracketed group that starts the text, or all of it if the group never closes. */
 static struct text take_group(struct text *rest)
 {
@@ -55,9 +65,11 @@ static struct text take_group(struct text *rest)
             others++;
         else if (byte == ')' || byte == ']' || byte == '}')
             others -= others > 0;
-        else if (!others && byte == '<')
+        else if (others || is_operator_in_group(*rest, at))
+            continue;
+        else if (byte == '<')
             angles++;
-        else if (!others && byte == '>' && rest->data[at - 1] != '-')
+        else if (byte == '>')
             angles--;
     } while (++at < rest->length && (angles || others));
     struct text group = text_upto(*rest, at);

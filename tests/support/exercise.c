@@ -10,8 +10,8 @@ msprint_error *drain_to_buffer(void *context, const char *bytes, size_t count)
     return buffer_check(context);
 }
 
-static msprint_error *collect(struct text input, const struct read_options *options,
-                              struct collector *collector)
+msprint_error *collect_text(struct text input, const struct read_options *options,
+                            struct collector *collector)
 {
     struct origin origin;
     origin_open_memory(&origin, input);
@@ -25,7 +25,7 @@ msprint_error *load_text(struct text input, struct read_options options, msprint
     struct collector collector;
     options.plan = store_plan(NULL);
     *profile = NULL;
-    TRY(collect(input, &options, &collector));
+    TRY(collect_text(input, &options, &collector));
     *profile = collector_take_profile(&collector);
     collector_deinit(&collector);
     return NULL;
@@ -36,7 +36,7 @@ static msprint_error *render(struct text input, struct read_options options,
 {
     struct collector collector;
     options.plan = streamed ? report_stream_plan(report) : store_plan(NULL);
-    TRY(collect(input, &options, &collector));
+    TRY(collect_text(input, &options, &collector));
     struct writer writer;
     msprint_error *error = writer_init(&writer, 4096, drain_to_buffer, out);
     if (!error) {

@@ -11,6 +11,9 @@
 /* A writer_drain whose context is a struct buffer. */
 msprint_error *drain_to_buffer(void *context, const char *bytes, size_t count);
 
+/* Under the plan of the options. */
+msprint_error *collect_text(struct text input, const struct read_options *options,
+                            struct collector *collector);
 /* Loads every tree. On failure *profile is NULL. */
 msprint_error *load_text(struct text input, struct read_options options, msprint_profile **profile);
 

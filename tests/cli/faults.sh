@@ -1,0 +1,45 @@
+#!/bin/sh
+# Each allocation, read and write fails in turn: an error or the right output, and nothing left.
+# Under AddressSanitizer a leak or a bad access makes the status another.
+# shellcheck source=tests/support/lib.sh
+. "$SOURCE/tests/support/lib.sh"
+MSPRINT=$BUILD/tests/faults/msprint
+export FAULT_MARK="$PWD/reached" 
+
+# The sample with only its peak and a few other trees, so that the runs are few.
+awk '/^snapshot=/ { n = substr($0, 10) + 0; keep = 1 } /^heap_tree=detailed/ && ++trees % 4 { keep = 0
+     print "heap_tree=empty" } keep || !n' "$SAMPLES/cache.massif" >p
+gzip -c p >p.gz
+head -c 3000 p >short
+mkdir several && cp p p.gz several
+
+survives() {
+    msprint "$@" --threads=1 >wanted 2>/dev/null
+    wanted_status=$?
+    check "msprint $* works without faults" [ -s wanted ]
+    fault=0
+    while fault=$((fault + 1)) && rm -f reached; do
+        FAULT=$fault msprint "$@" --threads=1 >out 2>err
+        status=$?
+        [ -e reached ] || break
+        [ $status = $wanted_status ] && cmp -s out wanted && continue
+        check "fault $fault in msprint $* gives status 1 or 2, not $status" [ $((status == 1 || status == 2)) = 1 ]
+        check "fault $fault in msprint $* is explained" [ -s err ]
+    done
+    check "msprint $* met faults" [ $fault -gt 5 ]
+}
+
+survives p
+survives --salvage --short-names --trees=peak,last short
+survives --alloc-fn=strdup --from=10% p.gz
+survives summary several --json
+survives top --stacks --focus=main p
+survives top --cumulative --csv p
+survives growth p
+survives diff --at=peak --at=last p
+survives check --baseline=p --max-heap=1 --max-final=+0% p --markdown
+if has ARCHIVE; then
+    tar -czf p.tgz p
+    survives p.tgz
+fi
+finish

@@ -1,0 +1,82 @@
+#!/bin/sh
+# A profile as people keep it gives the clean file's report, from a file and from a pipe.
+# shellcheck source=tests/support/lib.sh
+. "$SOURCE/tests/support/lib.sh"
+cp "$SAMPLES/cache.massif" p
+cp "$SAMPLES/cache-fixed.massif" q
+msprint p | body >clean
+
+reads() {
+    file=$1
+    shift
+    succeeds "$file" "$@"
+    body out >got
+    same got clean
+    check "$file draws no warning" [ ! -s err ]
+    # shellcheck disable=SC2002 # a pipe, which cannot seek
+    cat "$file" | msprint - "$@" | body >got
+    same got clean
+}
+
+reads p
+sed 's/$/\r/' p >crlf && reads crlf
+sed '3~2s/$/\r/' p >mixed && reads mixed
+tr '\n' '\r' <p >cr && reads cr
+{ printf '\357\273\277' && cat p; } >bom && reads bom
+{ printf 'Nightly run\n\n==12== Massif, a heap profiler\n' && cat p; } >title && reads title
+sed '/^[a-z_B]*=/s/$/ \t/; /^time_unit/s/$/ /' p >spaces && reads spaces
+for encoding in UTF-16LE UTF-16BE UTF-32LE; do
+    { printf '\357\273\277' && cat crlf; } | iconv -f UTF-8 -t $encoding >$encoding && reads $encoding
+done
+head -c 1001 UTF-16LE >odd && fails 1 "cut short" odd
+{ head -c 1000 UTF-16LE && printf '\0\334'; } >broken && fails 1 "not the Unicode" broken
+{ yes title | head -n 200000 && cat p; } >buried && fails 1 "not a Massif profile" buried
+
+head -c 5000 p >first
+tail -c +5001 p >second
+for tool in gzip zstd xz bzip2; do
+    need $tool
+    $tool -c <p >p.$tool
+    if [ $tool != gzip ] && ! has "$(echo $tool | tr '[:lower:]' '[:upper:]')"; then
+        fails 1 "built without $tool support" p.$tool
+        continue
+    fi
+    reads p.$tool
+    { $tool -c <first && $tool -c <second && head -c 512 /dev/zero; } >joined && reads joined
+    $tool -c <UTF-16LE >nested && reads nested
+    { cat p.$tool && echo junk; } >trailed && fails 1 "other bytes follow" trailed
+done
+has ZSTD && zstd --long=30 -c <p >long && reads long
+gzip <p.gzip | gzip | gzip >four && reads four
+gzip <four >five && fails 1 "limit of 4" five
+
+need tar zip
+mkdir -p run/a run/b
+cp p.gzip run/a/p.gz && echo notes >run/README && msprint p >run/report.txt
+tar -cf one.tar run
+if ! has ARCHIVE; then
+    fails 1 "libarchive" one.tar
+    finish
+fi
+reads one.tar
+gzip <one.tar >one.tgz && reads one.tgz
+zip -q deep.zip one.tgz && reads deep.zip
+zip -q - run/a/p.gz | cat >streamed.zip && reads streamed.zip
+tar --format=v7 -cf old.tar p && reads old.tar
+cp q run/b/p.gz && cp q "run/$(printf 'caf\303\251')" && tar -cf two.tar ./run && zip -qr two.zip run
+for archive in two.tar two.zip; do
+    fails 1 "choose one with --member" $archive
+    holds err run/a/p.gz && holds err run/b/p.gz && holds err "$(printf 'caf\303\251')"
+    lacks err README
+    reads $archive --member=run/a/p.gz
+    reads $archive --member=./run/a/p.gz
+    reads $archive --member=a/p.gz
+    fails 1 "2 profiles in the archive fit" $archive --member=p.gz
+    fails 1 "no member named 'x'" $archive --member=x
+done
+cp q run/p && tar -cf exact.tar run/p p && reads exact.tar --member=p
+tar -cf none.tar run/README run/report.txt && fails 1 "holds no massif.out" none.tar
+fails 1 "not an archive" p --member=p
+head -n 30 p >short && echo junk >>short && tar -cf bad.tar short
+fails 1 "bad.tar:short:31: expected" bad.tar
+finish

@@ -1,0 +1,105 @@
+#include "analyze/prune.h"
+
+#include "base/number.h"
+#include "model/frame.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* A node that stays, and what its children have lost so far. */
+struct level {
+    uint64_t bytes;
+    uint64_t places;
+    bool has_loss;
+};
+
+struct pruner {
+    msprint_profile *profile;
+    double threshold;
+    uint64_t total;
+    struct level *levels; /* by depth */
+    size_t open;
+    msprint_node *end; /* of the nodes that stay; never past the one being read */
+    struct buffer label;
+};
+
+static bool is_small(const struct pruner *pruner, const msprint_node *node)
+{
+    return !pruner->total || (double)node->bytes * 100 / (double)pruner->total < pruner->threshold;
+}
+
+/* 0 unless the node is a lump. */
+static uint64_t places_of(const struct pruner *pruner, const msprint_node *node)
+{
+    return node->span == 1 ? frame_parse(profile_label(pruner->profile, node)).places : 0;
+}
+
+static bool loses_a_frame(const struct pruner *pruner, const msprint_node *node)
+{
+    FOR_EACH_CHILD (child, node)
+        if (is_small(pruner, child) && !places_of(pruner, child))
+            return true;
+    return false;
+}
+
+static msprint_error *add_lump(struct pruner *pruner, const struct level *level, size_t depth)
+{
+    buffer_truncate(&pruner->label, 0);
+    buffer_format(&pruner->label, " in %" PRIu64 " %s below massif's threshold (%s%%)",
+                  level->places, level->places == 1 ? "place," : "places, all",
+                  number_fixed(pruner->threshold, pruner->threshold < 0.01 ? 3 : 2).string);
+    TRY(buffer_check(&pruner->label));
+    msprint_node *lump = pruner->end++;
+    *lump = (msprint_node){.bytes = level->bytes < pruner->total ? level->bytes : pruner->total,
+                           .depth = (uint16_t)depth};
+    return intern_add(&pruner->profile->labels, buffer_text(&pruner->label), &lump->label);
+}
+
+static msprint_error *close_levels(struct pruner *pruner, size_t depth)
+{
+    for (; pruner->open > depth; pruner->open--)
+        if (pruner->levels[pruner->open - 1].has_loss)
+            TRY(add_lump(pruner, &pruner->levels[pruner->open - 1], pruner->open));
+    return NULL;
+}
+
+/* In place: a lump takes the room of a node that went. */
+static msprint_error *prune_tree(struct pruner *pruner, struct tree *tree)
+{
+    const msprint_node *stop = tree->nodes + tree->nodes->span;
+    pruner->total = snapshot_total(&tree->snapshot);
+    pruner->end = tree->nodes;
+    for (const msprint_node *node = tree->nodes; node < stop;) {
+        TRY(close_levels(pruner, node->depth));
+        struct level *parent = node->depth ? &pruner->levels[node->depth - 1] : NULL;
+        uint64_t places = parent && parent->has_loss ? places_of(pruner, node) : 0;
+        if (parent && parent->has_loss && (places || is_small(pruner, node))) {
+            parent->bytes = number_add_saturating(parent->bytes, node->bytes);
+            parent->places = number_add_saturating(parent->places, places ? places : 1);
+            node += node->span;
+        } else {
+            pruner->levels[pruner->open++] =
+                (struct level){.has_loss = loses_a_frame(pruner, node)};
+            *pruner->end++ = *node++;
+        }
+    }
+    TRY(close_levels(pruner, 0));
+    nodes_link(tree->nodes, (size_t)(pruner->end - tree->nodes));
+    return NULL;
+}
+
+msprint_error *prune_profile(msprint_profile *profile, double threshold)
+{
+    if (threshold == 0)
+        return NULL;
+    struct pruner pruner = {.profile = profile, .threshold = threshold};
+    pruner.levels = calloc(LIMIT_DEPTH + 1, sizeof *pruner.levels);
+    if (!pruner.levels)
+        return error_no_memory();
+    msprint_error *error = NULL;
+    for (size_t i = 0; !error && i < profile->tree_count; i++)
+        error = prune_tree(&pruner, &profile->trees[i]);
+    buffer_deinit(&pruner.label);
+    free(pruner.levels);
+    return error;
+}

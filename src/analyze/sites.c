@@ -42,7 +42,7 @@ static msprint_error *keep_printable(struct namer *namer, struct text *text, uin
 static msprint_error *find_or_add(struct sites *sites, const struct site *site,
                                   uint32_t place_number, uint32_t *number)
 {
-    const uint64_t key[] = {site->name_number, place_number, site->line};
+    const uint64_t key[] = {site->name_number, place_number, site->line, site->address};
     if (!ARRAY_RESERVE(sites->list, sites->capacity, sites->count + 1))
         return error_no_memory();
     TRY(intern_add(&sites->keys, (struct text){(const char *)key, sizeof key}, number));
@@ -71,6 +71,7 @@ static msprint_error *add_label(struct namer *namer, const msprint_node *node, s
     TRY(find_or_add(sites, &site, place_number, &number));
     site.function = number;
     site.line = frame.line;
+    site.address = frame.function.length ? 0 : frame.address;
     TRY(find_or_add(sites, &site, place_number, &number));
     sites->by_label[node->label] = number + 1;
     return NULL;

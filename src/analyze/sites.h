@@ -15,8 +15,9 @@ struct site {
     struct text name;  /* never empty; every lump has the same */
     struct text place; /* the file, else the object, else empty */
     uint64_t line;
+    uint64_t address; /* only of a frame that has no name, since nothing else tells those apart */
     uint32_t name_number;     /* in the texts */
-    uint32_t function;        /* the site of this name and place that has no line */
+    uint32_t function;        /* the site of this name and place without line or address */
     const msprint_node *node; /* the first that is here */
     bool is_object;           /* the place is one */
     bool is_lump;

@@ -171,45 +171,59 @@ static void measure(const struct timeline *timeline, const struct history *histo
     point->bytes[BAND_OTHER] = left;
 }
 
-/* Divides *left in proportion to the weights, giving no band more than its limit. */
-static void share_out(struct point *point, uint64_t *left, const double *weights,
-                      const uint64_t *limits)
+/* What both trees agree on; if the heap has dipped below that, every band shrinks alike. */
+static void keep_common(struct point *point, const struct point *before, const struct point *after,
+                        uint64_t *left)
 {
-    double sum = 0;
+    uint64_t sum = 0;
     for (size_t band = 0; band < BAND_UNKNOWN; band++)
-        sum += weights[band];
-    double whole = (double)*left;
-    for (size_t band = 0; sum > 0 && band < BAND_UNKNOWN; band++) {
-        double share = whole * (weights[band] / sum) + 1;
-        if (weights[band] > 0)
-            point->bytes[band] +=
-                take(left, share < (double)limits[band] ? (uint64_t)share : limits[band]);
+        sum += smaller(before->bytes[band], after->bytes[band]);
+    double scale = sum > *left ? (double)*left / (double)sum : 1;
+    for (size_t band = 0; band < BAND_UNKNOWN; band++) {
+        uint64_t common = smaller(before->bytes[band], after->bytes[band]);
+        point->bytes[band] = take(left, smaller(common, number_round((double)common * scale + 1)));
     }
 }
 
+/* Raises a band toward this size, as far as the heap allows. */
+static void raise_band(uint64_t *bytes, uint64_t size, uint64_t *left)
+{
+    *bytes += take(left, size - smaller(size, *bytes));
+}
+
+static uint64_t change_of(const struct point *before, const struct point *after, size_t band)
+{
+    return larger(before->bytes[band], after->bytes[band]) -
+           smaller(before->bytes[band], after->bytes[band]);
+}
+
 /*
- * Each band first gets what both trees agree on. Only heap beyond that goes to the bands that
- * change, so that a spike in the next tree is not drawn before the heap has risen.
+ * Bands move evenly from one tree to the next. Where the heap does not, the bands that change most
+ * take the difference, so that a spike is drawn only while the heap shows it.
  */
 static void estimate(struct point *point, const struct point *before, const struct point *after)
 {
-    double progress = (double)(point - before) / (double)(after - before);
-    uint64_t common[BAND_UNKNOWN];
-    uint64_t change[BAND_UNKNOWN];
-    double common_weights[BAND_UNKNOWN];
-    double change_weights[BAND_UNKNOWN];
+    size_t order[BAND_UNKNOWN]; /* by rising change */
     for (size_t band = 0; band < BAND_UNKNOWN; band++) {
-        common[band] = smaller(before->bytes[band], after->bytes[band]);
-        change[band] = larger(before->bytes[band], after->bytes[band]) - common[band];
-        common_weights[band] = (double)common[band];
-        change_weights[band] =
-            (double)change[band] * (after->bytes[band] > common[band] ? progress : 1 - progress);
+        size_t at = band;
+        for (; at && change_of(before, after, order[at - 1]) > change_of(before, after, band); at--)
+            order[at] = order[at - 1];
+        order[at] = band;
     }
+    double length = after->position - before->position;
+    double progress = length > 0 ? (point->position - before->position) / length : 0.5;
     uint64_t left = point->snapshot->heap;
-    share_out(point, &left, common_weights, common);
-    share_out(point, &left, change_weights, change);
-    for (size_t band = 0; band < BAND_UNKNOWN; band++)
-        point->bytes[band] += take(&left, common[band] + change[band] - point->bytes[band]);
+    keep_common(point, before, after, &left);
+    for (size_t i = 0; i < BAND_UNKNOWN; i++) {
+        size_t band = order[i];
+        double even =
+            (double)before->bytes[band] * (1 - progress) + (double)after->bytes[band] * progress;
+        raise_band(&point->bytes[band], number_round(even), &left);
+    }
+    for (size_t i = BAND_UNKNOWN; i--;) {
+        size_t band = order[i];
+        raise_band(&point->bytes[band], larger(before->bytes[band], after->bytes[band]), &left);
+    }
 }
 
 static void complete(struct timeline *timeline, struct point *point)

@@ -40,3 +40,12 @@ const struct export_format *export_format_of_path(const char *path)
                 return format;
     return has_valgrinds_name(name) ? export_format_named("massif") : NULL;
 }
+
+struct numeral export_address(uint64_t address)
+{
+    struct numeral numeral = {"0x", 2};
+    for (int shift = 60; shift >= 0; shift -= 4)
+        if (address >> shift || !shift)
+            numeral.string[numeral.length++] = "0123456789ABCDEF"[address >> shift & 15];
+    return numeral;
+}

@@ -4,6 +4,7 @@
 
 #include "analyze/history.h"
 #include "analyze/view.h"
+#include "base/number.h"
 #include "base/writer.h"
 
 /* What to export. The caller owns all of it. */
@@ -47,6 +48,9 @@ extern const struct export_format export_formats[];
 /* Both return NULL if no format fits. A final ".gz" in the path does not count. */
 const struct export_format *export_format_named(const char *name);
 const struct export_format *export_format_of_path(const char *path);
+
+/* As Massif writes it: 0x10A3F. */
+struct numeral export_address(uint64_t address);
 
 #define EXPORT_FILTER_NOTE "the trees are filtered; the snapshots' totals are still the whole run's"
 

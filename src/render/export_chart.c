@@ -32,10 +32,10 @@ static void name_bands(struct chart *chart, const struct history *history)
     for (size_t i = 0; i < timeline->growth.count; i++)
         bands[timeline_band_of(timeline, timeline->growth.rows[i].number)].grows = true;
     const char *whole = history->profile->measure == MEASURE_HEAP ? "heap" : "memory";
-    bands[BAND_OTHER] = plain_band("other owners, or none known", "#858585");
+    bands[BAND_OTHER] = plain_band("other owners, and unattributed", "#858585");
     bands[BAND_FILTERED] = plain_band("filtered out", "#e2e2e2");
     bands[BAND_UNKNOWN] = history->profile->tree_count
-                              ? plain_band("no tree tells the owner", "#c3ccd6")
+                              ? plain_band("not covered by a tree", "#c3ccd6")
                               : plain_band(whole, owner_colors[0]);
     bands[BAND_EXTRA] = plain_band("allocator overhead", "#4d4d4d");
     bands[BAND_STACKS] = plain_band("stacks", "#5e3c99");
@@ -55,7 +55,7 @@ static msprint_error *note_trees(struct chart *chart, const msprint_profile *pro
     if (timeline->peak->tree)
         return NULL;
     return warnings_add(&chart->notes, "",
-                        "The peak has no tree; snapshot %" PRIu64 ", with %s, stands in for it.",
+                        "The peak has no tree, so owners are given for snapshot %" PRIu64 " (%s).",
                         timeline->chosen->snapshot->number,
                         number_size(snapshot_total(timeline->chosen->snapshot)).string);
 }

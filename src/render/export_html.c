@@ -51,8 +51,7 @@ static void write_axis(struct json *json, const char *key, const struct axis *ax
 {
     json_open(json, key, '{');
     json_string(json, "unit", axis->unit);
-    json_number(json, "length",
-                axis->length < 0x1p64 ? (uint64_t)(axis->length + 0.5) : UINT64_MAX);
+    json_number(json, "length", number_round(axis->length));
     json_open(json, "ticks", '[');
     for (size_t i = 0; i < axis->tick_count; i++) {
         json_open(json, NULL, '{');

@@ -1,5 +1,5 @@
+#include "render/answer_parts.h"
 #include "render/export.h"
-#include "render/json.h"
 
 /*
  * jq 1.6 reads 256 levels and spends three on each level of a tree. So a node this deep has no
@@ -15,26 +15,13 @@ static void write_optional_text(struct json *json, const char *key, struct text 
         json_literal(json, key, "null");
 }
 
-/* A string, since a double cannot hold every address. */
-static void write_address(struct json *json, const struct frame *frame)
-{
-    char digits[sizeof "0xFFFFFFFFFFFFFFFF"];
-    char *start = digits + sizeof digits;
-    uint64_t rest = frame->address;
-    do
-        *--start = "0123456789ABCDEF"[rest & 15];
-    while (rest >>= 4);
-    *--start = 'x';
-    *--start = '0';
-    size_t length = frame->has_address ? (size_t)(digits + sizeof digits - start) : 0;
-    write_optional_text(json, "address", (struct text){start, length});
-}
-
 static void write_members(struct json *json, uint64_t bytes, const struct frame *frame)
 {
     json_number(json, "bytes", bytes);
     json_text(json, "name", frame->function.length ? frame->function : TEXT("???"));
-    write_address(json, frame);
+    /* A string, since a double cannot hold every address. */
+    struct numeral address = export_address(frame->address);
+    write_optional_text(json, "address", text_of(frame->has_address ? address.string : ""));
     write_optional_text(json, "file", frame->file);
     if (frame->line)
         json_number(json, "line", frame->line);
@@ -117,12 +104,8 @@ msprint_error *export_json(const struct export_request *request, struct writer *
     TRY(catalog_init(&catalog, profile));
     struct json json = {.out = out};
     json_begin_document(&json);
-    json_string(&json, "file", profile_name(profile));
-    json_text(&json, "command", buffer_text(&profile->header.command));
+    answer_profile_members(&json, profile);
     write_description(&json, buffer_text(&profile->header.description));
-    json_string(&json, "time_unit", time_unit_name(profile->header.time_unit));
-    json_string(&json, "measure", measure_key(profile->measure));
-    json_bool(&json, "filtered", profile->is_filtered);
     json_number(&json, "peak_snapshot", profile_peak(profile)->number);
     json_open(&json, "snapshots", '[');
     for (size_t i = 0; i < profile->snapshot_count; i++)

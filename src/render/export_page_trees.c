@@ -5,12 +5,14 @@
 #include <stdlib.h>
 
 enum {
-    /* Bytes of JSON for all trees, of which the chosen one may take a third. */
-    BUDGET = 2700000,
-    /* About what it takes to write a node that continues a run, and one that starts one. */
-    FRAME_COST = 5,
+    /* Bytes of JSON for all trees and their names, of which the chosen one may take a third. */
+    BUDGET = 3300000,
+    /* About what each takes to write: see starts_run for a run. */
+    NODE_COST = 5,
     RUN_COST = 17,
-    LEAST_ALLOWANCE = 2000,
+    FRAME_COST = 30,
+    SHARE_COST = 100,
+    LEAST_ALLOWANCE = 1000,
     /* With more nodes than these, only so many trees are kept, so that each has enough room. */
     NODES_OF_SMALL_PROFILE = 60000,
     MOST_TREES = 150,
@@ -36,7 +38,10 @@ struct packer {
     struct inversion inversion;
     struct numbering frames;
     struct numbering owners;
-    uint8_t *site_bands; /* by function: the band + 1 of the owner that is there */
+    uint8_t *site_bands;   /* by function: the band + 1 of the owner that is there */
+    uint32_t *site_trials; /* the last trial that counted the site's name */
+    uint32_t trial;
+    uint64_t names_cost; /* of the frames that are numbered, and written after the trees */
 
     size_t thinned_trees;
     double highest_floor;
@@ -95,19 +100,48 @@ static bool starts_run(const msprint_node *node)
     return node->depth == 1 || node->ascent != 1 || node->bytes != node[-1].bytes;
 }
 
-static bool fits(const msprint_node *root, uint64_t floor, uint64_t allowance)
+static uint32_t site_of(const struct packer *packer, const msprint_node *root,
+                        const msprint_node *node)
+{
+    return root == packer->inversion.nodes ? node->label : sites_number(&packer->sites, node);
+}
+
+/* 0 if the page has the frame already. */
+static uint64_t frame_cost(const struct packer *packer, uint32_t number)
+{
+    const struct site *site = &packer->sites.list[number];
+    if (packer->frames.numbers[number])
+        return 0;
+    return FRAME_COST + text_upto(site->name, LONGEST_TEXT).length +
+           text_upto(site->place, LONGEST_TEXT).length;
+}
+
+static uint32_t use_frame(struct packer *packer, uint32_t site)
+{
+    packer->names_cost += frame_cost(packer, site);
+    return number_of(&packer->frames, site);
+}
+
+static bool fits(struct packer *packer, const msprint_node *root, uint64_t floor,
+                 uint64_t allowance)
 {
     uint64_t cost = 0;
+    packer->trial++;
     for (const msprint_node *node = root + 1; node < root + root->span && cost <= allowance;) {
-        if (node->bytes >= floor)
-            cost += starts_run(node) ? RUN_COST : FRAME_COST;
-        node += node->bytes >= floor ? 1 : node->span;
+        if (node->bytes < floor) {
+            node += node->span;
+            continue;
+        }
+        uint32_t site = site_of(packer, root, node);
+        cost += starts_run(node++) ? RUN_COST : NODE_COST;
+        cost += packer->site_trials[site] == packer->trial ? 0 : frame_cost(packer, site);
+        packer->site_trials[site] = packer->trial;
     }
     return cost <= allowance;
 }
 
 static void write_nodes(struct packer *packer, const char *key, const msprint_node *root,
-                        uint64_t floor, bool labels_are_sites)
+                        uint64_t floor)
 {
     struct json *json = packer->json;
     bool is_open = false;
@@ -125,8 +159,7 @@ static void write_nodes(struct packer *packer, const char *key, const msprint_no
             json_number(json, NULL, node->bytes);
             is_open = true;
         }
-        uint32_t site = labels_are_sites ? node->label : sites_number(&packer->sites, node);
-        json_number(json, NULL, number_of(&packer->frames, site));
+        json_number(json, NULL, use_frame(packer, site_of(packer, root, node)));
         node++;
     }
     if (is_open)
@@ -134,25 +167,32 @@ static void write_nodes(struct packer *packer, const char *key, const msprint_no
     json_close(json, ']');
 }
 
-static msprint_error *write_shares(struct packer *packer, const struct tree *tree, uint64_t floor)
+/* A function that several owners share, as the lambdas of one file do, gets no band's colour. */
+static void claim_site(struct packer *packer, uint32_t site, size_t band)
+{
+    uint8_t *claim = &packer->site_bands[site];
+    *claim = (uint8_t)(1 + (!*claim || *claim == band + 1 ? band : BAND_OTHER));
+}
+
+static msprint_error *write_shares(struct packer *packer, const struct tree *tree, uint64_t floor,
+                                   uint64_t most)
 {
     struct json *json = packer->json;
     struct attribution attribution;
     TRY(owners_attribute(packer->request->owners, tree, &attribution));
     json_number(json, "unattributed", attribution.unattributed);
     json_open(json, "shares", '[');
-    for (size_t i = 0; i < attribution.count && attribution.shares[i].bytes >= floor; i++) {
+    for (size_t i = 0; i < attribution.count && i < most && attribution.shares[i].bytes >= floor;
+         i++) {
         const struct share *share = &attribution.shares[i];
         json_open(json, NULL, '[');
         json_number(json, NULL, number_of(&packer->owners, share->number));
         json_number(json, NULL, share->bytes);
         json_number(json, NULL, share->owner.line);
         uint32_t site = packer->sites.list[sites_number(&packer->sites, share->site)].function;
-        json_number(json, NULL, number_of(&packer->frames, site));
+        json_number(json, NULL, use_frame(packer, site));
         json_close(json, ']');
-        size_t band = timeline_band_of(packer->timeline, share->number);
-        if (band < BAND_OTHER && !packer->site_bands[site])
-            packer->site_bands[site] = (uint8_t)(band + 1);
+        claim_site(packer, site, timeline_band_of(packer->timeline, share->number));
     }
     json_close(json, ']');
     json_number(json, "ownerCount", attribution.count);
@@ -160,9 +200,11 @@ static msprint_error *write_shares(struct packer *packer, const struct tree *tre
     return NULL;
 }
 
-static size_t lowest_floor(const msprint_node *root, size_t floor, uint64_t allowance)
+static size_t lowest_floor(struct packer *packer, const msprint_node *root, size_t floor,
+                           uint64_t allowance)
 {
-    while (floor + 1 < COUNT_OF(floors) && !fits(root, floor_bytes(root, floors[floor]), allowance))
+    while (floor + 1 < COUNT_OF(floors) &&
+           !fits(packer, root, floor_bytes(root, floors[floor]), allowance))
         floor++;
     return floor;
 }
@@ -173,12 +215,12 @@ static msprint_error *write_tree(struct packer *packer, const struct point *poin
     struct json *json = packer->json;
     struct inversion *inversion = &packer->inversion;
     const msprint_node *root = point->tree->nodes;
-    size_t floor = lowest_floor(root, 0, allowance / 2);
+    size_t floor = lowest_floor(packer, root, 0, allowance / 2);
     TRY(invert_tree(inversion, &packer->sites, root, packer->request->rules->grain == BY_LINE,
                     floor_bytes(root, floors[floor])));
     while (floor_bytes(root, floors[floor]) < inversion->floor)
         floor++;
-    floor = lowest_floor(inversion->nodes, floor, allowance / 2);
+    floor = lowest_floor(packer, inversion->nodes, floor, allowance / 2);
     uint64_t least = floor_bytes(root, floors[floor]);
     packer->thinned_trees += floor > 0;
     packer->has_cut_stacks |= inversion->is_cut;
@@ -189,16 +231,16 @@ static msprint_error *write_tree(struct packer *packer, const struct point *poin
     json_number(json, "point", (uint64_t)(point - packer->timeline->points));
     json_number(json, "bytes", root->bytes);
     json_literal(json, "floor", number_fixed(floors[floor], 3).string);
-    write_nodes(packer, "callers", root, least, false);
-    write_nodes(packer, "callees", inversion->nodes, least, true);
-    TRY(write_shares(packer, point->tree, least));
+    write_nodes(packer, "callers", root, least);
+    write_nodes(packer, "callees", inversion->nodes, least);
+    TRY(write_shares(packer, point->tree, least, allowance / SHARE_COST));
     json_close(json, '}');
     return NULL;
 }
 
-static uint64_t written(const struct packer *packer)
+static uint64_t spent(const struct packer *packer)
 {
-    return packer->json->out->drained + packer->json->out->used;
+    return packer->json->out->drained + packer->json->out->used + packer->names_cost;
 }
 
 /* Every stride-th tree is kept, counting from the last, and the peak's and the chosen one. */
@@ -213,17 +255,17 @@ static msprint_error *write_trees(struct packer *packer, size_t *kept)
         nodes += point->tree ? point->tree->nodes->span : 0;
     }
     size_t stride = nodes > NODES_OF_SMALL_PROFILE ? (left + MOST_TREES - 1) / MOST_TREES : 1;
-    uint64_t limit = written(packer) + BUDGET * 2 / 3;
+    uint64_t limit = spent(packer) + BUDGET * 2 / 3;
     json_open(packer->json, "trees", '[');
     for (const struct point *point = timeline->points; point < end; point++) {
         if (!point->tree ||
             (--left % stride && point != timeline->chosen && point != timeline->peak))
             continue;
-        uint64_t start = written(packer);
+        uint64_t start = spent(packer);
         uint64_t allowance = (limit > start ? limit - start : 0) / (left / stride + 1);
         allowance += point == timeline->chosen ? BUDGET / 3 : 0;
         TRY(write_tree(packer, point, allowance > LEAST_ALLOWANCE ? allowance : LEAST_ALLOWANCE));
-        limit += point == timeline->chosen ? written(packer) - start : 0;
+        limit += point == timeline->chosen ? spent(packer) - start : 0;
         ++*kept;
     }
     json_close(packer->json, ']');
@@ -238,13 +280,15 @@ static void write_frame(struct packer *packer, const struct site *site)
     page_write_text(json, NULL, site->name);
     page_write_text(json, NULL, site->is_object ? path_base_name(site->place) : site->place);
     json_number(json, NULL, site->line);
-    if (band)
+    if (band && band <= BAND_OTHER)
         json_number(json, NULL, band - 1U);
     else if (site->is_lump)
         json_string(json, NULL, "lump");
     else
         json_string(json, NULL,
                     owners_is_users(packer->request->owners, site->node) ? "user" : "runtime");
+    if (site->address)
+        json_string(json, NULL, export_address(site->address).string);
     json_close(json, ']');
 }
 
@@ -293,7 +337,9 @@ static msprint_error *pack(struct packer *packer, struct warnings *thinning)
     TRY(sites_init(&packer->sites, profile, profile->trees, profile->tree_count,
                    request->rules->full_names));
     packer->site_bands = calloc(packer->sites.count + 1, sizeof *packer->site_bands);
-    if (!packer->site_bands || !numbering_init(&packer->frames, packer->sites.count) ||
+    packer->site_trials = calloc(packer->sites.count + 1, sizeof *packer->site_trials);
+    if (!packer->site_bands || !packer->site_trials ||
+        !numbering_init(&packer->frames, packer->sites.count) ||
         !numbering_init(&packer->owners, request->history->owner_count))
         return error_no_memory();
     size_t kept = 0;
@@ -308,6 +354,7 @@ msprint_error *page_write_trees(struct json *json, const struct export_request *
     struct packer packer = {.json = json, .request = request, .timeline = timeline};
     msprint_error *error = pack(&packer, thinning);
     free(packer.site_bands);
+    free(packer.site_trials);
     free(packer.frames.numbers);
     free(packer.owners.numbers);
     inversion_deinit(&packer.inversion);

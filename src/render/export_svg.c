@@ -1,4 +1,5 @@
 /* It uses attributes and no style sheet, so that every viewer and converter draws it alike. */
+#include "render/answer_parts.h"
 #include "render/export_chart.h"
 #include "render/export_xml.h"
 
@@ -215,9 +216,13 @@ static void add_marks(struct drawing *drawing)
                   PIXELS(x), PIXELS(y_of(drawing, peak)));
     struct buffer *label = fresh_scratch(drawing);
     buffer_format(label, "peak %s", number_size(peak).string);
-    const double half_label = 54;
+    const int half_label = 52;
     x = x < PLOT_LEFT + half_label ? PLOT_LEFT + half_label : x;
     x = x > RIGHT - half_label ? RIGHT - half_label : x;
+    /* A backing, so that no grid line runs through the words. */
+    buffer_format(&drawing->body,
+                  "<rect x=\"%s\" y=\"%s\" width=\"%d\" height=\"14\" fill=\"#fff\"/>\n",
+                  PIXELS(x - half_label), PIXELS(y_of(drawing, peak) - 20), 2 * half_label);
     add_text(drawing, x, y_of(drawing, peak) - 9, "text-anchor=\"middle\" font-weight=\"bold\"",
              buffer_text(label));
 }
@@ -259,12 +264,9 @@ static void add_legend_row(struct drawing *drawing, size_t number)
     buffer_format(&drawing->body,
                   "</title>\n<rect x=\"%d\" y=\"%d\" width=\"12\" height=\"12\" fill=\"%s\"/>\n",
                   MARGIN, drawing->y + LINE_HEIGHT - 10, band->color);
-    if (bytes) {
-        struct buffer *share = fresh_scratch(drawing);
-        double total = (double)snapshot_total(timeline->chosen->snapshot);
-        buffer_format(share, "%s%%", number_fixed(100 * (double)bytes / total, 1).string);
-        add_figure(drawing, SHARE_RIGHT, buffer_string(share));
-    }
+    if (bytes)
+        add_figure(drawing, SHARE_RIGHT,
+                   answer_percent(bytes, snapshot_total(timeline->chosen->snapshot)).string);
     add_figure(drawing, SIZE_RIGHT, bytes ? number_size(bytes).string : "-");
     add_figure(drawing, RIGHT, number_size(timeline->most[number]).string);
     struct text last_line =

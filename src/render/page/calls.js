@@ -2,12 +2,19 @@
 /* global leastBytes, byId, html, counted, nameAndPlace, figures */
 /* exported Calls */
 
-const MOST_CALL_ROWS = 1500;
-const LONGEST_OPENED_CHAIN = 40;
-/** Runtime frames of this share of the tree start open, to show whose call they serve. */
-const NOTABLE_SHARE = 0.1;
+const MOST_CALL_ROWS = 500;
+const LONGEST_OPENED_CHAIN = 15;
 
 /** @typedef {{node: CallNode, indent: number, isPastMatch: boolean}} CallRow */
+
+/**
+ * Along the heaviest callers, the first frame that is not runtime code, if there is one.
+ * @param {CallNode} node
+ */
+function servedBy(node) {
+  while (node.frame.kind === "runtime" && node.children.length) node = node.children[0];
+  return node.frame.kind === "runtime" || node.frame.kind === "lump" ? null : node;
+}
 
 class Calls {
   element = byId("calls");
@@ -26,7 +33,9 @@ class Calls {
   reset() {
     this.choices.clear();
     this.current = 0;
-    this.draw();
+    const heaviest = this.view.callers[0].children[0];
+    if (heaviest && !this.view.query) this.setOpen(heaviest, true);
+    else this.draw();
   }
 
   /**
@@ -37,20 +46,41 @@ class Calls {
   childRows({ node, indent, isPastMatch }) {
     const keepsAll = !this.view.query || isPastMatch;
     const least = leastBytes(this.view);
+    // Along a chain that does not branch, only the first step is indented.
+    const continuesChain =
+      node.depth > 1 && node.children.length === 1 && node.parent?.children.length === 1;
     return node.children
       .filter((child) => child.bytes >= least && (keepsAll || child.leadsToMatch))
       .map((child) => ({
         node: child,
-        // Along a chain that does not branch, only the first step is indented.
-        indent: indent + (node.children.length > 1 || node.parent?.children.length !== 1 || node.depth === 1 ? 1 : 0),
+        indent: continuesChain ? indent : indent + 1,
         isPastMatch: isPastMatch || child.isMatch,
       }));
   }
 
   /** @param {CallRow} row */
   isOpen({ node, isPastMatch }) {
-    const isNotable = node.frame.kind === "runtime" && node.bytes >= this.view.tree.bytes * NOTABLE_SHARE;
-    return this.choices.get(node) ?? (this.view.query ? !isPastMatch : isNotable);
+    return this.choices.get(node) ?? (this.view.query !== "" && !isPastMatch);
+  }
+
+  /**
+   * A closed row of runtime code also says whose call it mostly serves: its own name says little.
+   * @param {CallRow} row
+   */
+  nameElement(row) {
+    const { node } = row;
+    if (node.frame.kind === "lump") return html("span", "clipped aside", node.frame.name);
+    const element = nameAndPlace(node.frame);
+    const served = this.isOpen(row) ? null : servedBy(node);
+    if (served && served !== node) {
+      const others = served.bytes < node.bytes ? " and others" : "";
+      element.append(
+        html("span", "place", "for"),
+        html("span", "served", served.frame.name),
+        html("span", "place", others),
+      );
+    }
+    return element;
   }
 
   /**
@@ -62,7 +92,7 @@ class Calls {
     const { node } = row;
     const twisty = html("span", "twisty");
     twisty.style.setProperty("--indent", `${row.indent}`);
-    const name = node.frame.kind === "lump" ? html("span", "clipped aside", node.frame.name) : nameAndPlace(node.frame);
+    const name = this.nameElement(row);
     const element = html("div", "row", ...figures(node.bytes, this.view.tree.bytes), twisty, name);
     element.id = `call-${index}`;
     element.classList.toggle("runtime", node.frame.kind === "runtime");
@@ -83,7 +113,7 @@ class Calls {
     const hiddenCount = this.view.query ? 0 : root.node.children.length - pending.length;
     const elements = [];
     this.rows = [];
-    for (let row; this.rows.length < MOST_CALL_ROWS && (row = pending.pop()); ) {
+    for (let row; this.rows.length < MOST_CALL_ROWS && (row = pending.pop());) {
       const children = this.childRows(row);
       elements.push(this.rowElement(row, this.rows.length, children.length > 0));
       this.rows.push(row);
@@ -92,7 +122,9 @@ class Calls {
     if (pending.length) {
       elements.push(html("p", "aside", "More rows follow. Close some, or raise the threshold."));
     } else if (hiddenCount) {
-      elements.push(html("p", "aside", `${counted(hiddenCount, "more caller")} below the threshold`));
+      elements.push(
+        html("p", "aside", `${counted(hiddenCount, "more caller")} below the threshold`),
+      );
     } else if (!elements.length) {
       elements.push(html("p", "aside", "Nothing to show."));
     }
@@ -107,7 +139,11 @@ class Calls {
    */
   setOpen(node, isOpen) {
     this.choices.set(node, isOpen);
-    for (let step = 0; isOpen && node.children.length === 1 && step < LONGEST_OPENED_CHAIN; step++) {
+    for (
+      let step = 0;
+      isOpen && node.children.length === 1 && step < LONGEST_OPENED_CHAIN;
+      step++
+    ) {
       node = node.children[0];
       this.choices.set(node, true);
     }
@@ -129,7 +165,8 @@ class Calls {
     const isOpen = this.isOpen(row) && this.childRows(row).length > 0;
     const toggle = () => this.setOpen(row.node, !isOpen);
     const toParent = () => {
-      if (row.node.depth > 1) this.moveTo(this.rows.findIndex(({ node }) => node === row.node.parent));
+      if (row.node.depth > 1)
+        this.moveTo(this.rows.findIndex(({ node }) => node === row.node.parent));
     };
     const down = () => this.moveTo(this.current + 1);
     /** @type {Record<string, (() => void) | undefined>} */

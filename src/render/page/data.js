@@ -1,9 +1,9 @@
 // The profile, as export_html.c and export_page_trees.c write it. All of the page's scripts are
 // joined into one module, so they share their top-level names.
-/* exported data, unpack, ownerFrame, markMatches, matchesQuery, leastBytes */
+/* exported data, unpack, searchText, markMatches, matchesQuery, leastBytes */
 
 /**
- * @typedef {{name: string, place: string, line: number}} Named
+ * @typedef {{name: string, place: string, line: number, address?: string}} Named
  * @typedef {Named & {color: string, isOwner: boolean, most: number}} Band
  * @typedef {Named & {growth: number, series: [time: number, bytes: number][]}} Grower
  *
@@ -52,7 +52,7 @@
  * @property {Point[]} points
  * @property {{hasEnoughTrees: boolean, treesFitted: number, count: number, rows: Grower[]}} growth
  * @property {Tree[]} trees
- * @property {[name: string, place: string, line: number, kind: FrameKind][]} frames
+ * @property {[name: string, place: string, line: number, kind: FrameKind, address?: string][]} frames
  * @property {(Named & {band: number})[]} owners
  * @property {string[]} notes
  * @property {string[]} thinning
@@ -79,12 +79,13 @@
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 /** @type {Frame[]} */
-const allFrames = data.frames.map(([name, place, line, kind]) => ({ name, place, line, kind }));
-
-/** @param {number} number */
-function ownerFrame(number) {
-  return allFrames[number];
-}
+const allFrames = data.frames.map(([name, place, line, kind, address]) => ({
+  name,
+  place,
+  line,
+  kind,
+  address,
+}));
 
 /**
  * @param {Run[]} runs
@@ -111,12 +112,17 @@ function unpack(runs, total) {
   return nodes;
 }
 
+/** @param {Named} named */
+function searchText({ name, place, line, address }) {
+  return `${name} ${place}${line ? `:${line}` : ""}${address ? ` ${address}` : ""}`;
+}
+
 /**
  * @param {Named} named
  * @param {string} query
  */
-function matchesQuery({ name, place, line }, query) {
-  return `${name} ${place}${line ? `:${line}` : ""}`.toLowerCase().includes(query);
+function matchesQuery(named, query) {
+  return searchText(named).toLowerCase().includes(query);
 }
 
 /**

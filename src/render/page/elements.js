@@ -64,10 +64,11 @@ function counted(count, noun) {
 }
 
 /**
- * Empty if the name says it already, as that of a file or of a frame without a symbol does.
+ * Leaves out what the name says already, as that of a file or of a frame without a symbol does.
  * @param {Named} named
  */
-function placeOf({ name, place, line }) {
+function placeOf({ name, place, line, address }) {
+  if (address && !line) return address;
   if (name === place || name.endsWith(`(${place})`)) return "";
   return line ? `${place}:${line}` : place;
 }
@@ -75,7 +76,12 @@ function placeOf({ name, place, line }) {
 /** @param {Named} named */
 function nameAndPlace(named) {
   const place = placeOf(named);
-  const both = html("span", "clipped", html("span", "name", named.name), html("span", "place", place));
+  const both = html(
+    "span",
+    "clipped",
+    html("span", "name", named.name),
+    html("span", "place", place),
+  );
   both.title = `${named.name} ${place}`.trim();
   return both;
 }

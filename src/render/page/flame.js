@@ -8,6 +8,7 @@ const NARROWEST_CELL = 1.5;
 const NARROWEST_LABEL = 26;
 const MOST_ANCESTORS = 12;
 const MOST_CELLS = 6000;
+const MOST_ROWS = 300;
 
 /**
  * Whether white reads better on it than black.
@@ -64,13 +65,24 @@ class Flame {
   }
 
   /**
+   * An owner has its band's colour only where it allocates, not where it calls another owner.
+   * @param {CallNode} node
+   */
+  kindOf({ frame, bytes, parent, children }) {
+    const callee = this.root === this.view.callers[0] ? parent : children[0];
+    const handsOn = callee && callee.frame.kind !== "runtime" && callee.bytes > bytes / 2;
+    return typeof frame.kind === "number" && handsOn ? "user" : frame.kind;
+  }
+
+  /**
    * @param {CallNode} node
    * @param {number} row
    * @param {number} left As a share of the whole width.
    * @param {number} width Likewise.
    */
   addCell(node, row, left, width) {
-    const { kind, name } = node.frame;
+    const { name } = node.frame;
+    const kind = this.kindOf(node);
     const cell = html("div", "cell", width * this.drawnWidth < NARROWEST_LABEL ? "" : name);
     cell.style.cssText = `top:${row * ROW_HEIGHT}px;left:${left * 100}%;width:${width * 100}%`;
     if (typeof kind === "number") {
@@ -95,7 +107,7 @@ class Flame {
   }
 
   /**
-   * Row by row, so that the limit on cells cuts off only the deepest.
+   * Row by row, so that the limits cut off only the deepest.
    * @param {number} row
    * @returns {number} The row after the last.
    */
@@ -103,7 +115,7 @@ class Flame {
     const whole = this.zoomed.bytes || 1;
     const least = Math.max(leastBytes(this.view), (whole * NARROWEST_CELL) / this.drawnWidth);
     let level = [{ node: this.zoomed, start: 0 }];
-    for (; level.length && this.cells.size < MOST_CELLS; row++) {
+    for (; level.length && row < MOST_ROWS && this.cells.size < MOST_CELLS; row++) {
       const next = [];
       for (const { node, start } of level) {
         this.addCell(node, row, start / whole, node === this.zoomed ? 1 : node.bytes / whole);

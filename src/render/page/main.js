@@ -12,7 +12,13 @@ class Explorer {
   stops = [...new Set([...THRESHOLDS, data.threshold])].sort((a, b) => a - b);
   first = data.trees.findIndex((tree) => tree.point === data.chosen);
   /** @type {View} */
-  view = { tree: data.trees[this.first], callers: [], callees: [], query: "", threshold: data.threshold };
+  view = {
+    tree: data.trees[this.first],
+    callers: [],
+    callees: [],
+    query: "",
+    threshold: data.threshold,
+  };
   timeline = new Timeline((tree) => this.open(tree));
   flame = new Flame(this.view);
   calls = new Calls(this.view);
@@ -20,7 +26,9 @@ class Explorer {
   constructor() {
     for (const { point } of data.trees) {
       const { number, total } = data.points[point];
-      this.snapshots.add(new Option(`Snapshot ${number}: ${size(total)}${point === data.peak ? " (peak)" : ""}`));
+      this.snapshots.add(
+        new Option(`Snapshot ${number}: ${size(total)}${point === data.peak ? " (peak)" : ""}`),
+      );
     }
     this.slider.max = `${this.stops.length - 1}`;
     this.slider.valueAsNumber = this.stops.indexOf(data.threshold);
@@ -90,8 +98,8 @@ class Explorer {
       `The tree of snapshot ${number}, at ${when}, holds ${exactSize(tree.bytes)}; shares are of that.${thinned}`;
     byId("threshold-value").textContent = `${threshold}%`;
     this.slider.setAttribute("aria-valuetext", `${threshold}%`);
-    drawOwners(this.view, (name) => {
-      this.search(this.searchBox.value === name ? "" : name);
+    drawOwners(this.view, (text) => {
+      this.search(this.searchBox.value === text ? "" : text);
       this.calls.element.focus({ preventScroll: true });
     });
   }
@@ -131,7 +139,9 @@ function followSystemTheme() {
 /** @param {KeyboardEvent} event */
 function belongsToControl({ target, key }) {
   if (target === byId("search")) return key !== "Escape";
-  return key.startsWith("Arrow") && (target === byId("threshold") || target instanceof HTMLSelectElement);
+  return (
+    key.startsWith("Arrow") && (target === byId("threshold") || target instanceof HTMLSelectElement)
+  );
 }
 
 /** @param {Record<string, (() => void) | undefined>} actions */
@@ -139,7 +149,10 @@ function listenToKeys(actions) {
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key];
     // Many layouts type a bracket with AltGr or Option, so Alt only counts with an arrow.
-    const isShortcut = event.metaKey || (event.ctrlKey && !event.altKey) || (event.altKey && event.key.startsWith("Arrow"));
+    const isShortcut =
+      event.metaKey ||
+      (event.ctrlKey && !event.altKey) ||
+      (event.altKey && event.key.startsWith("Arrow"));
     if (!action || isShortcut || event.defaultPrevented || belongsToControl(event)) return;
     event.preventDefault();
     action();

@@ -14,7 +14,7 @@ function fillCard(id, title, headline, ...lines) {
 
 function drawPeak() {
   const peak = data.points[data.peak];
-  const progress = data.timeAxis.length ? `, ${Math.round(peak.position / 10)}% of the way` : "";
+  const progress = data.timeAxis.length ? ` (${Math.round(peak.position / 10)}% through)` : "";
   fillCard(
     "peak",
     `Peak ${data.quantity.toLowerCase()}`,
@@ -33,7 +33,8 @@ function drawLargestOwner() {
     return;
   }
   const [owner, bytes, line] = tree.shares[0];
-  const where = tree.point === data.peak ? "at the peak" : `in snapshot ${data.points[tree.point].number}`;
+  const where =
+    tree.point === data.peak ? "at the peak" : `in snapshot ${data.points[tree.point].number}`;
   fillCard(
     "largest",
     `Largest owner ${where}`,
@@ -50,7 +51,8 @@ function sparkline(series) {
   const duration = Math.max(...times) - start || 1;
   const most = Math.max(1, ...series.map(([, bytes]) => bytes));
   const corners = series.map(
-    ([time, bytes]) => `${1 + ((time - start) / duration) * width},${1 + (1 - bytes / most) * height}`,
+    ([time, bytes]) =>
+      `${1 + ((time - start) / duration) * width},${1 + (1 - bytes / most) * height}`,
   );
   const line = svg("polyline", { class: "spark", points: corners.join(" ") });
   return svg("svg", { width: width + 2, height: height + 2, "aria-hidden": "true" }, line);
@@ -99,7 +101,10 @@ function drawOverview() {
     `${data.file} · ${counted(data.snapshotCount, "snapshot")} · ${counted(data.treeCount, "tree")}`;
   byId("version").textContent = `Made by msprint ${data.version}`;
   fillList("notes", [...data.notes, ...data.thinning]);
-  fillList("warnings", data.warnings.map((warning) => `Warning: ${warning}`));
+  fillList(
+    "warnings",
+    data.warnings.map((warning) => `Warning: ${warning}`),
+  );
   drawPeak();
   drawLargestOwner();
   drawGrowth();

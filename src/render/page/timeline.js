@@ -20,7 +20,8 @@ class Timeline {
     });
     new ResizeObserver(() => this.draw()).observe(this.element);
     if (this.openable.length > 1) {
-      const estimates = data.treeCount < data.snapshotCount ? " Between them, owners are estimated." : "";
+      const estimates =
+        data.treeCount < data.snapshotCount ? " Between them, owners are estimated." : "";
       byId("timeline-hint").textContent =
         `Click to open a snapshot. Dots on the time axis mark those with a tree.${estimates}`;
     }
@@ -55,7 +56,10 @@ class Timeline {
 
   bytesAxis() {
     const { left, top, width, height } = this.plot;
-    const title = { transform: `translate(10 ${top + height / 2}) rotate(-90)`, "text-anchor": "middle" };
+    const title = {
+      transform: `translate(10 ${top + height / 2}) rotate(-90)`,
+      "text-anchor": "middle",
+    };
     return [
       ...data.bytesAxis.ticks.flatMap(({ position, label }) => {
         const y = Math.round(top + (1 - position / 1000) * height) + 0.5;
@@ -78,10 +82,17 @@ class Timeline {
     const label = (position, drop, text) =>
       svg("text", { x: this.x(position), y: foot + drop, "text-anchor": "middle" }, text);
     return [
-      ...ticks.filter((_, i) => i % stride === 0).map((tick) => label(tick.position, 22, tick.label)),
+      ...ticks
+        .filter((_, i) => i % stride === 0)
+        .map((tick) => label(tick.position, 22, tick.label)),
       label(500, length ? 38 : 26, length ? `Time (${unit})` : timeless),
       ...this.openable.map((point) =>
-        svg("circle", { class: "tree-mark", cx: this.x(data.points[point].position), cy: foot + 6, r: 2 }),
+        svg("circle", {
+          class: "tree-mark",
+          cx: this.x(data.points[point].position),
+          cy: foot + 6,
+          r: 2,
+        }),
       ),
     ];
   }
@@ -93,7 +104,12 @@ class Timeline {
   column(point, width) {
     const parts = data.bands.flatMap(({ color }, band) => {
       const y = this.bottom(point, band + 1);
-      const box = { x: this.x(point.position) - width / 2, y, width, height: this.bottom(point, band) - y };
+      const box = {
+        x: this.x(point.position) - width / 2,
+        y,
+        width,
+        height: this.bottom(point, band) - y,
+      };
       return point.bytes[band] ? [svg("rect", { ...box, fill: color })] : [];
     });
     return svg("g", {}, ...parts);
@@ -101,7 +117,9 @@ class Timeline {
 
   bands() {
     if (!data.timeAxis.length) {
-      return data.points.map((point) => this.column(point, (this.plot.width * 0.8) / (data.points.length + 2)));
+      return data.points.map((point) =>
+        this.column(point, (this.plot.width * 0.8) / (data.points.length + 2)),
+      );
     }
     const areas = data.bands.flatMap(({ color, most }, band) => {
       if (!most) return [];
@@ -121,7 +139,11 @@ class Timeline {
     const labelX = Math.min(Math.max(x, this.x(0) + halfLabel), this.x(1000) - halfLabel + 8);
     return [
       svg("circle", { class: "peak", cx: x, cy: y, r: 4 }),
-      svg("text", { class: "peak", x: labelX, y: y - 9, "text-anchor": "middle" }, `peak ${size(total)}`),
+      svg(
+        "text",
+        { class: "peak", x: labelX, y: y - 9, "text-anchor": "middle" },
+        `peak ${size(total)}`,
+      ),
     ];
   }
 
@@ -131,7 +153,9 @@ class Timeline {
     this.plot.height = Math.max(height - this.plot.top - 42, 1);
     const layers = [this.bytesAxis(), this.timeAxis(), this.bands(), this.peakMark()];
     const groups = layers.map((layer) => svg("g", {}, ...layer));
-    this.element.replaceChildren(svg("svg", { width, height }, ...groups, this.hoveredMark, this.selectedMark));
+    this.element.replaceChildren(
+      svg("svg", { width, height }, ...groups, this.hoveredMark, this.selectedMark),
+    );
     this.markSelected();
   }
 

@@ -1,0 +1,32 @@
+#!/bin/sh
+# The SVG is well-formed whatever the profile holds, and text stays text.
+# shellcheck source=tests/support/lib.sh
+. "$SOURCE/tests/support/lib.sh"
+# shellcheck source=tests/support/export_profiles.sh
+. "$SOURCE/tests/support/export_profiles.sh"
+need xmllint
+
+# count XPATH
+count() {
+    xmllint --xpath "count($1)" out
+}
+
+odd_profile >odd.massif
+deep_profile 10000 >deep.massif
+long_profile 50000 >long.massif
+for seed in $(seq 30); do
+    generate "$seed" any >"random$seed.massif"
+done
+{ real_profiles && ls ./*.massif; } >files
+while read -r file; do
+    succeeds export "$file" --format=svg --full-names
+    check "xmllint accepts the picture of $file" xmllint --nonet --noout out
+done <files
+
+succeeds export odd.massif --format=svg --full-names
+for name in '</script><img src=x onerror=alert(3)>' '=cmd()' 'rows::<[u8; 4]>' 'caf\xe9\x1b' \
+    'a&b"<c>.c:1' 'Memory (KiB)' 'Time (seconds)' 'peak 2.7 KiB'; do
+    equal "texts that read '$name'" "$(count "//*[local-name() = 'text'][. = '$name']")" 1
+done
+equal 'elements from the profile' "$(count "//*[local-name() = 'script' or local-name() = 'img']")" 0
+finish

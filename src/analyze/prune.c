@@ -17,10 +17,10 @@ struct pruner {
     msprint_profile *profile;
     double threshold;
     uint64_t total;
-    struct level *levels; /* by depth */
     size_t open;
     msprint_node *end; /* of the nodes that stay; never past the one being read */
     struct buffer label;
+    struct level levels[LIMIT_DEPTH + 1]; /* by depth */
 };
 
 static bool is_small(const struct pruner *pruner, const msprint_node *node)
@@ -92,14 +92,15 @@ msprint_error *prune_profile(msprint_profile *profile, double threshold)
 {
     if (threshold == 0)
         return NULL;
-    struct pruner pruner = {.profile = profile, .threshold = threshold};
-    pruner.levels = calloc(LIMIT_DEPTH + 1, sizeof *pruner.levels);
-    if (!pruner.levels)
+    struct pruner *pruner = calloc(1, sizeof *pruner);
+    if (!pruner)
         return error_no_memory();
+    pruner->profile = profile;
+    pruner->threshold = threshold;
     msprint_error *error = NULL;
     for (size_t i = 0; !error && i < profile->tree_count; i++)
-        error = prune_tree(&pruner, &profile->trees[i]);
-    buffer_deinit(&pruner.label);
-    free(pruner.levels);
+        error = prune_tree(pruner, &profile->trees[i]);
+    buffer_deinit(&pruner->label);
+    free(pruner);
     return error;
 }

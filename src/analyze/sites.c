@@ -65,7 +65,7 @@ static msprint_error *add_label(struct namer *namer, const msprint_node *node, s
                         .is_object = !frame.file.length,
                         .is_lump = frame.is_lump};
     uint32_t place_number;
-    uint32_t number;
+    uint32_t number = 0;
     TRY(keep_printable(namer, &site.name, &site.name_number));
     TRY(keep_printable(namer, &site.place, &place_number));
     TRY(find_or_add(sites, &site, place_number, &number));

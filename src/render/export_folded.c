@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+/* By the sites' names, so that stacks that read alike make one line. */
 static msprint_error *merge_stacks(struct merge *merge, const struct sites *sites,
                                    const msprint_node *root, uint32_t *path)
 {
@@ -16,22 +17,6 @@ static msprint_error *merge_stacks(struct merge *merge, const struct sites *site
         merge_charge(merge, path[node->depth], node_own_bytes(node));
     }
     return NULL;
-}
-
-/* A tree whose labels are the sites' names, so that stacks that read alike make one line. */
-static msprint_error *merge_by_name(struct sites *sites, const msprint_node *root,
-                                    msprint_node **merged)
-{
-    uint32_t *path = calloc(LIMIT_DEPTH + 1, sizeof *path);
-    if (!path)
-        return error_no_memory();
-    struct merge merge;
-    msprint_error *error = merge_init(&merge, root);
-    error = error ? error : merge_stacks(&merge, sites, root, path);
-    error = error ? error : merge_finish(&merge, &sites->texts, merged);
-    merge_deinit(&merge);
-    free(path);
-    return error;
 }
 
 static void write_without_semicolons(struct text name, struct writer *out)
@@ -76,17 +61,31 @@ static void write_stacks(const struct intern *names, const msprint_node *root, s
     }
 }
 
+static msprint_error *fold(struct sites *sites, const msprint_node *root, struct merge *merge,
+                           struct writer *out)
+{
+    uint32_t *path = calloc(LIMIT_DEPTH + 1, sizeof *path);
+    if (!path)
+        return error_no_memory();
+    msprint_error *error = merge_stacks(merge, sites, root, path);
+    free(path);
+    TRY(error);
+    msprint_node *merged;
+    TRY(merge_finish(merge, &sites->texts, &merged));
+    write_stacks(&sites->texts, merged, out);
+    free(merged);
+    return NULL;
+}
+
 msprint_error *export_folded(const struct export_request *request, struct writer *out)
 {
     struct sites sites;
-    msprint_node *merged = NULL;
+    struct merge merge = {0};
     msprint_error *error =
         sites_init(&sites, request->profile, request->tree, 1, request->rules->full_names);
-    error = error ? error : merge_by_name(&sites, request->tree->nodes, &merged);
-    if (!error) {
-        write_stacks(&sites.texts, merged, out);
-        free(merged);
-    }
+    error = error ? error : merge_init(&merge, request->tree->nodes);
+    error = error ? error : fold(&sites, request->tree->nodes, &merge, out);
+    merge_deinit(&merge);
     sites_deinit(&sites);
     return error;
 }

@@ -13,7 +13,8 @@ enum {
     FRAME_COST = 30,
     SHARE_COST = 100,
     LEAST_ALLOWANCE = 1000,
-    /* With more nodes than these, only so many trees are kept, so that each has enough room. */
+    /* With more nodes than these, only about so many trees are kept, so that each has enough room.
+     */
     NODES_OF_SMALL_PROFILE = 60000,
     MOST_TREES = 150,
     LONGEST_TEXT = 1000,
@@ -254,7 +255,7 @@ static msprint_error *write_trees(struct packer *packer, size_t *kept)
         left += point->tree != NULL;
         nodes += point->tree ? point->tree->nodes->span : 0;
     }
-    size_t stride = nodes > NODES_OF_SMALL_PROFILE ? (left + MOST_TREES - 1) / MOST_TREES : 1;
+    size_t stride = nodes > NODES_OF_SMALL_PROFILE ? left / MOST_TREES + 1 : 1;
     uint64_t limit = spent(packer) + BUDGET * 2 / 3;
     json_open(packer->json, "trees", '[');
     for (const struct point *point = timeline->points; point < end; point++) {
@@ -262,7 +263,8 @@ static msprint_error *write_trees(struct packer *packer, size_t *kept)
             (--left % stride && point != timeline->chosen && point != timeline->peak))
             continue;
         uint64_t start = spent(packer);
-        uint64_t allowance = (limit > start ? limit - start : 0) / (left / stride + 1);
+        double share = (double)stride / (double)(left + stride);
+        uint64_t allowance = limit > start ? (uint64_t)((double)(limit - start) * share) : 0;
         allowance += point == timeline->chosen ? BUDGET / 3 : 0;
         TRY(write_tree(packer, point, allowance > LEAST_ALLOWANCE ? allowance : LEAST_ALLOWANCE));
         limit += point == timeline->chosen ? spent(packer) - start : 0;

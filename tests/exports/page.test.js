@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { after, test } from "node:test";
 import { launch, visit } from "./browser.js";
 
-const PATIENCE_MS = 2000;
+const PATIENCE_SECONDS = 2;
 const browser = await launch();
 after(() => browser.close());
 
@@ -230,11 +230,18 @@ pageTest("a large profile's page is small and quick, and says why", "wide.html",
     search: () => page.type("#search", "8"),
     snapshot: () => page.click("#previous"),
   };
+  // The page's own processor time, since a busy machine can stretch the clock's at will.
+  const session = await page.createCDPSession();
+  await session.send("Performance.enable");
+  const seconds = async () =>
+    (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime")
+      .value;
   for (const [name, step] of Object.entries(steps)) {
-    const start = performance.now();
+    const start = await seconds();
     await step();
     await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
-    assert.ok(performance.now() - start < PATIENCE_MS, `${name} is slow`);
+    const taken = (await seconds()) - start;
+    assert.ok(taken > 0 && taken < PATIENCE_SECONDS, `${name} took ${taken} s`);
   }
 });
 

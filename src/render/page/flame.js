@@ -68,10 +68,14 @@ class Flame {
    * An owner has its band's colour only where it allocates, not where it calls another owner.
    * @param {CallNode} node
    */
-  kindOf({ frame, bytes, parent, children }) {
-    const callee = this.root === this.view.callers[0] ? parent : children[0];
-    const handsOn = callee && callee.frame.kind !== "runtime" && callee.bytes > bytes / 2;
-    return typeof frame.kind === "number" && handsOn ? "user" : frame.kind;
+  kindOf(node) {
+    if (typeof node.frame.kind !== "number") return node.frame.kind;
+    const fromAllocator = this.root === this.view.callers[0];
+    /** @type {CallNode | null} */
+    let callee = node;
+    do callee = fromAllocator ? callee.parent : callee.children[0];
+    while (callee?.frame.kind === "runtime");
+    return callee && callee.bytes > node.bytes / 2 ? "user" : node.frame.kind;
   }
 
   /**

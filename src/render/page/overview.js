@@ -14,7 +14,7 @@ function fillCard(id, title, headline, ...lines) {
 
 function drawPeak() {
   const peak = data.points[data.peak];
-  const progress = data.timeAxis.length ? ` (${Math.round(peak.position / 10)}% through)` : "";
+  const progress = data.timeAxis.length ? ` (${Math.round(peak.position / 10)}%\u00a0through)` : "";
   fillCard(
     "peak",
     `Peak ${data.quantity.toLowerCase()}`,

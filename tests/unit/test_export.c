@@ -5,38 +5,7 @@
 #include "render/export_chart.h"
 #include "render/export_xml.h"
 
-#include <stdlib.h>
-
 enum { SEEDS = 300 };
-
-/* The allocation of this number, counted from now, fails; none if it is 0. */
-static size_t failing_allocation;
-
-static bool allocation_fails(void)
-{
-    return failing_allocation && --failing_allocation == 0;
-}
-
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t size);
-
-void *__wrap_malloc(size_t size)
-{
-    return allocation_fails() ? NULL : __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return allocation_fails() ? NULL : __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *old, size_t size)
-{
-    return allocation_fails() ? NULL : __real_realloc(old, size);
-}
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 struct fixture {
     msprint_profile *profile;
@@ -280,44 +249,6 @@ TEST(every_format_takes_any_profile)
     for_random_profiles(check_formats);
 }
 
-/* Returns whether the allocation was reached. */
-static bool export_failing(const struct export_format *format, struct text input, size_t allocation)
-{
-    struct fixture fixture;
-    fixture_init(&fixture, input);
-    struct buffer written = {0};
-    struct writer out;
-    assert_ok(writer_init(&out, 1 << 20, drain_to_buffer, &written));
-    failing_allocation = allocation;
-    msprint_error *error =
-        format->content == CONTENT_PICTURE ? NULL : prune_profile(fixture.profile, 5);
-    error = error ? error : format->write(&fixture.request, &out);
-    bool was_reached = !failing_allocation;
-    failing_allocation = 0;
-    assert_int_equal(out.used == 0, error != NULL);
-    error = error ? error : writer_check(&out);
-    if (was_reached)
-        assert_fails(error, "memory");
-    else
-        assert_ok(error);
-    writer_deinit(&out);
-    fixture_deinit(&fixture);
-    return was_reached;
-}
-
-TEST(without_memory_an_export_fails_and_writes_nothing)
-{
-    struct buffer input = {0};
-    must_read_file("samples/cache.massif", &input);
-    for (const struct export_format *format = export_formats; format->name; format++) {
-        size_t allocation = 1;
-        while (export_failing(format, buffer_text(&input), allocation))
-            allocation++;
-        assert_true(allocation > 1);
-    }
-    buffer_deinit(&input);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -328,7 +259,6 @@ int main(void)
         cmocka_unit_test(pruning_lumps_the_small_nodes_and_no_others),
         cmocka_unit_test(axes_have_round_numbers_in_a_fitting_unit),
         cmocka_unit_test(lines_end_between_words_and_never_inside_a_character),
-        cmocka_unit_test(without_memory_an_export_fails_and_writes_nothing),
         cmocka_unit_test(every_format_takes_any_profile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

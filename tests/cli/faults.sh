@@ -38,6 +38,9 @@ survives top --cumulative --csv p
 survives growth p
 survives diff --at=peak --at=last p
 survives check --baseline=p --max-heap=1 --max-final=+0% p --markdown
+for format in html svg folded pprof json csv massif; do
+    survives export --format=$format --threshold=5 --ignore=render_report p
+done
 if has ARCHIVE; then
     tar -czf p.tgz p
     survives p.tgz

@@ -14,7 +14,7 @@ for test in "$@"; do
     log=$logs/$(echo "$name" | tr / -).log
     start=$(date +%s)
     case $test in
-    *.sh) sh "$test" ;;
+    *.sh) timeout 1800 sh "$test" ;;
     *) ${EMULATOR:-} "$test" ;;
     esac >"$log" 2>&1 </dev/null
     case $? in

@@ -64,7 +64,7 @@ const struct command command_diff = {
                "file. Owners are matched by name and file, so the builds may differ.\n",
     .examples = "  msprint diff before.massif after.massif\n"
                 "  msprint diff --at=last before.massif after.massif\n"
-                "  msprint diff --at=12 --at=last massif.out.1234\n",
+                "  msprint diff --at=peak --at=last massif.out.1234\n",
     .validate = validate,
     .run = run,
 };

@@ -1,0 +1,59 @@
+#!/bin/sh
+# The examples of the READMEs, the manual and --help work, and print the lines shown below them.
+# shellcheck source=tests/support/lib.sh
+. "$SOURCE/tests/support/lib.sh"
+need valgrind ms_print jq cc
+mkdir bin results steps
+ln -s "$MSPRINT" bin/msprint
+PATH=$PWD/bin:$PATH
+cp "$SAMPLES"/*.massif* "$SAMPLES/cache.c" .
+cc -gdwarf-4 cache.c -o cache
+
+# An example is a line that starts "$ ", with the lines that continue it.
+sed 's/\\e/\\/g' "$SOURCE/README" "$SOURCE/src/README" "$SOURCE/man/msprint.1" | awk '
+    continued { print >script; continued = /\\$/; next }
+    sub(/^ *\$ /, "") { script = sprintf("steps/%02d.sh", ++n); shown = script ".shown"
+                        print >script; printf "" >shown; continued = /\\$/; next }
+    shown && sub(/^    /, "") { print >shown; next }
+    { shown = "" }'
+check "examples were found" [ -f steps/15.sh ]
+for script in steps/*.sh; do
+    last=$(cat "$script")
+    case $last in *clang* | *dump) command -v clang >/dev/null || [ -n "${CI:-}" ] || continue ;; esac
+    sh "$script" >out 2>err
+    status=$?
+    grep -q FAIL "$script.shown" && wanted=3 || wanted=0
+    equal "the status of $last" $status $wanted || cat err
+    while IFS= read -r line; do
+        holds out "$line"
+    done <"$script.shown"
+done
+
+for name in massif.out.1234 before.massif after.massif main.massif results/run; do
+    cp cache.massif $name
+done
+if has ARCHIVE; then tar -czf nightly.tar.gz cache.massif; else gzip <cache.massif >nightly.tar.gz; fi
+for command in "" summary top growth diff check export; do
+    msprint $command --help | sed -n '/^Examples:/,/^$/s/^  //p'
+done | sed 's/| flamegraph.pl//' >from-help
+while read -r line; do
+    check "$line" sh -c "$line >/dev/null"
+done <from-help
+
+example_of() {
+    sed -n '/^\.Sh EXAMPLES/,/^\.Ed/p' "$SOURCE/man/$1" | sed '1,/^\.Bd/d; $d; s/\\e/\\/g'
+}
+example_of massif.out.5 >example.massif
+succeeds top --json example.massif
+json '[.rows[0].name, .unattributed]' '["load",40]'
+
+# A build with sanitizers has no library to link.
+if [ -f "$BUILD/libmsprint.so" ]; then
+    example_of libmsprint.3 >example.c
+    for program in example.c "$SAMPLES/peak.c"; do
+        check "$program compiles" cc -I"$SOURCE/include" "$program" -L"$BUILD" -lmsprint -o program
+        LD_LIBRARY_PATH=$BUILD ./program <cache.massif >out
+        holds out "render_report (cache.c"
+    done
+fi
+finish

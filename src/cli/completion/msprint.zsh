@@ -1,14 +1,14 @@
 #compdef msprint
 # The options come from --help, which is made from the option table.
 
-local -a commands=(summary top growth diff check export) command specs
+local -a verbs=(summary top growth diff check export) command specs
 local line name value action
 
-if (( CURRENT > 2 && ${commands[(Ie)$words[2]]} )); then
+if (( CURRENT > 2 && ${verbs[(Ie)$words[2]]} )); then
     command=($words[2])
     specs=('1:command:')
 elif (( CURRENT == 2 )); then
-    specs=("1: :{_alternative 'commands:command:($commands)' 'files:file:_files'}")
+    specs=("1: :{_alternative 'commands:command:($verbs)' 'files:file:_files'}")
 fi
 
 # A long option has its description on the next line.

@@ -1,7 +1,7 @@
 #include "analyze/filter.h"
 
-#include "analyze/merge.h"
 #include "base/number.h"
+#include "model/merge.h"
 
 #include <stdlib.h>
 

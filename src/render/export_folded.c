@@ -1,5 +1,5 @@
-#include "analyze/merge.h"
 #include "analyze/sites.h"
+#include "model/merge.h"
 #include "render/export.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Builds a tree from stacks that come in any order, merging those that start alike. */
-#ifndef ANALYZE_MERGE_H
-#define ANALYZE_MERGE_H
+#ifndef MODEL_MERGE_H
+#define MODEL_MERGE_H
 
 #include "model/profile.h"
 

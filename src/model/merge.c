@@ -1,4 +1,4 @@
-#include "analyze/merge.h"
+#include "model/merge.h"
 
 #include "base/number.h"
 

@@ -1,15 +1,19 @@
 #include "parse/source.h"
 
 #include "parse/foreign.h"
+#include "parse/maps.h"
 #include "parse/massif.h"
+#include "parse/memprof.h"
 
 enum { FIRST_LOOK = 256, LIMIT_PREAMBLE = 1024 * 1024, HEADER_ALLOWANCE = 4096 };
 
 const struct source source_massif = {"massif", massif_parse};
+static const struct source source_memprof = {"memprof", memprof_parse};
+static const struct source source_maps = {"maps", maps_parse};
 
 const struct source *source_named(const char *name)
 {
-    static const struct source *const sources[] = {&source_massif};
+    static const struct source *const sources[] = {&source_massif, &source_memprof, &source_maps};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         if (strcmp(sources[i]->name, name) == 0)
             return sources[i];

@@ -1,0 +1,214 @@
+#include "parse/maps.h"
+
+#include "base/number.h"
+#include "parse/massif_line.h"
+#include "parse/pasted.h"
+#include "parse/stacks.h"
+
+#include <inttypes.h>
+
+#define MAPPING_FORM "'START-END PERMS OFFSET DEV INODE [PATH]'"
+
+enum { KIBIBYTE = 1024 };
+
+struct mapping {
+    uint64_t start;
+    uint64_t end;
+    struct text permissions;
+    struct text rest; /* from the offset on */
+};
+
+struct maps_parser {
+    struct pasted pasted;
+    struct stacks stacks;
+    struct buffer label;
+    uint64_t count;
+    bool is_resident;
+    /* A mapping is charged only when the next begins, since an "Rss:" line may follow it. */
+    struct {
+        uint64_t start;
+        uint64_t end;
+        uint64_t bytes;
+        uint64_t line;
+        uint32_t node;
+        bool has_rss;
+    } last;
+    msprint_error *second_map; /* the first map is whole, so it is yielded before this */
+};
+
+static bool is_permissions(struct text word)
+{
+    static const char choices[][2] = {{'r', '-'}, {'w', '-'}, {'x', '-'}, {'p', 's'}};
+    if (word.length != COUNT_OF(choices))
+        return false;
+    for (size_t i = 0; i < word.length; i++)
+        if (!memchr(choices[i], word.data[i], sizeof choices[i]))
+            return false;
+    return true;
+}
+
+/* A log's prefix may touch the range, so it is found from the right. */
+static bool parse_range(struct text word, struct mapping *mapping)
+{
+    size_t from = text_find_last(word, '-');
+    if (from == TEXT_NOT_FOUND)
+        return false;
+    while (from && byte_hex_value(word.data[from - 1]) >= 0)
+        from--;
+    word = text_from(word, from);
+    return pasted_take_hex(&word, &mapping->start) && text_take(&word, TEXT("-")) &&
+           pasted_take_hex(&word, &mapping->end) && !word.length;
+}
+
+static bool find_mapping(struct text line, struct mapping *mapping)
+{
+    for (struct text word = pasted_take_word(&line); word.length; word = mapping->permissions) {
+        mapping->permissions = pasted_take_word(&line);
+        mapping->rest = line;
+        if (is_permissions(mapping->permissions) && parse_range(word, mapping))
+            return true;
+    }
+    return false;
+}
+
+/* Passes over the offset, the device and the inode. */
+static bool take_file_fields(struct text *rest)
+{
+    uint64_t unused;
+    *rest = text_trim_start(*rest);
+    if (!pasted_take_hex(rest, &unused))
+        return false;
+    struct text device = pasted_take_word(rest);
+    struct text inode = pasted_take_word(rest);
+    return pasted_take_hex(&device, &unused) && text_take(&device, TEXT(":")) &&
+           pasted_take_hex(&device, &unused) && number_take(&inode, &unused) == NUMBER_OK &&
+           !inode.length;
+}
+
+bool maps_claims(struct text line)
+{
+    struct mapping mapping;
+    return find_mapping(line, &mapping) && take_file_fields(&mapping.rest);
+}
+
+static msprint_error *charge_last(struct maps_parser *parser)
+{
+    if (parser->count == 1)
+        parser->is_resident = parser->last.has_rss;
+    msprint_error *error =
+        parser->is_resident == parser->last.has_rss
+            ? stacks_charge(&parser->stacks, parser->last.node, parser->last.bytes)
+            : error_create(ERROR_DAMAGED,
+                           "this mapping has %s 'Rss:' line, unlike the first: part of the "
+                           "listing is missing",
+                           parser->last.has_rss ? "an" : "no");
+    return error_at_line(error, parser->last.line);
+}
+
+static msprint_error *descend(struct maps_parser *parser, struct text name)
+{
+    buffer_truncate(&parser->label, 0);
+    buffer_append_text(&parser->label, TEXT(" "));
+    buffer_append_text(&parser->label, name);
+    TRY(buffer_check(&parser->label));
+    return stacks_descend(&parser->stacks, &parser->last.node, buffer_text(&parser->label));
+}
+
+static msprint_error *add_mapping(struct maps_parser *parser, struct mapping mapping,
+                                  struct text line)
+{
+    if (!take_file_fields(&mapping.rest))
+        return massif_unexpected(MAPPING_FORM, line);
+    if (mapping.end <= mapping.start)
+        return error_create(ERROR_DAMAGED, "the mapping does not end after its start");
+    if (mapping.end <= parser->last.end) {
+        parser->second_map = error_create(
+            ERROR_DAMAGED, "the addresses stop rising, so a second memory map starts here; split "
+                           "the file at this line to read it");
+        return NULL;
+    }
+    /* A mapping that grows while the kernel is listing them comes again, and replaces itself. */
+    if (!parser->count || mapping.start > parser->last.start) {
+        if (parser->count)
+            TRY(charge_last(parser));
+        parser->count++;
+        parser->last.start = mapping.start > parser->last.end ? mapping.start : parser->last.end;
+    }
+    parser->last.end = mapping.end;
+    parser->last.bytes = mapping.end - parser->last.start;
+    parser->last.line = lines_number(parser->pasted.lines);
+    parser->last.node = MERGE_ROOT;
+    parser->last.has_rss = false;
+    struct text path = text_trim(mapping.rest);
+    TRY(descend(parser, path.length ? path : TEXT("[anonymous]")));
+    return descend(parser, mapping.permissions);
+}
+
+/* Only "Rss: N kB" counts: the log around a map may speak of its own "MaxRss:". */
+static msprint_error *read_rss(struct maps_parser *parser, struct text line)
+{
+    size_t at = text_find(line, TEXT("Rss:"));
+    if (!parser->count || at == TEXT_NOT_FOUND || (at && byte_is_word(line.data[at - 1])))
+        return NULL;
+    struct text rest = text_trim_start(text_from(line, at + strlen("Rss:")));
+    uint64_t size;
+    enum number_result result = number_take(&rest, &size);
+    if (result == NUMBER_TOO_LARGE || (result == NUMBER_OK && size > UINT64_MAX / KIBIBYTE))
+        return massif_number_too_large();
+    if (result != NUMBER_OK || !pasted_take(&rest, "kB"))
+        return parser->last.has_rss ? NULL : massif_unexpected("'Rss: N kB'", line);
+    if (parser->last.has_rss)
+        return error_create(ERROR_DAMAGED, "a second 'Rss:' line for one mapping: the line that "
+                                           "starts its own is missing");
+    parser->last.has_rss = true;
+    parser->last.bytes = size * KIBIBYTE;
+    return NULL;
+}
+
+static msprint_error *read_mappings(struct maps_parser *parser)
+{
+    while (!parser->second_map) {
+        struct text line;
+        bool found;
+        TRY(pasted_next(&parser->pasted, &line, &found));
+        if (!found)
+            break;
+        line = pasted_without_cell_end(line);
+        struct mapping mapping;
+        TRY(find_mapping(line, &mapping) ? add_mapping(parser, mapping, line)
+                                         : read_rss(parser, line));
+    }
+    return NULL;
+}
+
+static msprint_error *read_map(struct maps_parser *parser, struct collector *collector)
+{
+    msprint_profile *profile = collector->profile;
+    const struct lines *lines = parser->pasted.lines;
+    TRY(stacks_init(&parser->stacks, TEXT(" (page allocation syscalls) all mappings, by file and "
+                                          "then by permission")));
+    TRY(read_mappings(parser));
+    if (!parser->count)
+        return error_at_line(
+            error_create(ERROR_REFUSED, "not a memory map: no line has the form " MAPPING_FORM), 1);
+    TRY(charge_last(parser));
+    TRY(stacks_describe(&profile->header, parser->is_resident ? MEASURE_RESIDENT : MEASURE_MAPPED));
+    TRY(stacks_yield(&parser->stacks, 0, collector));
+    if (!lines->lacks_final_feed || parser->last.line != lines_number(lines))
+        return NULL;
+    profile->may_be_cut = true;
+    return warnings_add(&profile->warnings, profile_name(profile),
+                        "line %" PRIu64 ", the last, has no line feed: the map may be cut short",
+                        parser->last.line);
+}
+
+msprint_error *maps_parse(struct lines *lines, struct collector *collector)
+{
+    struct maps_parser parser = {.pasted.lines = lines};
+    msprint_error *error = read_map(&parser, collector);
+    error = error_first(error, parser.second_map);
+    pasted_deinit(&parser.pasted);
+    stacks_deinit(&parser.stacks);
+    buffer_deinit(&parser.label);
+    return error && error->kind != ERROR_SYSTEM ? error_at_line(error, lines_number(lines)) : error;
+}

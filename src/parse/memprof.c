@@ -1,0 +1,318 @@
+/*
+ * A dump lists a record for each stack that allocated, and then the stacks. MemProf never clears
+ * its table and adds every live block to it at each dump, so a snapshot holds what a dump adds.
+ */
+#include "parse/memprof.h"
+
+#include "base/number.h"
+#include "parse/massif_line.h"
+#include "parse/memprof_frame.h"
+#include "parse/pasted.h"
+#include "parse/stacks.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define FULL_KEY "Memory allocation stack id ="
+#define TERSE_KEY "MIB:"
+
+enum { TERSE_FIELDS = 15, AVERAGE_SCALE = 2, HUNDRED = 100 };
+
+struct tally {
+    uint64_t blocks;
+    uint64_t bytes;
+};
+
+/* All that is known of one stack id. */
+struct site {
+    uint64_t id;
+    struct tally before; /* in the previous dump */
+    struct tally now;
+    uint32_t node; /* where its frames have led so far */
+    uint32_t depth;
+};
+
+struct memprof_parser {
+    struct pasted pasted;
+    struct collector *collector;
+    struct intern ids; /* numbers the sites */
+    struct site *sites;
+    size_t site_capacity;
+    struct stacks stacks;
+    struct buffer label;
+    uint64_t time;
+    uint64_t announced_id; /* of a full record, whose figures are on its next line */
+    uint32_t open_site;    /* whose frames are being listed */
+    bool is_announced;
+    bool has_records;
+    bool has_stacks;
+    bool is_open;
+    bool ends_in_frame; /* no line has followed the last frame */
+    bool spaces_stacks; /* some line has come between a stack and the next */
+};
+
+bool memprof_claims(struct text line)
+{
+    return text_contains(line, TEXT(FULL_KEY)) ||
+           (pasted_seek(&line, TEXT(TERSE_KEY)) && line.length && byte_is_digit(line.data[0]) &&
+            memchr(line.data, '/', line.length));
+}
+
+static msprint_error *find_site(struct memprof_parser *parser, uint64_t id, uint32_t *number)
+{
+    size_t known = parser->ids.count;
+    if (!ARRAY_RESERVE(parser->sites, parser->site_capacity, known + 1))
+        return error_no_memory();
+    TRY(intern_add(&parser->ids, (struct text){(const char *)&id, sizeof id}, number));
+    if (*number == known)
+        parser->sites[known] = (struct site){.id = id};
+    return NULL;
+}
+
+static msprint_error *charge_site(struct memprof_parser *parser, const struct site *site)
+{
+    if (site->now.blocks < site->before.blocks)
+        return error_create(ERROR_DAMAGED,
+                            "the dump that ends here counts fewer blocks for stack id %" PRIu64
+                            " than the one before: it is cut short, or from another process",
+                            site->id);
+    if (site->now.blocks && !site->depth)
+        return error_create(ERROR_DAMAGED,
+                            "the dump that ends here has no 'Stack for id %" PRIu64
+                            ":' with frames: it is cut short",
+                            site->id);
+    /* The average is cut to two decimals, so a total can seem to fall a little. */
+    if (site->now.bytes <= site->before.bytes)
+        return NULL;
+    return stacks_charge(&parser->stacks, site->node, site->now.bytes - site->before.bytes);
+}
+
+static msprint_error *start_dump(struct memprof_parser *parser)
+{
+    parser->has_records = parser->has_stacks = parser->is_open = false;
+    stacks_deinit(&parser->stacks);
+    return stacks_init(&parser->stacks,
+                       TEXT(" (heap allocation functions) malloc/new/new[], as MemProf saw them"));
+}
+
+/* Forgets the sites that have no record, so that no dump pays for the stacks of earlier ones. */
+static msprint_error *keep_recorded_sites(struct memprof_parser *parser)
+{
+    size_t count = parser->ids.count;
+    intern_deinit(&parser->ids);
+    parser->ids = (struct intern){0};
+    for (size_t i = 0; i < count; i++) {
+        struct site site = parser->sites[i];
+        uint32_t number;
+        if (!site.now.blocks)
+            continue;
+        TRY(find_site(parser, site.id, &number));
+        parser->sites[number].before = site.now;
+    }
+    return NULL;
+}
+
+static msprint_error *end_dump(struct memprof_parser *parser)
+{
+    for (size_t i = 0; i < parser->ids.count; i++)
+        TRY(charge_site(parser, &parser->sites[i]));
+    if (__builtin_add_overflow(parser->time, parser->stacks.bytes, &parser->time))
+        return massif_number_too_large();
+    TRY(stacks_yield(&parser->stacks, parser->time, parser->collector));
+    TRY(keep_recorded_sites(parser));
+    return start_dump(parser);
+}
+
+/* The terse form has no heading: there a dump starts with the first record after a stack. */
+static msprint_error *begin_record(struct memprof_parser *parser)
+{
+    if (parser->has_stacks)
+        TRY(end_dump(parser));
+    parser->has_records = true;
+    return NULL;
+}
+
+/* Blocks times the average, which is in hundredths, rounded up. */
+static bool multiply_out(uint64_t blocks, uint64_t average, uint64_t *bytes)
+{
+    uint64_t cents = average % HUNDRED;
+    uint64_t fraction =
+        blocks / HUNDRED * cents + (blocks % HUNDRED * cents + HUNDRED - 1) / HUNDRED;
+    return !__builtin_mul_overflow(blocks, average / HUNDRED, bytes) &&
+           !__builtin_add_overflow(*bytes, fraction, bytes);
+}
+
+/* Before LLVM 14, one dump could hold several records of a stack. */
+static msprint_error *add_record(struct memprof_parser *parser, uint64_t id, uint64_t blocks,
+                                 uint64_t average)
+{
+    uint32_t number;
+    TRY(find_site(parser, id, &number));
+    struct tally *now = &parser->sites[number].now;
+    uint64_t bytes;
+    if (!multiply_out(blocks, average, &bytes) ||
+        __builtin_add_overflow(now->bytes, bytes, &now->bytes) ||
+        __builtin_add_overflow(now->blocks, blocks, &now->blocks))
+        return massif_number_too_large();
+    return NULL;
+}
+
+/* Removes a number and the phrase that must follow it. */
+static msprint_error *take_figure(struct text *rest, int scale, uint64_t *value, const char *then)
+{
+    struct text figure = *rest = text_trim_start(*rest);
+    enum number_result result =
+        scale ? number_take_real(rest, scale, value) : number_take(rest, value);
+    if (result == NUMBER_TOO_LARGE)
+        return massif_number_too_large();
+    if (result != NUMBER_OK || !pasted_take(rest, then))
+        return massif_unexpected("the figures of a MemProf record", figure);
+    return NULL;
+}
+
+static msprint_error *read_terse(struct memprof_parser *parser, struct text rest)
+{
+    uint64_t id;
+    uint64_t blocks;
+    uint64_t average;
+    uint64_t unused;
+    TRY(begin_record(parser));
+    TRY(take_figure(&rest, 0, &id, "/"));
+    TRY(take_figure(&rest, 0, &blocks, "/"));
+    TRY(take_figure(&rest, AVERAGE_SCALE, &average, "/"));
+    for (int field = 4; field < TERSE_FIELDS; field++)
+        TRY(take_figure(&rest, 1, &unused, "/"));
+    return add_record(parser, id, blocks, average);
+}
+
+static msprint_error *announce(struct memprof_parser *parser, struct text rest)
+{
+    TRY(begin_record(parser));
+    parser->is_announced = true;
+    return take_figure(&rest, 0, &parser->announced_id, "");
+}
+
+static msprint_error *read_full(struct memprof_parser *parser, struct text rest)
+{
+    uint64_t blocks;
+    uint64_t average;
+    if (!parser->is_announced)
+        return error_create(ERROR_DAMAGED, "no '" FULL_KEY "' line comes before this record");
+    parser->is_announced = false;
+    TRY(take_figure(&rest, 0, &blocks, ", size (ave/min/max)"));
+    TRY(take_figure(&rest, AVERAGE_SCALE, &average, "/"));
+    return add_record(parser, parser->announced_id, blocks, average);
+}
+
+static msprint_error *open_stack(struct memprof_parser *parser, struct text rest)
+{
+    uint64_t id;
+    TRY(take_figure(&rest, 0, &id, ":"));
+    TRY(find_site(parser, id, &parser->open_site));
+    if (parser->sites[parser->open_site].depth)
+        return error_create(ERROR_DAMAGED,
+                            "a second stack for id %" PRIu64 ": the records before it are missing",
+                            id);
+    parser->spaces_stacks |= parser->has_stacks && !parser->ends_in_frame;
+    parser->has_stacks = parser->is_open = true;
+    return NULL;
+}
+
+static msprint_error *add_frame(struct memprof_parser *parser, const struct memprof_frame *frame)
+{
+    struct site *site = &parser->sites[parser->open_site];
+    /* Some other trace in the same log. */
+    if (frame->index == 0 && site->depth) {
+        parser->is_open = false;
+        return NULL;
+    }
+    if (frame->index != site->depth)
+        return error_create(ERROR_DAMAGED, "expected frame #%" PRIu32 ", found #%" PRIu64,
+                            site->depth, frame->index);
+    if (site->depth++ == LIMIT_DEPTH)
+        return error_create(ERROR_REFUSED, "the stack is deeper than the limit of 10,000");
+    buffer_truncate(&parser->label, 0);
+    memprof_frame_label(frame, &parser->label);
+    TRY(buffer_check(&parser->label));
+    return stacks_descend(&parser->stacks, &site->node, buffer_text(&parser->label));
+}
+
+static msprint_error *missing_figures(void)
+{
+    return error_create(ERROR_DAMAGED, "the record before this has no 'alloc_count' line");
+}
+
+static msprint_error *read_other_line(struct memprof_parser *parser, struct text line)
+{
+    struct text rest = line;
+    if (pasted_seek(&rest, TEXT("alloc_count ")) && text_contains(rest, TEXT(", size")))
+        return read_full(parser, rest);
+    if (text_contains(line, TEXT("Recorded MIBs")))
+        return begin_record(parser);
+    if (parser->is_open && text_contains(line, TEXT("<empty stack>")))
+        return add_frame(parser, &(struct memprof_frame){.symbol = TEXT("")});
+    bool is_stack = pasted_seek(&line, TEXT("Stack for id "));
+    if (!is_stack && !memprof_claims(line))
+        return NULL;
+    if (parser->is_announced)
+        return missing_figures();
+    if (is_stack)
+        return open_stack(parser, line);
+    if (pasted_seek(&line, TEXT(FULL_KEY)))
+        return announce(parser, line);
+    pasted_seek(&line, TEXT(TERSE_KEY));
+    return read_terse(parser, line);
+}
+
+static msprint_error *read_lines(struct memprof_parser *parser)
+{
+    for (;;) {
+        struct text line;
+        bool found;
+        TRY(pasted_next(&parser->pasted, &line, &found));
+        if (!found)
+            return NULL;
+        line = pasted_without_cell_end(line);
+        struct memprof_frame frame;
+        bool is_frame = parser->is_open && memprof_frame_find(line, &frame);
+        TRY(is_frame ? add_frame(parser, &frame) : read_other_line(parser, line));
+        parser->ends_in_frame = is_frame;
+        if (parser->has_stacks && !parser->has_records && !collector_count(parser->collector))
+            return error_create(ERROR_DAMAGED, "no record comes before this stack: the start of "
+                                               "the dump is missing");
+    }
+}
+
+static msprint_error *read_dumps(struct memprof_parser *parser)
+{
+    msprint_profile *profile = parser->collector->profile;
+    TRY(stacks_describe(&profile->header, MEASURE_MEMPROF));
+    TRY(start_dump(parser));
+    TRY(read_lines(parser));
+    if (!parser->has_records)
+        return error_at_line(error_create(ERROR_REFUSED,
+                                          "not a MemProf text dump: no '" FULL_KEY
+                                          "' or '" TERSE_KEY "' line; MemProf writes one "
+                                          "under MEMPROF_OPTIONS=print_text=true"),
+                             1);
+    if (parser->is_announced || !parser->has_stacks)
+        return error_create(ERROR_DAMAGED, "the last dump is cut short before its stacks");
+    TRY(end_dump(parser));
+    if (!parser->ends_in_frame || !parser->spaces_stacks)
+        return NULL;
+    profile->may_be_cut = true;
+    return warnings_add(&profile->warnings, profile_name(profile),
+                        "no empty line ends the last stack: the file may be cut short");
+}
+
+msprint_error *memprof_parse(struct lines *lines, struct collector *collector)
+{
+    struct memprof_parser parser = {.pasted.lines = lines, .collector = collector};
+    msprint_error *error = read_dumps(&parser);
+    pasted_deinit(&parser.pasted);
+    intern_deinit(&parser.ids);
+    free(parser.sites);
+    stacks_deinit(&parser.stacks);
+    buffer_deinit(&parser.label);
+    return error && error->kind != ERROR_SYSTEM ? error_at_line(error, lines_number(lines)) : error;
+}

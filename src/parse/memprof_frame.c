@@ -1,0 +1,79 @@
+#include "parse/memprof_frame.h"
+
+#include "base/number.h"
+#include "model/frame.h"
+#include "parse/pasted.h"
+
+#include <inttypes.h>
+
+bool memprof_frame_find(struct text line, struct memprof_frame *frame)
+{
+    while (pasted_seek(&line, TEXT("#"))) {
+        if (number_take(&line, &frame->index) == NUMBER_OK && pasted_take(&line, "0x") &&
+            pasted_take_hex(&line, &frame->address)) {
+            frame->symbol = text_trim(line);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Removes ":NUMBER" from the end. */
+static bool take_last_number(struct text *text, uint64_t *value)
+{
+    size_t colon = text_find_last(*text, ':');
+    if (colon == TEXT_NOT_FOUND)
+        return false;
+    struct text digits = text_from(*text, colon + 1);
+    uint64_t number;
+    if (number_take(&digits, &number) != NUMBER_OK || digits.length)
+        return false;
+    *value = number;
+    text->length = colon;
+    return true;
+}
+
+/* Both a name and a path can hold spaces, but no word of a name starts with a slash. */
+static size_t find_place(struct text symbol)
+{
+    if (text_starts(symbol, TEXT("(/")) || text_starts(symbol, TEXT("/")))
+        return 0;
+    size_t space = text_find(symbol, text_ends(symbol, TEXT(")")) ? TEXT(" (/") : TEXT(" /"));
+    if (space == TEXT_NOT_FOUND)
+        space = text_find_last(symbol, ' ');
+    return space == TEXT_NOT_FOUND ? symbol.length : space + 1;
+}
+
+/* "(OBJECT+0xOFFSET)", or "FILE:LINE:COLUMN", of which either number may be missing. */
+static void append_place(struct text place, struct buffer *out)
+{
+    if (text_take(&place, TEXT("("))) {
+        size_t plus = text_find_last(place, '+');
+        if (plus == TEXT_NOT_FOUND)
+            return;
+        buffer_append_text(out, TEXT(" (in "));
+        buffer_append_text(out, text_upto(place, plus));
+        buffer_append_text(out, TEXT(")"));
+        return;
+    }
+    uint64_t line = 0;
+    if (take_last_number(&place, &line))
+        take_last_number(&place, &line);
+    if (!place.length || text_equals(place, TEXT("??")))
+        return;
+    buffer_append_text(out, TEXT(" ("));
+    buffer_append_text(out, path_base_name(place));
+    buffer_format(out, ":%" PRIu64 ")", line);
+}
+
+void memprof_frame_label(const struct memprof_frame *frame, struct buffer *out)
+{
+    struct text symbol = frame->symbol;
+    symbol = text_upto(symbol, text_find(symbol, TEXT("(BuildId: ")));
+    symbol = text_trim_end(text_upto(symbol, text_find(symbol, TEXT("(<unknown module>)"))));
+    size_t place = text_take(&symbol, TEXT("in ")) ? find_place(symbol) : 0;
+    struct text function = text_trim(text_upto(symbol, place));
+    buffer_format(out, " 0x%" PRIX64 ": ", frame->address);
+    buffer_append_text(out, function.length ? function : TEXT("???"));
+    append_place(text_from(symbol, place), out);
+}

@@ -1,0 +1,103 @@
+#include "parse/pasted.h"
+
+#include "parse/massif_line.h"
+
+#define NO_BREAK_SPACE TEXT("\302\240")
+
+enum { MOST_HEX_DIGITS = 16 };
+
+void pasted_deinit(struct pasted *pasted)
+{
+    buffer_deinit(&pasted->cleaned);
+}
+
+/* What follows "ESC [": parameters, and then one final byte. */
+static struct text after_control_sequence(struct text rest)
+{
+    size_t length = 0;
+    while (length < rest.length && rest.data[length] >= '0' && rest.data[length] <= '?')
+        length++;
+    return text_from(rest, length + 1);
+}
+
+static void append_cleaned(struct buffer *out, struct text rest)
+{
+    while (rest.length) {
+        if (text_take(&rest, TEXT("\033["))) {
+            rest = after_control_sequence(rest);
+        } else if (text_take(&rest, NO_BREAK_SPACE)) {
+            buffer_append_text(out, TEXT(" "));
+        } else {
+            buffer_append(out, rest.data, 1);
+            rest = text_from(rest, 1);
+        }
+    }
+}
+
+msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found)
+{
+    TRY(lines_next(pasted->lines, line, found));
+    if (memchr(line->data, '\033', line->length) || text_contains(*line, NO_BREAK_SPACE)) {
+        buffer_truncate(&pasted->cleaned, 0);
+        append_cleaned(&pasted->cleaned, *line);
+        TRY(buffer_check(&pasted->cleaned));
+        *line = buffer_text(&pasted->cleaned);
+    }
+    *line = massif_without_returns(*line);
+    return NULL;
+}
+
+bool pasted_is_cell(struct text line)
+{
+    line = text_trim(line);
+    return text_starts(line, TEXT("|")) && text_ends(line, TEXT(" |"));
+}
+
+struct text pasted_without_cell_end(struct text line)
+{
+    if (!pasted_is_cell(line))
+        return line;
+    line = text_trim_end(line);
+    for (int bars = 0; bars < 2 && text_ends(line, TEXT(" |")); bars++)
+        line.length -= 2;
+    return line;
+}
+
+struct text pasted_take_word(struct text *rest)
+{
+    struct text from = text_trim_start(*rest);
+    size_t length = 0;
+    while (length < from.length && !byte_is_space(from.data[length]))
+        length++;
+    *rest = text_from(from, length);
+    return text_upto(from, length);
+}
+
+bool pasted_take(struct text *rest, const char *phrase)
+{
+    struct text left = *rest;
+    for (struct text words = text_of(phrase); words.length;) {
+        left = text_trim_start(left);
+        if (!text_take(&left, text_split(&words, ' ')))
+            return false;
+    }
+    *rest = left;
+    return true;
+}
+
+bool pasted_seek(struct text *rest, struct text key)
+{
+    size_t at = text_find(*rest, key);
+    if (at != TEXT_NOT_FOUND)
+        *rest = text_from(*rest, at + key.length);
+    return at != TEXT_NOT_FOUND;
+}
+
+bool pasted_take_hex(struct text *rest, uint64_t *value)
+{
+    size_t length = 0;
+    for (*value = 0; length < rest->length && byte_hex_value(rest->data[length]) >= 0; length++)
+        *value = *value << 4 | (uint64_t)byte_hex_value(rest->data[length]);
+    *rest = text_from(*rest, length);
+    return length && length <= MOST_HEX_DIGITS;
+}

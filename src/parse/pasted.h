@@ -1,0 +1,35 @@
+/* Text that has been through a terminal, a log or a web page. */
+#ifndef PARSE_PASTED_H
+#define PARSE_PASTED_H
+
+#include "input/lines.h"
+
+/* Start with lines set and the rest zero. */
+struct pasted {
+    struct lines *lines;
+    struct buffer cleaned;
+};
+
+void pasted_deinit(struct pasted *pasted);
+
+/*
+ * Takes a line, without its colour codes and final CRs, and with plain spaces for non-breaking
+ * ones. It is valid until the next call. At the end of the stream, *found is false.
+ */
+msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found);
+
+/* Whether the line looks like "| TEXT | |", as a row of a web page's table does when copied. */
+bool pasted_is_cell(struct text line);
+/* Such a line without the bars at its end. Those at its start are a prefix like any other. */
+struct text pasted_without_cell_end(struct text line);
+
+/* Removes and returns the first word. Empty if there is none. */
+struct text pasted_take_word(struct text *rest);
+/* Removes white space and then the phrase, in which a space stands for any amount of it. */
+bool pasted_take(struct text *rest, const char *phrase);
+/* Removes all up to the end of the key, if it is there. */
+bool pasted_seek(struct text *rest, struct text key);
+/* Removes from 1 to 16 hexadecimal digits. */
+bool pasted_take_hex(struct text *rest, uint64_t *value);
+
+#endif

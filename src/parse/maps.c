@@ -173,7 +173,7 @@ static msprint_error *read_mappings(struct maps_parser *parser)
         TRY(pasted_next(&parser->pasted, &line, &found));
         if (!found)
             break;
-        line = pasted_without_cell_end(line);
+        line = pasted_without_bars(line, pasted_cell_bars(line));
         struct mapping mapping;
         TRY(find_mapping(line, &mapping) ? add_mapping(parser, mapping, line)
                                          : read_rss(parser, line));

@@ -272,7 +272,7 @@ static msprint_error *read_lines(struct memprof_parser *parser)
         TRY(pasted_next(&parser->pasted, &line, &found));
         if (!found)
             return NULL;
-        line = pasted_without_cell_end(line);
+        line = pasted_without_bars(line, pasted_cell_bars(line));
         struct memprof_frame frame;
         bool is_frame = parser->is_open && memprof_frame_find(line, &frame);
         TRY(is_frame ? add_frame(parser, &frame) : read_other_line(parser, line));

@@ -47,19 +47,18 @@ msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found
     return NULL;
 }
 
-bool pasted_is_cell(struct text line)
+unsigned pasted_cell_bars(struct text line)
 {
     line = text_trim(line);
-    return text_starts(line, TEXT("|")) && text_ends(line, TEXT(" |"));
+    if (!text_starts(line, TEXT("|")))
+        return 0;
+    return text_ends(line, TEXT(" | |")) ? 2 : text_ends(line, TEXT(" |"));
 }
 
-struct text pasted_without_cell_end(struct text line)
+struct text pasted_without_bars(struct text line, unsigned bars)
 {
-    if (!pasted_is_cell(line))
-        return line;
-    line = text_trim_end(line);
-    for (int bars = 0; bars < 2 && text_ends(line, TEXT(" |")); bars++)
-        line.length -= 2;
+    for (; bars && text_ends(text_trim_end(line), TEXT(" |")); bars--)
+        line.length = text_trim_end(line).length - 2;
     return line;
 }
 

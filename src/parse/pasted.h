@@ -18,10 +18,13 @@ void pasted_deinit(struct pasted *pasted);
  */
 msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found);
 
-/* Whether the line looks like "| TEXT | |", as a row of a web page's table does when copied. */
-bool pasted_is_cell(struct text line);
-/* Such a line without the bars at its end. Those at its start are a prefix like any other. */
-struct text pasted_without_cell_end(struct text line);
+/*
+ * A row of a web page's table is copied as "| TEXT | |". The first bar is a prefix like any other;
+ * this says how many end the line, or 0 if it is no such row.
+ */
+unsigned pasted_cell_bars(struct text line);
+/* The line without up to that many bars at its end. */
+struct text pasted_without_bars(struct text line, unsigned bars);
 
 /* Removes and returns the first word. Empty if there is none. */
 struct text pasted_take_word(struct text *rest);

@@ -4,10 +4,12 @@
 #include "parse/maps.h"
 #include "parse/massif.h"
 #include "parse/memprof.h"
+#include "parse/report_source.h"
 
 enum { FIRST_LOOK = 256, LIMIT_PREAMBLE = 1024 * 1024, HEADER_ALLOWANCE = 4096 };
 
 const struct source source_massif = {"massif", massif_parse};
+static const struct source source_report = {"report", report_parse};
 static const struct source source_memprof = {"memprof", memprof_parse};
 static const struct source source_maps = {"maps", maps_parse};
 
@@ -29,8 +31,11 @@ static size_t locate_massif(struct stream *stream, struct text *head, bool *sett
         return start;
     *head = stream_peek(stream, LIMIT_PREAMBLE + HEADER_ALLOWANCE);
     start = massif_locate(*head, settled);
-    return *settled || (start <= LIMIT_PREAMBLE && !foreign_describe(*head)) ? start
-                                                                             : TEXT_NOT_FOUND;
+    if (*settled)
+        return start;
+    /* A document that shows a report often quotes the start of massif.out too. */
+    bool is_massif = start <= LIMIT_PREAMBLE && !foreign_describe(*head) && !report_is_in(*head);
+    return is_massif ? start : TEXT_NOT_FOUND;
 }
 
 bool source_may_be_massif(struct stream *stream)
@@ -53,9 +58,9 @@ msprint_error *source_recognize(struct stream *stream, const struct source **sou
                                            "when the program exits; was it killed, or is it still "
                                            "running?");
     const char *foreign = foreign_describe(head);
-    return error_at_line(
-        error_create(ERROR_REFUSED, "%s",
-                     foreign ? foreign
-                             : "not a Massif profile: no 'desc:' or 'cmd:' line in the first MiB"),
-        1);
+    if (foreign)
+        return error_at_line(error_create(ERROR_REFUSED, "%s", foreign), 1);
+    /* A report can start anywhere in a log, so only its parser can tell that there is none. */
+    *source = &source_report;
+    return NULL;
 }

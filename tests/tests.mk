@@ -70,7 +70,7 @@ FUZZ_SECONDS = 600
 $(basename $(call objects_of,tests/fuzz)): %: %.o $(BUILD)/tests/support/exercise.o $(CORE)
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(OWN_LIBS) $(LIBS)
 
-fuzz: $(TOOLS)
+fuzz: $(BUILD)/msprint $(TOOLS)
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang $(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%) \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 	BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) \

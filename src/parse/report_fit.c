@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { SPARE_STEPS = 2000000, STEPS_PER_NODE = 500 };
+enum { SPARE_STEPS = 8000000, STEPS_PER_NODE = 500, MOST_STATES = 500000, USUAL_DEPTH = 30 };
 
 /* The root is nobody's sibling, so its index can stand for none. */
 enum { NO_ELDER = 0 };
@@ -13,6 +13,7 @@ enum { NO_ELDER = 0 };
 /* Nothing here depends on later nodes but has_bar, so backing up has nothing to undo. */
 struct place {
     size_t parent;
+    size_t depth;
     size_t bars;         /* in its parent's stem */
     uint64_t left;       /* of its parent's bytes, after it */
     uint64_t leaf_bytes; /* of the leaves before it */
@@ -24,6 +25,7 @@ struct place {
     uint64_t sure_leaf_bytes; /* from it on, of the nodes that are leaves in every tree */
     bool is_lump;             /* ms_print's or Massif's */
     bool is_outermost;
+    uint64_t left_in_fit;
 };
 
 struct search {
@@ -32,7 +34,19 @@ struct search {
     size_t count;
     uint64_t steps;
     uint64_t most_steps;
+    bool trusts_spaces;
+    bool has_fit;
+    struct intern states;
 };
+
+static bool is_outermost(struct text function)
+{
+    static const char *const names[] = {"main", "(below main)", "_start", "clone", "clone3"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_equals(function, text_of(names[i])))
+            return true;
+    return false;
+}
 
 /* A first child that is smaller than its parent has a sibling after it, and so one more bar. */
 static bool may_be_parent(const struct search *search, size_t index)
@@ -53,8 +67,7 @@ static void prepare(struct search *search, const struct printed_tree *tree)
         struct place *place = &search->places[i];
         struct frame frame = frame_parse(printed_text(tree, tree->nodes[i].label));
         place->is_lump = i && frame.is_lump;
-        place->is_outermost = text_equals(frame.function, TEXT("main")) ||
-                              text_equals(frame.function, TEXT("(below main)"));
+        place->is_outermost = is_outermost(frame.function);
         if (!may_be_parent(search, i))
             sure_leaf_bytes = number_add_saturating(sure_leaf_bytes, tree->nodes[i].bytes);
         place->sure_leaf_bytes = sure_leaf_bytes;
@@ -88,7 +101,11 @@ static bool place_as_child(struct search *search, size_t index)
     const struct place *parent = place - 1;
     if (parent->is_lump || !settle_bar(search, index - 1, 0))
         return false;
+    /* A space in place of the line feed, and then two bytes a level. */
+    if (search->trusts_spaces && search->nodes[index - 1].gap_width != 1 + 2 * parent->depth)
+        return false;
     place->parent = index - 1;
+    place->depth = parent->depth + 1;
     place->bars = parent->bars + parent->has_bar;
     place->leaf_bytes = parent->leaf_bytes;
     return take_room(search, index, search->nodes[index - 1].bytes);
@@ -103,6 +120,7 @@ static bool place_after(struct search *search, size_t index, size_t elder_index)
         search->nodes[elder_index].is_folded || !(elder->has_bar || search->nodes[index].is_folded))
         return false;
     place->parent = elder->parent;
+    place->depth = elder->depth;
     place->bars = elder->bars;
     place->leaf_bytes = previous->leaf_bytes + search->nodes[index - 1].bytes;
     return take_room(search, index, elder->left);
@@ -126,9 +144,10 @@ static void begin_choices(struct search *search, size_t index)
 static bool choose_next(struct search *search, size_t index)
 {
     struct place *place = &search->places[index];
+    bool follows_end = place[-1].is_outermost || place[-1].depth == USUAL_DEPTH;
     for (;; search->steps++) {
         size_t elder = place->next_elder;
-        if (!place->tried_as_child && (!place[-1].is_outermost || elder == NO_ELDER)) {
+        if (!place->tried_as_child && (!follows_end || elder == NO_ELDER)) {
             place->tried_as_child = true;
             if (place_as_child(search, index))
                 return true;
@@ -154,56 +173,105 @@ static bool is_complete(struct search *search)
     return true;
 }
 
-static void keep_shape(const struct search *search, struct printed_tree *tree)
+static void keep_fit(struct search *search, struct printed_tree *tree)
 {
+    search->has_fit = true;
     for (size_t i = 0; i < tree->count; i++) {
         tree->nodes[i].parent = search->places[i].parent;
         tree->nodes[i].has_bar = search->places[i].has_bar;
+        search->places[i].left_in_fit = search->places[i].left;
     }
 }
 
-static enum fit_result run(struct search *search, struct printed_tree *tree)
+/*
+ * Under a parent with no bars, all that can follow depends only on that parent and what is left of
+ * it. Chains of equal size reach such a state in many ways, and one visit is enough.
+ */
+static msprint_error *visit(struct search *search, size_t index, bool *is_new)
 {
-    bool has_fit = false;
+    const struct place *place = &search->places[index];
+    const uint64_t state[] = {index, place->parent, place->left};
+    size_t known = search->states.count;
+    *is_new = true;
+    if (place->bars || place->parent == index - 1 || known == MOST_STATES)
+        return NULL;
+    uint32_t number;
+    TRY(intern_add(&search->states, (struct text){(const char *)state, sizeof state}, &number));
+    *is_new = number == known;
+    return NULL;
+}
+
+static bool rejoins_fit(const struct search *search, size_t index)
+{
+    const struct place *place = &search->places[index];
+    return search->has_fit && place->parent == search->nodes[index].parent &&
+           place->left == place->left_in_fit;
+}
+
+static msprint_error *run(struct search *search, struct printed_tree *tree, enum fit_result *result)
+{
     size_t index = 1;
     if (index < search->count)
         begin_choices(search, index);
-    for (; index; search->steps++) {
-        if (search->steps > search->most_steps)
-            return has_fit ? FIT_ONE_SO_FAR : FIT_GAVE_UP;
-        if (index < search->count) {
-            if (!choose_next(search, index))
-                index--;
-            else if (++index < search->count)
+    *result = FIT_SEVERAL;
+    for (; index && search->steps < search->most_steps; search->steps++) {
+        if (index < search->count && choose_next(search, index)) {
+            bool is_new;
+            TRY(visit(search, index, &is_new));
+            if (!is_new && rejoins_fit(search, index))
+                return NULL;
+            if (is_new && ++index < search->count)
                 begin_choices(search, index);
             continue;
         }
-        if (is_complete(search)) {
-            if (has_fit)
-                return FIT_SEVERAL;
-            keep_shape(search, tree);
-            has_fit = true;
-        }
-        index--;
+        if (index-- < search->count || !is_complete(search))
+            continue;
+        if (search->has_fit)
+            return NULL;
+        keep_fit(search, tree);
     }
-    return has_fit ? FIT_ONE_TREE : FIT_NO_TREE;
+    if (index)
+        *result = search->has_fit ? FIT_ONE_SO_FAR : FIT_GAVE_UP;
+    else
+        *result = search->has_fit ? FIT_ONE_TREE : FIT_NO_TREE;
+    return NULL;
 }
 
-msprint_error *report_fit_shape(struct printed_tree *tree, uint64_t *steps_used,
-                                enum fit_result *result)
+static msprint_error *search_tree(struct printed_tree *tree, bool trusts_spaces,
+                                  uint64_t *steps_used, enum fit_result *result)
 {
     uint64_t own_steps = (uint64_t)tree->count * STEPS_PER_NODE;
     /* A tree may take half of the spare steps, so that a hard one leaves some for the next. */
     struct search search = {.nodes = tree->nodes,
                             .places = calloc(tree->count, sizeof *search.places),
                             .count = tree->count,
-                            .most_steps = own_steps + (SPARE_STEPS - *steps_used) / 2};
+                            .most_steps = own_steps + (SPARE_STEPS - *steps_used) / 2,
+                            .trusts_spaces = trusts_spaces};
     if (!search.places)
         return error_no_memory();
     prepare(&search, tree);
-    *result = run(&search, tree);
+    msprint_error *error = run(&search, tree, result);
     free(search.places);
+    intern_deinit(&search.states);
     uint64_t steps = search.steps < search.most_steps ? search.steps : search.most_steps;
     *steps_used += steps > own_steps ? steps - own_steps : 0;
-    return NULL;
+    return error;
+}
+
+/* Joining lines need not squeeze their spaces, which then still tell a child from a sibling. */
+static bool has_run_of_spaces(const struct printed_tree *tree)
+{
+    for (size_t i = 0; i + 1 < tree->count; i++)
+        if (tree->nodes[i].gap_width > 1 + 2 * tree->nodes[i].gap_bars)
+            return true;
+    return false;
+}
+
+msprint_error *report_fit_shape(struct printed_tree *tree, uint64_t *steps_used,
+                                enum fit_result *result)
+{
+    *result = FIT_NO_TREE;
+    if (has_run_of_spaces(tree))
+        TRY(search_tree(tree, true, steps_used, result));
+    return *result == FIT_NO_TREE ? search_tree(tree, false, steps_used, result) : NULL;
 }

@@ -132,8 +132,11 @@ msprint_error *printed_add_node(struct printed_tree *tree, const struct token *t
         tree->margin_bars = count_bars(stem, 0);
     }
     TRY(check_size(token, total, node.is_folded));
-    if (token->followed_by == TOKEN_CHILD || token->followed_by == TOKEN_TITLES)
-        node.gap_bars = count_bars(text_from(token->body, label.length), 0);
+    if (token->followed_by == TOKEN_CHILD || token->followed_by == TOKEN_TITLES) {
+        struct text gap = text_from(token->body, label.length);
+        node.gap_bars = count_bars(gap, 0);
+        node.gap_width = gap.length;
+    }
     node.label = keep(tree, label);
     node.stem = keep(tree, text_from(stem, tree->margin_length));
     if (!ARRAY_RESERVE(tree->nodes, tree->capacity, tree->count + 1))

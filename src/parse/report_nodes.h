@@ -19,6 +19,7 @@ struct printed_node {
     struct piece closing; /* the longest line of nothing but a stem that follows it */
     size_t own_bars;      /* in its stem, if it starts a line */
     size_t gap_bars;      /* between it and the next node */
+    size_t gap_width;     /* the length of that gap, if both are in one line */
     bool starts_line;
     bool has_closing;
     bool is_folded; /* ms_print's "in K+ places" */

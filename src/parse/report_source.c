@@ -67,9 +67,10 @@ static msprint_error *check_against_list(struct report_parser *parser)
         (is_listed && parser->preamble.omits_trees))
         return NULL;
     msprint_error *error = error_at_line(
-        error_create(ERROR_DAMAGED, "snapshot %" PRIu64 " %s", parser->row.number,
+        error_create(ERROR_DAMAGED, "this is an excerpt of a report: snapshot %" PRIu64 " %s",
+                     parser->row.number,
                      is_listed ? "is listed as detailed, but its tree is missing"
-                               : "has a tree but is not listed as detailed: rows are missing"),
+                               : "has a tree but is not listed as detailed, so rows are missing"),
         parser->row_line);
     if (!parser->skips_numbers)
         return error;

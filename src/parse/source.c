@@ -15,7 +15,8 @@ static const struct source source_maps = {"maps", maps_parse};
 
 const struct source *source_named(const char *name)
 {
-    static const struct source *const sources[] = {&source_massif, &source_memprof, &source_maps};
+    static const struct source *const sources[] = {&source_massif, &source_report, &source_memprof,
+                                                   &source_maps};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         if (strcmp(sources[i]->name, name) == 0)
             return sources[i];

@@ -42,6 +42,7 @@ struct memprof_parser {
     struct buffer label;
     uint64_t time;
     uint64_t announced_id; /* of a full record, whose figures are on its next line */
+    uint64_t allocator;    /* the address of the open stack's first frame */
     uint32_t open_site;    /* whose frames are being listed */
     bool is_announced;
     bool has_records;
@@ -84,7 +85,10 @@ static msprint_error *charge_site(struct memprof_parser *parser, const struct si
     /* The average is cut to two decimals, so a total can seem to fall a little. */
     if (site->now.bytes <= site->before.bytes)
         return NULL;
-    return stacks_charge(&parser->stacks, site->node, site->now.bytes - site->before.bytes);
+    uint32_t node = site->node;
+    if (node == MERGE_ROOT)
+        TRY(stacks_descend(&parser->stacks, &node, TEXT(" (no caller known)")));
+    return stacks_charge(&parser->stacks, node, site->now.bytes - site->before.bytes);
 }
 
 static msprint_error *start_dump(struct memprof_parser *parser)
@@ -229,8 +233,13 @@ static msprint_error *add_frame(struct memprof_parser *parser, const struct memp
     if (frame->index != site->depth)
         return error_create(ERROR_DAMAGED, "expected frame #%" PRIu32 ", found #%" PRIu64,
                             site->depth, frame->index);
-    if (site->depth++ == LIMIT_DEPTH)
+    if (site->depth++ > LIMIT_DEPTH)
         return error_create(ERROR_REFUSED, "the stack is deeper than the limit of 10,000");
+    /* As in Massif's trees, the root stands for the allocator and all that is inlined into it. */
+    if (frame->index == 0)
+        parser->allocator = frame->address;
+    if (frame->address == parser->allocator && site->node == MERGE_ROOT)
+        return NULL;
     buffer_truncate(&parser->label, 0);
     memprof_frame_label(frame, &parser->label);
     TRY(buffer_check(&parser->label));

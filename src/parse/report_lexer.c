@@ -115,6 +115,14 @@ static struct token find_landmark(struct text text, bool is_past_header)
     return (struct token){.kind = TOKEN_END, .before = text, .body = TEXT("")};
 }
 
+/* As ms_print prints the line. A rule fills a terminal's width, so it is the weaker witness. */
+static bool ends_without_space(const struct report_lexer *lexer, const struct token *first)
+{
+    bool is_rule = first->kind == TOKEN_TEXT &&
+                   report_without_rule(first->body).length < text_trim_end(first->body).length;
+    return first->kind == TOKEN_TITLES || (is_rule && !lexer->is_past_header);
+}
+
 static msprint_error *start_line(struct report_lexer *lexer)
 {
     struct text line;
@@ -128,6 +136,10 @@ static msprint_error *start_line(struct report_lexer *lexer)
     if (first->kind == TOKEN_END && found)
         *first = (struct token){.kind = TOKEN_TEXT, .before = TEXT(""), .body = line};
     first->body = pasted_without_bars(first->body, lexer->cell_bars);
+    if (ends_without_space(lexer, first))
+        lexer->is_padded = text_trim_end(first->body).length < first->body.length;
+    if (lexer->is_padded)
+        first->body = text_trim_end(first->body);
     first->starts_line = true;
     return NULL;
 }

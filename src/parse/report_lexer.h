@@ -39,6 +39,7 @@ struct report_lexer {
     struct token token;
     struct token ahead; /* its body still runs to the end of the line */
     unsigned cell_bars;
+    bool is_padded;      /* spaces were added at the ends of lines */
     bool is_past_header; /* from there on, "Command:" is just part of a name */
 };
 

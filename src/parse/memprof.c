@@ -107,7 +107,7 @@ static msprint_error *keep_recorded_sites(struct memprof_parser *parser)
     parser->ids = (struct intern){0};
     for (size_t i = 0; i < count; i++) {
         struct site site = parser->sites[i];
-        uint32_t number;
+        uint32_t number = 0;
         if (!site.now.blocks)
             continue;
         TRY(find_site(parser, site.id, &number));
@@ -150,7 +150,7 @@ static bool multiply_out(uint64_t blocks, uint64_t average, uint64_t *bytes)
 static msprint_error *add_record(struct memprof_parser *parser, uint64_t id, uint64_t blocks,
                                  uint64_t average)
 {
-    uint32_t number;
+    uint32_t number = 0;
     TRY(find_site(parser, id, &number));
     struct tally *now = &parser->sites[number].now;
     uint64_t bytes;
@@ -286,7 +286,7 @@ static msprint_error *read_lines(struct memprof_parser *parser)
         bool is_frame = parser->is_open && memprof_frame_find(line, &frame);
         TRY(is_frame ? add_frame(parser, &frame) : read_other_line(parser, line));
         parser->ends_in_frame = is_frame;
-        if (parser->has_stacks && !parser->has_records && !collector_count(parser->collector))
+        if (parser->has_stacks && !parser->has_records)
             return error_create(ERROR_DAMAGED, "no record comes before this stack: the start of "
                                                "the dump is missing");
     }

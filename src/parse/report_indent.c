@@ -26,7 +26,7 @@ static bool close_leaf(struct printed_tree *tree, struct printed_node *leaf, siz
     size_t full_length = leaf->is_folded ? leaf->stem.length : LEVEL * depth_of(tree, leaf);
     return read_own_stem(tree, leaf, closing) &&
            leaf->gap_bars == leaf->own_bars + leaf->has_bar + next_bars &&
-           (closing.length <= full_length || !text_trim(closing).length);
+           (closing.length <= full_length || (leaf->is_folded && !text_trim(closing).length));
 }
 
 /* From a leaf up to the node at this depth; NULL if one on the way promises a further sibling. */

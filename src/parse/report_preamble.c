@@ -166,6 +166,8 @@ static msprint_error *read_token(struct reader *reader, const struct token *toke
     switch (token->kind) {
     case TOKEN_TEXT:
         continue_value(reader, token->body);
+        reader->preamble->keeps_trailing_spaces |=
+            text_ends(token->body, TEXT("  ")) && text_contains(token->body, TEXT("  |"));
         break;
     case TOKEN_COMMAND:
         read_command(reader, token);

@@ -73,19 +73,23 @@ static msprint_error *check_sums(struct shaper *shaper, const struct printed_tre
     return NULL;
 }
 
-static bool has_line_for_each_node(const struct printed_tree *tree)
+/* Spaces at the start of a line are the first to be lost, so any that are left vouch for all. */
+static bool is_indented(const struct shaper *shaper, const struct printed_tree *tree)
 {
-    for (size_t i = 0; i < tree->count; i++)
+    bool has_indentation = shaper->has_indentation;
+    for (size_t i = 0; i < tree->count; i++) {
         if (!tree->nodes[i].starts_line)
             return false;
-    return true;
+        has_indentation |= text_starts(printed_text(tree, tree->nodes[i].stem), TEXT("  "));
+    }
+    return has_indentation;
 }
 
 msprint_error *shaper_shape(struct shaper *shaper, struct printed_tree *tree, uint64_t snapshot,
                             bool is_interrupted)
 {
-    bool is_indented = shaper->has_indentation && has_line_for_each_node(tree);
-    TRY(is_indented ? report_indent_shape(tree) : shape_by_sums(shaper, tree, snapshot));
+    TRY(is_indented(shaper, tree) ? report_indent_shape(tree)
+                                  : shape_by_sums(shaper, tree, snapshot));
     TRY(printed_link(tree));
     return check_sums(shaper, tree, snapshot, is_interrupted);
 }

@@ -107,7 +107,10 @@ static msprint_error *settle_threshold(struct report_parser *parser)
 static msprint_error *shape_tree(struct report_parser *parser)
 {
     const struct printed_node *root = parser->tree.nodes;
-    if (parser->tree.count == 1 && root->bytes && !root->has_closing)
+    /* Massif never leaves a root with bytes childless, so the text must show that this one was. */
+    bool is_closed = root->has_closing || (!is_last_row(parser) && !parser->tree_is_interrupted &&
+                                           !parser->tree.keeps_trailing_spaces);
+    if (parser->tree.count == 1 && root->bytes && !is_closed)
         return error_at_line(error_create(ERROR_DAMAGED, "the tree is cut short after its root"),
                              root->line);
     TRY(shaper_shape(&parser->shaper, &parser->tree, parser->row.number,
@@ -264,8 +267,6 @@ static msprint_error *check_end_of_text(struct report_parser *parser)
     struct text label = text_trim_end(printed_text(tree, last->label));
     bool label_is_whole = text_ends(label, TEXT(")")) || text_ends(label, TEXT("???")) ||
                           text_ends(label, TEXT("etc."));
-    if (tree->count == 1 && !last->bytes && label_is_whole)
-        return NULL;
     /* Trimming the text as a whole takes the last line feed along with the blank line after it. */
     bool may_be_trimmed = lacks_feed && !lines_after && label_is_whole;
     if (!is_last_row(parser) || (tree->keeps_trailing_spaces && !may_be_trimmed))
@@ -347,6 +348,7 @@ static msprint_error *describe_limits(const struct report_parser *parser)
 static msprint_error *read_report(struct report_parser *parser)
 {
     TRY(preamble_read(&parser->preamble, &parser->lexer, &parser->collector->profile->header));
+    parser->tree.keeps_trailing_spaces = parser->preamble.keeps_trailing_spaces;
     msprint_error *error = read_body(parser);
     return error_first(describe_limits(parser), error);
 }

@@ -1,0 +1,126 @@
+#!/bin/sh
+# Reports as they are pasted, memory maps, and how each is told from massif.out.
+# shellcheck source=tests/support/lib.sh
+. "$SOURCE/tests/support/lib.sh"
+need jq
+
+cp "$SAMPLES/cache.massif" raw
+msprint raw >report
+body report >wanted
+
+# reads_back ARGUMENT...: prints the report that is wanted, with no warning.
+reads_back() {
+    succeeds "$@"
+    body out >got
+    same got wanted
+    same err /dev/null
+}
+
+escape=$(printf '\033') return=$(printf '\r') no_break=$(printf '\302\240')
+sed "s/.*/2024-05-01T10:00:00.1234567Z ${escape}[36m&${escape}[0m$return/" report >actions
+awk '{ print "#12 " NR * 1.5 " " $0 }' report >buildkit
+sed 's/^/web_1  | /; s/ *$//' report >compose
+sed 's/^/> /; s/ *$//' report >quoted
+cat -n report >numbered
+sed "s/ /$no_break/g" report >web
+sed 's/$/   /' report >padded
+sed G report >spaced
+sed '/^[- ]*$/d; s/ *$//' report >wiki
+sed 's/^ *//' report | tr -s ' ' >squeezed
+sed 's/.*/| & | |/' squeezed >cells
+tr '\n' ' ' <report >joined
+tr -s ' ' <joined >flat
+{ echo 'It starts:' && head -n 11 raw && echo '~~~' && cat report && echo '~~~'; } >markdown
+{ echo '==7== Command: other' && seq 200000 && cat report && echo 'exit 0'; } | gzip >long-log
+for form in report actions buildkit compose quoted numbered web padded spaced wiki squeezed cells \
+    joined flat markdown long-log; do
+    reads_back "$form"
+done
+
+for command in top growth; do
+    msprint $command --csv raw >from-raw
+    succeeds $command --csv flat
+    equal "the first row of $command" "$(sed -n 2p out)" "$(sed -n 2p from-raw)"
+done
+succeeds --threshold=0.1 report
+holds err "printed at a threshold of 1.00%"
+
+sed '/^  3 /d' report >excerpt
+fails 1 "this is an excerpt of a report" excerpt
+fails 1 "this is an excerpt of a report" check --max-total=1G excerpt
+succeeds summary --salvage --json excerpt
+holds out salvaged
+
+mkdir folder
+cp raw report markdown folder
+succeeds summary --json folder
+json '[.profiles[].file]' '["folder/raw"]'
+
+# What only msprint prints.
+awk '/^cmd:/ { print "second"; print; print "  more"; next } 1' raw >two-lines
+for arguments in two-lines '--short-names raw' '--trees=peak raw' '--to=50% raw'; do
+    # shellcheck disable=SC2086
+    msprint $arguments | sed 's/^/[ci] /' >own
+    succeeds own
+    sed 's/^.ci. //' own | body >wanted
+    body out >got
+    case $arguments in
+    --trees*) holds err "the other trees are lost" ;;
+    --to*) same got wanted && holds err "only part of a run" ;;
+    *) same got wanted ;;
+    esac
+done
+
+echo 'Number of snapshots: many' >prose
+for sought in "not a Massif profile" massif.out "ms_print report" MemProf "memory map"; do
+    fails 1 "$sought" prose
+done
+
+if [ -r /proc/$$/smaps ]; then
+    cat /proc/$$/maps >maps
+    cat /proc/$$/smaps >smaps
+    fails 1 "--input-format=maps" maps
+    mapped=0
+    while IFS='- ' read -r start end _; do
+        # The last eight digits keep the kernel's addresses within the shell's arithmetic.
+        mapped=$((mapped + (0x${end#"${end%????????}"} - 0x${start#"${start%????????}"} & 0xffffffff)))
+    done <maps
+    succeeds summary --json --input-format=maps maps
+    json '.profiles[0].peak_total' $mapped
+    succeeds top --json --input-format=maps smaps
+    json .tree_bytes "$(awk '/^Rss:/ { sum += $2 } END { printf "%d", sum * 1024 }' smaps)"
+    json '[.rows[].name] | index("[stack]") != null' true
+    succeeds --input-format=maps smaps
+    holds out "resident pages (Rss)"
+    mv out resident
+    succeeds diff resident raw
+    holds err "measure different things"
+    succeeds check --baseline=resident --max-total=+1G raw
+    holds err "measure different things"
+    succeeds top --input-format=maps /proc/self/smaps
+fi
+
+# words FILE: from the command on, without white space, rules and arguments.
+words() {
+    { cat "$1" && echo; } | tr -s ' \n' '\n' | sed -n '/^Command:$/,$p' |
+        sed '/^-\{80\}$/d; /^ms_print$/{N;N;d;}'
+}
+
+if [ -d "$DATA/pasted" ]; then
+    for name in report-on-one-line report-in-wiki-page; do
+        succeeds "$DATA/pasted/$name.txt"
+        same err /dev/null
+        words out >got
+        words "$DATA/pasted/$name.txt" >wanted
+        same got wanted
+    done
+    succeeds top --json --input-format=maps "$DATA/pasted/omnitrace-crash-log.txt"
+    json '[.tree_bytes, .rows[0].bytes, .rows[1].bytes]' '[226951168,158625792,10985472]'
+    json '.rows[1].name | endswith("/libpfm.so.4.11.1")' true
+    succeeds --input-format=memprof --trees=none "$DATA/pasted/memprof-in-web-page.txt"
+    equal totals "$(tail -n 5 out | awk '{ printf "%s ", $3 }')" \
+        "75,122 75,122 75,122 75,122 75,146 "
+    succeeds growth --json --input-format=memprof "$DATA/pasted/memprof-in-web-page.txt"
+    json .rows '[]'
+fi
+finish

@@ -1,0 +1,78 @@
+#include "support/unit.h"
+
+#define LOW "1000-3000 r-xp 00000000 fe:00 12 /lib/a.so\n"
+#define HIGH "5000-9000 rw-p 00000000 00:00 0 \n"
+
+static msprint_error *load(struct text input, msprint_profile **profile)
+{
+    return load_text(input, (struct read_options){.source = source_named("maps")}, profile);
+}
+
+static void assert_total(struct text input, uint64_t total, enum measure measure)
+{
+    msprint_profile *profile;
+    assert_ok(load(input, &profile));
+    assert_int_equal(profile->snapshot_count, 1);
+    assert_int_equal(snapshot_total(profile->snapshots), total);
+    assert_int_equal(profile->measure, measure);
+    profile_destroy(profile);
+}
+
+static void assert_refused(struct text input, const char *part)
+{
+    msprint_profile *profile;
+    assert_fails(load(input, &profile), part);
+}
+
+TEST(mappings_group_by_file_and_then_by_permission)
+{
+    static const char *const labels[] = {
+        " [anonymous]", " rw-p", " /lib/a.so", " r-xp", " r--p", " /tmp/my file (deleted)", " rw-s",
+    };
+    msprint_profile *profile;
+    assert_ok(load(TEXT("crash:\n" LOW "[7]3000-4000 r--p 2000 fe:00 12   /lib/a.so\r\n" HIGH
+                        "| 9000-a000 rw-s 0 00:01 9 /tmp/my file (deleted) | |\nbye\n"),
+                   &profile));
+    const msprint_node *root = profile->trees[0].nodes;
+    assert_int_equal(root->span, 1 + COUNT_OF(labels));
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        assert_text(profile_label(profile, root + 1 + i), text_of(labels[i]));
+    assert_int_equal(root[3].bytes, 0x3000);
+    profile_destroy(profile);
+}
+
+TEST(rss_is_used_when_present)
+{
+    assert_total(TEXT(LOW HIGH "MaxRss: 9 kB\n"), 0x6000, MEASURE_MAPPED);
+    assert_total(TEXT(LOW "Size: 8 kB\nRss:   4 kB\n" HIGH "Rss: 12 kB\nPss: 1 kB\n"), 0x4000,
+                 MEASURE_RESIDENT);
+}
+
+TEST(a_mapping_that_grew_while_being_listed_counts_once)
+{
+    assert_total(TEXT(LOW HIGH "5000-b000 rw-p 0 00:00 0\n"), 0x8000, MEASURE_MAPPED);
+    assert_total(TEXT(HIGH "Rss: 4 kB\n5000-b000 rw-p 0 00:00 0\nRss: 8 kB\n"), 0x2000,
+                 MEASURE_RESIDENT);
+}
+
+TEST(damage_is_named)
+{
+    assert_refused(TEXT("a log\n"), "in:1: not a memory map");
+    assert_refused(TEXT(LOW "5000-9000 rw-p 0000"), "in:2: expected 'START-END PERMS");
+    assert_refused(TEXT("9000-5000 rw-p 0 00:00 0\n"), "in:1: the mapping does not end after");
+    assert_refused(TEXT(LOW HIGH LOW), "in:3: the addresses stop rising");
+    assert_refused(TEXT(LOW "Rss: 4 kB\n" HIGH), "in:3: this mapping has no 'Rss:' line");
+    assert_refused(TEXT(LOW "Rss: 4 kB\nRss: 4 kB\n"), "in:3: a second 'Rss:' line");
+    assert_refused(TEXT(LOW "Rss: 18014398509481984 kB\n"), "in:2: the number is past the limit");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mappings_group_by_file_and_then_by_permission),
+        cmocka_unit_test(rss_is_used_when_present),
+        cmocka_unit_test(a_mapping_that_grew_while_being_listed_counts_once),
+        cmocka_unit_test(damage_is_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -151,7 +151,6 @@ msprint_error *printed_add_stem(struct printed_tree *tree, struct text line)
     struct text stem = report_trailing_stem(line);
     size_t bars = count_bars(stem, tree->margin_bars);
     stem = text_from(stem, tree->margin_length);
-    tree->keeps_trailing_spaces |= text_ends(stem, TEXT(" "));
     /* Empty lines may have been added, so one with bars is preferred. */
     if (!node->gap_bars && (bars || stem.length > node->closing.length))
         node->closing = keep(tree, stem);

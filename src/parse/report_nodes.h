@@ -43,7 +43,6 @@ struct printed_tree {
     size_t margin_bars;
     uint64_t lump_threshold; /* in hundredths of a percent; the same in every tree */
     bool has_lump_threshold;
-    bool keeps_trailing_spaces; /* anywhere in the report so far */
 };
 
 void printed_deinit(struct printed_tree *tree);

@@ -18,6 +18,7 @@ struct reader {
     size_t margin;       /* the length of the log's prefix in the key's line */
     const char *instead; /* what the text seems to be, if it is no report */
     uint64_t instead_line;
+    uint64_t lines_after_list;
 };
 
 static struct text value_of(const struct token *token)
@@ -166,8 +167,7 @@ static msprint_error *read_token(struct reader *reader, const struct token *toke
     switch (token->kind) {
     case TOKEN_TEXT:
         continue_value(reader, token->body);
-        reader->preamble->keeps_trailing_spaces |=
-            text_ends(token->body, TEXT("  ")) && text_contains(token->body, TEXT("  |"));
+        reader->lines_after_list++;
         break;
     case TOKEN_COMMAND:
         read_command(reader, token);
@@ -181,6 +181,7 @@ static msprint_error *read_token(struct reader *reader, const struct token *toke
     case TOKEN_COUNT:
         return read_count(reader->preamble, token->body);
     case TOKEN_LIST:
+        reader->lines_after_list = 0;
         return read_list(reader->preamble, token->body);
     case TOKEN_END:
         return no_report(reader);
@@ -200,6 +201,9 @@ static msprint_error *read_tokens(struct reader *reader, struct report_lexer *le
         }
         TRY(read_token(reader, &lexer->token));
     } while (lexer->token.kind != TOKEN_TITLES);
+    /* The other line there is a rule. */
+    reader->preamble->keeps_blank_lines =
+        reader->preamble->has_list && reader->lines_after_list > 1;
     struct header *header = reader->header;
     header->time_unit = lexer->token.unit;
     return error_first(buffer_check(&header->description), buffer_check(&header->command));

@@ -10,7 +10,7 @@ struct preamble {
     bool has_count;
     bool has_list;
     bool has_mark;
-    bool keeps_trailing_spaces; /* in the graph */
+    bool keeps_blank_lines; /* as the one after the list shows */
     uint64_t count;
     uint64_t mark;
     uint64_t *listed; /* the snapshots that have a tree; the caller frees it */

@@ -1,5 +1,6 @@
 #include "parse/report_source.h"
 
+#include "parse/report_end.h"
 #include "parse/report_preamble.h"
 #include "parse/report_row.h"
 #include "parse/report_shape.h"
@@ -58,6 +59,11 @@ static bool row_is_listed(const struct report_parser *parser)
            preamble->listed[parser->next_listed] == key;
 }
 
+static bool awaits_no_tree(const struct report_parser *parser)
+{
+    return parser->preamble.has_list && !row_is_listed(parser);
+}
+
 static msprint_error *check_against_list(struct report_parser *parser)
 {
     bool is_listed = row_is_listed(parser);
@@ -104,17 +110,24 @@ static msprint_error *settle_threshold(struct report_parser *parser)
     return NULL;
 }
 
+static msprint_error *check_end(const struct report_parser *parser)
+{
+    enum token_kind next = parser->lexer.token.kind;
+    struct tree_ending ending = {
+        .is_last_snapshot = is_last_row(parser),
+        .keeps_blank_lines = parser->preamble.keeps_blank_lines,
+        .table_goes_on = next == TOKEN_TITLES && !parser->stray_line,
+        .lacks_final_feed = next == TOKEN_END && parser->lexer.pasted.lines->lacks_final_feed,
+        .last_line = next == TOKEN_END ? line_number(parser) : UINT64_MAX,
+    };
+    return report_check_end(&parser->tree, &ending, parser->collector->profile);
+}
+
 static msprint_error *shape_tree(struct report_parser *parser)
 {
-    const struct printed_node *root = parser->tree.nodes;
-    /* Massif never leaves a root with bytes childless, so the text must show that this one was. */
-    bool is_closed = root->has_closing || (!is_last_row(parser) && !parser->tree_is_interrupted &&
-                                           !parser->tree.keeps_trailing_spaces);
-    if (parser->tree.count == 1 && root->bytes && !is_closed)
-        return error_at_line(error_create(ERROR_DAMAGED, "the tree is cut short after its root"),
-                             root->line);
     TRY(shaper_shape(&parser->shaper, &parser->tree, parser->row.number,
                      parser->tree_is_interrupted));
+    TRY(check_end(parser));
     TRY(settle_threshold(parser));
     /* ms_print marks the position that equals the peak's number, so the mark is that number. */
     bool is_marked = parser->preamble.has_mark && parser->preamble.mark == parser->row.number;
@@ -160,8 +173,7 @@ static msprint_error *add_row(struct report_parser *parser, const struct snapsho
     parser->row_line = line_number(parser);
     parser->row_count++;
     parser->has_row = true;
-    bool has_no_tree = parser->preamble.has_list && !row_is_listed(parser);
-    return is_last_row(parser) && has_no_tree ? end_snapshot(parser) : NULL;
+    return is_last_row(parser) && awaits_no_tree(parser) ? end_snapshot(parser) : NULL;
 }
 
 static msprint_error *read_rows(struct report_parser *parser, struct text rest)
@@ -254,33 +266,6 @@ static msprint_error *read_token(struct report_parser *parser, const struct toke
     return token->kind == TOKEN_TITLES ? read_titles(parser, token) : read_node(parser, token);
 }
 
-/* A cut in the last chain of callers leaves every sum right: only the line after a leaf shows it.
- */
-static msprint_error *check_end_of_text(struct report_parser *parser)
-{
-    const struct printed_tree *tree = &parser->tree;
-    const struct printed_node *last = printed_last(tree);
-    bool lacks_feed = parser->lexer.pasted.lines->lacks_final_feed;
-    uint64_t lines_after = line_number(parser) - last->line;
-    if (last->is_folded || lines_after > lacks_feed || last->closing.length > last->stem.length)
-        return NULL;
-    struct text label = text_trim_end(printed_text(tree, last->label));
-    bool label_is_whole = text_ends(label, TEXT(")")) || text_ends(label, TEXT("???")) ||
-                          text_ends(label, TEXT("etc."));
-    /* Trimming the text as a whole takes the last line feed along with the blank line after it. */
-    bool may_be_trimmed = lacks_feed && !lines_after && label_is_whole;
-    if (!is_last_row(parser) || (tree->keeps_trailing_spaces && !may_be_trimmed))
-        return error_create(ERROR_DAMAGED, "the report is cut short in this tree");
-    if (label_is_whole && !tree->keeps_trailing_spaces)
-        return NULL;
-    msprint_profile *profile = parser->collector->profile;
-    profile->may_be_cut = true;
-    return warnings_add(&profile->warnings, profile_name(profile),
-                        "the text ends in line %" PRIu64 " before its last tree is closed: the "
-                        "report may be cut short",
-                        last->line);
-}
-
 static msprint_error *check_whole(struct report_parser *parser)
 {
     const struct preamble *preamble = &parser->preamble;
@@ -311,8 +296,6 @@ static msprint_error *read_body(struct report_parser *parser)
         TRY(read_token(parser, token));
         TRY(report_lexer_next(&parser->lexer));
     }
-    if (token->kind == TOKEN_END && parser->tree.count)
-        TRY(check_end_of_text(parser));
     TRY(end_snapshot(parser));
     TRY(check_whole(parser));
     if (token->kind == TOKEN_END)
@@ -348,8 +331,10 @@ static msprint_error *describe_limits(const struct report_parser *parser)
 static msprint_error *read_report(struct report_parser *parser)
 {
     TRY(preamble_read(&parser->preamble, &parser->lexer, &parser->collector->profile->header));
-    parser->tree.keeps_trailing_spaces = parser->preamble.keeps_trailing_spaces;
     msprint_error *error = read_body(parser);
+    /* Whatever the damage, a row that was waiting for no tree is whole. */
+    if (error && !parser->tree.count && awaits_no_tree(parser))
+        error = error_first(end_snapshot(parser), error);
     return error_first(describe_limits(parser), error);
 }
 

@@ -174,7 +174,9 @@ TEST(another_table_does_not_complete_an_excerpt)
 
 TEST(changed_figures_are_refused)
 {
-    assert_refused(TEXT(HEAD("x", "1", "") "0 5 1,000 900 0 0\n"), "in:7: a row's total is not");
+    assert_refused(TEXT(HEAD("x", "2", "") ROW("0") "1 5 1,000 900 0 0\n"),
+                   "in:8: a row's total is not the sum of its heap, extra and stacks: the row is "
+                   "cut or was changed; --salvage reads the 1 whole snapshot");
     assert_refused(TEXT(ONE_TREE "->50.00% (1,000B) f\n"), "in:9: 1000 bytes are not that");
     assert_refused(TEXT(ONE_TREE "->100.00% (1,000B) in 2+ places, all bel\n"), "in:9: expected");
     assert_refused(TEXT(HEAD("x", "18446744073709551616", "")), "in:4: the number is past");

@@ -57,8 +57,6 @@ CORE = $(BUILD)/core.a
 .SECONDARY:
 .SUFFIXES:
 
-all: $(BUILD)/msprint $(BUILD)/libmsprint.a $(BUILD)/libmsprint.so
-
 # The goals after `setup` go to a second make, which finds the libraries that setup installed.
 # `make setup GOALS=...` installs for those goals without making them.
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
@@ -70,6 +68,8 @@ setup:
 $(LATER_GOALS): setup
 	@:
 else
+
+all: $(BUILD)/msprint $(BUILD)/libmsprint.a $(BUILD)/libmsprint.so
 
 # Changes only when the commands do, so that new flags or libraries rebuild everything.
 $(BUILD)/commands: export COMMANDS = $(COMPILE) $(LDFLAGS) $(LIBS)

@@ -94,7 +94,7 @@ msprint_error *filter_apply(const struct filter *filter, msprint_profile *profil
     struct sifting work = {.profile = profile, .filter = filter};
     TRY(catalog_init(&work.catalog, profile));
     work.verdicts = calloc(work.catalog.count + 1, sizeof *work.verdicts);
-    work.steps = malloc((LIMIT_DEPTH + 1) * sizeof *work.steps);
+    work.steps = calloc(LIMIT_DEPTH + 1, sizeof *work.steps);
     msprint_error *error = work.verdicts && work.steps ? sift_trees(&work) : error_no_memory();
     free(work.verdicts);
     free(work.steps);

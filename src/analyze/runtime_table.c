@@ -119,16 +119,21 @@ static bool matches(struct text pattern, struct text subject)
     return starts_like(subject, prefix) && text_ends(text_from(subject, prefix.length), suffix);
 }
 
+/* Only a pattern that starts as the subject does, or with a '*', is looked at. */
+static bool row_has(const char *patterns, struct text subject)
+{
+    const char starts[] = {'*', subject.data[0], '\0'};
+    for (const char *at = patterns; (at = strpbrk(at, starts)); at++)
+        if ((at == patterns || at[-1] == ' ') &&
+            matches((struct text){at, strcspn(at, " ")}, subject))
+            return true;
+    return false;
+}
+
 bool runtime_table_has(enum evidence evidence, struct text subject)
 {
-    for (size_t row = 0; subject.length && row < COUNT_OF(table); row++) {
-        struct text rest = text_of(table[row].evidence == evidence ? table[row].patterns : "");
-        while (rest.length) {
-            struct text pattern = text_split(&rest, ' ');
-            if ((*pattern.data == '*' || *pattern.data == *subject.data) &&
-                matches(pattern, subject))
-                return true;
-        }
-    }
+    for (size_t row = 0; subject.length && row < COUNT_OF(table); row++)
+        if (table[row].evidence == evidence && row_has(table[row].patterns, subject))
+            return true;
     return false;
 }

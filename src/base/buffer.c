@@ -2,6 +2,17 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+
+enum { PAGE = 4096, WORTH_HUGE_PAGES = 8 * 1024 * 1024 };
+
+/* Filling a large array is mostly page faults otherwise. It is only advice, and may fail. */
+static void prefer_huge_pages(char *array, size_t size)
+{
+    size_t into_page = (uintptr_t)array % PAGE;
+    if (size >= WORTH_HUGE_PAGES)
+        (void)madvise(array - into_page, size + into_page, MADV_HUGEPAGE);
+}
 
 void *array_grow(void *array, size_t *capacity, size_t needed, size_t element_size)
 {
@@ -14,6 +25,7 @@ void *array_grow(void *array, size_t *capacity, size_t needed, size_t element_si
     if (!grown)
         return array;
     *capacity = wanted;
+    prefer_huge_pages(grown, wanted * element_size);
     return grown;
 }
 

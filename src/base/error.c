@@ -5,13 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Reporting a failed allocation must not need another. */
-static const msprint_error no_memory = {ERROR_SYSTEM, 0, "", "out of memory", "out of memory"};
-
-msprint_error *error_no_memory(void)
-{
-    return (msprint_error *)&no_memory;
-}
+const msprint_error error_out_of_memory = {ERROR_SYSTEM, 0, "", "out of memory", "out of memory"};
 
 /* An error and its strings are one block. */
 static msprint_error *assemble(const msprint_error *parts)
@@ -118,6 +112,6 @@ msprint_error *error_first(msprint_error *first, msprint_error *second)
 
 void error_destroy(msprint_error *error)
 {
-    if (error != &no_memory)
+    if (error != &error_out_of_memory)
         free(error);
 }

@@ -5,9 +5,8 @@
 #ifndef BASE_ERROR_H
 #define BASE_ERROR_H
 
+#include "base/attributes.h"
 #include "msprint.h"
-
-#define PRINTF_LIKE(format_at, values_at) __attribute__((format(printf, format_at, values_at)))
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \
@@ -32,11 +31,15 @@ struct msprint_error {
     const char *message; /* FILE:LINE: cause */
 };
 
-#define NEVER_NULL __attribute__((returns_nonnull))
-
 NEVER_NULL msprint_error *error_create(enum error_kind kind, const char *format, ...)
     PRINTF_LIKE(2, 3);
-NEVER_NULL msprint_error *error_no_memory(void);
+/* Reporting a failed allocation must not need another. */
+extern const msprint_error error_out_of_memory;
+
+static inline msprint_error *error_no_memory(void)
+{
+    return (msprint_error *)&error_out_of_memory;
+}
 /* "ACTION: what errno_value means". */
 NEVER_NULL msprint_error *error_system(int errno_value, const char *action);
 NEVER_NULL msprint_error *error_copy(const msprint_error *error);

@@ -110,16 +110,14 @@ static struct text take_digits(struct text *text)
     return digits;
 }
 
-enum number_result number_take(struct text *text, uint64_t *value)
+enum number_result number_take_long(struct text *text, uint64_t *value)
 {
-    uint64_t sum = 0;
-    size_t count = 0;
-    bool fits = true;
-    for (; count < text->length && byte_is_digit(text->data[count]); count++)
-        fits &= push_digit(&sum, (unsigned)(text->data[count] - '0'));
-    *text = text_from(*text, count);
-    *value = sum;
-    return !count ? NUMBER_MISSING : fits ? NUMBER_OK : NUMBER_TOO_LARGE;
+    struct text digits = take_digits(text);
+    *value = 0;
+    for (size_t i = 0; i < digits.length; i++)
+        if (!push_digit(value, (unsigned)(digits.data[i] - '0')))
+            return NUMBER_TOO_LARGE;
+    return NUMBER_OK;
 }
 
 static int64_t take_exponent(struct text *text)

@@ -22,8 +22,23 @@ struct numeral number_size(uint64_t bytes);
 
 enum number_result { NUMBER_OK, NUMBER_MISSING, NUMBER_TOO_LARGE };
 
+/* Behind number_take, for more than the 19 digits that always fit. */
+enum number_result number_take_long(struct text *text, uint64_t *value);
+
 /* Removes the decimal digits that start the text. */
-enum number_result number_take(struct text *text, uint64_t *value);
+static inline enum number_result number_take(struct text *text, uint64_t *value)
+{
+    uint64_t sum = 0;
+    size_t count = 0;
+    for (; count < text->length && byte_is_digit(text->data[count]); count++)
+        sum = sum * 10 + (uint64_t)(text->data[count] - '0');
+    if (count > 19)
+        return number_take_long(text, value);
+    *text = (struct text){text->data + count, text->length - count};
+    *value = sum;
+    return count ? NUMBER_OK : NUMBER_MISSING;
+}
+
 /* Removes such as "12", "1.5" or "1e+06". The value is that times 10^scale, rounded half up. */
 enum number_result number_take_real(struct text *text, int scale, uint64_t *value);
 

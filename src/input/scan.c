@@ -1,5 +1,7 @@
 #include "input/scan.h"
 
+#include "base/attributes.h"
+
 #include <string.h>
 
 static size_t scan_portable(const char *data, struct scan_range range, struct line_span *spans)
@@ -17,8 +19,6 @@ static size_t scan_portable(const char *data, struct scan_range range, struct li
 #if defined(__x86_64__) || (defined(__aarch64__) && defined(__AARCH64EL__))
 /* Bit N is set if byte N of the SCAN_BLOCK bytes is the wanted one. */
 typedef uint64_t block_matcher(const char *block, char wanted);
-
-#define ALWAYS_INLINE __attribute__((always_inline)) inline
 
 /* The index of the lowest bit that is set, found without a branch; anything if there is none. */
 typedef uint32_t bit_finder(uint64_t bits);

@@ -101,7 +101,9 @@ static msprint_error *judge(struct search *search)
     if (search->failure)
         return error_copy(search->failure);
     if (search->options->member && !search->in_archive)
-        return error_create(ERROR_REFUSED, "--member was given, but this is not an archive");
+        return warnings_add(&search->collector->profile->warnings,
+                            profile_name(search->collector->profile),
+                            "this is not an archive, so --member does not apply to it");
     return NULL;
 }
 

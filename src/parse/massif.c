@@ -35,7 +35,7 @@ size_t massif_locate(struct text head, bool *settled)
 }
 
 /* The line is empty at the end of the file. */
-static inline msprint_error *next_significant(struct lines *lines, struct text *line)
+static ALWAYS_INLINE msprint_error *next_significant(struct lines *lines, struct text *line)
 {
     for (bool found = true; found;) {
         TRY(lines_next(lines, line, &found));
@@ -65,7 +65,7 @@ static msprint_error *unexpected_field(struct text key, const char *value, struc
     return error;
 }
 
-static inline msprint_error *parse_field(struct text line, struct text key, uint64_t *value)
+static ALWAYS_INLINE msprint_error *parse_field(struct text line, struct text key, uint64_t *value)
 {
     struct text rest = line;
     enum number_result result = NUMBER_MISSING;
@@ -81,7 +81,8 @@ static inline msprint_error *parse_field(struct text line, struct text key, uint
     return NULL;
 }
 
-static inline msprint_error *read_field(struct lines *lines, struct text key, uint64_t *value)
+static ALWAYS_INLINE msprint_error *read_field(struct lines *lines, struct text key,
+                                               uint64_t *value)
 {
     struct text line;
     TRY(next_significant(lines, &line));
@@ -95,6 +96,9 @@ static msprint_error *read_time(struct massif_parser *parser, uint64_t *time)
     struct text rest = line;
     enum number_result result = NUMBER_MISSING;
     if (text_take(&rest, TEXT("time="))) {
+        struct text whole = rest;
+        if (!parser->time_scale && number_take(&whole, time) == NUMBER_OK && !whole.length)
+            return NULL;
         rest = text_trim_start(rest);
         result = number_take_real(&rest, parser->time_scale, time);
     }
@@ -110,6 +114,9 @@ static msprint_error *read_kind(struct lines *lines, uint8_t *kind)
     struct text line;
     TRY(next_significant(lines, &line));
     struct text rest = line;
+    *kind = SNAPSHOT_PLAIN;
+    if (text_equals(line, TEXT("heap_tree=empty")))
+        return NULL;
     if (text_take(&rest, TEXT("heap_tree="))) {
         for (*kind = SNAPSHOT_PLAIN; *kind <= SNAPSHOT_MARKED; ++*kind) {
             struct text tail = text_trim_start(rest);

@@ -76,7 +76,7 @@ for archive in two.tar two.zip; do
 done
 cp q run/p && tar -cf exact.tar run/p p && reads exact.tar --member=p
 tar -cf none.tar run/README run/report.txt && fails 1 "holds no massif.out" none.tar
-fails 1 "not an archive" p --member=p
+succeeds p --member=p && holds err "not an archive"
 head -n 30 p >short && echo junk >>short && tar -cf bad.tar short
 fails 1 "bad.tar:short:31: expected" bad.tar
 finish

@@ -25,6 +25,15 @@ const char *msprint_version(void);
 
 typedef struct msprint_error msprint_error;
 
+/* Later versions may add causes. */
+typedef enum msprint_cause {
+    MSPRINT_SYSTEM = 1,  /* opening, reading, writing or memory failed */
+    MSPRINT_DAMAGED = 2, /* the input is cut or corrupt; salvage may read its start */
+    MSPRINT_REFUSED = 3, /* the input is no profile, is ambiguous, or is past a limit */
+    MSPRINT_MISUSED = 4  /* the options are wrong */
+} msprint_cause;
+
+msprint_cause msprint_error_cause(const msprint_error *error);
 /* "FILE:LINE: cause", without the parts that do not apply. It lives as long as the error. */
 const char *msprint_error_message(const msprint_error *error);
 /* The line of the input that is at fault, from 1; 0 if no line is. */
@@ -84,14 +93,15 @@ typedef enum msprint_field {
     MSPRINT_HEAP = 2,   /* bytes that the program asked for */
     MSPRINT_EXTRA = 3,  /* bytes of allocator overhead */
     MSPRINT_STACKS = 4, /* bytes of stack */
-    MSPRINT_TOTAL = 5   /* heap + extra + stacks */
+    MSPRINT_TOTAL = 5,  /* heap + extra + stacks */
+    MSPRINT_MARKED = 6  /* 1 if Massif marked it as the peak, else 0 */
 } msprint_field;
 
 typedef struct msprint_node msprint_node;
 
 /* At least 1. */
 size_t msprint_snapshot_count(const msprint_profile *profile);
-/* The position of the largest total; on a tie, of one with a tree. */
+/* The position of the largest total; on a tie, of one with a tree. In an xtree file, of curB. */
 size_t msprint_snapshot_peak(const msprint_profile *profile);
 /* 0 if there is no such position or field. */
 uint64_t msprint_snapshot_value(const msprint_profile *profile, size_t position,
@@ -102,7 +112,7 @@ const msprint_node *msprint_snapshot_tree(const msprint_profile *profile, size_t
 /* Trees. The root is the allocator, and a node's children are its callers. */
 
 uint64_t msprint_node_bytes(const msprint_node *node);
-/* Such as "0x4005E7: main (a.c:3)". Any byte but a line feed can occur in it. */
+/* Such as "0x4005E7: main (a.c:3)". It has the file's bytes, up to any NUL. */
 const char *msprint_node_label(const msprint_profile *profile, const msprint_node *node);
 /* Each gives NULL if there is none. Trees can be 10,000 deep: these walk one without recursion. */
 const msprint_node *msprint_node_parent(const msprint_node *node);
@@ -117,8 +127,8 @@ typedef int msprint_write_fn(void *context, const void *data, size_t size);
 msprint_error *msprint_render(const msprint_profile *profile, const msprint_options *options,
                               msprint_write_fn *write, void *context);
 /*
- * Gives the same bytes as loading and rendering, in a few megabytes for a file of any size. A long
- * report waits in an unlinked file in $TMPDIR. Nothing is written unless the input is whole.
+ * Gives the same bytes as loading and rendering, in a few megabytes however large the trees are. A
+ * long report waits in an unlinked file in $TMPDIR. Nothing is written until all has been read.
  */
 msprint_error *msprint_render_file(const char *path, const msprint_options *options,
                                    msprint_write_fn *write, void *context);

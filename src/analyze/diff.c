@@ -10,13 +10,18 @@ struct keyed_share {
     enum side side;
 };
 
-/* Lines move and build directories differ, so neither tells owners apart unless it must. */
+/*
+ * Lines move, and builds lie in different folders, so an object or an absolute path goes by its
+ * base name, unless that is ambiguous.
+ */
 static struct owner key_of(const struct owner *owner, enum grain grain)
 {
-    bool is_object = text_equals(owner->name, owner->object);
+    bool is_path = text_equals(owner->name, owner->object) ||
+                   (text_equals(owner->name, owner->file) && text_starts(owner->file, TEXT("/")));
     bool is_unnamed = text_equals(owner->name, TEXT("???"));
-    return (struct owner){.name = is_object ? path_base_name(owner->name) : owner->name,
-                          .file = owner->file,
+    return (struct owner){.name = is_path ? path_base_name(owner->name) : owner->name,
+                          .file = text_starts(owner->file, TEXT("/")) ? path_base_name(owner->file)
+                                                                      : owner->file,
                           .object = is_unnamed ? path_base_name(owner->object) : TEXT(""),
                           .line = grain == BY_LINE ? owner->line : 0};
 }
@@ -28,6 +33,24 @@ static int compare_keys(const void *left, const void *right)
     int order = owner_compare(&a->key, &b->key);
     order = order ? order : (int)a->side - (int)b->side;
     return order ? order : owner_compare(&a->share->owner, &b->share->owner);
+}
+
+/* Gives each of a run of equal keys its whole path back, if one side has two of them. */
+static void tell_apart(struct keyed_share *run, size_t count)
+{
+    if (count < 2 || (count == 2 && run[0].side != run[1].side))
+        return;
+    for (size_t i = 0; i < count; i++)
+        run[i].key.file = run[i].share->owner.file;
+    qsort(run, count, sizeof *run, compare_keys);
+}
+
+static size_t run_length(const struct keyed_share *all, size_t count)
+{
+    size_t length = 1;
+    while (length < count && owner_compare(&all->key, &all[length].key) == 0)
+        length++;
+    return length;
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -43,7 +66,7 @@ static void pair_up(const struct keyed_share *all, size_t count,
 {
     for (size_t first = 0, next = 0; first < count; first = next) {
         struct change change = {0};
-        for (; next < count && owner_compare(&all[first].key, &all[next].key) == 0; next++) {
+        for (size_t end = first + run_length(all + first, count - first); next < end; next++) {
             change.owner = all[next].share->owner;
             change.bytes[all[next].side] += all[next].share->bytes;
         }
@@ -71,6 +94,10 @@ msprint_error *diff_owners(const struct attribution *old, const struct attributi
             (struct keyed_share){key_of(&share->owner, grain), share, i < old->count ? OLD : NEW};
     }
     qsort(all, count, sizeof *all, compare_keys);
+    for (size_t first = 0, length; first < count; first += length) {
+        length = run_length(all + first, count - first);
+        tell_apart(all + first, length);
+    }
     pair_up(all, count, sides, diff);
     free(all);
     qsort(diff->rows, diff->count, sizeof *diff->rows, compare_changes);

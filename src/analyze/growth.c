@@ -58,20 +58,26 @@ static struct window choose_window(const msprint_profile *profile)
     return window;
 }
 
-/* One step up is not steady growth, and nor is a climb that stopped early in the window. */
-static bool keeps_rising(const struct history *history, uint32_t owner, struct window window)
+/* What the owner gained after the window's middle; 0 unless it rose twice: one step is no trend. */
+static double late_gain(const struct history *history, uint32_t owner, struct window window)
 {
     const struct sighting *first = history->sightings + history->starts[owner];
     const struct sighting *end = history->sightings + history->starts[owner + 1];
     size_t rises = 0;
-    bool rises_late = false;
+    double gain = 0;
     for (const struct sighting *each = first; each < end && each->tree <= window.last; each++) {
-        if (each > first && each->bytes > each[-1].bytes) {
-            rises++;
-            rises_late = time_of(history->profile, each->tree) > window.middle;
-        }
+        if (each == first || each->bytes <= each[-1].bytes)
+            continue;
+        rises++;
+        uint64_t from = time_of(history->profile, each[-1].tree);
+        uint64_t to = time_of(history->profile, each->tree);
+        if (to <= window.middle)
+            continue;
+        double late_part =
+            from < window.middle ? (double)(to - window.middle) / (double)(to - from) : 1;
+        gain += (double)(each->bytes - each[-1].bytes) * late_part;
     }
-    return rises >= 2 && rises_late;
+    return rises >= 2 ? gain : 0;
 }
 
 static int compare_doubles(const void *a, const void *b)
@@ -149,13 +155,15 @@ msprint_error *growth_find(const struct history *history, struct growth *growth)
     if (!growth->rows)
         return error_no_memory();
     for (uint32_t owner = 0; owner < history->owner_count; owner++) {
-        if (!keeps_rising(history, owner, window))
+        double gain = late_gain(history, owner, window);
+        if (gain <= 0)
             continue;
         double most;
         double rate = fit(history, owner, window, &most);
         double rise = rate * (double)(growth->to - growth->from);
         rise = rise < most ? rise : most;
-        if (rise > most / 10 && !is_last_spike(history, owner, window, rise))
+        /* A steady rise has half of itself late; a cache that has filled has next to none. */
+        if (rise > most / 10 && gain > rise / 8 && !is_last_spike(history, owner, window, rise))
             growth->rows[growth->count++] =
                 (struct grower){owner, history->owners[owner], number_round(rise), rate};
     }

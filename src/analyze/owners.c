@@ -90,11 +90,6 @@ size_t owners_count(const struct owners *owners)
     return owners->keys.count;
 }
 
-const struct catalog *owners_catalog(const struct owners *owners)
-{
-    return &owners->catalog;
-}
-
 bool owners_is_users(const struct owners *owners, const msprint_node *node)
 {
     return owners->is_users[node->label];

@@ -34,7 +34,6 @@ void owners_destroy(struct owners *owners);
 
 /* How many owners have been met so far. */
 size_t owners_count(const struct owners *owners);
-const struct catalog *owners_catalog(const struct owners *owners);
 bool owners_is_users(const struct owners *owners, const msprint_node *node);
 /* A frame below the root by itself, whatever the grain. */
 struct owner owners_frame(const struct owners *owners, const msprint_node *node);

@@ -33,9 +33,13 @@ void patterns_destroy(struct pattern *list)
     }
 }
 
+/* regexec can take quadratic time, so it sees only the start of an absurdly long text. */
 static bool is_found_in(const struct pattern *pattern, struct text text)
 {
-    return text.length && regexec(&pattern->compiled, text.data, 0, NULL, 0) == 0;
+    char start[4096];
+    text = text_upto(text, sizeof start - 1);
+    *(char *)mempcpy(start, text.data, text.length) = '\0';
+    return text.length && regexec(&pattern->compiled, start, 0, NULL, 0) == 0;
 }
 
 static bool matches(const struct pattern *pattern, const struct catalog_entry *entry)
@@ -44,7 +48,8 @@ static bool matches(const struct pattern *pattern, const struct catalog_entry *e
         return is_found_in(pattern, entry->name) || is_found_in(pattern, entry->frame.file) ||
                is_found_in(pattern, entry->frame.object);
     regmatch_t match;
-    return regexec(&pattern->compiled, entry->name.data, 1, &match, 0) == 0 && match.rm_so == 0 &&
+    return is_found_in(pattern, entry->name) &&
+           regexec(&pattern->compiled, entry->name.data, 1, &match, 0) == 0 && match.rm_so == 0 &&
            (size_t)match.rm_eo == entry->name.length;
 }
 

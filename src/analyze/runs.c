@@ -73,16 +73,15 @@ void runs_deinit(struct runs *runs)
     *runs = (struct runs){0};
 }
 
-msprint_error *run_blame(struct run *run, enum metric metric, uint64_t snapshot_number,
+msprint_error *run_blame(struct run *run, enum metric metric, const struct snapshot *snapshot,
                          const struct diff *diff, size_t most_rows)
 {
     if (!run->blames && !(run->blames = calloc(METRIC_COUNT, sizeof *run->blames)))
         return error_no_memory();
     size_t room = diff->count < most_rows ? diff->count : most_rows;
     struct blame *blame = &run->blames[metric];
-    *blame = (struct blame){.is_known = true,
-                            .snapshot_number = snapshot_number,
-                            .rows = calloc(room + 1, sizeof *blame->rows)};
+    *blame = (struct blame){
+        .is_known = true, .snapshot = *snapshot, .rows = calloc(room + 1, sizeof *blame->rows)};
     if (!blame->rows)
         return error_no_memory();
     for (size_t i = 0; i < diff->count && blame->count < room; i++) {

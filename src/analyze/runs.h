@@ -8,8 +8,8 @@
 /* The owners behind one broken limit. */
 struct blame {
     bool is_known;
-    uint64_t snapshot_number;
-    struct change *rows; /* against the baseline if there is one, else against nothing */
+    struct snapshot snapshot; /* whose tree it is from */
+    struct change *rows;      /* against the baseline if there is one, else against nothing */
     size_t count;
     struct intern strings; /* that the rows point into */
 };
@@ -45,7 +45,7 @@ void runs_sort_by_peak(struct runs *runs);
 void runs_deinit(struct runs *runs);
 
 /* Keeps at most this many of the rows that rose, with copies of their texts. */
-msprint_error *run_blame(struct run *run, enum metric metric, uint64_t snapshot_number,
+msprint_error *run_blame(struct run *run, enum metric metric, const struct snapshot *snapshot,
                          const struct diff *diff, size_t most_rows);
 
 #endif

@@ -15,7 +15,7 @@ static bool is_qt_class(const struct catalog_entry *entry)
     struct text name = entry->name;
     struct text file = path_base_name(entry->frame.file);
     return name.length > 2 && name.data[0] == 'Q' && name.data[1] >= 'A' && name.data[1] <= 'Z' &&
-           text_contains(name, TEXT("::")) &&
+           name.data[2] >= 'a' && text_contains(name, TEXT("::")) &&
            (file.length ? file.data[0] == 'q' : !entry->frame.object.length);
 }
 
@@ -71,6 +71,27 @@ static bool is_runtime_itself(const struct catalog_entry *entry)
                               : runtime_table_has(LIBRARY_NAME, entry->name);
 }
 
+static bool is_from_runtime_header(const struct catalog_entry *entry)
+{
+    struct text file = path_base_name(entry->frame.file);
+    return runtime_table_has(INLINED_NAME, entry->name) || runtime_table_has(HEADER, file) ||
+           runtime_table_has(HEADER_PATH, entry->frame.file) ||
+           (file.length && !text_contains(file, TEXT(".")));
+}
+
+static bool is_from_common_header(const struct catalog_entry *entry)
+{
+    return runtime_table_has(COMMON_HEADER, path_base_name(entry->frame.file)) ||
+           runtime_table_has(COMMON_HEADER_PATH, entry->frame.file);
+}
+
+/* Without addresses, as after --short-names, a bare name in such a file is all that tells. */
+static bool seems_inlined_runtime(const struct catalog_entry *entry)
+{
+    return !entry->frame.has_address && !text_contains(entry->name, TEXT("::")) &&
+           (is_from_runtime_header(entry) || is_from_common_header(entry));
+}
+
 static bool says_anything(const struct catalog_entry *entry)
 {
     const struct frame *frame = &entry->frame;
@@ -81,19 +102,14 @@ static bool says_anything(const struct catalog_entry *entry)
 static bool is_inlined_users(const struct catalog_entry *entry, const struct catalog_entry *host,
                              bool host_is_users, bool file_has_users_frame)
 {
-    struct text path = entry->frame.file;
-    struct text file = path_base_name(path);
-    if (!host_is_users && !file_has_users_frame)
+    if ((!host_is_users && !file_has_users_frame) || is_runtime_itself(entry) ||
+        is_from_runtime_header(entry))
         return false;
-    if (is_runtime_itself(entry) || runtime_table_has(INLINED_NAME, entry->name) ||
-        runtime_table_has(HEADER, file) || runtime_table_has(HEADER_PATH, path) ||
-        (file.length && !text_contains(file, TEXT("."))))
-        return false;
-    if (!runtime_table_has(COMMON_HEADER, file) && !runtime_table_has(COMMON_HEADER_PATH, path))
+    if (!is_from_common_header(entry))
         return true;
     /* Every Rust crate has a mod.rs, so there it takes more than the name to make it the user's. */
     return host_is_users && file_has_users_frame &&
-           (!is_rust_file(file) || entry->file_number == host->file_number);
+           (!is_rust_file(entry->frame.file) || entry->file_number == host->file_number);
 }
 
 struct file_facts {
@@ -115,7 +131,7 @@ msprint_error *runtime_find_users(const struct catalog *catalog, bool *is_users)
         const struct catalog_entry *entry = &catalog->entries[i];
         struct file_facts *file = &files[entry->file_number];
         is_users[i] = says_anything(entry) && entry->host == i && !file->has_qt_class &&
-                      !is_runtime_itself(entry);
+                      !is_runtime_itself(entry) && !seems_inlined_runtime(entry);
         file->has_users_frame |= is_users[i] && entry->frame.file.length;
     }
     for (size_t i = 0; i < catalog->count; i++) {

@@ -12,27 +12,31 @@ static const struct {
 
     /* The C library, the loader, and the tools that replace malloc */
     {NAME, "__* _IO_* _dl_* _nl_* _nss_* _int_* _start (below* sysmalloc* new_heap alloc_new_heap "
-           "arena_get2 tcache_init start_thread clone clone3 call_init malloc calloc realloc "
+           "arena_get2 tcache_init start_thread call_init malloc calloc realloc "
            "reallocarray memalign posix_memalign aligned_alloc valloc mmap mmap64 mremap brk sbrk"},
     {LIBRARY_NAME, "strdup strndup wcsdup asprintf vasprintf getline getdelim fopen fopen64 fdopen "
                    "opendir qsort qsort_r setlocale realpath dlopen pthread_create printf vfprintf "
-                   "puts fwrite fread fgets"},
+                   "clone clone3 puts fwrite fread fgets"},
     {OBJECT, "libc.so* libc-* libc.musl* ld-* ld.so* ld64.so* libpthread* libdl.so* libdl-* "
              "libm.so* libm-* librt.so* librt-* libnss_* libresolv* libgcc_s* vgpreload_* "
              "libsystem_* libSystem* libdyld* dyld libgomp* libomp* libclang_rt*"},
     {SOURCE, "dl-* rtld* dlopen.c dlerror.c dlsym.c strdup.c strndup.c wcsdup.c asprintf* "
-             "vasprintf* vfprintf* vfscanf* vsnprintf* vdprintf.c printf.c fprintf.c printf_* "
+             "vasprintf* vfprintf* vfscanf* vsnprintf* vdprintf.c printf.c fprintf.c printf_fp.c "
+             "printf_chk.c printf_buffer* "
              "fprintf_chk.c iofopen* iofdopen.c iopopen.c iogetdelim.c iogetline.c iofgets* "
              "iofread* iofwrite* ioputs.c iofputs* getline.c filedoalloc.c wfiledoalloc.c "
              "genops.c wgenops.c fileops.c wfileops.c strops.c memstream.c fmemopen.c putchar.c "
-             "getchar.c getc.c putc.c fputc.c isoc99_* isoc23_* opendir.c fdopendir.c scandir* "
+             "getchar.c getc.c putc.c fputc.c isoc99_* isoc23_* opendir.c fdopendir.c "
+             "scandir-tail* scandir64* "
              "msort.c qsort.c tsearch.c hsearch* regcomp.c regexec.c regex_internal.c obstack.c "
              "setlocale.c newlocale.c duplocale.c loadlocale.c loadarchive.c findlocale.c "
              "localealias.c l10nflist.c loadmsgcat.c finddomain.c dcigettext.c bindtextdom.c "
              "textdomain.c gconv* iconv_open.c tzset.c tzfile.c localtime.c setenv.c putenv.c "
              "getcwd.c canonicalize.c getaddrinfo.c check_pf.c getXXbyYY* nsswitch.c nss_* "
-             "resolv_* res_init.c alloc_buffer* scratch_buffer* dynarray* allocatestack.c "
-             "pthread_* cxa_atexit.c cxa_thread* morecore.c libc-start.c libc_start* "
+             "resolv_* res_init.c alloc_buffer* scratch_buffer* dynarray_emplace* dynarray_resize* "
+             "allocatestack.c "
+             "pthread_create.c pthread_setspecific.c pthread_once.c clone.S clone3.S cxa_atexit.c "
+             "cxa_thread* morecore.c libc-start.c libc_start* "
              "vg_replace_malloc.c"},
     {HEADER, "stdio.h stdio2.h stdlib.h *_fortified.h rtld-malloc.h dl-*.h mm_malloc.h"},
 
@@ -40,7 +44,7 @@ static const struct {
     {NAME, "std::* operator?new* _Unwind_* _ZSt* _ZNSt* _ZNKSt* _ZN9__gnu_cxx*"},
     {INLINED_NAME, "_M_* _S_*"},
     {OBJECT, "libstdc++* libc++* libunwind*"},
-    {SOURCE, "eh_alloc.cc eh_globals.cc new_op*"},
+    {SOURCE, "eh_alloc.cc eh_globals.cc new_op.cc new_opv.cc new_opnt.cc new_opa.cc"},
     {HEADER, "stl_* __* basic_string* cow_string.h new_allocator.h alloc_traits.h allocated_ptr.h "
              "allocator_traits.h aligned_buffer.h hashtable_policy.h unordered_map.h "
              "unordered_set.h unique_ptr.h shared_ptr* std_function.h std_thread.h invoke.h "
@@ -69,7 +73,8 @@ static const struct {
     {OBJECT, "libgfortran* libquadmath* libflang* libFortran* libifcore*"},
 
     /* Qt. Its classes, such as QString, are known by their shape, in runtime.c. */
-    {NAME, "Qt::* QtPrivate::* QtSharedPointer::* QtConcurrent::* qMalloc* qRealloc* qstrdup"},
+    {NAME, "Qt::* QIODevice::* QtPrivate::* QtSharedPointer::* QtConcurrent::* qMalloc* qRealloc* "
+           "qstrdup"},
     {OBJECT, "libQt*"},
     {SOURCE, "qarraydata.cpp qmalloc.cpp qstring.cpp qbytearray.cpp qlist.cpp qhash.cpp "
              "qeventdispatcher* qjpeghandler.cpp qpnghandler.cpp"},

@@ -5,6 +5,16 @@ const char *msprint_version(void)
     return MSPRINT_VERSION;
 }
 
+msprint_cause msprint_error_cause(const msprint_error *error)
+{
+    static const msprint_cause causes[] = {
+        [ERROR_SYSTEM] = MSPRINT_SYSTEM,   [ERROR_DAMAGED] = MSPRINT_DAMAGED,
+        [ERROR_CORRUPT] = MSPRINT_DAMAGED, [ERROR_REFUSED] = MSPRINT_REFUSED,
+        [ERROR_USAGE] = MSPRINT_MISUSED,
+    };
+    return causes[error->kind];
+}
+
 const char *msprint_error_message(const msprint_error *error)
 {
     return error->message;
@@ -47,9 +57,13 @@ uint64_t msprint_snapshot_value(const msprint_profile *profile, size_t position,
         return 0;
     const struct snapshot *snapshot = &profile->snapshots[position];
     const uint64_t values[] = {
-        [MSPRINT_NUMBER] = snapshot->number, [MSPRINT_TIME] = snapshot->time,
-        [MSPRINT_HEAP] = snapshot->heap,     [MSPRINT_EXTRA] = snapshot->extra,
-        [MSPRINT_STACKS] = snapshot->stacks, [MSPRINT_TOTAL] = snapshot_total(snapshot),
+        [MSPRINT_NUMBER] = snapshot->number,
+        [MSPRINT_TIME] = snapshot->time,
+        [MSPRINT_HEAP] = snapshot->heap,
+        [MSPRINT_EXTRA] = snapshot->extra,
+        [MSPRINT_STACKS] = snapshot->stacks,
+        [MSPRINT_TOTAL] = snapshot_total(snapshot),
+        [MSPRINT_MARKED] = snapshot->kind == SNAPSHOT_MARKED,
     };
     return (size_t)field < COUNT_OF(values) ? values[field] : 0;
 }

@@ -103,6 +103,9 @@ static msprint_error *read_files(struct batch *batch, struct runs *runs)
     msprint_error *error = NULL;
     for (size_t i = 0; i < count; i++) {
         error = error_first(error, batch->readings[i].error);
+        /* The output may lie in a directory that was walked, but must not be a profile there. */
+        if (!error && (batch->readings[i].runs.count || batch->readings[i].runs.failure_count))
+            error = output_spare(batch->settings, batch->files.files[i].path);
         error = error ? error : runs_move(runs, &batch->readings[i].runs);
         runs_deinit(&batch->readings[i].runs);
     }
@@ -115,11 +118,7 @@ static msprint_error *list_and_read(struct batch *batch, struct runs *runs)
     const struct settings *settings = batch->settings;
     for (size_t i = 0; i < settings->file_count; i++)
         TRY(file_list_add(&batch->files, settings->files[i]));
-    TRY(read_files(batch, runs));
-    /* The output may lie in a directory that was walked, but must not be a profile there. */
-    for (size_t i = 0; i < runs->count; i++)
-        TRY(output_spare(settings, buffer_string(&runs->list[i].name)));
-    return NULL;
+    return read_files(batch, runs);
 }
 
 msprint_error *batch_read(struct job *job, const struct batch_hooks *hooks, struct runs *runs)

@@ -50,7 +50,7 @@ static msprint_error *blame(const struct checking *work, msprint_profile *profil
         error = diff_owners(&work->baseline_surveys[metric].attribution, &survey.attribution,
                             settings->owners.grain, &diff);
     if (!error)
-        error = run_blame(run, metric, survey.tree->snapshot.number, &diff,
+        error = run_blame(run, metric, &survey.tree->snapshot, &diff,
                           settings->row_limit ? settings->row_limit : BLAMED_OWNERS);
     free(diff.rows);
     survey_deinit(&survey);
@@ -82,7 +82,8 @@ static bool wants_trees(const void *context, const struct runs *runs)
 static msprint_error *load_baseline(struct job *job, struct checking *work)
 {
     const struct settings *settings = job->settings;
-    TRY(job_load(job, settings->baseline, &work->trees, VIEW_FOR_ANSWERS, &work->baseline));
+    TRY(job_load(job->settings, settings->baseline, &work->trees, VIEW_FOR_ANSWERS,
+                 &work->baseline));
     struct outline outline = outline_of(work->baseline);
     TRY(budget_admit(work->baseline, &outline));
     TRY(job_take_warnings(job, work->baseline));

@@ -24,7 +24,10 @@ static msprint_error *compare(struct job *job, struct comparison *work)
     const struct tree_choice at[SIDES] = {settings->at[0], settings->at[settings->at_count == 2]};
     for (size_t i = 0; i < settings->file_count; i++) {
         struct store_settings wanted = {{at[i], at[NEW]}, settings->file_count == 1 ? 2 : 1};
-        TRY(job_load(job, settings->files[i], &wanted, VIEW_FOR_ANSWERS, &work->profiles[i]));
+        struct settings for_side = *settings;
+        if (i == OLD && settings->file_count == 2 && settings->earlier_member)
+            for_side.read.member = settings->earlier_member;
+        TRY(job_load(&for_side, settings->files[i], &wanted, VIEW_FOR_ANSWERS, &work->profiles[i]));
     }
     for (size_t side = OLD; side < SIDES; side++)
         TRY(survey_init(&work->sides[side],

@@ -54,7 +54,7 @@ static msprint_error *load(const struct job *job, enum export_content content,
     const struct store_settings chosen = {{settings->at[0]}, content == CONTENT_TREE};
     bool needs_every_tree = content == CONTENT_PROFILE || content == CONTENT_PICTURE;
     bool needs_settling = content == CONTENT_TREE || content == CONTENT_PICTURE;
-    return job_load(job, settings->files[0], needs_every_tree ? NULL : &chosen,
+    return job_load(job->settings, settings->files[0], needs_every_tree ? NULL : &chosen,
                     needs_settling ? VIEW_FOR_ANSWERS : VIEW_AS_WRITTEN, profile);
 }
 
@@ -80,9 +80,13 @@ static msprint_error *warn(struct job *job, enum export_content content,
         return NULL; /* it says the rest in its own notes */
     if (profile->is_filtered)
         TRY(warnings_add(&job->warnings, "", EXPORT_FILTER_NOTE));
-    if (content == CONTENT_TREE && profile->measure != MEASURE_HEAP)
-        TRY(warnings_add(&job->warnings, profile_name(profile), "the bytes are %s",
-                         measure_meaning(profile->measure)));
+    if (content == CONTENT_TREE)
+        TRY(job_warn_of_measure(job, profile));
+    if (profile->is_window && strcmp(format_of(job->settings)->name, "massif") == 0 &&
+        profile->snapshots->number && profile_marked(profile))
+        TRY(warnings_add(&job->warnings, "",
+                         "snapshots keep their numbers, so ms_print's report of this window will "
+                         "misplace its peak mark"));
     if (content != CONTENT_TREE && job->settings->at_count)
         TRY(warnings_add(&job->warnings, "",
                          "--at has no effect on this format; --from and --to choose snapshots"));

@@ -31,7 +31,7 @@ static msprint_error *answer_history(struct job *job, const struct history *hist
 static msprint_error *run(struct job *job)
 {
     msprint_profile *profile;
-    TRY(job_load(job, job->settings->files[0], NULL, VIEW_FOR_ANSWERS, &profile));
+    TRY(job_load(job->settings, job->settings->files[0], NULL, VIEW_FOR_ANSWERS, &profile));
     struct owners *owners;
     struct history history = {0};
     msprint_error *error = owners_create(profile, &job->settings->owners, &owners);

@@ -40,7 +40,7 @@ static msprint_error *report_streaming(struct job *job)
 static msprint_error *report_filtered(struct job *job)
 {
     msprint_profile *profile;
-    TRY(job_load(job, job->settings->files[0], NULL, VIEW_AS_WRITTEN, &profile));
+    TRY(job_load(job->settings, job->settings->files[0], NULL, VIEW_AS_WRITTEN, &profile));
     msprint_error *error = warn(job, profile);
     if (!error)
         report_write(profile, &job->settings->report, job->out);
@@ -53,6 +53,8 @@ static msprint_error *suggest_command(msprint_error *error, const struct setting
 {
     if (!error || access(settings->files[0], F_OK) == 0)
         return error;
+    if (strcmp(settings->files[0], "help") == 0)
+        return error_append(error, "; did you mean 'msprint --help'?");
     struct suggestion suggestion = {.typed = text_of(settings->files[0])};
     for (size_t i = 1; commands[i]; i++)
         suggestion_offer(&suggestion, commands[i]->name);

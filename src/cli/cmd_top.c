@@ -16,7 +16,7 @@ static msprint_error *run(struct job *job)
 {
     struct store_settings wanted = {{job->settings->at[0]}, 1};
     msprint_profile *profile;
-    TRY(job_load(job, job->settings->files[0], &wanted, VIEW_FOR_ANSWERS, &profile));
+    TRY(job_load(job->settings, job->settings->files[0], &wanted, VIEW_FOR_ANSWERS, &profile));
     struct survey survey;
     msprint_error *error = answer_survey(job, profile, &survey);
     survey_deinit(&survey);

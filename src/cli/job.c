@@ -11,11 +11,10 @@
 
 enum { USUAL_TERMINAL_WIDTH = 80 };
 
-msprint_error *job_load(const struct job *job, const char *path,
+msprint_error *job_load(const struct settings *settings, const char *path,
                         const struct store_settings *choices, enum view_purpose purpose,
                         msprint_profile **profile)
 {
-    const struct settings *settings = job->settings;
     struct read_options read = settings->read;
     /* Which trees a window holds is known only at the end of the file. */
     read.plan = store_plan(view_has_window(&settings->view) ? NULL : choices);
@@ -43,13 +42,18 @@ msprint_error *job_warn_of_patterns(struct job *job)
     return patterns_warn(settings->owners.own, &job->warnings);
 }
 
-msprint_error *job_take_caveats(struct job *job, const msprint_profile *profile)
+msprint_error *job_warn_of_measure(struct job *job, const msprint_profile *profile)
 {
-    TRY(job_take_warnings(job, profile));
-    if (job->settings->layout != LAYOUT_CSV || profile->measure == MEASURE_HEAP)
+    if (profile->measure == MEASURE_HEAP)
         return NULL;
     return warnings_add(&job->warnings, profile_name(profile), "the bytes are %s",
                         measure_meaning(profile->measure));
+}
+
+msprint_error *job_take_caveats(struct job *job, const msprint_profile *profile)
+{
+    TRY(job_take_warnings(job, profile));
+    return job->settings->layout == LAYOUT_CSV ? job_warn_of_measure(job, profile) : NULL;
 }
 
 msprint_error *job_compare_measures(struct warnings *warnings, const msprint_profile *old,

@@ -8,7 +8,7 @@
  * Loads a file and applies the time window and the filters. Only the chosen trees are sure to be
  * there, or every tree if choices is NULL. The caller destroys the profile.
  */
-msprint_error *job_load(const struct job *job, const char *path,
+msprint_error *job_load(const struct settings *settings, const char *path,
                         const struct store_settings *choices, enum view_purpose purpose,
                         msprint_profile **profile);
 
@@ -17,6 +17,8 @@ msprint_error *job_take_warnings(struct job *job, const msprint_profile *profile
 /* Then once, for the patterns that have matched nothing: */
 msprint_error *job_warn_of_patterns(struct job *job);
 
+/* For output that cannot say so itself: warns if the bytes are not live heap. */
+msprint_error *job_warn_of_measure(struct job *job, const msprint_profile *profile);
 /* As job_take_warnings, and for CSV, which cannot say it, also what the bytes are. */
 msprint_error *job_take_caveats(struct job *job, const msprint_profile *profile);
 /* For comparisons: warns if the bytes of the two sides are of different kinds. */

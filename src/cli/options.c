@@ -174,6 +174,13 @@ APPLY(set_source)
     return settings->read.source ? NULL : wants(option->value);
 }
 
+APPLY(set_member)
+{
+    settings->earlier_member = settings->read.member;
+    settings->read.member = value;
+    return NULL;
+}
+
 APPLY(set_threads)
 {
     uint64_t threads;
@@ -237,8 +244,7 @@ const struct option options[] = {
     {"color", 0, FOR_ALL, "auto|always|never", "when tables use color (auto)", set_color, 0},
     {"output", 'o', FOR_ALL, "FILE", "write to FILE, whole or not at all; .gz compresses",
      set_string, AT(output)},
-    {"member", 0, FOR_ALL, "NAME", "the profile to take from an archive", set_string,
-     AT(read.member)},
+    {"member", 0, FOR_ALL, "NAME", "the profile to take from an archive", set_member, 0},
     {"input-format", 0, FOR_ALL, "memprof|maps", "read a MemProf dump or a memory map", set_source,
      0},
     {"salvage", 0, FOR_ALL, NULL, "use the whole snapshots of a damaged file", set_flag,

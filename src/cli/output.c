@@ -69,6 +69,17 @@ msprint_error *output_spare(const struct settings *settings, const char *input)
                          settings->output);
 }
 
+/* As /dev/stdout does. If that is redirected to a log, the log must not be replaced. */
+static int standard_stream_at(const struct stat *file)
+{
+    struct stat stream;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fstat(fd, &stream) == 0 && stream.st_dev == file->st_dev &&
+            stream.st_ino == file->st_ino)
+            return fd;
+    return -1;
+}
+
 static mode_t new_file_mode(void)
 {
     mode_t mask = umask(0);
@@ -81,11 +92,12 @@ static msprint_error *open_file(struct output *output, const char *path)
     struct stat status;
     bool exists = stat(path, &status) == 0;
     output->name = path;
-    if (exists && !S_ISREG(status.st_mode)) {
-        output->fd = open(path, O_WRONLY | O_CLOEXEC);
+    int standard = exists ? standard_stream_at(&status) : -1;
+    if (standard >= 0 || (exists && !S_ISREG(status.st_mode))) {
+        output->fd = standard >= 0 ? dup(standard) : open(path, O_WRONLY | O_CLOEXEC);
         return output->fd < 0 ? write_error(output, errno) : NULL;
     }
-    /* A link stays a link: it is the file behind it that is replaced. */
+    /* A link to a file stays a link: it is the file that is replaced. */
     output->final_path = exists ? realpath(path, NULL) : strdup(path);
     if (!output->final_path)
         return write_error(output, errno);

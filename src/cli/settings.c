@@ -16,10 +16,15 @@ static msprint_error *refuse_option(const struct settings *settings, const char 
                                     const struct option *found)
 {
     struct text typed = text_before(text_of(argument), '=');
-    for (size_t i = 0; found && commands[i]; i++)
-        if (found->commands & commands[i]->bit)
-            return error_create(ERROR_USAGE, "%.*s is an option of 'msprint%s%s'", TEXT_ARGS(typed),
-                                i ? " " : " FILE", commands[i]->name);
+    if (found) {
+        msprint_error *error =
+            error_create(ERROR_USAGE, "%.*s is an option only of", TEXT_ARGS(typed));
+        for (size_t i = 0, listed = 0; commands[i]; i++)
+            if (found->commands & commands[i]->bit)
+                error = error_append(error, "%s %s", listed++ ? "," : "",
+                                     i ? commands[i]->name : "the report");
+        return error;
+    }
     struct suggestion suggestion = {.typed = text_from(typed, strspn(argument, "-"))};
     for (const struct option *option = options; option->name; option++)
         if (option->commands & settings->command->bit)

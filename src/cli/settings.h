@@ -20,7 +20,8 @@ struct settings {
     size_t file_count;
     const char *output; /* NULL for standard output */
 
-    struct read_options read; /* all but its plan */
+    struct read_options read;   /* all but its plan */
+    const char *earlier_member; /* of the last two --member; diff takes it for its old side */
     struct view view;
     struct owner_rules owners;
     struct tree_choice at[2]; /* the peak, unless given */

@@ -17,10 +17,3 @@ bool time_unit_parse(struct text name, enum time_unit *unit)
     }
     return false;
 }
-
-struct text snapshot_kind_name(enum snapshot_kind kind)
-{
-    return kind == SNAPSHOT_PLAIN      ? TEXT("empty")
-           : kind == SNAPSHOT_DETAILED ? TEXT("detailed")
-                                       : TEXT("peak");
-}

@@ -23,7 +23,12 @@ bool time_unit_parse(struct text name, enum time_unit *unit);
 enum snapshot_kind { SNAPSHOT_PLAIN, SNAPSHOT_DETAILED, SNAPSHOT_MARKED };
 
 /* The word after "heap_tree=". */
-struct text snapshot_kind_name(enum snapshot_kind kind);
+static inline struct text snapshot_kind_name(enum snapshot_kind kind)
+{
+    return kind == SNAPSHOT_PLAIN      ? TEXT("empty")
+           : kind == SNAPSHOT_DETAILED ? TEXT("detailed")
+                                       : TEXT("peak");
+}
 
 struct snapshot {
     uint64_t number;

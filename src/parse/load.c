@@ -23,7 +23,7 @@ static enum fit fit_of(const struct leaf *leaf, const struct read_options *optio
         return fit_of_name(leaf->member, options->member);
     if (!leaf->member && !may_skip)
         return FIT_SOME;
-    bool is_asked_for = options->source && options->source != &source_massif && !may_skip;
+    bool is_asked_for = options->source && !may_skip;
     return is_asked_for || source_may_be_massif(leaf->stream) ? FIT_SOME : FIT_NONE;
 }
 

@@ -14,6 +14,11 @@ static bool starts_profile(struct text line)
     return massif_starts_header(line) || text_starts(line, TEXT("snapshot="));
 }
 
+bool massif_is_borne_out(struct text text)
+{
+    return text_contains(text, TEXT("\ntime_unit:")) || text_contains(text, TEXT("\nmem_heap_B="));
+}
+
 size_t massif_locate(struct text head, bool *settled)
 {
     *settled = false;
@@ -27,9 +32,8 @@ size_t massif_locate(struct text head, bool *settled)
         }
         /* Below other text, one such line may be chance: a log can say "cmd:" too. */
         *settled = !has_title && massif_starts_header(line);
-        bool is_borne_out =
-            text_contains(here, TEXT("\nmem_heap_B=")) || text_contains(here, TEXT("\ntime_unit:"));
-        return *settled || is_borne_out ? (size_t)(here.data - head.data) : TEXT_NOT_FOUND;
+        return *settled || massif_is_borne_out(here) ? (size_t)(here.data - head.data)
+                                                     : TEXT_NOT_FOUND;
     }
     return TEXT_NOT_FOUND;
 }
@@ -65,20 +69,29 @@ static msprint_error *unexpected_field(struct text key, const char *value, struc
     return error;
 }
 
+/* For a field whose value was taken with this result, leaving the rest. */
+static ALWAYS_INLINE msprint_error *judge_field(enum number_result result, struct text rest,
+                                                struct text key, const char *value,
+                                                struct text line)
+{
+    if (result == NUMBER_TOO_LARGE)
+        return massif_number_too_large();
+    return result == NUMBER_OK && is_blank_tail(rest) ? NULL : unexpected_field(key, value, line);
+}
+
+static ALWAYS_INLINE bool take_key(struct text *line, struct text key)
+{
+    bool is_there = text_take(line, key);
+    if (line->length && byte_is_space(line->data[0]))
+        *line = text_trim_start(*line);
+    return is_there;
+}
+
 static ALWAYS_INLINE msprint_error *parse_field(struct text line, struct text key, uint64_t *value)
 {
     struct text rest = line;
-    enum number_result result = NUMBER_MISSING;
-    if (text_take(&rest, key)) {
-        if (rest.length && !byte_is_digit(rest.data[0]))
-            rest = text_trim_start(rest);
-        result = number_take(&rest, value);
-    }
-    if (result == NUMBER_TOO_LARGE)
-        return massif_number_too_large();
-    if (result != NUMBER_OK || !is_blank_tail(rest))
-        return unexpected_field(key, "a plain unsigned integer", line);
-    return NULL;
+    enum number_result result = take_key(&rest, key) ? number_take(&rest, value) : NUMBER_MISSING;
+    return judge_field(result, rest, key, "a plain unsigned integer", line);
 }
 
 static ALWAYS_INLINE msprint_error *read_field(struct lines *lines, struct text key,
@@ -95,18 +108,13 @@ static msprint_error *read_time(struct massif_parser *parser, uint64_t *time)
     TRY(next_significant(parser->lines, &line));
     struct text rest = line;
     enum number_result result = NUMBER_MISSING;
-    if (text_take(&rest, TEXT("time="))) {
+    if (take_key(&rest, TEXT("time="))) {
         struct text whole = rest;
         if (!parser->time_scale && number_take(&whole, time) == NUMBER_OK && !whole.length)
             return NULL;
-        rest = text_trim_start(rest);
         result = number_take_real(&rest, parser->time_scale, time);
     }
-    if (result == NUMBER_TOO_LARGE)
-        return massif_number_too_large();
-    if (result != NUMBER_OK || !is_blank_tail(rest))
-        return unexpected_field(TEXT("time="), "an unsigned number", line);
-    return NULL;
+    return judge_field(result, rest, TEXT("time="), "an unsigned number", line);
 }
 
 static msprint_error *read_kind(struct lines *lines, uint8_t *kind)
@@ -114,16 +122,12 @@ static msprint_error *read_kind(struct lines *lines, uint8_t *kind)
     struct text line;
     TRY(next_significant(lines, &line));
     struct text rest = line;
-    *kind = SNAPSHOT_PLAIN;
-    if (text_equals(line, TEXT("heap_tree=empty")))
-        return NULL;
-    if (text_take(&rest, TEXT("heap_tree="))) {
+    if (take_key(&rest, TEXT("heap_tree=")))
         for (*kind = SNAPSHOT_PLAIN; *kind <= SNAPSHOT_MARKED; ++*kind) {
-            struct text tail = text_trim_start(rest);
+            struct text tail = rest;
             if (text_take(&tail, snapshot_kind_name(*kind)) && is_blank_tail(tail))
                 return NULL;
         }
-    }
     return unexpected_field(TEXT("heap_tree="), "empty, detailed or peak", line);
 }
 
@@ -227,15 +231,31 @@ msprint_error *massif_read_snapshots(struct massif_parser *parser)
     return locate_error(parser, error);
 }
 
+/* A program's last output may lack its line feed, and then "desc:" is in the middle of a line. */
+static msprint_error *skip_title(struct lines *lines, struct buffer *description, struct text *line)
+{
+    for (;;) {
+        TRY(next_significant(lines, line));
+        if (!line->length || starts_profile(*line))
+            break;
+        struct text rest =
+            massif_without_returns(text_from(*line, text_find(*line, TEXT("desc: "))));
+        buffer_truncate(description, 0);
+        if (text_starts(rest, TEXT("desc: --")) || text_equals(rest, TEXT("desc: (none)")))
+            buffer_format(description, "%.*s\n", TEXT_ARGS(rest));
+    }
+    if (!text_starts(*line, TEXT("cmd:")))
+        buffer_truncate(description, 0);
+    return NULL;
+}
+
 msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
                             struct collector *collector)
 {
     *parser = (struct massif_parser){
         .lines = lines, .collector = collector, .stop_at = UINT64_MAX, .most_snapshots = SIZE_MAX};
     struct text line;
-    do
-        TRY(next_significant(lines, &line));
-    while (line.length && !starts_profile(line));
+    TRY(skip_title(lines, &collector->profile->header.description, &line));
     if (line.length)
         lines_put_back(lines);
     parser->header_is_last = line.length && !massif_starts_header(line);

@@ -22,6 +22,9 @@ struct massif_parser {
  */
 size_t massif_locate(struct text head, bool *settled);
 
+/* Whether a line that only massif.out has is in the text. */
+bool massif_is_borne_out(struct text text);
+
 /* The three steps of massif_parse, for parse/split.c. The lines may be replaced between them. */
 msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
                             struct collector *collector);

@@ -10,15 +10,24 @@ struct header_reader {
     struct header *header;
     bool in_command;
     bool command_has_return;
-    msprint_error *first_stray; /* for a line that shows the next key to be missing */
+    /* Of the first line that is wrong, unless a good "time_unit:" shows it to be an argument. */
+    msprint_error *suspicion;
 };
 
-static msprint_error *read_unit(struct header_reader *reader, struct text line, bool *in_seconds)
+static struct text unit_of(struct text line)
 {
-    struct text unit = text_trim_start(text_from(massif_significant(line), strlen("time_unit:")));
-    *in_seconds = text_equals(unit, TEXT("s"));
-    if (!time_unit_parse(*in_seconds ? TEXT("ms") : unit, &reader->header->time_unit))
-        return massif_unexpected("a time unit of i, ms, B or s", unit);
+    return text_trim_start(text_from(massif_significant(line), strlen("time_unit:")));
+}
+
+static bool read_unit(struct header_reader *reader, struct text line, bool *in_seconds)
+{
+    *in_seconds = text_equals(unit_of(line), TEXT("s"));
+    return reader->in_command && text_starts(line, TEXT("time_unit:")) &&
+           time_unit_parse(*in_seconds ? TEXT("ms") : unit_of(line), &reader->header->time_unit);
+}
+
+static msprint_error *finish(struct header_reader *reader, struct text line)
+{
     /* A script saved on Windows leaves a CR in the last argument of a file that has no others. */
     if (reader->command_has_return && !text_ends(line, TEXT("\r")))
         buffer_append_text(&reader->header->command, TEXT("\r"));
@@ -51,6 +60,23 @@ static msprint_error *missing_key(struct header_reader *reader)
                         reader->in_command ? "time_unit:" : "cmd:");
 }
 
+static msprint_error *suspect(struct header_reader *reader, struct text line)
+{
+    if (text_starts(line, TEXT("snapshot=")))
+        return missing_key(reader);
+    if (reader->in_command && text_starts(line, TEXT("time_unit:")))
+        return massif_unexpected("a time unit of i, ms, B or s", unit_of(line));
+    if (reader->in_command && text_starts(line, TEXT("events: ")))
+        return error_create(ERROR_REFUSED, "this is a Cachegrind or Callgrind file, not Massif's; "
+                                           "read it with callgrind_annotate");
+    return NULL;
+}
+
+static bool is_too_long(const struct header *header)
+{
+    return header->description.length + header->command.length > LIMIT_LINE + 4096;
+}
+
 static msprint_error *read_lines(struct header_reader *reader, struct lines *lines,
                                  bool *in_seconds)
 {
@@ -58,19 +84,17 @@ static msprint_error *read_lines(struct header_reader *reader, struct lines *lin
         struct text line;
         bool found;
         TRY(lines_next(lines, &line, &found));
-        if (found && reader->in_command && text_starts(line, TEXT("time_unit:")))
-            return read_unit(reader, line, in_seconds);
-        if (!reader->first_stray && text_starts(line, TEXT("snapshot=")))
-            reader->first_stray = error_at_line(missing_key(reader), lines_number(lines));
-        if (reader->first_stray && (!found || text_starts(line, TEXT("mem_heap_B="))))
-            return error_copy(reader->first_stray);
+        if (read_unit(reader, line, in_seconds))
+            return finish(reader, line);
+        if (!reader->suspicion)
+            reader->suspicion = error_at_line(suspect(reader, line), lines_number(lines));
+        add_line(reader, line);
+        if (reader->suspicion &&
+            (!found || text_starts(line, TEXT("mem_heap_B=")) || is_too_long(reader->header)))
+            return error_copy(reader->suspicion);
         if (!found)
             return error_append(missing_key(reader), "; the file is cut short");
-        if (reader->in_command && text_starts(line, TEXT("events: ")))
-            return error_create(ERROR_REFUSED, "this is a Cachegrind or Callgrind file, not "
-                                               "Massif's; read it with callgrind_annotate");
-        add_line(reader, line);
-        if (reader->header->description.length + reader->header->command.length > LIMIT_LINE + 4096)
+        if (is_too_long(reader->header))
             return error_create(ERROR_REFUSED, "the header is longer than the limit of 16 MiB");
     }
 }
@@ -79,6 +103,6 @@ msprint_error *massif_read_header(struct lines *lines, struct header *header, bo
 {
     struct header_reader reader = {.header = header};
     msprint_error *error = read_lines(&reader, lines, in_seconds);
-    error_destroy(reader.first_stray);
+    error_destroy(reader.suspicion);
     return error;
 }

@@ -53,9 +53,8 @@ static msprint_error *parse_stream(const struct leaf *leaf, struct stream *strea
 static msprint_error *parse_leaf(const struct leaf *leaf, const struct read_options *options,
                                  struct collector *collector)
 {
-    const struct source *source = options->source;
-    if (!source)
-        TRY(source_recognize(leaf->stream, &source));
+    const struct source *source;
+    TRY(source_recognize(leaf->stream, options->source, &source));
     collector->defers_trees = options->plan.may_defer && source == &source_massif && leaf->plain &&
                               leaf->plain->can_branch &&
                               leaf->plain->size >= bytes_per_thread(options);

@@ -316,6 +316,7 @@ static msprint_error *describe_limits(const struct report_parser *parser)
     if (!preamble->has_header)
         TRY(warnings_add(&profile->warnings, name,
                          "the report has lost its 'Command:' line and what Massif was asked"));
+    profile->may_be_cut |= preamble->is_window;
     if (preamble->is_window)
         TRY(warnings_add(
             &profile->warnings, name,

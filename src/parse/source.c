@@ -15,8 +15,7 @@ static const struct source source_maps = {"maps", maps_parse};
 
 const struct source *source_named(const char *name)
 {
-    static const struct source *const sources[] = {&source_massif, &source_report, &source_memprof,
-                                                   &source_maps};
+    static const struct source *const sources[] = {&source_memprof, &source_maps};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         if (strcmp(sources[i]->name, name) == 0)
             return sources[i];
@@ -39,18 +38,32 @@ static size_t locate_massif(struct stream *stream, struct text *head, bool *sett
     return is_massif ? start : TEXT_NOT_FOUND;
 }
 
+/* Stricter than for a file that was named: YAML and Cachegrind's files can start as ours do. */
 bool source_may_be_massif(struct stream *stream)
 {
     struct text head;
     bool settled;
-    return locate_massif(stream, &head, &settled) != TEXT_NOT_FOUND || stream->error;
+    if (locate_massif(stream, &head, &settled) == TEXT_NOT_FOUND)
+        return stream->error && (stream->error->kind == ERROR_SYSTEM || head.length < FIRST_LOOK);
+    return massif_is_borne_out(head) || massif_is_borne_out(stream_peek(stream, LIMIT_PREAMBLE)) ||
+           stream->error;
 }
 
-msprint_error *source_recognize(struct stream *stream, const struct source **source)
+static bool starts_as_massif(struct stream *stream)
 {
+    bool settled;
+    massif_locate(stream_peek(stream, FIRST_LOOK), &settled);
+    return settled;
+}
+
+msprint_error *source_recognize(struct stream *stream, const struct source *asked,
+                                const struct source **source)
+{
+    *source = asked && !starts_as_massif(stream) ? asked : &source_massif;
+    if (asked)
+        return NULL;
     struct text head;
     bool settled;
-    *source = &source_massif;
     if (locate_massif(stream, &head, &settled) != TEXT_NOT_FOUND)
         return NULL;
     TRY(stream_check(stream));

@@ -18,7 +18,11 @@ const struct source *source_named(const char *name);
 
 /* Whether the stream holds massif.out, or fails too early to tell. Reads at most 1 MiB ahead. */
 bool source_may_be_massif(struct stream *stream);
-/* The source to read the stream as, unasked; or an error that says what the stream is instead. */
-msprint_error *source_recognize(struct stream *stream, const struct source **source);
+/*
+ * The source to read the stream as, or an error that says what the stream is instead. One that
+ * was asked for, if not NULL, is taken for all but massif.out, so that the two can be compared.
+ */
+msprint_error *source_recognize(struct stream *stream, const struct source *asked,
+                                const struct source **source);
 
 #endif

@@ -44,10 +44,13 @@ static void write_rows(struct rows rows, const struct runs *runs, const struct b
         rows_literal(&rows, result.is_ok ? "true" : "false");
         rows_literal(&rows, budget->has_baseline ? baseline.string : NULL);
         rows_text(&rows, text_of(measure_key(result.run->measure)));
-        if (rows.json)
+        struct numeral blamed = number_plain(result.blame ? result.blame->snapshot.number : 0);
+        if (rows.json) {
+            json_literal(rows.json, "owners_snapshot", result.blame ? blamed.string : "null");
             answer_change_rows(rows_begin_json(rows.json, "owners", owner_fields),
                                result.blame ? result.blame->rows : NULL,
                                result.blame ? result.blame->count : 0);
+        }
         rows_end_row(&rows);
     }
     rows_end(&rows);
@@ -66,9 +69,15 @@ static void write_blame(const struct answer *answer, const struct result *result
                                         : "no snapshot has a tree, so the owners are unknown");
         return;
     }
+    const struct snapshot *snapshot = &result->blame->snapshot;
     table_paragraph(style, TONE_STRONG, answer->out, "%s, %s: %s in snapshot %" PRIu64, name,
                     metric, has_baseline ? "owners that rose" : "the largest owners",
-                    result->blame->snapshot_number);
+                    snapshot->number);
+    uint64_t there = result->metric == METRIC_HEAP ? snapshot->heap : snapshot_total(snapshot);
+    if (there != result->value)
+        table_paragraph(style, TONE_PLAIN, answer->out,
+                        "That is the nearest tree, of %s B; the snapshot over the limit has none.",
+                        number_grouped(there).string);
     writer_repeat(answer->out, '\n', style->markdown);
     const struct column columns[] = {
         {has_baseline ? "RISE (B)" : "BYTES", COLUMN_FIGURE},

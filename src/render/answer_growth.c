@@ -129,8 +129,10 @@ void answer_growth(const struct answer *answer, const struct history *history,
         answer_profile_members(&json, history->profile);
         json_bool(&json, "enough_trees", growth->has_enough_trees);
         json_open(&json, "window", '{');
-        json_number(&json, "from", growth->from);
-        json_number(&json, "to", growth->to);
+        struct numeral from = number_plain(growth->from);
+        struct numeral to = number_plain(growth->to);
+        json_literal(&json, "from", growth->has_enough_trees ? from.string : "null");
+        json_literal(&json, "to", growth->has_enough_trees ? to.string : "null");
         json_close(&json, '}');
         write_rows(rows_begin_json(&json, "rows", fields), history, growth, shown);
         json_end_document(&json, answer->warnings);

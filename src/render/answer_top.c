@@ -120,7 +120,8 @@ static void write_table(const struct answer *answer, const struct survey *survey
         table_paragraph(&answer->style, TONE_FAINT, answer->out,
                         "... and %zu more; -n 0 shows them all", attribution->count - shown);
     writer_byte(answer->out, '\n');
-    if (attribution->unattributed > attribution->total / 10)
+    if (attribution->unattributed > attribution->total / 10 &&
+        !(survey->profile->folded_threshold > 0))
         table_paragraph(&answer->style, TONE_PLAIN, answer->out,
                         "Massif lumps small stacks together; its --threshold=0 gives them owners.");
     table_paragraph(&answer->style, TONE_FAINT, answer->out,

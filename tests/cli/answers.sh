@@ -56,9 +56,16 @@ succeeds diff --json --at=peak --at=last old && json '.rows[0] | [.name, .new]' 
 sed 's/^desc:/& --pages-as-heap=yes/' new >pages
 succeeds diff old pages && holds err "measure different things" && holds out "address space"
 fails 2 "one with --at=A --at=B" diff old
+sed 's|(cache.c|(/build/one/cache.c|' old >here && sed 's|(cache.c|(/build/two/cache.c|' old >there
+succeeds diff here there && holds out "No owner changed"
+sed 's|load_table (/build/one|open_session (/build/one/sub|' here >twins
+succeeds diff --json here twins && json '[.rows[] | .file]' '["/build/one/cache.c","/build/one/sub/cache.c"]'
+printf '1000-3000 rw-p 00000000 00:00 0\n' >map
+succeeds diff --input-format=maps map old && holds err "measure different things"
 
 mkdir -p runs/deep && cp old runs/a && gzip <new >runs/deep/b && msprint old >runs/report && : >runs/empty
 ln -s .. runs/deep/loop
+printf 'desc: I1 cache\ncmd: ./a\nevents: Ir\n' >runs/cachegrind && seq 9000 | gzip | head -c 2000 >runs/log.gz
 succeeds summary --json runs
 json '[.profiles[].file]' '["runs/deep/b","runs/a"]'
 json '.profiles[1] | [.command, .time_unit, .peak_total, .max_heap, .max_stacks, .peak_snapshot == .marked_snapshot]' \
@@ -76,6 +83,7 @@ mkdir bare && fails 1 "no Massif profile" check --max-total=1G bare
 if has ARCHIVE; then
     tar -czf both.tgz old new runs/report
     succeeds summary --json both.tgz && json '[.profiles[].file]' '["both.tgz:new","both.tgz:old"]'
+    succeeds diff --json --member=old --member=new both.tgz both.tgz && json '.rows[0].change' 1024000
     run check --json --max-total="$peak" both.tgz
     json '[.results[] | [.ok, .owners[0].name]]' '[[true,null],[false,"load_table"]]'
 fi
@@ -96,6 +104,8 @@ holds out '| +1,024,000 | `load_table` |'
 run check --baseline=old --max-heap=+1G pages && holds err "measure different things"
 run check --max-total=1 --csv treeless && holds out "treeless,total,$peak,1,false"
 run check --max-total=1 treeless && holds out "the owners are unknown"
+run check --max-final=1 late && holds out "the snapshot over the limit has none"
+msprint --to=30% old >window && fails 1 "may be cut" check --max-total=1G window
 succeeds check --max-stacks=1 old && holds err "--stacks=yes"
 run check --json --max-total=1 old missing
 equal "an error outranks a broken budget" $status 1

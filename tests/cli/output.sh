@@ -24,6 +24,12 @@ fails 1 "this is an input too" top p -o d/hard
 fails 1 "this is an input too" summary d -o d/hard
 fails 1 "this is an input too" check --baseline=p --max-total=+1% before -o p
 same p "$SAMPLES/cache.massif"
+head -n 30 p >d/short
+fails 1 "this is an input too" summary d -o d/short
+has ARCHIVE && tar -cf d/p.tar p && fails 1 "this is an input too" summary d -o d/p.tar
+echo first >log
+msprint top p -o /dev/stdout >>log
+holds log first && holds log render_report
 
 escape=$(printf '\033')
 lacks wanted "$escape"

@@ -13,11 +13,13 @@
 
 namespace core
 {
-struct Graph {
+class Graph
+{
     std::unordered_map<int, std::set<int>> edges;
     std::map<int, std::string> labels;
     std::deque<std::shared_ptr<std::vector<double>>> weights;
 
+  public:
     APART void link(int count)
     {
         for (int i = 0; i < count; i++)
@@ -38,9 +40,11 @@ struct Graph {
     }
 };
 
-struct Journal {
+class Journal
+{
     std::list<std::string> entries;
 
+  public:
     APART void note()
     {
         entries.emplace_back(100, 'n');

@@ -25,9 +25,9 @@ static void show(const msprint_profile *profile)
     size_t peak = msprint_snapshot_peak(profile);
     printf("%s %s %zu %zu\n", msprint_profile_command(profile), msprint_profile_time_unit(profile),
            msprint_snapshot_count(profile), peak);
-    const msprint_field fields[] = {MSPRINT_NUMBER, MSPRINT_TIME,   MSPRINT_HEAP,
-                                    MSPRINT_EXTRA,  MSPRINT_STACKS, MSPRINT_TOTAL};
-    for (int i = 0; i < 6; i++)
+    const msprint_field fields[] = {MSPRINT_NUMBER, MSPRINT_TIME,  MSPRINT_HEAP,  MSPRINT_EXTRA,
+                                    MSPRINT_STACKS, MSPRINT_TOTAL, MSPRINT_MARKED};
+    for (int i = 0; i < 7; i++)
         printf("%d=%" PRIu64 "\n", (int)fields[i],
                msprint_snapshot_value(profile, peak, fields[i]));
     const msprint_node *root = msprint_snapshot_tree(profile, peak);
@@ -49,6 +49,8 @@ int main(int argc, char **argv)
 
     msprint_error *error = msprint_load_memory(text, strlen(text), &options, &profile);
     printf("%" PRIu64 " %.12s\n", msprint_error_line(error), msprint_error_message(error));
+    printf("%d: %d %d %d %d\n", (int)msprint_error_cause(error), MSPRINT_SYSTEM, MSPRINT_DAMAGED,
+           MSPRINT_REFUSED, MSPRINT_MISUSED);
     msprint_error_destroy(error);
 
     options.threshold = 50;

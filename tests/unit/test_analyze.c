@@ -32,6 +32,7 @@ static void owns(const char *stack, const char *owner)
 
 TEST(runtimes_and_containers_own_nothing)
 {
+    owns("allocate (new_allocator.h:137)\nmine (mine.c:1)", "mine");
     owns("0x1: strdup (strdup.c:42)" THEN_MINE, "mine");
     owns("0x1: _IO_file_doallocate (filedoalloc.c:101)" THEN_MINE, "mine");
     owns("0x1: ??? (in /lib/libc-2.31.so)\n0x2: ???" THEN_MINE, "mine");
@@ -54,6 +55,8 @@ TEST(look_alikes_are_the_users)
     owns("0x1: core::Engine::load() (engine.cpp:3)" THEN_MINE, "core::Engine::load");
     owns("0x1: core::Engine::load() (in /bin/a)" THEN_MINE, "core::Engine::load");
     owns("0x1: __mesh_MOD_build (mesh.f90:3)" THEN_MINE, "__mesh_MOD_build");
+    owns("0x1: QPSolver::init() (qpsolver.cpp:3)" THEN_MINE, "QPSolver::init");
+    owns("0x1: clone (pthread_pool.c:3)" THEN_MINE, "clone");
     owns("0x1: getline (reader.c:3)" THEN_MINE, "getline");
     owns("0x1: QRSolver::run() (solver.cpp:3)" THEN_MINE, "QRSolver::run");
     owns("0x1: Vector::grow() (vector.h:3)" THEN_MINE, "Vector::grow");
@@ -177,7 +180,7 @@ TEST(a_diff_with_itself_is_empty_and_swapping_negates)
     }
 }
 
-/* Each digit is one owner's thousands of bytes in a tree; a '-' ends the run with no tree. */
+/* Each digit is one owner's thousands of bytes in a tree; a '-' is a snapshot with no tree. */
 static uint64_t growth_of(const char *series)
 {
     struct buffer input = {0};
@@ -209,15 +212,16 @@ TEST(only_a_steady_rise_is_growth)
 {
     assert_int_equal(growth_of("123456789"), 4000);
     assert_int_equal(growth_of("123"), 2000);
-    assert_true(growth_of("11223344556677889950") > 0);  /* then teardown */
-    assert_true(growth_of("1122334455966778899") > 0);   /* with a spike */
-    assert_int_equal(growth_of("19"), 0);                /* too few trees */
-    assert_int_equal(growth_of("159999999999"), 0);      /* start-up */
-    assert_int_equal(growth_of("00112345678999999"), 0); /* a cache that fills */
-    assert_int_equal(growth_of("111111119111"), 0);      /* a spike */
-    assert_int_equal(growth_of("11119"), 0);             /* one at the very end */
-    assert_int_equal(growth_of("111111111999"), 0);      /* one step */
-    assert_int_equal(growth_of("00000000001248---"), 0); /* one whose fall has no tree */
+    assert_true(growth_of("11223344556677889950") > 0);      /* then teardown */
+    assert_true(growth_of("1122334455966778899") > 0);       /* with a spike */
+    assert_int_equal(growth_of("19"), 0);                    /* too few trees */
+    assert_int_equal(growth_of("159999999999"), 0);          /* start-up */
+    assert_int_equal(growth_of("00112345678999999"), 0);     /* a cache that fills */
+    assert_int_equal(growth_of("00----1-8-----------9"), 0); /* the same, with few trees */
+    assert_int_equal(growth_of("111111119111"), 0);          /* a spike */
+    assert_int_equal(growth_of("11119"), 0);                 /* one at the very end */
+    assert_int_equal(growth_of("111111111999"), 0);          /* one step */
+    assert_int_equal(growth_of("00000000001248---"), 0);     /* one whose fall has no tree */
     assert_int_equal(growth_of("123456787654321"), 0);
 }
 

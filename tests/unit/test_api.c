@@ -52,7 +52,7 @@ TEST(what_is_not_there_is_zero_or_null)
     msprint_profile *profile = load(NULL);
     assert_int_equal(msprint_snapshot_value(profile, 1, MSPRINT_NUMBER), 5);
     assert_int_equal(msprint_snapshot_value(profile, 2, MSPRINT_NUMBER), 0);
-    assert_int_equal(msprint_snapshot_value(profile, 1, (msprint_field)6), 0);
+    assert_int_equal(msprint_snapshot_value(profile, 1, (msprint_field)7), 0);
     assert_null(msprint_snapshot_tree(profile, 0));
     assert_null(msprint_snapshot_tree(profile, 2));
     msprint_profile_destroy(profile);

@@ -73,8 +73,8 @@ TEST(lines_and_their_places_do_not_depend_on_the_read_size)
         origin_open_memory(&origin, buffer_text(&data));
         assert_ok(lines_init(&lines, &origin.stream, (size_t)(round % 3 ? round : 0)));
         struct text rest = buffer_text(&data);
-        struct text line;
-        bool found;
+        struct text line = TEXT("");
+        bool found = false;
         for (uint64_t number = 1; rest.length; number++) {
             assert_ok(lines_next(&lines, &line, &found));
             assert_int_equal(lines_position(&lines), data.length - rest.length);

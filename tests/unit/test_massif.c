@@ -71,6 +71,7 @@ TEST(other_spellings_give_the_plain_value)
 {
     assert_same_report(HEADER SNAPSHOT("00 ", "1.5e1\t", " 009 ", "peak ") "n0:009 a\r\r\n",
                        HEADER SNAPSHOT("0", "15", "9", "peak") "n0: 9 a\n");
+    assert_same_report("working..." HEADER WHOLE, HEADER WHOLE);
     assert_same_report("A title\n==12== Massif\n" HEADER WHOLE, HEADER WHOLE);
     assert_same_report(SNAPSHOT("0", "0.0135", "1", "empty") "cmd: a\ntime_unit: s\n",
                        "cmd: a\ntime_unit: ms\n" SNAPSHOT("0", "14", "1", "empty"));
@@ -88,6 +89,8 @@ static void assert_command(const char *input, struct text wanted)
 TEST(a_command_may_span_lines_and_keep_a_lone_return)
 {
     assert_command("cmd: a\r\ntime_unit: i\r\n" WHOLE, TEXT("a"));
+    assert_command("cmd: a\nevents: 3\ntime_unit: x\ntime_unit: i\n" WHOLE,
+                   TEXT("a\nevents: 3\ntime_unit: x"));
     assert_command("cmd: a\r\ntime_unit: i\n" WHOLE, TEXT("a\r"));
     assert_command("cmd: py -c\n\n# x\nsnapshot=2\ntime_unit: i\n" WHOLE,
                    TEXT("py -c\n\n# x\nsnapshot=2"));

@@ -32,11 +32,22 @@ static int compare_trees(const void *a, const void *b)
     return number_compare(((const struct sighting *)a)->tree, ((const struct sighting *)b)->tree);
 }
 
-static int compare_sightings(const void *a, const void *b)
+/* A counting sort, which keeps each owner's sightings in the order of their trees. */
+static msprint_error *group_by_owner(struct history *history, size_t count)
 {
-    int order =
-        number_compare(((const struct sighting *)a)->owner, ((const struct sighting *)b)->owner);
-    return order ? order : compare_trees(a, b);
+    size_t *starts = history->starts = calloc(history->owner_count + 2, sizeof *starts);
+    struct sighting *grouped = starts ? calloc(count + 1, sizeof *grouped) : NULL;
+    if (!grouped)
+        return error_no_memory();
+    for (size_t i = 0; i < count; i++)
+        starts[history->sightings[i].owner + 2]++;
+    for (size_t i = 0; i < history->owner_count; i++)
+        starts[i + 2] += starts[i + 1];
+    for (size_t i = 0; i < count; i++)
+        grouped[starts[history->sightings[i].owner + 1]++] = history->sightings[i];
+    free(history->sightings);
+    history->sightings = grouped;
+    return NULL;
 }
 
 msprint_error *history_init(struct history *history, const msprint_profile *profile,
@@ -49,23 +60,13 @@ msprint_error *history_init(struct history *history, const msprint_profile *prof
     struct recording recording = {0};
     for (size_t tree = 0; tree < profile->tree_count; tree++) {
         struct attribution attribution;
-        TRY(owners_attribute(owners, &profile->trees[tree], &attribution));
+        TRY(owners_tally(owners, &profile->trees[tree], &attribution));
         history->owner_count = owners_count(owners);
         msprint_error *error = record(history, &recording, tree, &attribution);
         free(attribution.shares);
         TRY(error);
     }
-    history->starts = calloc(history->owner_count + 1, sizeof *history->starts);
-    if (!history->starts)
-        return error_no_memory();
-    if (recording.sighting_count)
-        qsort(history->sightings, recording.sighting_count, sizeof *history->sightings,
-              compare_sightings);
-    for (size_t i = 0; i < recording.sighting_count; i++)
-        history->starts[history->sightings[i].owner + 1]++;
-    for (size_t i = 0; i < history->owner_count; i++)
-        history->starts[i + 1] += history->starts[i];
-    return NULL;
+    return group_by_owner(history, recording.sighting_count);
 }
 
 void history_deinit(struct history *history)

@@ -297,16 +297,28 @@ static msprint_error *close_accounts(struct owners *owners, struct attribution *
         account->bytes = account->site_bytes = 0;
     }
     owners->charged_count = 0;
+    return NULL;
+}
+
+static msprint_error *rank(struct attribution *attribution)
+{
     qsort(attribution->shares, attribution->count, sizeof *attribution->shares, compare_shares);
     return NULL;
+}
+
+msprint_error *owners_tally(struct owners *owners, const struct tree *tree,
+                            struct attribution *attribution)
+{
+    *attribution = (struct attribution){.total = tree->nodes->bytes};
+    TRY(attribute(owners, tree->nodes, &attribution->unattributed));
+    return close_accounts(owners, attribution);
 }
 
 msprint_error *owners_attribute(struct owners *owners, const struct tree *tree,
                                 struct attribution *attribution)
 {
-    *attribution = (struct attribution){.total = tree->nodes->bytes};
-    TRY(attribute(owners, tree->nodes, &attribution->unattributed));
-    return close_accounts(owners, attribution);
+    TRY(owners_tally(owners, tree, attribution));
+    return rank(attribution);
 }
 
 msprint_error *owners_accumulate(struct owners *owners, const struct tree *tree,
@@ -314,7 +326,8 @@ msprint_error *owners_accumulate(struct owners *owners, const struct tree *tree,
 {
     *attribution = (struct attribution){.total = tree->nodes->bytes};
     TRY(accumulate(owners, tree->nodes, &attribution->unattributed));
-    return close_accounts(owners, attribution);
+    TRY(close_accounts(owners, attribution));
+    return rank(attribution);
 }
 
 const msprint_node *owners_heaviest_caller(const struct owners *owners, const msprint_node *node)

@@ -57,6 +57,9 @@ struct attribution {
 /* The shares and the unattributed bytes sum to the total. On failure there is nothing to free. */
 msprint_error *owners_attribute(struct owners *owners, const struct tree *tree,
                                 struct attribution *attribution);
+/* The same, with the shares in no order. */
+msprint_error *owners_tally(struct owners *owners, const struct tree *tree,
+                            struct attribution *attribution);
 /* A share for every frame, of the bytes that pass through it, once a stack however it recurses. */
 msprint_error *owners_accumulate(struct owners *owners, const struct tree *tree,
                                  struct attribution *attribution);

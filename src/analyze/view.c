@@ -63,30 +63,28 @@ static msprint_error *drop_tallies(msprint_profile *profile)
                         "this is an xtree file: only its 'curB' snapshot, of live bytes, is used");
 }
 
-/* Takes the excess from the last children. Returns whether there was any. */
-static bool settle(msprint_node *root)
+/* Takes the excess from the last children. */
+static void settle(struct tree *tree)
 {
-    bool had_excess = false;
-    for (msprint_node *node = root; node < root + root->span; node++) {
+    for (msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
         uint64_t left = node->bytes;
         for (msprint_node *child = node + 1; child < node + node->span; child += child->span) {
-            if (child->bytes > left) {
-                child->bytes = left;
-                had_excess = true;
-            }
+            child->bytes = child->bytes < left ? child->bytes : left;
             left -= child->bytes;
         }
     }
-    return had_excess;
+    tree->has_excess = false;
 }
 
 static msprint_error *settle_all(msprint_profile *profile)
 {
     const struct tree *first = NULL;
-    for (struct tree *tree = profile->trees; tree && tree < profile->trees + profile->tree_count;
-         tree++)
-        if (settle(tree->nodes) && !first)
-            first = tree;
+    for (size_t i = profile->tree_count; i--;) {
+        if (profile->trees[i].has_excess) {
+            settle(&profile->trees[i]);
+            first = &profile->trees[i];
+        }
+    }
     if (!first)
         return NULL;
     return warnings_add(&profile->warnings, profile_name(profile),

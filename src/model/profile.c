@@ -100,17 +100,23 @@ size_t node_child_count(const msprint_node *node)
 }
 
 /* Backwards, so that each node finds its children's spans already known. */
-void nodes_link(msprint_node *nodes, size_t count)
+bool nodes_link(msprint_node *nodes, size_t count)
 {
+    bool has_excess = false;
     for (size_t at = count; at--;) {
         msprint_node *node = &nodes[at];
         size_t end = at + 1;
-        for (; end < count && nodes[end].depth > node->depth; end += nodes[end].span)
+        uint64_t left = node->bytes;
+        for (; end < count && nodes[end].depth > node->depth; end += nodes[end].span) {
             nodes[end].ascent = (uint32_t)(end - at);
+            has_excess |= nodes[end].bytes > left;
+            left -= nodes[end].bytes;
+        }
         bool is_last = end == count || nodes[end].depth < node->depth;
         node->span = (uint32_t)(end - at);
         node->ascent = 0;
         node->flags = (uint8_t)((node->flags & NODE_FOLDED) | (node->span == 1 ? NODE_LEAF : 0) |
                                 (is_last ? NODE_LAST : 0));
     }
+    return has_excess;
 }

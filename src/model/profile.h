@@ -21,6 +21,7 @@ struct msprint_node {
 struct tree {
     struct snapshot snapshot;
     msprint_node *nodes; /* nodes[0].span of them; NULL while the tree is deferred */
+    bool has_excess;     /* somewhere, children sum to more than their parent */
     uint64_t position;   /* of its first line in the file */
 };
 
@@ -78,8 +79,9 @@ void profile_keep_if(msprint_profile *profile,
 /* The bytes that no child accounts for; 0 if the children sum to more. */
 uint64_t node_own_bytes(const msprint_node *node);
 size_t node_child_count(const msprint_node *node);
-/* Sets span, ascent, NODE_LEAF and NODE_LAST from the depths of an array in pre-order. */
-void nodes_link(msprint_node *nodes, size_t count);
+/* Sets span, ascent, NODE_LEAF and NODE_LAST from the depths of an array in pre-order.
+ * Returns whether any children sum to more than their parent. */
+bool nodes_link(msprint_node *nodes, size_t count);
 
 #define FOR_EACH_CHILD(child, node)                                                                \
     for (const msprint_node *(child) = (node) + 1; (child) < (node) + (node)->span;                \

@@ -110,14 +110,15 @@ static msprint_error *store_end(struct collector *collector)
 {
     struct store *store = collector->state;
     if (collector->defers_trees)
-        return add_tree(collector,
-                        (struct tree){collector->current, NULL, collector->tree_position});
-    nodes_link(store->nodes, store->count);
+        return add_tree(collector, (struct tree){.snapshot = collector->current,
+                                                 .position = collector->tree_position});
+    bool has_excess = nodes_link(store->nodes, store->count);
     msprint_node *fitted = realloc(store->nodes, store->count * sizeof *fitted);
     if (!fitted)
         return error_no_memory();
     *store = (struct store){0};
-    msprint_error *error = add_tree(collector, (struct tree){collector->current, fitted, 0});
+    msprint_error *error =
+        add_tree(collector, (struct tree){collector->current, fitted, has_excess, 0});
     if (error)
         free(fitted);
     return error;

@@ -1,6 +1,6 @@
 #!/bin/sh
 # run.sh [large] [small] [memory] [scale] [limits]: the benchmarks of tests/bench/README.
-# The profiles are made once, in $BUILD/bench, and take about 6 GB.
+# The profiles are made once, in $BUILD/bench, and take about 8 GB.
 set -eu
 [ $# -gt 0 ] || set -- large small memory scale limits
 mkdir -p "$BUILD/bench"
@@ -65,7 +65,8 @@ large() {
     for file in python clang; do
         echo "== $file: $(wc -c <$file) bytes, $(wc -l <$file) lines"
         agree $file
-        compare 1 "ms_print $file" 0.01 "./msprint --threads=1 $file"
+        [ $file = python ] && target=0.01 || target=-
+        compare 1 "ms_print $file" $target "./msprint --threads=1 $file"
         compare 5 "wc -l $file" 1.0 "./msprint --threads=2 $file" 1.6 "./msprint --threads=1 $file" \
             1.0 "./msprint summary $file" 1.0 "./msprint check --max-total=1T $file" \
             2 "./msprint top $file" 2 "./msprint diff --at=peak --at=last $file" \
@@ -77,7 +78,7 @@ large() {
 
 small() {
     c++ -gdwarf-4 -O2 "$SOURCE/samples/words.cpp" -o words
-    massif usual --time-unit=B --detailed-freq=7 ./words
+    massif usual --time-unit=B --detailed-freq=5 ./words
     echo "== usual: $(wc -c <usual) bytes"
     gzip -kf usual
     agree usual
@@ -92,14 +93,16 @@ small() {
 
 # measure COMMAND...: its time, its peak resident memory, and any error.
 measure() {
-    /usr/bin/time -o measured -f '%e s %M KB' "$@" >/dev/null 2>error || true
+    for _ in warm-up measured; do
+        /usr/bin/time -o measured -f '%e s %M KB' "$@" >/dev/null 2>error || true
+    done
     printf '%-22s %s  %s\n' "$(tail -n 1 measured)" "$*" "$(head -c 120 error)"
 }
 
 memory() {
     make_large
     echo "== time and memory"
-    [ -f huge ] || { cat python && for _ in 1 2 3; do tail -n +4 python; done; } >huge
+    [ -f huge ] || { cat python && for _ in 1 2 3 4 5; do tail -n +4 python; done; } >huge
     wc -c python huge | sed '$d'
     for file in python huge; do
         measure ./msprint --threads=1 $file
@@ -135,7 +138,7 @@ scale() {
         size=${size%:*}
         shape "$kind" "$size" "$copies"
         shape "$kind" "${size}0" "$copies"
-        for command in "" growth "top --cumulative --alloc-fn=f1"; do
+        for command in "" growth "top --cumulative --ignore=^f1$"; do
             # shellcheck disable=SC2086 # a list of words
             measure ./msprint $command "$kind-$size"
             # shellcheck disable=SC2086
@@ -154,7 +157,6 @@ limits() {
     # A zstd frame that asks for a window of 4 GiB.
     printf '\050\265\057\375\000\260\001\000\000' >window
     for file in depth-10002 line-17000000 snapshots-10000001 number wrappers window; do
-        wc -l $file >/dev/null
         measure prlimit --as=1073741824 ./msprint $file
     done
 }

@@ -41,6 +41,15 @@ survives check --baseline=p --max-heap=1 --max-final=+0% p --markdown
 for format in html svg folded pprof json csv massif; do
     survives export --format=$format --threshold=5 --ignore=render_report p
 done
+msprint p >report
+tr '\n' ' ' <report | tr -s ' ' >flattened
+printf 'MIB:2/3/24.33/24/25/0.00/0/0/2.00/2/2/1/0/0/0\nStack for id 2:\n    #0 0x4c in malloc (/a+0x4c)
+    #1 0x74 in keep(int) /src/a.c:5:46\n\n' >dump
+printf '1000-3000 r-xp 00000000 08:01 7 /bin/a\n3000-4000 rw-p 00000000 00:00 0\n' >map
+survives report
+survives flattened
+survives --input-format=memprof dump
+survives --input-format=maps map
 if has ARCHIVE; then
     tar -czf p.tgz p
     survives p.tgz

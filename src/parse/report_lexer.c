@@ -128,6 +128,8 @@ static msprint_error *start_line(struct report_lexer *lexer)
     struct text line;
     bool found;
     TRY(pasted_next(&lexer->pasted, &line, &found));
+    if (!lexer->raw_line && text_starts(line, TEXT("mem_heap_B=")))
+        lexer->raw_line = lines_number(lexer->pasted.lines);
     struct token *first = &lexer->ahead;
     *first = find_landmark(line, lexer->is_past_header);
     /* A tree's own lines can look like cells, so only the others tell whether these are. */

@@ -321,6 +321,11 @@ static msprint_error *describe_limits(const struct report_parser *parser)
         TRY(warnings_add(
             &profile->warnings, name,
             "the report was printed with --from or --to, so it is only part of a run"));
+    if (parser->lexer.raw_line)
+        TRY(warnings_add(
+            &profile->warnings, name,
+            "only the report was read, not the lines of massif.out around line %" PRIu64,
+            parser->lexer.raw_line));
     if (preamble->omits_trees)
         TRY(warnings_add(&profile->warnings, name,
                          "the report was printed with --trees, so the other trees are lost"));

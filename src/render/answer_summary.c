@@ -33,7 +33,7 @@ static void write_table(const struct answer *answer, const struct runs *runs, si
         {"PEAK (B)", COLUMN_FIGURE}, {"HEAP", COLUMN_FIGURE},
         {"STACK", COLUMN_FIGURE},    {"FINAL", COLUMN_FIGURE},
         {"OVER TIME", COLUMN_WORD},  {"FILE", COLUMN_PATH},
-        {"COMMAND", COLUMN_NAME},    {0},
+        {"COMMAND", COLUMN_NOTE},    {0},
     };
     struct table table = table_begin(&answer->style, columns);
     for (const struct run *run = runs->list; run < runs->list + shown; run++) {

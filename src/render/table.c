@@ -100,7 +100,9 @@ static void fit_widths(const struct table *table, size_t *widths)
         size_t *widest = NULL;
         for (size_t i = 0; i < table->column_count; i++) {
             total += widths[i];
-            if (table->columns[i].kind >= COLUMN_NAME && (!widest || widths[i] >= *widest))
+            enum column_kind kind = table->columns[i].kind;
+            if ((kind == COLUMN_NOTE && widths[i] > LEAST_WIDTH) ||
+                (kind >= COLUMN_NAME && (!widest || widths[i] >= *widest)))
                 widest = &widths[i];
         }
         if (total <= table->style->width || !widest || *widest <= LEAST_WIDTH)

@@ -15,9 +15,10 @@ struct table_style {
 enum column_kind {
     COLUMN_FIGURE, /* set to the right */
     COLUMN_WORD,
-    /* These two hold text from a file, and give way in a narrow terminal. */
+    /* These hold text from a file, and give way in a narrow terminal. */
     COLUMN_NAME, /* loses its end */
     COLUMN_PATH, /* loses its start */
+    COLUMN_NOTE, /* loses its end, before the others lose anything */
 };
 
 struct column {

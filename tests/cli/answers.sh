@@ -44,6 +44,12 @@ succeeds growth --json old
 json '[.rows[].name]' '["open_session"]'
 json '.rows[0].series | map(.bytes | values) | . == sort' true
 succeeds growth --csv old && holds out "open_session,cache.c,"
+awk '/^time=/ { t = int(substr($0, 6) / 100) } /^mem_heap_B/ { $0 = "mem_heap_B=9000000" }
+         /^n[0-9]/ { print "n2: 9000000 root\n n0: " t " 0x1: a (a.c:1)\n n0: " 2 * t " 0x2: b (a.c:2)" }
+         !/^ *n[0-9]/' old >two
+succeeds growth -n 1 two && holds out "(1 more)"
+succeeds top two && holds out "(unattributed)" && holds out "--threshold=0"
+succeeds top --stacks "$SAMPLES/words.massif.gz" && holds out "from main" && lacks out _M_invoke
 succeeds growth new && holds out "Nothing grows"
 
 succeeds diff --json old new
@@ -106,6 +112,8 @@ run check --max-total=1 --csv treeless && holds out "treeless,total,$peak,1,fals
 run check --max-total=1 treeless && holds out "the owners are unknown"
 run check --max-final=1 late && holds out "the snapshot over the limit has none"
 msprint --to=30% old >window && fails 1 "may be cut" check --max-total=1G window
+{ msprint new && cat old; } >mixed
+succeeds summary mixed && holds err "only the report was read"
 succeeds check --max-stacks=1 old && holds err "--stacks=yes"
 run check --json --max-total=1 old missing
 equal "an error outranks a broken budget" $status 1

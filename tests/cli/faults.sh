@@ -47,6 +47,7 @@ printf 'MIB:2/3/24.33/24/25/0.00/0/0/2.00/2/2/1/0/0/0\nStack for id 2:\n    #0 0
     #1 0x74 in keep(int) /src/a.c:5:46\n\n' >dump
 printf '1000-3000 r-xp 00000000 08:01 7 /bin/a\n3000-4000 rw-p 00000000 00:00 0\n' >map
 survives report
+survives export --format=html report
 survives flattened
 survives --input-format=memprof dump
 survives --input-format=maps map

@@ -46,6 +46,8 @@ for tool in gzip zstd xz bzip2; do
     $tool -c <UTF-16LE >nested && reads nested
     { cat p.$tool && echo junk; } >trailed && fails 1 "other bytes follow" trailed
 done
+printf '\050\265\057\375\000\260\001\000\000' >window
+has ZSTD && fails 1 "limit of 2 GiB" window
 has ZSTD && zstd --long=30 -c <p >long && reads long
 gzip <p.gzip | gzip | gzip >four && reads four
 gzip <four >five && fails 1 "limit of 4" five
@@ -76,6 +78,7 @@ for archive in two.tar two.zip; do
 done
 cp q run/p && tar -cf exact.tar run/p p && reads exact.tar --member=p
 tar -cf none.tar run/README run/report.txt && fails 1 "holds no massif.out" none.tar
+fails 1 "holds no massif.out" summary none.tar
 succeeds p --member=p && holds err "not an archive"
 head -n 30 p >short && echo junk >>short && tar -cf bad.tar short
 fails 1 "bad.tar:short:31: expected" bad.tar

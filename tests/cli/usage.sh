@@ -24,6 +24,10 @@ fails 2 "--json is an option only of summary, top, growth, diff, check" --json p
 fails 2 "--x is an option only of the report" top --x=9 p
 fails 2 "--salvage takes no value" --salvage=yes p
 fails 2 "--x needs a value" p --x
+fails 2 "two snapshots at most" diff --at=1 --at=2 --at=3 p
+fails 2 "only one side" diff - -
+fails 2 "a number of rows" top -n many p
+fails 1 "did you mean 'msprint --help'" help
 fails 2 "too many files" top p p
 fails 2 "another form of output" top --json --csv p
 fails 2 "--from is later than --to" --from=50% --to=40% p

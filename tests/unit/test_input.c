@@ -1,4 +1,5 @@
 #include "input/decoder.h"
+#include "input/library.h"
 #include "input/lines.h"
 #include "parse/massif_tree.h"
 #include "support/unit.h"
@@ -154,9 +155,17 @@ TEST(gzip_members_are_joined_across_padding)
     buffer_deinit(&out);
 }
 
+TEST(a_library_that_is_not_installed_is_named)
+{
+    const struct library absent = {"libmsprint-absent.so.1", "some", "libsome"};
+    void *pointers[1];
+    assert_fails(library_load(&absent, "function\0", (void *)pointers), "install libsome");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_library_that_is_not_installed_is_named),
         cmocka_unit_test(every_scanner_agrees_with_the_portable_one),
         cmocka_unit_test(the_fast_node_parser_agrees_with_the_general_one),
         cmocka_unit_test(lines_and_their_places_do_not_depend_on_the_read_size),

@@ -121,6 +121,17 @@ TEST(the_limits_are_exact)
     buffer_append_text(&input, TEXT("a\n"));
     assert_fails(load_text(buffer_text(&input), DEFAULT_READ, &profile),
                  "in:10: the line is longer than the limit of 16 MiB");
+    buffer_truncate(&input, 0);
+    buffer_format(&input, "cmd: %*s\n%*s\n%*s\n", 9, "a", LIMIT_LINE, "a", 9000, "a");
+    assert_fails(load_text(buffer_text(&input), DEFAULT_READ, &profile), "the header is longer");
+
+    struct collector collector;
+    assert_ok(collector_init(&collector, &(struct collector_plan){0}, "in"));
+    collector.profile->thinned_count = LIMIT_SNAPSHOTS - 1;
+    assert_ok(collector_begin(&collector, &(struct snapshot){0}));
+    assert_ok(collector_end(&collector));
+    assert_fails(collector_begin(&collector, &(struct snapshot){0}), "limit of 10,000,000");
+    collector_deinit(&collector);
     buffer_deinit(&input);
 }
 

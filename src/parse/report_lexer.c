@@ -128,7 +128,7 @@ static msprint_error *start_line(struct report_lexer *lexer)
     struct text line;
     bool found;
     TRY(pasted_next(&lexer->pasted, &line, &found));
-    if (!lexer->raw_line && text_starts(line, TEXT("mem_heap_B=")))
+    if (lexer->is_past_header && !lexer->raw_line && text_starts(line, TEXT("mem_heap_B=")))
         lexer->raw_line = lines_number(lexer->pasted.lines);
     struct token *first = &lexer->ahead;
     *first = find_landmark(line, lexer->is_past_header);

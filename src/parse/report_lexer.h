@@ -37,7 +37,7 @@ struct token {
 struct report_lexer {
     struct pasted pasted;
     struct token token;
-    uint64_t raw_line;  /* the first line that is massif.out's, and no report's; or 0 */
+    uint64_t raw_line;  /* the first line of massif.out below the report's start, or 0 */
     struct token ahead; /* its body still runs to the end of the line */
     unsigned cell_bars;
     bool is_padded;      /* spaces were added at the ends of lines */

@@ -15,12 +15,13 @@ for goal in "$@"; do
     check | check-unit | check-scripts | samples) packages="$packages $testing" ;;
     dist | distcheck | check-install) packages="$packages $testing autoconf" ;;
     check-exports)
-        packages="$packages $testing chromium golang-go libdevel-nytprof-perl libxml2-utils python3"
+        packages="$packages $testing chromium golang-go libdevel-nytprof-perl libxml2-utils"
+        packages="$packages fonts-dejavu-core python3"
         command -v npm >/dev/null || packages="$packages nodejs npm"
         wants_npm=yes
         ;;
     check-cross)
-        packages="$packages $testing qemu-user zlib1g-dev"
+        packages="$packages $testing qemu-user"
         for target in aarch64:arm64 i686:i386 s390x:s390x; do
             packages="$packages gcc-${target%:*}-linux-gnu libc6-dev-${target#*:}-cross"
         done

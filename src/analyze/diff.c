@@ -83,9 +83,11 @@ msprint_error *diff_owners(const struct attribution *old, const struct attributi
     const struct attribution *const sides[SIDES] = {old, new};
     size_t count = old->count + new->count;
     struct keyed_share *all = calloc(count + 1, sizeof *all);
-    *diff = (struct diff){.rows = all ? calloc(count + 1, sizeof *diff->rows) : NULL};
-    if (!diff->rows) {
+    *diff = (struct diff){.rows = calloc(count + 1, sizeof *diff->rows)};
+    if (!all || !diff->rows) {
         free(all);
+        free(diff->rows);
+        diff->rows = NULL;
         return error_no_memory();
     }
     for (size_t i = 0; i < count; i++) {

@@ -66,7 +66,7 @@ large() {
         echo "== $file: $(wc -c <$file) bytes, $(wc -l <$file) lines"
         agree $file
         [ $file = python ] && target=0.01 || target=-
-        compare 1 "ms_print $file" $target "./msprint --threads=1 $file"
+        compare 1 "ms_print $file" "$target" "./msprint --threads=1 $file"
         compare 5 "wc -l $file" 1.0 "./msprint --threads=2 $file" 1.6 "./msprint --threads=1 $file" \
             1.0 "./msprint summary $file" 1.0 "./msprint check --max-total=1T $file" \
             2 "./msprint top $file" 2 "./msprint diff --at=peak --at=last $file" \

@@ -23,7 +23,7 @@ for script in steps/*.sh; do
     sh "$script" >out 2>err
     status=$?
     grep -q FAIL "$script.shown" && wanted=3 || wanted=0
-    equal "the status of $last" $status $wanted || cat err
+    equal "the status of $last" $status "$wanted" || cat err
     while IFS= read -r line; do
         holds out "$line"
     done <"$script.shown"

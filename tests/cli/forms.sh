@@ -26,7 +26,8 @@ tr '\n' '\r' <p >cr && reads cr
 { printf 'Nightly run\n\n==12== Massif, a heap profiler\n' && cat p; } >title && reads title
 sed '/^[a-z_B]*=/s/$/ \t/; /^time_unit/s/$/ /' p >spaces && reads spaces
 for encoding in UTF-16LE UTF-16BE UTF-32LE; do
-    { printf '\357\273\277' && cat crlf; } | iconv -f UTF-8 -t $encoding >$encoding && reads $encoding
+    { printf '\357\273\277' && cat crlf; } | iconv -f UTF-8 -t $encoding >recoded
+    mv recoded $encoding && reads $encoding
 done
 head -c 1001 UTF-16LE >odd && fails 1 "cut short" odd
 { head -c 1000 UTF-16LE && printf '\0\334'; } >broken && fails 1 "not the Unicode" broken

@@ -9,7 +9,8 @@ cp "$SAMPLES/cache-fixed.massif" new
 commands="report summary top growth diff check export"
 
 flags_of() {
-    msprint ${1#report} --help | sed -n 's/^  \(\(-[a-z]\), \)\{0,1\}\(--[a-z-]*\).*/\2 \3/p' |
+    set -- "${1#report}"
+    msprint ${1:+"$1"} --help | sed -n 's/^  \(\(-[a-z]\), \)\{0,1\}\(--[a-z-]*\).*/\2 \3/p' |
         tr ' ' '\n' | grep . | sort
 }
 for command in $commands; do
@@ -48,13 +49,13 @@ for command in $commands; do
     flags_of "$command" | grep -e -- >wanted
     last="completing 'msprint $word --'"
     bash -c 'source "$0"; COMP_WORDS=(msprint $1 --); COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
-        _msprint; printf "%s\n" "${COMPREPLY[@]}"' "$completion.bash" "$word" | tr -d = | sort >bash
-    same bash wanted
+        _msprint; printf "%s\n" "${COMPREPLY[@]}"' "$completion.bash" "$word" | tr -d = | sort >offered
+    same offered wanted
     zsh -fc '_arguments() { print -l -- "$@" }; words=(msprint $1 --); CURRENT=$#words; source $0' \
-        "$completion.zsh" "$word" | sed -n 's/^\*\{0,1\}\(--[a-z-]*\).*/\1/p' | sort >zsh
-    same zsh wanted
+        "$completion.zsh" "$word" | sed -n 's/^\*\{0,1\}\(--[a-z-]*\).*/\1/p' | sort >offered
+    same offered wanted
     HOME=$PWD fish -N -c "source '$completion.fish'; complete -C 'msprint $word --'" |
-        sed 's/[=\t].*//' | sort -u >fish
-    same fish wanted
+        sed 's/[=\t].*//' | sort -u >offered
+    same offered wanted
 done
 finish

@@ -71,10 +71,10 @@ answer top producers/xtree-full.ms && json .tree_bytes 28122
 succeeds "$DATA/producers/heaptrack.massif" && holds out "time(ms)"
 succeeds "$DATA/producers/desc-newline.massif" && equal "a second line" "$(sed -n 4p out)" b
 fails 1 Callgrind "$DATA/producers/xtleak-is-callgrind.ms"
-for source in memprof:memprof-in-web-page:75146 maps:omnitrace-crash-log:226951168; do
-    name=${source#*:}
-    succeeds export --format=folded --input-format="${source%%:*}" "$DATA/pasted/${name%:*}.txt"
-    equal "folded $name" "$(awk '{ sum += $NF } END { print sum }' out)" "${source##*:}"
+for pasted in memprof:memprof-in-web-page:75146 maps:omnitrace-crash-log:226951168; do
+    name=${pasted#*:}
+    succeeds export --format=folded --input-format="${pasted%%:*}" "$DATA/pasted/${name%:*}.txt"
+    equal "folded $name" "$(awk '{ sum += $NF } END { print sum }' out)" "${pasted##*:}"
 done
 if has ARCHIVE && has BZIP2; then
     succeeds summary --json "$DATA"/public/raw/*.tar.gz "$DATA"/public/raw/*.bz2

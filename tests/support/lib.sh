@@ -34,8 +34,8 @@ need() {
     for program in "$@"; do
         command -v "$program" >/dev/null && continue
         echo "$program is not installed"
-        [ -n "${CI:-}" ] && exit 1
-        exit 77
+        [ -z "${CI:-}" ] && [ $failures = 0 ] && exit 77
+        exit 1
     done
 }
 

@@ -46,7 +46,8 @@ COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -fno-lto
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 OWN_LIBS = -lz -ldl -pthread
 
-objects_of = $(patsubst $(srcdir)/%.c,$(BUILD)/%.o,$(sort $(wildcard $(1:%=$(srcdir)/%/*.c))))
+objects_of = $(patsubst $(srcdir)/%.c,$(BUILD)/%.o,$(sort $(wildcard $(1:%=$(srcdir)/%/*.c) \
+	$(1:%=$(srcdir)/%/*/*.c))))
 CORE_OBJECTS := $(call objects_of,$(addprefix src/,base model input parse analyze render))
 API_OBJECTS := $(call objects_of,src/api)
 CLI_OBJECTS := $(call objects_of,src/cli)
@@ -83,7 +84,7 @@ $(BUILD)/%.o: $(srcdir)/%.c $(BUILD)/commands
 
 # The files of the HTML page, as lists of bytes for #include.
 PAGE_FILES := $(patsubst $(srcdir)/src/render/%,$(BUILD)/generated/%.inc, \
-	$(wildcard $(srcdir)/src/render/page/*))
+	$(filter-out %.c %.h,$(wildcard $(srcdir)/src/render/page/*)))
 $(BUILD)/generated/%.inc: $(srcdir)/src/render/%
 	@mkdir -p $(@D)
 	od -An -v -tx1 $< | sed 's/ \([0-9a-f][0-9a-f]\)/0x\1,/g' >$@
@@ -120,9 +121,8 @@ INSTALLED = 755:$(BUILD)/msprint:$(bindir)/msprint \
 	755:$(BUILD)/$(SHARED):$(libdir)/$(SHARED) \
 	644:$(BUILD)/msprint.pc:$(libdir)/pkgconfig/msprint.pc \
 	644:$(srcdir)/include/msprint.h:$(includedir)/msprint.h \
-	644:$(srcdir)/man/msprint.1:$(mandir)/man1/msprint.1 \
-	644:$(srcdir)/man/libmsprint.3:$(mandir)/man3/libmsprint.3 \
-	644:$(srcdir)/man/massif.out.5:$(mandir)/man5/massif.out.5 \
+	$(foreach page,$(wildcard $(srcdir)/man/*), \
+		644:$(page):$(mandir)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
 	644:$(COMPLETION).bash:$(datarootdir)/bash-completion/completions/msprint \
 	644:$(COMPLETION).zsh:$(datarootdir)/zsh/site-functions/_msprint \
 	644:$(COMPLETION).fish:$(datarootdir)/fish/vendor_completions.d/msprint.fish
@@ -183,6 +183,6 @@ distclean: clean
 	rm -rf config.mk config.log config.status autom4te.cache
 
 include $(srcdir)/tests/tests.mk
--include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d)
 
 endif

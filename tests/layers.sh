@@ -1,16 +1,17 @@
 #!/bin/sh
-# layers.sh SRC: each folder includes only itself and the layers below it, and only cli prints,
-# exits or has a variable at file scope that can change.
+# layers.sh SRC OBJECT...: each folder includes only itself and the layers below it, and the
+# library's objects neither print, exit nor hold a variable that can change.
 set -eu
-cd "$1"
+source=$1
+shift
 status=0
 
+# allow FOLDER OTHER...: a subfolder is part of its folder.
 allow() {
-    layer=$1
-    shift
-    allowed=$(echo "$layer $*" | tr ' ' '|')
-    grep -n '^#include "[a-z]*/' "$layer"/*.[ch] | grep -v -E "#include \"($allowed)/" || return 0
-    echo "$layer may include only: $*"
+    [ -d "$source/$1" ] || return 0
+    grep -r -n --include='*.[ch]' '^#include "[a-z]*/' "$source/$1" |
+        grep -v -E "#include \"($(echo "$@" | tr ' ' '|'))/" || return 0
+    echo "$1 may include only: $*"
     status=1
 }
 
@@ -20,11 +21,15 @@ allow input base
 allow parse base model input
 allow analyze base model
 allow render base model analyze page
-allow api base model input parse render
-allow cli base model input parse analyze render
+allow record base model input parse analyze render
+allow tui base model analyze render
+allow api base model input parse analyze render
+allow cli base model input parse analyze render record tui
 
-if grep -n -E '\b(printf|fprintf|puts|fputs|perror|exit|abort)\(|^ *static [^(]*;$|^ *static [^(]* = ' \
-    base/*.c model/*.c input/*.c parse/*.c analyze/*.c render/*.c api/*.c | grep -v -w const; then
+# Constants that hold pointers lie in .data.rel.ro; whatever else is in .data or .bss can change.
+symbols=$(objdump -t "$@")
+if echo "$symbols" | grep -v '[.]data[.]rel[.]ro' | grep -E \
+    ' (O | {2})[.]t?(data|bss)[^ ]*\s+0*[1-9a-f]|[*]COM[*]|[*]UND[*].* (_*v?[fd]?printf(_chk)?|f?puts|putchar|perror|_?exit|abort|std(out|err))$'; then
     echo "the library must not print, exit or keep global state"
     status=1
 fi

@@ -76,8 +76,8 @@ fuzz: $(BUILD)/msprint $(TOOLS)
 	BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) \
 		sh $(TESTS)/fuzz/run.sh $(FUZZ_SECONDS) $(FUZZERS)
 
-C_FILES = $(wildcard $(addprefix $(srcdir)/,include/*.h src/*/*.[ch] tests/*/*.[ch] tests/*/*.cpp \
-	samples/*.c samples/*.cpp))
+C_FILES = $(wildcard $(addprefix $(srcdir)/,include/*.h src/*/*.[ch] src/*/*/*.[ch] \
+	tests/*/*.[ch] tests/*/*.cpp samples/*.c samples/*.cpp))
 
 # `make tidy/src/base/text.c` checks one file.
 tidy/%.c: $(PAGE_FILES)
@@ -85,8 +85,8 @@ tidy/%.c: $(PAGE_FILES)
 tidy/%.cpp:
 	clang-tidy --quiet $*.cpp -- -I$(srcdir)/include -std=c++17
 
-lint: $(addprefix tidy/,$(filter-out %.h,$(C_FILES)))
+lint: $(CORE_OBJECTS) $(API_OBJECTS) $(addprefix tidy/,$(filter-out %.h,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
 	cd $(srcdir) && shellcheck -x .ci/run samples/*.sh tests/*.sh tests/*/*.sh src/cli/completion/*.bash
 	mandoc -Tlint -Wwarning $(srcdir)/man/*
-	sh $(TESTS)/layers.sh $(srcdir)/src
+	sh $(TESTS)/layers.sh $(srcdir)/src $(CORE_OBJECTS) $(API_OBJECTS)

@@ -34,7 +34,7 @@ static void fill_slices(const msprint_profile *profile, uint64_t *slices)
 struct outline outline_of(const msprint_profile *profile)
 {
     const struct snapshot *marked = profile_marked(profile);
-    struct outline outline = {.snapshot_count = profile->snapshot_count + profile->thinned_count,
+    struct outline outline = {.snapshot_count = profile->snapshot_count + profile->dropped_count,
                               .peak_number = profile_peak(profile)->number,
                               .marked_number = marked ? marked->number : 0,
                               .has_mark = marked != NULL};

@@ -10,8 +10,9 @@ msprint_error *runs_add(struct runs *runs, const msprint_profile *profile,
     if (!ARRAY_RESERVE(runs->list, runs->capacity, runs->count + 1))
         return error_no_memory();
     struct run *run = &runs->list[runs->count++];
-    *run = (struct run){
-        .time_unit = profile->header.time_unit, .measure = profile->measure, .outline = *outline};
+    *run = (struct run){.time_unit = profile->header.time_unit,
+                        .measure = profile->provenance.measure,
+                        .outline = *outline};
     buffer_append_text(&run->name, buffer_text(&profile->name));
     buffer_append_text(&run->command, buffer_text(&profile->header.command));
     return error_first(buffer_check(&run->name), buffer_check(&run->command));

@@ -97,6 +97,8 @@ static msprint_error *apply(const struct view *view, enum view_purpose purpose,
                             msprint_profile *profile)
 {
     bool is_filtered = filter_is_active(&view->filter);
+    if (profile->is_window)
+        TRY(warnings_add(&profile->warnings, profile_name(profile), "this is only part of a run"));
     if (purpose == VIEW_FOR_ANSWERS)
         TRY(drop_tallies(profile));
     if (view_has_window(view))

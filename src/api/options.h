@@ -4,7 +4,7 @@
 
 #include "base/warnings.h"
 #include "parse/read.h"
-#include "render/report.h"
+#include "render/report/report.h"
 
 struct api_options {
     msprint_options given; /* with defaults for what the caller's version lacks */

@@ -1,6 +1,6 @@
 #include "api/options.h"
 #include "parse/load.h"
-#include "render/report_stream.h"
+#include "render/report/stream.h"
 
 struct destination {
     msprint_write_fn *write;

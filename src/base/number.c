@@ -87,10 +87,20 @@ struct numeral number_size(uint64_t bytes)
     static const char *const units[] = {" B", " KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
     double value = (double)bytes;
     size_t unit = 0;
-    for (; value >= 1023.95; unit++)
+    const double rounds_to_next_unit = 1023.95;
+    for (; value >= rounds_to_next_unit; unit++)
         value /= 1024;
     struct numeral numeral = number_fixed(value, unit ? 1 : 0);
     append(&numeral, units[unit], strlen(units[unit]));
+    return numeral;
+}
+
+struct numeral number_address(uint64_t address)
+{
+    struct numeral numeral = {"0x", 2};
+    for (int shift = 60; shift >= 0; shift -= 4)
+        if (address >> shift || !shift)
+            append(&numeral, &"0123456789ABCDEF"[address >> shift & 15], 1);
     return numeral;
 }
 
@@ -118,6 +128,15 @@ enum number_result number_take_long(struct text *text, uint64_t *value)
         if (!push_digit(value, (unsigned)(digits.data[i] - '0')))
             return NUMBER_TOO_LARGE;
     return NUMBER_OK;
+}
+
+bool number_take_hex(struct text *text, uint64_t *value)
+{
+    size_t length = 0;
+    for (*value = 0; length < text->length && byte_hex_value(text->data[length]) >= 0; length++)
+        *value = *value << 4 | (uint64_t)byte_hex_value(text->data[length]);
+    *text = text_from(*text, length);
+    return length && length <= 2 * sizeof *value;
 }
 
 static int64_t take_exponent(struct text *text)

@@ -17,6 +17,8 @@ struct numeral number_plain(uint64_t value);
 struct numeral number_grouped(uint64_t value);
 /* As printf's "%.*f", for 0 to 3 decimals and a value from 0 up to 2^52. */
 struct numeral number_fixed(double value, unsigned decimals);
+/* As Massif writes an address: 0x10A3F. */
+struct numeral number_address(uint64_t address);
 /* For people: "512 B", "13.9 MiB". */
 struct numeral number_size(uint64_t bytes);
 
@@ -39,8 +41,20 @@ static inline enum number_result number_take(struct text *text, uint64_t *value)
     return count ? NUMBER_OK : NUMBER_MISSING;
 }
 
+/* Removes hexadecimal digits. False unless there are from 1 to 16. */
+bool number_take_hex(struct text *text, uint64_t *value);
 /* Removes such as "12", "1.5" or "1e+06". The value is that times 10^scale, rounded half up. */
 enum number_result number_take_real(struct text *text, int scale, uint64_t *value);
+
+static inline uint64_t number_min(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t number_max(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
 
 static inline uint64_t number_add_saturating(uint64_t a, uint64_t b)
 {

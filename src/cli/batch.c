@@ -53,7 +53,7 @@ static msprint_error *read_once(struct reading *reading, const struct listed_fil
     options.threads = batch->threads_per_file;
     if (with_trees)
         options.plan = store_plan(has_window ? NULL : batch->hooks->trees);
-    options.plan.thin = !has_window;
+    options.plan.downsamples = !has_window;
     struct load_listener listener = {hear, reading, file->was_found};
     return load_each(file->path, &options, &listener);
 }

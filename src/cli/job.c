@@ -44,10 +44,10 @@ msprint_error *job_warn_of_patterns(struct job *job)
 
 msprint_error *job_warn_of_measure(struct job *job, const msprint_profile *profile)
 {
-    if (profile->measure == MEASURE_HEAP)
+    if (profile->provenance.measure == MEASURE_HEAP)
         return NULL;
     return warnings_add(&job->warnings, profile_name(profile), "the bytes are %s",
-                        measure_meaning(profile->measure));
+                        measure_meaning(profile->provenance.measure));
 }
 
 msprint_error *job_take_caveats(struct job *job, const msprint_profile *profile)
@@ -59,11 +59,11 @@ msprint_error *job_take_caveats(struct job *job, const msprint_profile *profile)
 msprint_error *job_compare_measures(struct warnings *warnings, const msprint_profile *old,
                                     const msprint_profile *new)
 {
-    if (old->measure == new->measure)
+    if (old->provenance.measure == new->provenance.measure)
         return NULL;
     return warnings_add(warnings, "", "the two sides measure different things: %s is %s; %s is %s",
-                        profile_name(old), measure_meaning(old->measure), profile_name(new),
-                        measure_meaning(new->measure));
+                        profile_name(old), measure_meaning(old->provenance.measure),
+                        profile_name(new), measure_meaning(new->provenance.measure));
 }
 
 struct answer job_answer(const struct job *job)

@@ -6,8 +6,8 @@
 #include "analyze/owners.h"
 #include "analyze/view.h"
 #include "parse/read.h"
-#include "render/answer.h"
-#include "render/report.h"
+#include "render/answers/answer.h"
+#include "render/report/report.h"
 
 enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 

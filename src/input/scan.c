@@ -1,3 +1,8 @@
+/*
+ * Each block of 64 bytes is compared with the line feed at once, giving a word with a bit for each
+ * byte, and the set bits are the ends of lines. A second pass finds the end of each line's
+ * indentation in the same way. Processors differ only in how they make that word.
+ */
 #include "input/scan.h"
 
 #include "base/attributes.h"

@@ -1,6 +1,6 @@
 #include "model/collector.h"
 
-#include "model/thin.h"
+#include "model/downsample.h"
 
 static msprint_error *init(struct collector *collector, const struct collector_plan *plan,
                            const char *name, bool is_part)
@@ -45,7 +45,7 @@ msprint_profile *collector_take_profile(struct collector *collector)
 
 size_t collector_count(const struct collector *collector)
 {
-    return collector->profile->snapshot_count + collector->profile->thinned_count;
+    return collector->profile->snapshot_count + collector->profile->dropped_count;
 }
 
 msprint_error *collector_too_deep(void)
@@ -84,7 +84,7 @@ static void read_root(struct collector *collector, struct text label)
         if (text_starts(label, text_of(tallies[i])))
             collector->current.is_tally = true;
     if (text_starts(label, TEXT(" (page allocation syscalls)")))
-        collector->profile->measure = MEASURE_PAGES;
+        collector->profile->provenance.measure = MEASURE_PAGES;
 }
 
 msprint_error *collector_nodes(struct collector *collector, const struct node_record *records,
@@ -105,8 +105,9 @@ static msprint_error *add_to_table(struct collector *collector, const struct sna
 {
     msprint_profile *profile = collector->profile;
     /* Parts are thinned as they are joined, so that splitting does not change what stays. */
-    if (profile->snapshot_count == THIN_TABLE_SIZE && collector->plan.thin && !collector->is_part)
-        thin_table(profile);
+    if (profile->snapshot_count == DOWNSAMPLE_TABLE_SIZE && collector->plan.downsamples &&
+        !collector->is_part)
+        downsample_table(profile);
     if (!ARRAY_RESERVE(profile->snapshots, profile->snapshot_capacity, profile->snapshot_count + 1))
         return error_no_memory();
     struct snapshot *added = &profile->snapshots[profile->snapshot_count++];
@@ -133,15 +134,19 @@ msprint_error *collector_join(struct collector *collector, struct collector *par
         TRY(collector->plan.sink->join(collector, part));
     for (size_t i = 0; i < part->profile->snapshot_count; i++)
         TRY(add_to_table(collector, &part->profile->snapshots[i]));
-    if (part->profile->measure != MEASURE_HEAP)
-        collector->profile->measure = part->profile->measure;
+    if (part->profile->provenance.measure != MEASURE_HEAP)
+        collector->profile->provenance.measure = part->profile->provenance.measure;
     return NULL;
 }
 
-void collector_finish(struct collector *collector)
+msprint_error *collector_finish(struct collector *collector)
 {
     msprint_profile *profile = collector->profile;
-    enum measure described = measure_of_description(buffer_text(&profile->header.description));
-    if (described != MEASURE_HEAP)
-        profile->measure = described;
+    if (profile->provenance.measure <= MEASURE_PAGES)
+        provenance_read_description(&profile->provenance,
+                                    buffer_text(&profile->header.description));
+    profile->is_window = profile->lists_by_number;
+    profile->may_be_cut = profile->provenance.caveats & ~(unsigned)CAVEAT_FILTERED;
+    profile->is_filtered = profile->provenance.caveats & CAVEAT_FILTERED;
+    return NULL;
 }

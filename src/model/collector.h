@@ -29,7 +29,7 @@ struct collector_plan {
     const struct tree_sink *sink; /* NULL to check the trees and keep none */
     const void *settings;         /* the sink's; must outlive the collector */
     /* Bound the table's size. The first, last, marked and largest snapshots always stay. */
-    bool thin;
+    bool downsamples;
     bool may_defer; /* the sink honours defers_trees */
 };
 
@@ -46,7 +46,7 @@ struct collector {
     uint64_t tree_position; /* where the current tree starts in the file, if that is known */
     uint32_t trees_seen;
     bool is_part;      /* holds a later part of a file that was split */
-    bool defers_trees; /* the store notes only where they are: see parse/deferred.h */
+    bool defers_trees; /* the store notes only where they are: see parse/massif/deferred.h */
     bool root_seen;
     bool tree_wanted;
 };
@@ -77,7 +77,7 @@ size_t collector_count(const struct collector *collector);
 /* Moves a part's snapshots and trees to the end. The part still needs its deinit. */
 msprint_error *collector_join(struct collector *collector, struct collector *part);
 /* Call once the header is known and the last snapshot has ended. */
-void collector_finish(struct collector *collector);
+msprint_error *collector_finish(struct collector *collector);
 
 /* For parsers: the error for a node deeper than LIMIT_DEPTH. */
 msprint_error *collector_too_deep(void);

@@ -20,7 +20,7 @@ struct merged_node {
 static msprint_error *find(struct merge *merge, uint32_t parent, const msprint_node *like,
                            bool is_lump, uint32_t *number)
 {
-    uint8_t flags = like->flags & NODE_FOLDED;
+    uint8_t flags = like->flags & NODE_REPORT_LUMP;
     const uint32_t edge[] = {parent, is_lump ? UINT32_MAX - flags : like->label};
     size_t known = merge->edges.count;
     if (!ARRAY_RESERVE(merge->nodes, merge->capacity, known + 1))
@@ -66,7 +66,7 @@ static msprint_error *relabel_lump(struct merged_node *node, struct intern *labe
     struct text old = labels->strings[node->label];
     struct buffer label = {0};
     buffer_format(&label, " in %" PRIu64 "%s places, all", node->places,
-                  node->flags & NODE_FOLDED ? "+" : "");
+                  node->flags & NODE_REPORT_LUMP ? "+" : "");
     size_t tail = text_find(old, TEXT(" below "));
     buffer_append_text(&label, tail == TEXT_NOT_FOUND ? TEXT(" below the threshold")
                                                       : text_from(old, tail));

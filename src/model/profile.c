@@ -115,8 +115,8 @@ bool nodes_link(msprint_node *nodes, size_t count)
         bool is_last = end == count || nodes[end].depth < node->depth;
         node->span = (uint32_t)(end - at);
         node->ascent = 0;
-        node->flags = (uint8_t)((node->flags & NODE_FOLDED) | (node->span == 1 ? NODE_LEAF : 0) |
-                                (is_last ? NODE_LAST : 0));
+        node->flags = (uint8_t)((node->flags & NODE_REPORT_LUMP) |
+                                (node->span == 1 ? NODE_LEAF : 0) | (is_last ? NODE_LAST : 0));
     }
     return has_excess;
 }

@@ -4,7 +4,7 @@
 
 #include "base/intern.h"
 #include "base/warnings.h"
-#include "model/measure.h"
+#include "model/provenance.h"
 #include "model/record.h"
 
 /* A tree is one array in pre-order: a node's first child follows it, its sibling follows its span.
@@ -28,18 +28,15 @@ struct tree {
 struct msprint_profile {
     struct buffer name; /* the file, or ARCHIVE:MEMBER */
     struct header header;
-    enum measure measure;
-    /* A profile read from a report knows nothing below this percentage; otherwise 0. */
-    double folded_threshold;
-    bool may_be_cut;
-    bool is_window;      /* snapshots were taken out by time */
-    bool is_filtered;    /* trees hold only some stacks, while the table is still the whole run's */
+    struct provenance provenance;
+    bool lists_by_number; /* as the report that it was read from did, which was of a window */
+    bool may_be_cut, is_window, is_filtered;
     uint64_t start_time; /* of the window; otherwise 0 */
 
     struct snapshot *snapshots;
     size_t snapshot_count;
     size_t snapshot_capacity;
-    size_t thinned_count; /* snapshots that the file has and the table has not */
+    size_t dropped_count; /* snapshots that the file has and the table has not */
 
     struct tree *trees; /* in the file's order */
     size_t tree_count;

@@ -58,12 +58,12 @@ enum node_flag {
     NODE_LEAF = 1,
     NODE_LAST = 2, /* no sibling follows; set on a root too */
     /* A leaf labelled " in K+ places, ...": it stands for K children that a report left out. */
-    NODE_FOLDED = 4,
+    NODE_REPORT_LUMP = 4,
 };
 
 /* Nodes come in pre-order. The label is valid only during the call that passes the record. */
 struct node_record {
-    uint64_t bytes;    /* at most the snapshot's total, unless NODE_FOLDED */
+    uint64_t bytes;    /* at most the snapshot's total, unless NODE_REPORT_LUMP */
     const char *label; /* with its leading space, if any */
     uint32_t label_length;
     uint16_t depth; /* 0 for the root; at most LIMIT_DEPTH */

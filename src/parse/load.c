@@ -55,21 +55,20 @@ static void list_profile(struct search *search, const char *member)
 }
 
 /* The archive around the profile is damaged, so there may have been other profiles in it. */
-static msprint_error *hear_of_damage(struct search *search, const struct leaf *leaf)
+static msprint_error *note_archive_damage(struct search *search, const struct leaf *leaf)
 {
-    if (search->failure || (search->collector->profile && search->collector->profile->may_be_cut &&
-                            search->options->salvage))
+    const msprint_profile *profile = search->collector->profile;
+    if (search->failure || (profile && profile->provenance.caveats & CAVEAT_SALVAGED))
         return NULL;
     msprint_error *error = error_in_file(stream_check(leaf->stream), leaf->name);
-    return search->collector->profile ? read_salvage(error, search->options, search->collector)
-                                      : error;
+    return profile ? read_salvage(error, search->options, search->collector) : error;
 }
 
-static msprint_error *consider(void *context, const struct leaf *leaf)
+static msprint_error *read_if_best_fit(void *context, const struct leaf *leaf)
 {
     struct search *search = context;
     if (search->in_archive && !leaf->member)
-        return hear_of_damage(search, leaf);
+        return note_archive_damage(search, leaf);
     search->in_archive = leaf->member != NULL;
     enum fit fit = fit_of(leaf, search->options, false);
     if (leaf->member && (fit != FIT_NONE || source_may_be_massif(leaf->stream)))
@@ -86,7 +85,7 @@ static msprint_error *consider(void *context, const struct leaf *leaf)
     return NULL;
 }
 
-static msprint_error *judge(struct search *search)
+static msprint_error *conclude_search(struct search *search)
 {
     TRY(buffer_check(&search->profiles));
     const char *profiles = buffer_string(&search->profiles);
@@ -112,8 +111,8 @@ msprint_error *load_origin(struct origin *origin, const char *name,
 {
     *collector = (struct collector){0};
     struct search search = {.options = options, .collector = collector};
-    msprint_error *error = unwrap_visit(origin, name, consider, &search);
-    error = error ? error : judge(&search);
+    msprint_error *error = unwrap_visit(origin, name, read_if_best_fit, &search);
+    error = error ? error : conclude_search(&search);
     if (error)
         collector_deinit(collector);
     error_destroy(search.failure);
@@ -131,26 +130,26 @@ msprint_error *load_file(const char *path, const struct read_options *options,
     return error;
 }
 
-struct tour {
+struct walk {
     const struct read_options *options;
     const struct load_listener *listener;
-    bool heard;
+    bool found_any;
 };
 
-static msprint_error *tell(void *context, const struct leaf *leaf)
+static msprint_error *read_for_listener(void *context, const struct leaf *leaf)
 {
-    struct tour *tour = context;
-    if (fit_of(leaf, tour->options, tour->listener->may_skip) == FIT_NONE)
+    struct walk *walk = context;
+    if (fit_of(leaf, walk->options, walk->listener->may_skip) == FIT_NONE)
         return NULL;
-    tour->heard = true;
+    walk->found_any = true;
     struct collector collector;
     /* A failure with no bytes before it is the wrapper's, and needs no word on snapshots. */
     msprint_error *failure = !stream_peek(leaf->stream, 1).length && leaf->stream->error
                                  ? error_in_file(stream_check(leaf->stream), leaf->name)
-                                 : read_leaf(leaf, tour->options, &collector);
+                                 : read_leaf(leaf, walk->options, &collector);
     if (failure)
-        return tour->listener->hear(tour->listener->context, NULL, failure);
-    msprint_error *error = tour->listener->hear(tour->listener->context, &collector, NULL);
+        return walk->listener->receive(walk->listener->context, NULL, failure);
+    msprint_error *error = walk->listener->receive(walk->listener->context, &collector, NULL);
     collector_deinit(&collector);
     return error;
 }
@@ -161,12 +160,12 @@ msprint_error *load_each(const char *path, const struct read_options *options,
     struct origin origin;
     msprint_error *failure = origin_open(&origin, path, options->progress);
     if (!failure) {
-        struct tour tour = {options, listener, false};
-        msprint_error *error = unwrap_visit(&origin, path, tell, &tour);
+        struct walk walk = {options, listener, false};
+        msprint_error *error = unwrap_visit(&origin, path, read_for_listener, &walk);
         origin_close(&origin);
-        if (error || tour.heard || listener->may_skip)
+        if (error || walk.found_any || listener->may_skip)
             return error;
         failure = nothing_fits(options);
     }
-    return listener->hear(listener->context, NULL, error_in_file(failure, path));
+    return listener->receive(listener->context, NULL, error_in_file(failure, path));
 }

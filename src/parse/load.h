@@ -16,7 +16,7 @@ struct load_listener {
      * Gets each profile, or a failure that is the listener's to destroy: one of the two is NULL.
      * An error from it ends the loading. The collector is valid during the call.
      */
-    msprint_error *(*hear)(void *context, struct collector *collector, msprint_error *failure);
+    msprint_error *(*receive)(void *context, struct collector *collector, msprint_error *failure);
     void *context;
     /* Pass over the file itself, as over any member of an archive, if it is not massif.out. */
     bool may_skip;

@@ -1,9 +1,9 @@
-#include "parse/maps.h"
-
+/* A memory map, as in /proc/PID/maps and smaps: one snapshot, by file and then by permission. */
 #include "base/number.h"
-#include "parse/massif_line.h"
-#include "parse/pasted.h"
-#include "parse/stacks.h"
+#include "parse/pasted/clean.h"
+#include "parse/source.h"
+#include "parse/syntax.h"
+#include "parse/tree_builder.h"
 
 #include <inttypes.h>
 
@@ -20,7 +20,7 @@ struct mapping {
 
 struct maps_parser {
     struct pasted pasted;
-    struct stacks stacks;
+    struct tree_builder builder;
     struct buffer label;
     uint64_t count;
     bool is_resident;
@@ -56,8 +56,8 @@ static bool parse_range(struct text word, struct mapping *mapping)
     while (from && byte_hex_value(word.data[from - 1]) >= 0)
         from--;
     word = text_from(word, from);
-    return pasted_take_hex(&word, &mapping->start) && text_take(&word, TEXT("-")) &&
-           pasted_take_hex(&word, &mapping->end) && !word.length;
+    return number_take_hex(&word, &mapping->start) && text_take(&word, TEXT("-")) &&
+           number_take_hex(&word, &mapping->end) && !word.length;
 }
 
 static bool find_mapping(struct text line, struct mapping *mapping)
@@ -76,16 +76,16 @@ static bool take_file_fields(struct text *rest)
 {
     uint64_t unused;
     *rest = text_trim_start(*rest);
-    if (!pasted_take_hex(rest, &unused))
+    if (!number_take_hex(rest, &unused))
         return false;
     struct text device = pasted_take_word(rest);
     struct text inode = pasted_take_word(rest);
-    return pasted_take_hex(&device, &unused) && text_take(&device, TEXT(":")) &&
-           pasted_take_hex(&device, &unused) && number_take(&inode, &unused) == NUMBER_OK &&
+    return number_take_hex(&device, &unused) && text_take(&device, TEXT(":")) &&
+           number_take_hex(&device, &unused) && number_take(&inode, &unused) == NUMBER_OK &&
            !inode.length;
 }
 
-bool maps_claims(struct text line)
+static bool claims(struct text line)
 {
     struct mapping mapping;
     return find_mapping(line, &mapping) && take_file_fields(&mapping.rest);
@@ -97,7 +97,7 @@ static msprint_error *charge_last(struct maps_parser *parser)
         parser->is_resident = parser->last.has_rss;
     msprint_error *error =
         parser->is_resident == parser->last.has_rss
-            ? stacks_charge(&parser->stacks, parser->last.node, parser->last.bytes)
+            ? tree_builder_charge(&parser->builder, parser->last.node, parser->last.bytes)
             : error_create(ERROR_DAMAGED,
                            "this mapping has %s 'Rss:' line, unlike the first: part of the "
                            "listing is missing",
@@ -111,14 +111,14 @@ static msprint_error *descend(struct maps_parser *parser, struct text name)
     buffer_append_text(&parser->label, TEXT(" "));
     buffer_append_text(&parser->label, name);
     TRY(buffer_check(&parser->label));
-    return stacks_descend(&parser->stacks, &parser->last.node, buffer_text(&parser->label));
+    return tree_builder_descend(&parser->builder, &parser->last.node, buffer_text(&parser->label));
 }
 
 static msprint_error *add_mapping(struct maps_parser *parser, struct mapping mapping,
                                   struct text line)
 {
     if (!take_file_fields(&mapping.rest))
-        return massif_unexpected(MAPPING_FORM, line);
+        return syntax_unexpected(MAPPING_FORM, line);
     if (mapping.end <= mapping.start)
         return error_create(ERROR_DAMAGED, "the mapping does not end after its start");
     if (mapping.end <= parser->last.end) {
@@ -154,9 +154,9 @@ static msprint_error *read_rss(struct maps_parser *parser, struct text line)
     uint64_t size;
     enum number_result result = number_take(&rest, &size);
     if (result == NUMBER_TOO_LARGE || (result == NUMBER_OK && size > UINT64_MAX / KIBIBYTE))
-        return massif_number_too_large();
+        return syntax_number_too_large();
     if (result != NUMBER_OK || !pasted_take(&rest, "kB"))
-        return parser->last.has_rss ? NULL : massif_unexpected("'Rss: N kB'", line);
+        return parser->last.has_rss ? NULL : syntax_unexpected("'Rss: N kB'", line);
     if (parser->last.has_rss)
         return error_create(ERROR_DAMAGED, "a second 'Rss:' line for one mapping: the line that "
                                            "starts its own is missing");
@@ -185,30 +185,33 @@ static msprint_error *read_map(struct maps_parser *parser, struct collector *col
 {
     msprint_profile *profile = collector->profile;
     const struct lines *lines = parser->pasted.lines;
-    TRY(stacks_init(&parser->stacks, TEXT(" (page allocation syscalls) all mappings, by file and "
-                                          "then by permission")));
+    TRY(tree_builder_init(&parser->builder,
+                          TEXT(" (page allocation syscalls) all mappings, by file and "
+                               "then by permission")));
     TRY(read_mappings(parser));
     if (!parser->count)
         return error_at_line(
             error_create(ERROR_REFUSED, "not a memory map: no line has the form " MAPPING_FORM), 1);
     TRY(charge_last(parser));
-    TRY(stacks_describe(&profile->header, parser->is_resident ? MEASURE_RESIDENT : MEASURE_MAPPED));
-    TRY(stacks_yield(&parser->stacks, 0, collector));
+    TRY(tree_builder_describe(profile, parser->is_resident ? MEASURE_RESIDENT : MEASURE_MAPPED));
+    TRY(tree_builder_yield(&parser->builder, 0, collector));
     if (!lines->lacks_final_feed || parser->last.line != lines_number(lines))
         return NULL;
-    profile->may_be_cut = true;
+    profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
     return warnings_add(&profile->warnings, profile_name(profile),
                         "line %" PRIu64 ", the last, has no line feed: the map may be cut short",
                         parser->last.line);
 }
 
-msprint_error *maps_parse(struct lines *lines, struct collector *collector)
+static msprint_error *parse(struct lines *lines, struct collector *collector)
 {
     struct maps_parser parser = {.pasted.lines = lines};
     msprint_error *error = read_map(&parser, collector);
     error = error_first(error, parser.second_map);
     pasted_deinit(&parser.pasted);
-    stacks_deinit(&parser.stacks);
+    tree_builder_deinit(&parser.builder);
     buffer_deinit(&parser.label);
-    return error && error->kind != ERROR_SYSTEM ? error_at_line(error, lines_number(lines)) : error;
+    return syntax_locate(error, lines);
 }
+
+const struct source source_maps = {"maps", "a memory map", claims, parse};

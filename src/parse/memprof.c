@@ -1,14 +1,15 @@
 /*
+ * The text dumps of LLVM's MemProf, full or terse: a snapshot for each dump.
+ *
  * A dump lists a record for each stack that allocated, and then the stacks. MemProf never clears
  * its table and adds every live block to it at each dump, so a snapshot holds what a dump adds.
  */
-#include "parse/memprof.h"
-
 #include "base/number.h"
-#include "parse/massif_line.h"
 #include "parse/memprof_frame.h"
-#include "parse/pasted.h"
-#include "parse/stacks.h"
+#include "parse/pasted/clean.h"
+#include "parse/source.h"
+#include "parse/syntax.h"
+#include "parse/tree_builder.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -38,7 +39,7 @@ struct memprof_parser {
     struct intern ids; /* numbers the sites */
     struct site *sites;
     size_t site_capacity;
-    struct stacks stacks;
+    struct tree_builder builder;
     struct buffer label;
     uint64_t time;
     uint64_t announced_id; /* of a full record, whose figures are on its next line */
@@ -52,7 +53,7 @@ struct memprof_parser {
     bool spaces_stacks; /* some line has come between a stack and the next */
 };
 
-bool memprof_claims(struct text line)
+static bool claims(struct text line)
 {
     return text_contains(line, TEXT(FULL_KEY)) ||
            (pasted_seek(&line, TEXT(TERSE_KEY)) && line.length && byte_is_digit(line.data[0]) &&
@@ -87,16 +88,17 @@ static msprint_error *charge_site(struct memprof_parser *parser, const struct si
         return NULL;
     uint32_t node = site->node;
     if (node == MERGE_ROOT)
-        TRY(stacks_descend(&parser->stacks, &node, TEXT(" (no caller known)")));
-    return stacks_charge(&parser->stacks, node, site->now.bytes - site->before.bytes);
+        TRY(tree_builder_descend(&parser->builder, &node, TEXT(" (no caller known)")));
+    return tree_builder_charge(&parser->builder, node, site->now.bytes - site->before.bytes);
 }
 
 static msprint_error *start_dump(struct memprof_parser *parser)
 {
     parser->has_records = parser->has_stacks = parser->is_open = false;
-    stacks_deinit(&parser->stacks);
-    return stacks_init(&parser->stacks,
-                       TEXT(" (heap allocation functions) malloc/new/new[], as MemProf saw them"));
+    tree_builder_deinit(&parser->builder);
+    return tree_builder_init(
+        &parser->builder,
+        TEXT(" (heap allocation functions) malloc/new/new[], as MemProf saw them"));
 }
 
 /* Forgets the sites that have no record, so that no dump pays for the stacks of earlier ones. */
@@ -120,9 +122,9 @@ static msprint_error *end_dump(struct memprof_parser *parser)
 {
     for (size_t i = 0; i < parser->ids.count; i++)
         TRY(charge_site(parser, &parser->sites[i]));
-    if (__builtin_add_overflow(parser->time, parser->stacks.bytes, &parser->time))
-        return massif_number_too_large();
-    TRY(stacks_yield(&parser->stacks, parser->time, parser->collector));
+    if (__builtin_add_overflow(parser->time, parser->builder.bytes, &parser->time))
+        return syntax_number_too_large();
+    TRY(tree_builder_yield(&parser->builder, parser->time, parser->collector));
     TRY(keep_recorded_sites(parser));
     return start_dump(parser);
 }
@@ -157,7 +159,7 @@ static msprint_error *add_record(struct memprof_parser *parser, uint64_t id, uin
     if (!multiply_out(blocks, average, &bytes) ||
         __builtin_add_overflow(now->bytes, bytes, &now->bytes) ||
         __builtin_add_overflow(now->blocks, blocks, &now->blocks))
-        return massif_number_too_large();
+        return syntax_number_too_large();
     return NULL;
 }
 
@@ -168,9 +170,9 @@ static msprint_error *take_figure(struct text *rest, int scale, uint64_t *value,
     enum number_result result =
         scale ? number_take_real(rest, scale, value) : number_take(rest, value);
     if (result == NUMBER_TOO_LARGE)
-        return massif_number_too_large();
+        return syntax_number_too_large();
     if (result != NUMBER_OK || !pasted_take(rest, then))
-        return massif_unexpected("the figures of a MemProf record", figure);
+        return syntax_unexpected("the figures of a MemProf record", figure);
     return NULL;
 }
 
@@ -243,7 +245,7 @@ static msprint_error *add_frame(struct memprof_parser *parser, const struct memp
     buffer_truncate(&parser->label, 0);
     memprof_frame_label(frame, &parser->label);
     TRY(buffer_check(&parser->label));
-    return stacks_descend(&parser->stacks, &site->node, buffer_text(&parser->label));
+    return tree_builder_descend(&parser->builder, &site->node, buffer_text(&parser->label));
 }
 
 static msprint_error *missing_figures(void)
@@ -261,7 +263,7 @@ static msprint_error *read_other_line(struct memprof_parser *parser, struct text
     if (parser->is_open && text_contains(line, TEXT("<empty stack>")))
         return add_frame(parser, &(struct memprof_frame){.symbol = TEXT("")});
     bool is_stack = pasted_seek(&line, TEXT("Stack for id "));
-    if (!is_stack && !memprof_claims(line))
+    if (!is_stack && !claims(line))
         return NULL;
     if (parser->is_announced)
         return missing_figures();
@@ -295,7 +297,7 @@ static msprint_error *read_lines(struct memprof_parser *parser)
 static msprint_error *read_dumps(struct memprof_parser *parser)
 {
     msprint_profile *profile = parser->collector->profile;
-    TRY(stacks_describe(&profile->header, MEASURE_MEMPROF));
+    TRY(tree_builder_describe(profile, MEASURE_MEMPROF));
     TRY(start_dump(parser));
     TRY(read_lines(parser));
     if (!parser->has_records)
@@ -309,19 +311,21 @@ static msprint_error *read_dumps(struct memprof_parser *parser)
     TRY(end_dump(parser));
     if (!parser->ends_in_frame || !parser->spaces_stacks)
         return NULL;
-    profile->may_be_cut = true;
+    profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
     return warnings_add(&profile->warnings, profile_name(profile),
                         "no empty line ends the last stack: the file may be cut short");
 }
 
-msprint_error *memprof_parse(struct lines *lines, struct collector *collector)
+static msprint_error *parse(struct lines *lines, struct collector *collector)
 {
     struct memprof_parser parser = {.pasted.lines = lines, .collector = collector};
     msprint_error *error = read_dumps(&parser);
     pasted_deinit(&parser.pasted);
     intern_deinit(&parser.ids);
     free(parser.sites);
-    stacks_deinit(&parser.stacks);
+    tree_builder_deinit(&parser.builder);
     buffer_deinit(&parser.label);
-    return error && error->kind != ERROR_SYSTEM ? error_at_line(error, lines_number(lines)) : error;
+    return syntax_locate(error, lines);
 }
+
+const struct source source_memprof = {"memprof", "a MemProf dump", claims, parse};

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "model/frame.h"
-#include "parse/pasted.h"
+#include "parse/pasted/clean.h"
 
 #include <inttypes.h>
 
@@ -10,7 +10,7 @@ bool memprof_frame_find(struct text line, struct memprof_frame *frame)
 {
     while (pasted_seek(&line, TEXT("#"))) {
         if (number_take(&line, &frame->index) == NUMBER_OK && pasted_take(&line, "0x") &&
-            pasted_take_hex(&line, &frame->address)) {
+            number_take_hex(&line, &frame->address)) {
             frame->symbol = text_trim(line);
             return true;
         }

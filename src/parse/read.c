@@ -1,9 +1,9 @@
 #include "parse/read.h"
 
 #include "base/number.h"
-#include "input/ahead.h"
-#include "parse/deferred.h"
-#include "parse/split.h"
+#include "input/read_ahead.h"
+#include "parse/massif/deferred.h"
+#include "parse/massif/split.h"
 
 enum { BYTES_PER_THREAD = 2 * 1024 * 1024, CHECKSUM_SEARCH = 32 * 1024 * 1024 };
 
@@ -60,10 +60,10 @@ static msprint_error *parse_leaf(const struct leaf *leaf, const struct read_opti
                               leaf->plain->size >= bytes_per_thread(options);
     if (leaf->plain || options->threads < 2)
         return parse_stream(leaf, leaf->stream, source, options, collector);
-    struct ahead ahead;
-    ahead_init(&ahead, leaf->stream, bytes_per_thread(options));
+    struct read_ahead ahead;
+    read_ahead_init(&ahead, leaf->stream, bytes_per_thread(options));
     msprint_error *error = parse_stream(leaf, &ahead.stream, source, options, collector);
-    ahead_deinit(&ahead);
+    read_ahead_deinit(&ahead);
     return error;
 }
 
@@ -80,7 +80,7 @@ msprint_error *read_salvage(msprint_error *error, const struct read_options *opt
     if (!options->salvage)
         return error_append(error, "; --salvage reads the %s whole snapshot%s before this",
                             count.string, plural);
-    collector->profile->may_be_cut = true;
+    collector->profile->provenance.caveats |= CAVEAT_SALVAGED;
     msprint_error *failure =
         warnings_add(&collector->profile->warnings, "",
                      "%s; salvaged the %s whole snapshot%s before this and left out the rest%s",
@@ -98,9 +98,8 @@ msprint_error *read_leaf(const struct leaf *leaf, const struct read_options *opt
     error = read_salvage(error, options, collector);
     if (!error && collector->defers_trees)
         error = error_in_file(deferred_read(leaf->plain, collector), leaf->name);
+    error = error ? error : collector_finish(collector);
     if (error)
         collector_deinit(collector);
-    else
-        collector_finish(collector);
     return error;
 }

@@ -1,25 +1,31 @@
 #include "parse/source.h"
 
 #include "parse/foreign.h"
-#include "parse/maps.h"
-#include "parse/massif.h"
-#include "parse/memprof.h"
-#include "parse/report_source.h"
+#include "parse/massif/massif.h"
+#include "parse/pasted/pasted.h"
 
 enum { FIRST_LOOK = 256, LIMIT_PREAMBLE = 1024 * 1024, HEADER_ALLOWANCE = 4096 };
 
-const struct source source_massif = {"massif", massif_parse};
-static const struct source source_report = {"report", report_parse};
-static const struct source source_memprof = {"memprof", memprof_parse};
-static const struct source source_maps = {"maps", maps_parse};
+const struct source source_massif = {.parse = massif_parse};
+static const struct source source_pasted_report = {.parse = pasted_report_parse};
+
+#define SOURCE_ADDRESS(name) &source_##name,
+const struct source *const named_sources[] = {NAMED_SOURCES(SOURCE_ADDRESS) NULL};
 
 const struct source *source_named(const char *name)
 {
-    static const struct source *const sources[] = {&source_memprof, &source_maps};
-    for (size_t i = 0; i < COUNT_OF(sources); i++)
-        if (strcmp(sources[i]->name, name) == 0)
-            return sources[i];
-    return NULL;
+    const struct source *const *source = named_sources;
+    while (*source && strcmp((*source)->name, name) != 0)
+        source++;
+    return *source;
+}
+
+const struct source *source_claiming(struct text line)
+{
+    const struct source *const *source = named_sources;
+    while (*source && !(*source)->claims(line))
+        source++;
+    return *source;
 }
 
 /* Where massif.out starts in *head, or TEXT_NOT_FOUND. */
@@ -34,7 +40,8 @@ static size_t locate_massif(struct stream *stream, struct text *head, bool *sett
     if (*settled)
         return start;
     /* A document that shows a report often quotes the start of massif.out too. */
-    bool is_massif = start <= LIMIT_PREAMBLE && !foreign_describe(*head) && !report_is_in(*head);
+    bool is_massif =
+        start <= LIMIT_PREAMBLE && !foreign_describe(*head) && !pasted_report_is_in(*head);
     return is_massif ? start : TEXT_NOT_FOUND;
 }
 
@@ -75,6 +82,6 @@ msprint_error *source_recognize(struct stream *stream, const struct source *aske
     if (foreign)
         return error_at_line(error_create(ERROR_REFUSED, "%s", foreign), 1);
     /* A report can start anywhere in a log, so only its parser can tell that there is none. */
-    *source = &source_report;
+    *source = &source_pasted_report;
     return NULL;
 }

@@ -5,16 +5,26 @@
 #include "input/lines.h"
 #include "model/collector.h"
 
+/* One that must be asked for by name. It is a file that defines source_NAME, and a row below. */
 struct source {
     const char *name; /* as --input-format has it */
+    const char *noun; /* for messages: "a memory map" */
+    bool (*claims)(struct text line);
     /* Fills in the header and yields at least one snapshot, or fails. */
     msprint_error *(*parse)(struct lines *lines, struct collector *collector);
 };
 
-extern const struct source source_massif;
+#define NAMED_SOURCES(X) X(memprof) X(maps)
 
-/* For --input-format; NULL if there is none of that name. */
+#define SOURCE_DECLARATION(name) extern const struct source source_##name;
+NAMED_SOURCES(SOURCE_DECLARATION)
+extern const struct source source_massif;
+/* NULL ends it. */
+extern const struct source *const named_sources[];
+
+/* Each gives NULL if there is none. */
 const struct source *source_named(const char *name);
+const struct source *source_claiming(struct text line);
 
 /* Whether the stream holds massif.out, or fails too early to tell. Reads at most 1 MiB ahead. */
 bool source_may_be_massif(struct stream *stream);

@@ -10,7 +10,7 @@ cp "$SAMPLES"/*.massif* "$SAMPLES/cache.c" .
 cc -gdwarf-4 cache.c -o cache
 
 # An example is a line that starts "$ ", with the lines that continue it.
-sed 's/\\e/\\/g' "$SOURCE/README" "$SOURCE/src/README" "$SOURCE/man/msprint.1" | awk '
+sed 's/\\e/\\/g' "$SOURCE/README" "$SOURCE/src/README" "$SOURCE"/man/*.[17] | awk '
     continued { print >script; continued = /\\$/; next }
     sub(/^ *\$ /, "") { script = sprintf("steps/%02d.sh", ++n); shown = script ".shown"
                         print >script; printf "" >shown; continued = /\\$/; next }

@@ -33,11 +33,11 @@ keys_of() {
 same keys "$SOURCE/tests/frozen/keys"
 
 cut -d ' ' -f 2 flags | grep -e -- | sort -u >long-flags
-sed -n 's/^\.It .*Fl -\([a-z-]*\).*/--\1/p' "$SOURCE/man/msprint.1" | sort -u >in-manual
+sed -n 's/^\.It .*Fl -\([a-z-]*\).*/--\1/p' "$SOURCE"/man/*.1 | sort -u >in-manual
 same in-manual long-flags
 sed 's/.*[ .]//' keys | sort -u >key-names
 while read -r key; do
-    check "the manual names the key $key" grep -q -w -e "$key" "$SOURCE/man/msprint.1"
+    check "the manual names the key $key" grep -q -w -e "$key" "$SOURCE"/man/*.1
 done <key-names
 
 need bash zsh fish

@@ -9,3 +9,15 @@ sed 's/$/\r/' seed-4 >crlf
 iconv -f latin1 -t UTF-16 seed-5 >utf16
 printf 'snapshot=0\ntime=0.5\nmem_heap_B=1\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=empty
 desc: a\nb\ncmd: c\nd\ntime_unit: s\n' >header-last
+for seed in $(seq 60); do
+    "$BUILD/tests/tools/generate" "$seed" consistent |
+        "$BUILD/msprint" --x=5 --y=4 --threshold=$((seed % 4 * 9)) - >"report-$seed"
+    [ "$(wc -c <"report-$seed")" -lt 5000 ] || { rm "report-$seed" && continue; }
+    tr -s ' \n' ' ' <"report-$seed" >"flat-$seed"
+    case $((seed % 4)) in
+    0) tr '\n' ' ' ;;
+    1) tr -s ' ' | sed 's/.*/| & | |/' ;;
+    2) sed "s/^/12:00:01 $(printf '\033')[1m/" ;;
+    3) sed '/^[- ]*$/d; s/ *$//; s/^ms_print arguments:/& --from 1 --trees=peak/' ;;
+    esac <"report-$seed" >"pasted-$seed"
+done

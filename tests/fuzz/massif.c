@@ -1,4 +1,4 @@
-/* Any bytes as massif.out, wrapped or not: every way of reading them must agree. */
+/* Any bytes as massif.out or a pasted report, wrapped or not: all ways of reading must agree. */
 #include "support/exercise.h"
 
 #include <stdlib.h>

@@ -74,7 +74,7 @@ for flavor in full bare; do
     cd "$here" || exit 1
 done
 check "a staged install" quietly make -C full install-ms_print DESTDIR="$here/stage"
-equal "installed files" "$(find stage ! -type d | wc -l)" 14
+equal "installed files" "$(find stage ! -type d | wc -l)" $((11 + $(find "$SOURCE/man" -type f | wc -l)))
 check "uninstall" quietly make -C full uninstall DESTDIR="$here/stage"
 equal "files left by uninstall" "$(find stage ! -type d)" ""
 echo valgrind >"stage$here/full-prefix/bin/ms_print"

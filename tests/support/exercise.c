@@ -2,7 +2,7 @@
 
 #include "input/archive.h"
 #include "input/decoder.h"
-#include "render/report_stream.h"
+#include "render/report/stream.h"
 
 msprint_error *drain_to_buffer(void *context, const char *bytes, size_t count)
 {

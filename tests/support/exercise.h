@@ -3,7 +3,7 @@
 #define SUPPORT_EXERCISE_H
 
 #include "parse/load.h"
-#include "render/report.h"
+#include "render/report/report.h"
 
 /* The input's name in errors and warnings. */
 #define INPUT_NAME "in"

@@ -2,8 +2,8 @@
 
 #include "analyze/invert.h"
 #include "analyze/prune.h"
-#include "render/export_chart.h"
-#include "render/export_xml.h"
+#include "render/page/chart.h"
+#include "render/xml.h"
 
 enum { SEEDS = 300 };
 

@@ -1,7 +1,7 @@
 #include "input/decoder.h"
 #include "input/library.h"
 #include "input/lines.h"
-#include "parse/massif_tree.h"
+#include "parse/massif/tree.h"
 #include "support/unit.h"
 
 #include <stdlib.h>

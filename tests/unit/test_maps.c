@@ -14,7 +14,7 @@ static void assert_total(struct text input, uint64_t total, enum measure measure
     assert_ok(load(input, &profile));
     assert_int_equal(profile->snapshot_count, 1);
     assert_int_equal(snapshot_total(profile->snapshots), total);
-    assert_int_equal(profile->measure, measure);
+    assert_int_equal(profile->provenance.measure, measure);
     profile_destroy(profile);
 }
 

@@ -127,7 +127,7 @@ TEST(the_limits_are_exact)
 
     struct collector collector;
     assert_ok(collector_init(&collector, &(struct collector_plan){0}, "in"));
-    collector.profile->thinned_count = LIMIT_SNAPSHOTS - 1;
+    collector.profile->dropped_count = LIMIT_SNAPSHOTS - 1;
     assert_ok(collector_begin(&collector, &(struct snapshot){0}));
     assert_ok(collector_end(&collector));
     assert_fails(collector_begin(&collector, &(struct snapshot){0}), "limit of 10,000,000");
@@ -226,11 +226,12 @@ TEST(a_thinned_table_is_bounded_and_keeps_the_extremes)
                       i == 777 ? 5000 : random_below(&seed, 5000),
                       i == 30 ? "peak\nn0: 0" : "empty");
     for (unsigned threads = 1; threads < 6; threads += 2) {
-        msprint_profile *profile = load_planned(
-            buffer_text(&input),
-            (struct read_options){.plan.thin = true, .threads = threads, .bytes_per_thread = 64});
+        msprint_profile *profile =
+            load_planned(buffer_text(&input), (struct read_options){.plan.downsamples = true,
+                                                                    .threads = threads,
+                                                                    .bytes_per_thread = 64});
         assert_true(profile->snapshot_capacity < 4096);
-        assert_int_equal(profile->snapshot_count + profile->thinned_count, 50000);
+        assert_int_equal(profile->snapshot_count + profile->dropped_count, 50000);
         assert_int_equal(profile_peak(profile)->number, 777);
         assert_int_equal(profile_marked(profile)->number, 30);
         assert_int_equal(profile->snapshots[profile->snapshot_count - 1].number, 49999);

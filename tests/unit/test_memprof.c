@@ -23,7 +23,7 @@ TEST(a_snapshot_holds_what_its_dump_adds)
     assert_ok(load(TEXT(MIB("1", "1", "100.00") MIB("2", "3", "10.33") STACK("1") STACK("7") STACK(
                        "2") MIB("1", "2", "100.00") MIB("2", "3", "10.33") STACK("2") STACK("1")),
                    false, &profile));
-    assert_int_equal(profile->measure, MEASURE_MEMPROF);
+    assert_int_equal(profile->provenance.measure, MEASURE_MEMPROF);
     assert_int_equal(profile->snapshot_count, 2);
     assert_int_equal(profile->snapshots[0].heap, 131);
     assert_int_equal(profile->snapshots[1].heap, 100);

@@ -216,10 +216,10 @@ TEST(hidden_children_may_precede_massifs_own_lump)
     assert_shows(TEXT(ONE_TREE TREE), TREE);
 }
 
-static double folded_threshold(struct text report)
+static double report_threshold(struct text report)
 {
     msprint_profile *profile = must_load(report);
-    double threshold = profile->folded_threshold;
+    double threshold = profile->provenance.report_threshold;
     profile_destroy(profile);
     return threshold;
 }
@@ -228,10 +228,10 @@ TEST(the_threshold_is_exact_when_the_arguments_agree_with_the_lumps)
 {
 #define FOLDED(arguments)                                                                          \
     HEAD(arguments, "1", "0") ROW("0") ROOT "->100.00% (1,000B)" LUMP("90", "02.13")
-    assert_true(folded_threshold(TEXT(FOLDED("--threshold=9 x --threshold=2.126%"))) == 2.126);
-    assert_true(folded_threshold(TEXT(FOLDED("--threshold 2.134 x"))) == 2.134);
-    assert_true(folded_threshold(TEXT(FOLDED("--threshold=9 x"))) == 2.13);
-    assert_true(folded_threshold(TEXT(ONE_TREE WHOLE_CHILD "  \n")) == 0);
+    assert_true(report_threshold(TEXT(FOLDED("--threshold=9 x --threshold=2.126%"))) == 2.126);
+    assert_true(report_threshold(TEXT(FOLDED("--threshold 2.134 x"))) == 2.134);
+    assert_true(report_threshold(TEXT(FOLDED("--threshold=9 x"))) == 2.13);
+    assert_true(report_threshold(TEXT(ONE_TREE WHOLE_CHILD "  \n")) == 0);
 }
 
 static void start_tree(struct buffer *out, const char *titles, unsigned total)

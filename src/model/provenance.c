@@ -1,0 +1,104 @@
+#include "model/provenance.h"
+
+#define COMMENT "# msprint: "
+#define KEYS "provenance:"
+/* Release 1.0 marked a filtered export with these words alone, so they must not change. */
+#define FILTERED "the trees are filtered; the snapshots' totals are still the whole run's"
+
+static const struct {
+    const char *key;
+    const char *meaning;
+    const char *in_description; /* stored files hold these words, so they must not change */
+} measures[] = {
+    [MEASURE_HEAP] = {"heap", "live heap", NULL},
+    [MEASURE_PAGES] = {"pages", "address space (--pages-as-heap=yes), not live heap",
+                       "--pages-as-heap=yes"},
+    [MEASURE_MEMPROF] = {"memprof",
+                         "an upper bound on live heap: live at each MemProf dump, or freed since "
+                         "the one before",
+                         "live at each MemProf dump"},
+    [MEASURE_MAPPED] = {"mapped", "address space from a memory map, not live heap",
+                        "address space from a memory map"},
+    [MEASURE_RESIDENT] = {"resident", "resident pages (Rss) from a memory map, not live heap",
+                          "resident pages (Rss)"},
+};
+
+/* By the number of the caveat's bit. */
+static const struct {
+    const char *key;
+    const char *clause;
+} caveats[] = {
+    {"filtered", FILTERED},
+    {"window", "this is only part of a run: a window of its time"},
+    {"salvaged", "this was salvaged from a damaged file, and the rest of the run is missing"},
+    {"may_be_cut", "the file may be cut short"},
+    {"fragment", "this is only a fragment of a report, and the rest of the run is missing"},
+    {"undercount", "its source left out some of the memory, so the true figures are higher"},
+};
+
+const char *measure_key(enum measure measure)
+{
+    return measures[measure].key;
+}
+
+const char *measure_meaning(enum measure measure)
+{
+    return measures[measure].meaning;
+}
+
+const char *caveat_key(enum caveat caveat)
+{
+    return caveats[__builtin_ctz(caveat)].key;
+}
+
+msprint_error *provenance_describe(const struct provenance *provenance, const char *file,
+                                   struct warnings *clauses)
+{
+    if (provenance->measure != MEASURE_HEAP)
+        TRY(warnings_add(clauses, file, "the bytes are %s", measure_meaning(provenance->measure)));
+    for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
+        if (provenance->caveats >> bit & 1)
+            TRY(warnings_add(clauses, file, "%s", caveats[bit].clause));
+    return NULL;
+}
+
+msprint_error *provenance_write_comments(const struct provenance *provenance, struct buffer *out)
+{
+    if (!provenance->caveats && provenance->measure <= MEASURE_PAGES)
+        return NULL;
+    buffer_format(out, COMMENT KEYS " %s", measure_key(provenance->measure));
+    for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
+        if (provenance->caveats >> bit & 1)
+            buffer_format(out, " %s", caveats[bit].key);
+    buffer_append_text(out, TEXT("\n"));
+    struct warnings clauses = {0};
+    msprint_error *error = provenance_describe(provenance, "", &clauses);
+    for (const char *each = NULL; (each = warnings_next(&clauses, each));)
+        buffer_format(out, COMMENT "%s\n", each);
+    warnings_deinit(&clauses);
+    return error_first(error, buffer_check(out));
+}
+
+void provenance_read_comment(struct provenance *provenance, struct text line)
+{
+    if (text_starts(line, TEXT(COMMENT FILTERED)))
+        provenance->caveats |= CAVEAT_FILTERED;
+    if (!text_take(&line, TEXT(COMMENT KEYS)))
+        return;
+    for (line = text_trim(line); line.length;) {
+        struct text key = text_split(&line, ' ');
+        for (size_t i = 0; i < COUNT_OF(measures); i++)
+            if (text_equals(key, text_of(measures[i].key)))
+                provenance->measure = (enum measure)i;
+        for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
+            if (text_equals(key, text_of(caveats[bit].key)))
+                provenance->caveats |= 1U << bit;
+    }
+}
+
+void provenance_read_description(struct provenance *provenance, struct text description)
+{
+    for (size_t i = MEASURE_PAGES; i < COUNT_OF(measures); i++)
+        if (text_contains(description, text_of(measures[i].in_description)))
+            provenance->measure = (enum measure)i;
+}

@@ -1,0 +1,42 @@
+/* What a profile's bytes measure, and how it falls short of being the whole of a run. */
+#ifndef MODEL_PROVENANCE_H
+#define MODEL_PROVENANCE_H
+
+#include "base/warnings.h"
+
+enum measure { MEASURE_HEAP, MEASURE_PAGES, MEASURE_MEMPROF, MEASURE_MAPPED, MEASURE_RESIDENT };
+
+enum caveat {
+    CAVEAT_FILTERED = 1, /* the trees hold only some stacks */
+    CAVEAT_WINDOW = 2,
+    CAVEAT_SALVAGED = 4,
+    CAVEAT_MAY_BE_CUT = 8,
+    CAVEAT_FRAGMENT = 16,   /* a tree or two of a report, with no table of the run */
+    CAVEAT_UNDERCOUNT = 32, /* its source is known to have left out some memory */
+    CAVEAT_END = 64,
+};
+
+struct provenance {
+    enum measure measure;
+    unsigned caveats;
+    /* A profile read from a report knows nothing below this percentage; otherwise 0. */
+    double report_threshold;
+};
+
+/* Names for programs, in JSON and in exports: "heap", "pages"; "filtered", "window". */
+const char *measure_key(enum measure measure);
+const char *caveat_key(enum caveat caveat);
+/* Completes "the bytes are ...". */
+const char *measure_meaning(enum measure measure);
+
+/* Adds a clause, in lower case, for each way in which this is not a whole run's live heap. */
+msprint_error *provenance_describe(const struct provenance *provenance, const char *file,
+                                   struct warnings *clauses);
+
+/* The comment lines that carry it through massif.out; none for a file as Massif wrote it. */
+msprint_error *provenance_write_comments(const struct provenance *provenance, struct buffer *out);
+void provenance_read_comment(struct provenance *provenance, struct text line);
+/* A report has no comments, and nor have release 1.0's exports: there "desc:" tells the measure. */
+void provenance_read_description(struct provenance *provenance, struct text description);
+
+#endif

@@ -1,0 +1,39 @@
+#include "parse/massif/deferred.h"
+
+#include "model/store.h"
+#include "parse/massif/tree.h"
+
+#include <stdlib.h>
+
+static msprint_error *read_tree(const struct origin *origin, const struct tree *noted,
+                                struct tree_parser *parser, struct collector *collector)
+{
+    struct origin branch;
+    struct lines lines;
+    origin_branch(&branch, origin, noted->position);
+    msprint_error *error = lines_init(&lines, &branch.stream, 0);
+    if (!error) {
+        collector_begin_tree(collector, &noted->snapshot);
+        error = tree_parser_run(parser, &lines, collector);
+        lines_deinit(&lines);
+    }
+    origin_close(&branch);
+    return error ? error : collector_end_tree(collector);
+}
+
+msprint_error *deferred_read(const struct origin *origin, struct collector *collector)
+{
+    msprint_profile *profile = collector->profile;
+    struct tree noted[STORE_MOST_CHOICES];
+    size_t count = profile->tree_count;
+    for (size_t i = 0; i < count; i++)
+        noted[i] = profile->trees[i];
+    profile->tree_count = 0;
+    collector->defers_trees = false;
+    struct tree_parser *parser = tree_parser_create();
+    msprint_error *error = parser ? NULL : error_no_memory();
+    for (size_t i = 0; !error && i < count; i++)
+        error = read_tree(origin, &noted[i], parser, collector);
+    free(parser);
+    return error;
+}

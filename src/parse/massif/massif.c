@@ -1,0 +1,309 @@
+#include "parse/massif/massif.h"
+
+#include "parse/massif/header.h"
+#include "parse/massif/tree.h"
+#include "parse/syntax.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MILLISECOND_SCALE = 3 };
+
+static bool starts_profile(struct text line)
+{
+    return massif_starts_header(line) || text_starts(line, TEXT("snapshot="));
+}
+
+bool massif_is_borne_out(struct text text)
+{
+    return text_contains(text, TEXT("\ntime_unit:")) || text_contains(text, TEXT("\nmem_heap_B="));
+}
+
+size_t massif_locate(struct text head, bool *settled)
+{
+    *settled = false;
+    bool has_title = false;
+    for (struct text rest = head; rest.length;) {
+        struct text here = rest;
+        struct text line = text_split(&rest, '\n');
+        if (!starts_profile(line)) {
+            has_title = has_title || syntax_significant(line).length;
+            continue;
+        }
+        /* Below other text, one such line may be chance: a log can say "cmd:" too. */
+        *settled = !has_title && massif_starts_header(line);
+        return *settled || massif_is_borne_out(here) ? (size_t)(here.data - head.data)
+                                                     : TEXT_NOT_FOUND;
+    }
+    return TEXT_NOT_FOUND;
+}
+
+/* The line is empty at the end of the file. */
+static ALWAYS_INLINE msprint_error *next_significant(struct lines *lines, struct text *line)
+{
+    for (bool found = true; found;) {
+        TRY(lines_next(lines, line, &found));
+        /* The usual lines need no closer look. */
+        if (line->length && line->data[0] == '#')
+            continue;
+        if (line->length && (line->data[0] > '#' || syntax_significant(*line).length))
+            break;
+    }
+    return NULL;
+}
+
+static bool is_blank_tail(struct text rest)
+{
+    return !rest.length || !syntax_significant(rest).length;
+}
+
+static msprint_error *unexpected_field(struct text key, const char *value, struct text line)
+{
+    if (!line.length)
+        return error_create(ERROR_DAMAGED, "the file is cut short before a snapshot's '%.*s' line",
+                            TEXT_ARGS(key));
+    struct buffer what = {0};
+    buffer_format(&what, "'%.*s' and %s", TEXT_ARGS(key), value);
+    msprint_error *error = what.failed ? error_no_memory() : syntax_unexpected(what.data, line);
+    buffer_deinit(&what);
+    return error;
+}
+
+/* For a field whose value was taken with this result, leaving the rest. */
+static ALWAYS_INLINE msprint_error *check_field(enum number_result result, struct text rest,
+                                                struct text key, const char *value,
+                                                struct text line)
+{
+    if (result == NUMBER_TOO_LARGE)
+        return syntax_number_too_large();
+    return result == NUMBER_OK && is_blank_tail(rest) ? NULL : unexpected_field(key, value, line);
+}
+
+static ALWAYS_INLINE bool take_key(struct text *line, struct text key)
+{
+    bool is_there = text_take(line, key);
+    if (line->length && byte_is_space(line->data[0]))
+        *line = text_trim_start(*line);
+    return is_there;
+}
+
+static ALWAYS_INLINE msprint_error *parse_field(struct text line, struct text key, uint64_t *value)
+{
+    struct text rest = line;
+    enum number_result result = take_key(&rest, key) ? number_take(&rest, value) : NUMBER_MISSING;
+    return check_field(result, rest, key, "a plain unsigned integer", line);
+}
+
+static ALWAYS_INLINE msprint_error *read_field(struct lines *lines, struct text key,
+                                               uint64_t *value)
+{
+    struct text line;
+    TRY(next_significant(lines, &line));
+    return parse_field(line, key, value);
+}
+
+static msprint_error *read_time(struct massif_parser *parser, uint64_t *time)
+{
+    struct text line;
+    TRY(next_significant(parser->lines, &line));
+    struct text rest = line;
+    enum number_result result = NUMBER_MISSING;
+    if (take_key(&rest, TEXT("time="))) {
+        struct text whole = rest;
+        if (!parser->time_scale && number_take(&whole, time) == NUMBER_OK && !whole.length)
+            return NULL;
+        result = number_take_real(&rest, parser->time_scale, time);
+    }
+    return check_field(result, rest, TEXT("time="), "an unsigned number", line);
+}
+
+static msprint_error *read_kind(struct lines *lines, uint8_t *kind)
+{
+    struct text line;
+    TRY(next_significant(lines, &line));
+    struct text rest = line;
+    if (take_key(&rest, TEXT("heap_tree=")))
+        for (*kind = SNAPSHOT_PLAIN; *kind <= SNAPSHOT_MARKED; ++*kind) {
+            struct text tail = rest;
+            if (text_take(&tail, snapshot_kind_name(*kind)) && is_blank_tail(tail))
+                return NULL;
+        }
+    return unexpected_field(TEXT("heap_tree="), "empty, detailed or peak", line);
+}
+
+static msprint_error *read_snapshot(struct massif_parser *parser, struct text first_line,
+                                    struct tree_parser *trees)
+{
+    struct lines *lines = parser->lines;
+    struct snapshot snapshot = {0};
+    TRY(parse_field(first_line, TEXT("snapshot="), &snapshot.number));
+    TRY(read_time(parser, &snapshot.time));
+    TRY(read_field(lines, TEXT("mem_heap_B="), &snapshot.heap));
+    TRY(read_field(lines, TEXT("mem_heap_extra_B="), &snapshot.extra));
+    TRY(read_field(lines, TEXT("mem_stacks_B="), &snapshot.stacks));
+    uint64_t last_size_line = lines_number(lines);
+    TRY(read_kind(lines, &snapshot.kind));
+    msprint_error *error = collector_begin(parser->collector, &snapshot);
+    if (error)
+        return error_at_line(error, last_size_line);
+    if (snapshot.kind != SNAPSHOT_PLAIN) {
+        parser->collector->tree_position = lines_position(lines) + lines_current(lines).length + 1;
+        TRY(tree_parser_run(trees, lines, parser->collector));
+    }
+    return collector_end(parser->collector);
+}
+
+/* The times were read as if in seconds, since the unit comes only now. */
+static msprint_error *read_late_header(struct massif_parser *parser)
+{
+    msprint_profile *profile = parser->collector->profile;
+    bool in_seconds;
+    lines_put_back(parser->lines);
+    TRY(massif_read_header(parser->lines, &profile->header, &in_seconds));
+    parser->header_is_last = false;
+    if (in_seconds)
+        return NULL;
+    parser->time_scale = 0;
+    for (size_t i = 0; i < profile->snapshot_count + profile->tree_count; i++) {
+        uint64_t *time = i < profile->snapshot_count
+                             ? &profile->snapshots[i].time
+                             : &profile->trees[i - profile->snapshot_count].snapshot.time;
+        *time = *time / 1000 + (*time % 1000 >= 500);
+    }
+    return NULL;
+}
+
+static msprint_error *second_profile(void)
+{
+    return error_create(ERROR_DAMAGED,
+                        "a second profile starts here; split the file at this line to read it");
+}
+
+static msprint_error *read_snapshots(struct massif_parser *parser, struct tree_parser *trees)
+{
+    struct lines *lines = parser->lines;
+    for (;;) {
+        struct text line;
+        TRY(next_significant(lines, &line));
+        if (!line.length)
+            return NULL;
+        if (massif_starts_header(line)) {
+            if (!parser->header_is_last)
+                return second_profile();
+            TRY(read_late_header(parser));
+            TRY(next_significant(lines, &line));
+            if (!line.length)
+                return NULL;
+            return starts_profile(line) ? second_profile()
+                                        : syntax_unexpected("the end of the file", line);
+        }
+        if (lines_position(lines) >= parser->stop_at ||
+            collector_count(parser->collector) >= parser->most_snapshots) {
+            parser->stopped = true;
+            parser->stopped_at = lines_position(lines);
+            lines_put_back(lines);
+            return NULL;
+        }
+        TRY(read_snapshot(parser, line, trees));
+    }
+}
+
+/* A last line that lacks its line feed and makes no sense is a cut, whatever it looks like. */
+static msprint_error *locate_error(const struct massif_parser *parser, msprint_error *error)
+{
+    if (!error || error->kind == ERROR_SYSTEM)
+        return error;
+    const struct lines *lines = parser->lines;
+    if (error->kind == ERROR_DAMAGED && lines->lacks_final_feed && lines->count)
+        error = error_append(error, "; the file is cut short in this line");
+    /* Without its header, nothing of the file can be salvaged. */
+    if (parser->header_is_last && error->kind != ERROR_SYSTEM)
+        error->kind = ERROR_REFUSED;
+    return error_at_line(error, lines_number(lines));
+}
+
+msprint_error *massif_read_snapshots(struct massif_parser *parser)
+{
+    struct tree_parser *trees = tree_parser_create();
+    parser->stopped = false;
+    msprint_error *error = trees ? read_snapshots(parser, trees) : error_no_memory();
+    free(trees);
+    return locate_error(parser, error);
+}
+
+/* A program's last output may lack its line feed, and then "desc:" is in the middle of a line. */
+static msprint_error *skip_title(struct lines *lines, struct buffer *description, struct text *line)
+{
+    for (;;) {
+        TRY(next_significant(lines, line));
+        if (!line->length || starts_profile(*line))
+            break;
+        struct text rest =
+            syntax_without_returns(text_from(*line, text_find(*line, TEXT("desc: "))));
+        buffer_truncate(description, 0);
+        if (text_starts(rest, TEXT("desc: --")) || text_equals(rest, TEXT("desc: (none)")))
+            buffer_format(description, "%.*s\n", TEXT_ARGS(rest));
+    }
+    if (!text_starts(*line, TEXT("cmd:")))
+        buffer_truncate(description, 0);
+    return NULL;
+}
+
+static msprint_error *read_comments(struct lines *lines, struct provenance *provenance)
+{
+    struct text line;
+    bool found;
+    do {
+        TRY(lines_next(lines, &line, &found));
+        provenance_read_comment(provenance, line);
+    } while (found && !syntax_significant(line).length);
+    if (found)
+        lines_put_back(lines);
+    return NULL;
+}
+
+msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
+                            struct collector *collector)
+{
+    *parser = (struct massif_parser){
+        .lines = lines, .collector = collector, .stop_at = UINT64_MAX, .most_snapshots = SIZE_MAX};
+    struct text line;
+    TRY(skip_title(lines, &collector->profile->header.description, &line));
+    if (line.length)
+        lines_put_back(lines);
+    parser->header_is_last = line.length && !massif_starts_header(line);
+    bool in_seconds = parser->header_is_last;
+    if (!parser->header_is_last)
+        TRY(locate_error(parser,
+                         massif_read_header(lines, &collector->profile->header, &in_seconds)));
+    parser->time_scale = in_seconds ? MILLISECOND_SCALE : 0;
+    return read_comments(lines, &collector->profile->provenance);
+}
+
+msprint_error *massif_end(struct massif_parser *parser)
+{
+    msprint_profile *profile = parser->collector->profile;
+    if (parser->header_is_last)
+        return locate_error(parser,
+                            error_create(ERROR_REFUSED, "the snapshots have no header: the 'cmd:' "
+                                                        "and 'time_unit:' lines are missing"));
+    if (!profile->snapshot_count)
+        return locate_error(parser, error_create(ERROR_REFUSED,
+                                                 "there is a header but no snapshot: the process "
+                                                 "was probably killed; let it exit, or take a "
+                                                 "snapshot with vgdb"));
+    if (!parser->lines->lacks_final_feed)
+        return NULL;
+    profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
+    return warnings_add(&profile->warnings, profile_name(profile),
+                        "line %" PRIu64 ", the last, has no line feed: the file may be cut short",
+                        lines_number(parser->lines));
+}
+
+msprint_error *massif_parse(struct lines *lines, struct collector *collector)
+{
+    struct massif_parser parser;
+    TRY(massif_begin(&parser, lines, collector));
+    TRY(massif_read_snapshots(&parser));
+    return massif_end(&parser);
+}

@@ -1,0 +1,36 @@
+/* The parser for massif.out. */
+#ifndef PARSE_MASSIF_MASSIF_H
+#define PARSE_MASSIF_MASSIF_H
+
+#include "input/lines.h"
+#include "model/collector.h"
+
+struct massif_parser {
+    struct lines *lines;
+    struct collector *collector;
+    int time_scale;        /* times are multiplied by 10 to this power */
+    bool header_is_last;   /* as heaptrack writes it */
+    uint64_t stop_at;      /* leave the first snapshot that starts at or past this position */
+    size_t most_snapshots; /* leave any after this many */
+    bool stopped;          /* for one of those two reasons, rather than at the end of the file */
+    uint64_t stopped_at;   /* the position of the snapshot that was left */
+};
+
+/*
+ * Where the header or the first snapshot starts, if these first bytes are massif.out; otherwise
+ * TEXT_NOT_FOUND. Sets *settled if no further bytes could change that.
+ */
+size_t massif_locate(struct text head, bool *settled);
+
+/* Whether a line that only massif.out has is in the text. */
+bool massif_is_borne_out(struct text text);
+
+/* The three steps of massif_parse, for parse/split.c. The lines may be replaced between them. */
+msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
+                            struct collector *collector);
+msprint_error *massif_read_snapshots(struct massif_parser *parser);
+msprint_error *massif_end(struct massif_parser *parser);
+
+msprint_error *massif_parse(struct lines *lines, struct collector *collector);
+
+#endif

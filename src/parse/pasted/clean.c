@@ -1,0 +1,91 @@
+#include "parse/pasted/clean.h"
+
+#include "parse/syntax.h"
+
+#define NO_BREAK_SPACE TEXT("\302\240")
+
+void pasted_deinit(struct pasted *pasted)
+{
+    buffer_deinit(&pasted->cleaned);
+}
+
+/* What follows "ESC [": parameters, and then one final byte. */
+static struct text after_control_sequence(struct text rest)
+{
+    size_t length = 0;
+    while (length < rest.length && rest.data[length] >= '0' && rest.data[length] <= '?')
+        length++;
+    return text_from(rest, length + 1);
+}
+
+static void append_cleaned(struct buffer *out, struct text rest)
+{
+    while (rest.length) {
+        if (text_take(&rest, TEXT("\033["))) {
+            rest = after_control_sequence(rest);
+        } else if (text_take(&rest, NO_BREAK_SPACE)) {
+            buffer_append_text(out, TEXT(" "));
+        } else {
+            buffer_append(out, rest.data, 1);
+            rest = text_from(rest, 1);
+        }
+    }
+}
+
+msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found)
+{
+    TRY(lines_next(pasted->lines, line, found));
+    if (memchr(line->data, '\033', line->length) || text_contains(*line, NO_BREAK_SPACE)) {
+        buffer_truncate(&pasted->cleaned, 0);
+        append_cleaned(&pasted->cleaned, *line);
+        TRY(buffer_check(&pasted->cleaned));
+        *line = buffer_text(&pasted->cleaned);
+    }
+    *line = syntax_without_returns(*line);
+    return NULL;
+}
+
+unsigned pasted_cell_bars(struct text line)
+{
+    line = text_trim(line);
+    if (!text_starts(line, TEXT("|")))
+        return 0;
+    return text_ends(line, TEXT(" | |")) ? 2 : text_ends(line, TEXT(" |"));
+}
+
+struct text pasted_without_bars(struct text line, unsigned bars)
+{
+    for (; bars && text_ends(text_trim_end(line), TEXT(" |")); bars--)
+        line.length = text_trim_end(line).length - 2;
+    return line;
+}
+
+struct text pasted_take_word(struct text *rest)
+{
+    struct text from = text_trim_start(*rest);
+    size_t length = 0;
+    while (length < from.length && !byte_is_space(from.data[length]))
+        length++;
+    *rest = text_from(from, length);
+    return text_upto(from, length);
+}
+
+bool pasted_take(struct text *rest, const char *phrase)
+{
+    struct text left = *rest;
+    for (struct text words = text_of(phrase); words.length;) {
+        left = text_trim_start(left);
+        if (!text_take(&left, text_split(&words, ' ')))
+            return false;
+    }
+    *rest = left;
+    return true;
+}
+
+bool pasted_seek(struct text *rest, struct text key)
+{
+    size_t at = text_find(*rest, key);
+    if (at != TEXT_NOT_FOUND)
+        *rest = text_from(*rest, at + key.length);
+    return at != TEXT_NOT_FOUND;
+}

@@ -1,0 +1,76 @@
+#include "parse/pasted/indent.h"
+
+/* Each level adds "| " or two spaces to a stem. */
+enum { LEVEL = 2 };
+
+static size_t depth_of(const struct printed_tree *tree, const struct printed_node *node)
+{
+    return node == tree->nodes ? 0 : node->stem.length / LEVEL + 1;
+}
+
+/* Sets has_bar from the node's own stem, whose trailing spaces may be gone. */
+static bool read_own_stem(struct printed_tree *tree, struct printed_node *node, struct text stem)
+{
+    struct text inherited = printed_text(tree, node->stem);
+    struct text marks = text_trim_end(stem);
+    node->has_bar = node != tree->nodes && !node->is_report_lump &&
+                    marks.length == inherited.length + 1 && text_ends(marks, TEXT("|"));
+    return node->has_bar ? text_starts(marks, inherited)
+                         : text_equals(marks, text_trim_end(inherited));
+}
+
+/* A leaf and a lump are followed by one line of stem, which is lost only if it is blank. */
+static bool close_leaf(struct printed_tree *tree, struct printed_node *leaf, size_t next_bars)
+{
+    struct text closing = printed_text(tree, leaf->closing);
+    size_t full_length = leaf->is_report_lump ? leaf->stem.length : LEVEL * depth_of(tree, leaf);
+    return read_own_stem(tree, leaf, closing) &&
+           leaf->gap_bars == leaf->own_bars + leaf->has_bar + next_bars &&
+           (closing.length <= full_length || (leaf->is_report_lump && !text_trim(closing).length));
+}
+
+/* From a leaf up to the node at this depth; NULL if one on the way promises a further sibling. */
+static struct printed_node *climb(struct printed_tree *tree, struct printed_node *node,
+                                  size_t depth)
+{
+    for (; depth_of(tree, node) > depth; node = &tree->nodes[node->parent])
+        if (node->has_bar)
+            return NULL;
+    return node;
+}
+
+static bool place(struct printed_tree *tree, size_t index)
+{
+    struct printed_node *node = &tree->nodes[index];
+    struct printed_node *previous = node - 1;
+    struct text stem = printed_text(tree, node->stem);
+    size_t depth = depth_of(tree, node);
+    if (!node->starts_line || stem.length % LEVEL || depth > depth_of(tree, previous) + 1)
+        return false;
+    if (depth > depth_of(tree, previous)) {
+        node->parent = index - 1;
+        return !previous->is_report_lump && previous->gap_bars == node->own_bars &&
+               read_own_stem(tree, previous, stem);
+    }
+    const struct printed_node *elder =
+        close_leaf(tree, previous, node->own_bars) ? climb(tree, previous, depth) : NULL;
+    if (!elder || elder->is_report_lump || !(elder->has_bar || node->is_report_lump))
+        return false;
+    node->parent = elder->parent;
+    return text_equals(stem, printed_text(tree, elder->stem));
+}
+
+msprint_error *report_indent_shape(struct printed_tree *tree)
+{
+    for (size_t i = 1; i < tree->count; i++)
+        if (!place(tree, i))
+            return error_at_line(error_create(ERROR_DAMAGED,
+                                              "this node's indentation does not follow from the "
+                                              "lines above: part of the tree is missing"),
+                                 tree->nodes[i].line);
+    struct printed_node *last = printed_last(tree);
+    if (close_leaf(tree, last, 0) && climb(tree, last, 0))
+        return NULL;
+    return error_at_line(error_create(ERROR_DAMAGED, "the tree is cut short after this node"),
+                         last->line);
+}

@@ -1,0 +1,30 @@
+/* For sources that list stacks in no order: gathers them into one snapshot and its tree. */
+#ifndef PARSE_TREE_BUILDER_H
+#define PARSE_TREE_BUILDER_H
+
+#include "model/collector.h"
+#include "model/merge.h"
+
+struct tree_builder {
+    struct intern labels;
+    struct merge merge;
+    uint64_t bytes; /* of all the stacks */
+};
+
+/* Deinit it even after a failure. */
+msprint_error *tree_builder_init(struct tree_builder *builder, struct text root_label);
+/* Accepts one that is all zero. */
+void tree_builder_deinit(struct tree_builder *builder);
+
+/* Moves *at, which starts as MERGE_ROOT, one frame outward. The caller keeps to LIMIT_DEPTH. */
+msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *at, struct text label);
+/* Ends a stack here. */
+msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t at, uint64_t bytes);
+/* Yields the collector's next snapshot. Only the deinit can follow. */
+msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time,
+                                  struct collector *collector);
+
+/* Writes the header of a source that names no command and has no clock. */
+msprint_error *tree_builder_describe(msprint_profile *profile, enum measure measure);
+
+#endif

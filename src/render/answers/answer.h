@@ -1,0 +1,37 @@
+/* The answers of summary, top, growth, diff and check, each as a table, JSON or CSV. */
+#ifndef RENDER_ANSWERS_ANSWER_H
+#define RENDER_ANSWERS_ANSWER_H
+
+#include "analyze/budget.h"
+#include "analyze/growth.h"
+#include "analyze/runs.h"
+#include "analyze/survey.h"
+#include "render/table.h"
+
+enum layout { LAYOUT_TABLE, LAYOUT_JSON, LAYOUT_CSV, LAYOUT_MARKDOWN };
+
+struct answer {
+    struct writer *out;
+    enum layout layout;
+    struct table_style style;
+    size_t row_limit; /* 0 for the default: 20 in a table, and all otherwise */
+    const struct warnings *warnings;
+};
+
+void answer_summary(const struct answer *answer, const struct runs *runs);
+
+struct top_options {
+    bool cumulative;
+    bool stacks;
+};
+void answer_top(const struct answer *answer, const struct survey *survey,
+                struct top_options options);
+
+void answer_growth(const struct answer *answer, const struct history *history,
+                   const struct growth *growth);
+void answer_diff(const struct answer *answer, const struct survey sides[SIDES],
+                 const struct diff *diff);
+void answer_check(const struct answer *answer, const struct runs *runs,
+                  const struct budget *budget);
+
+#endif

@@ -1,0 +1,113 @@
+#include "render/answers/parts.h"
+
+enum { TABLE_ROWS = 20 };
+
+size_t answer_shown(const struct answer *answer, size_t count)
+{
+    size_t limit = answer->row_limit;
+    if (!limit)
+        limit = answer->layout == LAYOUT_TABLE ? TABLE_ROWS : SIZE_MAX;
+    return count < limit ? count : limit;
+}
+
+struct numeral answer_change(const uint64_t bytes[SIDES], bool for_people)
+{
+    uint64_t size = change_size(bytes);
+    struct numeral numeral = for_people ? number_grouped(size) : number_plain(size);
+    if (bytes[NEW] < bytes[OLD] || (for_people && size)) {
+        memmove(numeral.string + 1, numeral.string, ++numeral.length);
+        numeral.string[0] = bytes[NEW] < bytes[OLD] ? '-' : '+';
+    }
+    return numeral;
+}
+
+struct numeral answer_percent(uint64_t part, uint64_t whole)
+{
+    double percent = whole ? 100 * (double)part / (double)whole : 0;
+    struct numeral numeral = number_fixed(percent, 1);
+    memcpy(numeral.string + numeral.length++, "%", 2);
+    return numeral;
+}
+
+const char *answer_time_unit(const msprint_profile *profile)
+{
+    static const char *const words[] = {
+        [TIME_INSTRUCTIONS] = "instructions", [TIME_MILLISECONDS] = "ms", [TIME_BYTES] = "bytes"};
+    return words[profile->header.time_unit];
+}
+
+void answer_caveats(const struct answer *answer, const msprint_profile *profile)
+{
+    if (profile->provenance.measure != MEASURE_HEAP)
+        table_paragraph(&answer->style, TONE_PLAIN, answer->out, "The bytes are %s.",
+                        measure_meaning(profile->provenance.measure));
+    if (profile->is_filtered)
+        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
+                        "The rows are filtered; a snapshot's total is still the whole run's.");
+}
+
+void answer_profile_members(struct json *json, const msprint_profile *profile)
+{
+    json_string(json, "file", profile_name(profile));
+    json_text(json, "command", buffer_text(&profile->header.command));
+    json_string(json, "time_unit", time_unit_name(profile->header.time_unit));
+    json_string(json, "measure", measure_key(profile->provenance.measure));
+    json_bool(json, "filtered", profile->is_filtered);
+}
+
+void answer_errors(struct json *json, const struct runs *runs)
+{
+    static const char *const columns[] = {"file", "line", "message", NULL};
+    struct rows rows = rows_begin_json(json, "errors", columns);
+    for (size_t i = 0; i < runs->failure_count; i++) {
+        rows_text(&rows, text_of(runs->failures[i]->file));
+        rows_optional_number(&rows, runs->failures[i]->line);
+        rows_text(&rows, text_of(runs->failures[i]->cause));
+        rows_end_row(&rows);
+    }
+    rows_end(&rows);
+}
+
+void answer_owner_fields(struct rows *rows, const struct owner *owner)
+{
+    rows_text(rows, owner->name);
+    rows_optional_text(rows, owner->file);
+    rows_optional_number(rows, owner->line);
+    rows_optional_text(rows, owner->object);
+}
+
+void answer_owner_cells(struct table *table, enum tone tone, const char *prefix,
+                        const struct owner *owner)
+{
+    struct buffer text = {0};
+    buffer_append_text(&text, text_of(prefix));
+    buffer_append_text(&text, owner->name);
+    table_text(table, tone, buffer_text(&text));
+    buffer_truncate(&text, 0);
+    if (!text_equals(owner->name, owner->file) && !text_equals(owner->name, owner->object))
+        owner_location(owner, &text);
+    table_text(table, TONE_FAINT, buffer_text(&text));
+    table->cells.failed |= text.failed;
+    buffer_deinit(&text);
+}
+
+void answer_change_rows(struct rows rows, const struct change *changes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        answer_owner_fields(&rows, &changes[i].owner);
+        rows_number(&rows, changes[i].bytes[OLD]);
+        rows_number(&rows, changes[i].bytes[NEW]);
+        rows_literal(&rows, answer_change(changes[i].bytes, false).string);
+        rows_literal(&rows, changes[i].may_be_hidden ? "true" : "false");
+        rows_end_row(&rows);
+    }
+    rows_end(&rows);
+}
+
+void answer_run_caveats(const struct answer *answer, const struct run *runs, size_t count)
+{
+    for (const struct run *run = runs; run < runs + count; run++)
+        if (run->measure != MEASURE_HEAP)
+            table_paragraph(&answer->style, TONE_PLAIN, answer->out, "In %s the bytes are %s.",
+                            buffer_string(&run->name), measure_meaning(run->measure));
+}

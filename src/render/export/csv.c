@@ -1,0 +1,26 @@
+#include "render/formats.h"
+#include "render/rows.h"
+
+msprint_error *export_csv(const struct export_request *request, struct writer *out)
+{
+    static const char *const columns[] = {"number", "time", "total",     "heap",    "extra",
+                                          "stacks", "kind", "time_unit", "measure", NULL};
+    const msprint_profile *profile = request->profile;
+    struct rows rows = rows_begin_csv(out, columns);
+    for (size_t i = 0; i < profile->snapshot_count; i++) {
+        const struct snapshot *snapshot = &profile->snapshots[i];
+        rows_number(&rows, snapshot->number);
+        rows_number(&rows, snapshot->time);
+        rows_number(&rows, snapshot_total(snapshot));
+        rows_number(&rows, snapshot->heap);
+        rows_number(&rows, snapshot->extra);
+        rows_number(&rows, snapshot->stacks);
+        rows_text(&rows, snapshot_kind_name((enum snapshot_kind)snapshot->kind));
+        rows_text(&rows, text_of(time_unit_name(profile->header.time_unit)));
+        rows_text(&rows,
+                  text_of(snapshot->is_tally ? "tally" : measure_key(profile->provenance.measure)));
+        rows_end_row(&rows);
+    }
+    rows_end(&rows);
+    return NULL;
+}

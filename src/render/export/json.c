@@ -1,0 +1,117 @@
+#include "render/answers/parts.h"
+#include "render/formats.h"
+
+/*
+ * jq 1.6 reads 256 levels and spends three on each level of a tree. So a node this deep has no
+ * "children", but all of its "descendants" in one list, in pre-order, each with its "depth".
+ */
+enum { NESTED_DEPTH = 80 };
+
+static void write_optional_text(struct json *json, const char *key, struct text value)
+{
+    if (value.length)
+        json_text(json, key, value);
+    else
+        json_literal(json, key, "null");
+}
+
+static void write_members(struct json *json, uint64_t bytes, const struct frame *frame)
+{
+    json_number(json, "bytes", bytes);
+    json_text(json, "name", frame->function.length ? frame->function : TEXT("???"));
+    /* A string, since a double cannot hold every address. */
+    struct numeral address = export_address(frame->address);
+    write_optional_text(json, "address", text_of(frame->has_address ? address.string : ""));
+    write_optional_text(json, "file", frame->file);
+    if (frame->line)
+        json_number(json, "line", frame->line);
+    else
+        json_literal(json, "line", "null");
+    write_optional_text(json, "object", frame->object);
+    if (frame->is_lump)
+        json_number(json, "places", frame->places);
+}
+
+static void close_nodes(struct json *json, size_t *open, size_t depth)
+{
+    for (; *open > depth; --*open) {
+        json_close(json, ']');
+        json_close(json, '}');
+    }
+}
+
+static void write_tree(struct json *json, const msprint_profile *profile,
+                       const struct catalog *catalog, const msprint_node *root)
+{
+    const struct frame root_frame = frame_parse(profile_label(profile, root));
+    size_t open = 0;
+    for (const msprint_node *node = root; node < root + root->span; node++) {
+        close_nodes(json, &open, node->depth);
+        json_open(json, node == root ? "tree" : NULL, '{');
+        write_members(json, node->bytes,
+                      node == root ? &root_frame : &catalog->entries[node->label].frame);
+        if (node->depth > NESTED_DEPTH) {
+            json_number(json, "depth", node->depth);
+            json_close(json, '}');
+            continue;
+        }
+        json_open(json, "children", '[');
+        open++;
+        if (node->depth == NESTED_DEPTH && node->span > 1) {
+            json_close(json, ']');
+            json_open(json, "descendants", '[');
+        }
+    }
+    close_nodes(json, &open, 0);
+}
+
+static void write_snapshot(struct json *json, const msprint_profile *profile,
+                           const struct catalog *catalog, const struct snapshot *snapshot)
+{
+    const struct tree *tree = profile_tree(profile, snapshot);
+    json_open(json, NULL, '{');
+    json_number(json, "number", snapshot->number);
+    json_number(json, "time", snapshot->time);
+    json_number(json, "total", snapshot_total(snapshot));
+    json_number(json, "heap", snapshot->heap);
+    json_number(json, "extra", snapshot->extra);
+    json_number(json, "stacks", snapshot->stacks);
+    json_text(json, "kind", snapshot_kind_name((enum snapshot_kind)snapshot->kind));
+    if (snapshot->is_tally)
+        json_bool(json, "tally", true);
+    if (tree)
+        write_tree(json, profile, catalog, tree->nodes);
+    else
+        json_literal(json, "tree", "null");
+    json_close(json, '}');
+}
+
+static void write_description(struct json *json, struct text lines)
+{
+    json_open(json, "description", '[');
+    while (lines.length) {
+        struct text line = text_split(&lines, '\n');
+        text_take(&line, TEXT("desc:"));
+        json_text(json, NULL, text_trim(line));
+    }
+    json_close(json, ']');
+}
+
+msprint_error *export_json(const struct export_request *request, struct writer *out)
+{
+    const msprint_profile *profile = request->profile;
+    struct catalog catalog;
+    TRY(catalog_init(&catalog, profile));
+    struct json json = {.out = out};
+    json_begin_document(&json);
+    answer_profile_members(&json, profile);
+    write_description(&json, buffer_text(&profile->header.description));
+    json_number(&json, "peak_snapshot", profile_peak(profile)->number);
+    json_open(&json, "snapshots", '[');
+    for (size_t i = 0; i < profile->snapshot_count; i++)
+        write_snapshot(&json, profile, &catalog, &profile->snapshots[i]);
+    json_close(&json, ']');
+    json_end_document(&json, request->warnings);
+    catalog_deinit(&catalog);
+    return NULL;
+}

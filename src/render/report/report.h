@@ -1,0 +1,41 @@
+/* The report that ms_print prints, from a loaded profile or while the file is being read. */
+#ifndef RENDER_REPORT_REPORT_H
+#define RENDER_REPORT_REPORT_H
+
+#include "base/writer.h"
+#include "model/store.h"
+
+enum { REPORT_LEAST_SIDE = 4, REPORT_MOST_SIDE = 1000 };
+
+enum report_names { NAMES_CUT_AT_HASH, NAMES_FULL, NAMES_SHORT };
+
+struct report_options {
+    double threshold;
+    unsigned width;
+    unsigned height;
+    struct text arguments;
+    enum report_names names;
+    bool only_chosen_trees;
+    const struct tree_choice *chosen_trees;
+    size_t chosen_count;
+    size_t spool_size; /* 0 for the default */
+};
+
+#define REPORT_DEFAULTS                                                                            \
+    ((struct report_options){.threshold = 1, .width = 72, .height = 20, .arguments = {"", 0}})
+
+/* Writes the tree of a snapshot that has one. */
+typedef void report_tree_source(const void *context, const struct snapshot *snapshot,
+                                struct writer *out);
+
+/* All of the report around its trees. As in every renderer, out keeps any failure. */
+void report_lay_out(const msprint_profile *profile, const struct report_options *options,
+                    report_tree_source *write_tree, const void *context, struct writer *out);
+/* The profile must hold every tree that is to be printed. */
+void report_write(const msprint_profile *profile, const struct report_options *options,
+                  struct writer *out);
+/* Says where the profile cannot give what the options ask for. */
+msprint_error *report_warn(const msprint_profile *profile, const struct report_options *options,
+                           struct warnings *warnings);
+
+#endif

@@ -23,22 +23,18 @@ VERSION := $(shell sed -n 's/^.define MSPRINT_VERSION "\(.*\)"/\1/p' $(srcdir)/i
 SONAME := libmsprint.so.$(firstword $(subst ., ,$(VERSION)))
 SHARED := libmsprint.so.$(VERSION)
 
-# Optional libraries are loaded at run time, so only their headers are needed here.
-# Each WITH_ is yes, no, or unset to look for it.
+# The optional libraries are in src/libraries.txt. Each WITH_NAME is yes, no, or unset to look.
+CHOICES = $(foreach each,$(sort $(filter WITH_%,$(.VARIABLES))),$(each)=$($(each)))
+LIBRARIES_H = $(BUILD)/generated/libraries.h
 ifndef DEPENDENCY_CFLAGS
-DEPENDENCY_CFLAGS := $(shell for each in zlib libzstd liblzma libarchive libisal; do \
-	$(PKG_CONFIG) --cflags $$each 2>/dev/null; done)
+DEPENDENCY_CFLAGS := $(shell for each in zlib $$(awk '/^[A-Z]/ { print $$4 }' \
+	$(srcdir)/src/libraries.txt); do $(PKG_CONFIG) --cflags-only-I $$each 2>/dev/null; done)
 endif
-has_header = $(shell $(CC) $(DEPENDENCY_CFLAGS) $(CPPFLAGS) -include $(1) -E -x c /dev/null \
-	>/dev/null 2>&1 && echo yes)
-feature = $(if $(filter yes,$(or $(WITH_$(1)),$(call has_header,$(2)))),-DHAVE_$(1))
-FEATURES := $(call feature,ZSTD,zstd.h) $(call feature,XZ,lzma.h) $(call feature,BZIP2,bzlib.h) \
-	$(call feature,ARCHIVE,archive.h) $(call feature,ISAL,isa-l/igzip_lib.h)
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wundef -Wno-overlength-strings
 OWN_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/include -I$(srcdir)/src \
-	-I$(BUILD)/generated $(FEATURES) $(DEPENDENCY_CFLAGS)
+	-I$(BUILD)/generated -include $(LIBRARIES_H) $(DEPENDENCY_CFLAGS)
 # A fused multiply-add would round differently from ms_print.
 OWN_CFLAGS = -std=c11 -pthread -fPIC -fno-semantic-interposition -ffp-contract=off $(WARNINGS)
 # Link-time optimization would undo the hiding of the static library's internal names.
@@ -50,7 +46,9 @@ objects_of = $(patsubst $(srcdir)/%.c,$(BUILD)/%.o,$(sort $(wildcard $(1:%=$(src
 	$(1:%=$(srcdir)/%/*/*.c))))
 CORE_OBJECTS := $(call objects_of,$(addprefix src/,base model input parse analyze render))
 API_OBJECTS := $(call objects_of,src/api)
-CLI_OBJECTS := $(call objects_of,src/cli)
+# In the command, and never in the library.
+INTERACTIVE_OBJECTS := $(call objects_of,src/record src/tui)
+CLI_OBJECTS := $(call objects_of,src/cli) $(INTERACTIVE_OBJECTS)
 CORE = $(BUILD)/core.a
 
 .PHONY: all setup demo clean distclean install install-ms_print uninstall dist FORCE
@@ -73,12 +71,20 @@ else
 all: $(BUILD)/msprint $(BUILD)/libmsprint.a $(BUILD)/libmsprint.so
 
 # Changes only when the commands do, so that new flags or libraries rebuild everything.
-$(BUILD)/commands: export COMMANDS = $(COMPILE) $(LDFLAGS) $(LIBS)
+$(BUILD)/commands: export COMMANDS = $(COMPILE) $(LDFLAGS) $(LIBS) $(CHOICES)
 $(BUILD)/commands: FORCE
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$COMMANDS" | cmp -s - $@ || printf '%s\n' "$$COMMANDS" >$@
 
-$(BUILD)/%.o: $(srcdir)/%.c $(BUILD)/commands
+# While a library is missing, each build looks for it again.
+$(LIBRARIES_H): $(srcdir)/src/libraries.txt $(srcdir)/src/libraries.sh $(BUILD)/commands \
+		$(shell grep -qs 'not found' $(LIBRARIES_H) && echo FORCE)
+	@mkdir -p $(@D)
+	@$(CHOICES) PKG_CONFIG='$(PKG_CONFIG)' sh $(srcdir)/src/libraries.sh \
+		$(CC) $(DEPENDENCY_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) >$@.new
+	@if [ "$?" = FORCE ] && cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(BUILD)/%.o: $(srcdir)/%.c $(LIBRARIES_H)
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c -o $@ $<
 

@@ -9,26 +9,25 @@ AC_CHECK_TOOL([AR], [ar])
 AC_CHECK_TOOL([OBJCOPY], [objcopy])
 AC_CHECK_TOOL([PKG_CONFIG], [pkg-config], [false])
 
-for module in zlib libzstd liblzma libarchive libisal; do
-    CPPFLAGS="$CPPFLAGS $($PKG_CONFIG --cflags $module 2>/dev/null)"
-done
-
+CPPFLAGS="$CPPFLAGS $($PKG_CONFIG --cflags zlib 2>/dev/null)"
 AC_CHECK_HEADER([zlib.h], [], [AC_MSG_ERROR([zlib is required; `make setup` installs it])])
 
-dnl MSPRINT_OPTIONAL(name, VARIABLE, header, purpose)
+dnl MSPRINT_OPTIONAL(NAME, option, what it supports), for each row of src/libraries.txt
 AC_DEFUN([MSPRINT_OPTIONAL], [
-    AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [do not $4 (default: if it is found)])])
-    WITH_$2=no
-    AS_IF([test "x$with_$1" != xno], [AC_CHECK_HEADER([$3], [WITH_$2=yes])])
-    AS_IF([test "x$with_$1" = xyes && test $WITH_$2 = no],
-          [AC_MSG_ERROR([--with-$1 was given, but $3 was not found])])
-    AC_SUBST([WITH_$2])
+    AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [no $3 support (default: if it is found)])])
+    AC_MSG_CHECKING([for $3 support])
+    found=$(LIBRARY_ROW=$1 WITH_$1=$with_$2 PKG_CONFIG=$PKG_CONFIG \
+        sh "$srcdir/src/libraries.sh" $CC $CPPFLAGS $CFLAGS $LDFLAGS) ||
+        AC_MSG_ERROR([--with-$2 cannot be met])
+    AS_CASE([$found], [*HAVE_$1*], [found=yes], [found=no])
+    AC_MSG_RESULT([$found])
+    CHOICES="$CHOICES
+WITH_$1 = $found"
 ])
-MSPRINT_OPTIONAL([zstd], [ZSTD], [zstd.h], [read zstd files with libzstd])
-MSPRINT_OPTIONAL([xz], [XZ], [lzma.h], [read xz files with liblzma])
-MSPRINT_OPTIONAL([bzip2], [BZIP2], [bzlib.h], [read bzip2 files with libbz2])
-MSPRINT_OPTIONAL([libarchive], [ARCHIVE], [archive.h], [read tar and zip with libarchive])
-MSPRINT_OPTIONAL([isal], [ISAL], [isa-l/igzip_lib.h], [inflate gzip faster with ISA-L])
+m4_esyscmd([awk '/^[A-Z]/ { call = "MSPRINT_OPTIONAL(" $1 ", " $2 ","
+    for (i = 9; i <= NF; i++) call = call " " $i
+    print call ")" }' src/libraries.txt])
+AC_SUBST([CHOICES])
 
 AC_CONFIG_FILES([config.mk:src/config.mk.in])
 AS_IF([test "$srcdir" != .], [AC_CONFIG_LINKS([Makefile:Makefile])])

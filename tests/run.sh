@@ -1,8 +1,8 @@
 #!/bin/sh
 # Runs test programs and scripts, shows the output of those that fail, and counts them.
-# The Makefile sets BUILD, SOURCE and FEATURES. Status 77 means that a test was skipped.
+# The Makefile sets BUILD and SOURCE. Status 77 means that a test was skipped.
 set -u
-export BUILD SOURCE FEATURES
+export BUILD SOURCE
 # A sanitizer's finding must not look like the status of an ordinary error.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99
 logs=$BUILD/logs

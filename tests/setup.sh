@@ -3,8 +3,9 @@
 # `make setup GOAL...` runs it. On other systems it names the packages.
 set -eu
 
-packages="zlib1g-dev libzstd-dev liblzma-dev libbz2-dev libarchive-dev libisal-dev pkg-config"
-testing="libcmocka-dev valgrind perl jq zstd xz-utils bzip2 zip g++"
+optional=$(awk '/^[A-Z]/ { printf " %s", $5 }' "$(dirname "$0")/../src/libraries.txt")
+packages="zlib1g-dev pkg-config$optional"
+testing="libcmocka-dev valgrind perl jq zstd xz-utils bzip2 zip g++ tmux cmark-gfm"
 # `make check` leaves out what it lacks a program for; in CI it may not.
 thorough="autoconf clang libclang-rt-dev llvm libc++-dev libc++abi-dev gfortran zsh fish"
 command -v rustc >/dev/null || thorough="$thorough rustc"
@@ -16,7 +17,7 @@ for goal in "$@"; do
     dist | distcheck | check-install) packages="$packages $testing autoconf" ;;
     check-exports)
         packages="$packages $testing chromium golang-go libdevel-nytprof-perl libxml2-utils"
-        packages="$packages fonts-dejavu-core python3"
+        packages="$packages firefox-esr fonts-dejavu-core python3"
         command -v npm >/dev/null || packages="$packages nodejs npm"
         wants_npm=yes
         ;;

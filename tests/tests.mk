@@ -8,12 +8,12 @@ SUPPORT_OBJECTS := $(call objects_of,tests/support)
 UNIT_TESTS := $(basename $(call objects_of,tests/unit))
 TOOLS := $(basename $(call objects_of,tests/tools))
 SCRIPTS := $(sort $(wildcard $(TESTS)/cli/*.sh $(TESTS)/oracle/*.sh))
-RUN = BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) FEATURES='$(FEATURES)' \
+RUN = BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) \
 	CC='$(CC)' MAKE='$(MAKE_COMMAND)' sh $(TESTS)/run.sh
 
 $(BUILD)/tests/%.o: private OWN_CPPFLAGS += -I$(TESTS)
 
-$(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(API_OBJECTS) $(CORE)
+$(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(INTERACTIVE_OBJECTS) $(API_OBJECTS) $(CORE)
 	$(LINK) -o $@ $^ -lcmocka $(OWN_LIBS) $(LIBS)
 
 $(TOOLS): %: %.o $(filter-out %/unit.o,$(SUPPORT_OBJECTS)) $(CORE)
@@ -80,13 +80,14 @@ C_FILES = $(wildcard $(addprefix $(srcdir)/,include/*.h src/*/*.[ch] src/*/*/*.[
 	tests/*/*.[ch] tests/*/*.cpp samples/*.c samples/*.cpp))
 
 # `make tidy/src/base/text.c` checks one file.
-tidy/%.c: $(PAGE_FILES)
+tidy/%.c: $(PAGE_FILES) $(LIBRARIES_H)
 	clang-tidy --quiet $*.c -- $(OWN_CPPFLAGS) -I$(TESTS) -std=c11
 tidy/%.cpp:
 	clang-tidy --quiet $*.cpp -- -I$(srcdir)/include -std=c++17
 
 lint: $(CORE_OBJECTS) $(API_OBJECTS) $(addprefix tidy/,$(filter-out %.h,$(C_FILES)))
 	clang-format --dry-run --Werror $(C_FILES)
-	cd $(srcdir) && shellcheck -x .ci/run samples/*.sh tests/*.sh tests/*/*.sh src/cli/completion/*.bash
+	cd $(srcdir) && shellcheck -x .ci/run samples/*.sh src/*.sh tests/*.sh tests/*/*.sh \
+		src/cli/completion/*.bash
 	mandoc -Tlint -Wwarning $(srcdir)/man/*
 	sh $(TESTS)/layers.sh $(srcdir)/src $(CORE_OBJECTS) $(API_OBJECTS)

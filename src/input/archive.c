@@ -1,8 +1,8 @@
 #include "input/archive.h"
 
-#include "input/library.h"
+#include "base/library.h"
 
-static const struct library library = {"libarchive.so.13", "tar and zip", "libarchive"};
+static const struct library library = LIBRARY_ARCHIVE;
 
 enum { TAR_BLOCK = 512, TAR_SUM_AT = 148, TAR_SUM_SIZE = 8 };
 
@@ -156,6 +156,6 @@ msprint_error *archive_visit(struct stream *source, archive_visitor *visit, void
 msprint_error *archive_visit(struct stream *source, archive_visitor *visit, void *context)
 {
     (void)source, (void)visit, (void)context;
-    return library_not_built(&library);
+    return library_not_built(&library, "unpack the file first");
 }
 #endif

@@ -1,8 +1,8 @@
-/* What a decoder must do for one format. input/decoder.c lists the codecs and drives them. */
+/* What a decoder must do for one format. input/decoder.c drives the codecs. */
 #ifndef INPUT_CODEC_H
 #define INPUT_CODEC_H
 
-#include "base/error.h"
+#include "base/library.h"
 #include "base/text.h"
 
 struct codec_io {
@@ -14,10 +14,11 @@ struct codec_io {
 
 struct codec {
     const char *name;
+    bool (*recognizes)(struct text head);
+    const struct library *library; /* if it needs one; when that is not built in, begin is NULL */
     /* Changes the spelling of text: has no end mark and does not count as a wrapper. */
     bool is_text;
     size_t state_size;
-    bool (*recognizes)(struct text head);
     /* The state is zeroed. If this fails, end is not called. */
     msprint_error *(*begin)(void *state, struct text head);
     /* Uses what it can of the input and the room, and says so with codec_advance. */
@@ -35,8 +36,14 @@ static inline void codec_advance(struct codec_io *io, size_t input_left, size_t 
 msprint_error *codec_corrupt(const char *name);
 msprint_error *codec_window_too_large(const char *name);
 
-extern const struct codec codec_gzip, codec_zstd, codec_xz, codec_bzip2;
-extern const struct codec codec_unicode, codec_carriage_returns;
+/* The rest of a codec whose file has a struct for its state, and begin, step and end. */
+#define CODEC_STEPS(state) .state_size = sizeof(struct state), begin, step, end
+
+/* The codecs, in the order that they are tried. Each NAME is a codec_NAME in input/codecs. */
+#define CODECS(X) X(gzip) X(zstd) X(xz) X(bzip2) X(unicode) X(carriage_returns)
+
+#define CODEC_DECLARE(name) extern const struct codec codec_##name;
+CODECS(CODEC_DECLARE)
 /* The twin of codec_gzip that never uses ISA-L. */
 extern const struct codec codec_gzip_zlib;
 

@@ -6,9 +6,8 @@ enum { LONGEST_MAGIC = 16, LONGEST_CHARACTER = 4 };
 
 const struct codec *decoder_recognize(struct text head)
 {
-    static const struct codec *const codecs[] = {
-        &codec_gzip, &codec_zstd, &codec_xz, &codec_bzip2, &codec_unicode, &codec_carriage_returns,
-    };
+#define ADDRESS(name) &codec_##name,
+    static const struct codec *const codecs[] = {CODECS(ADDRESS)};
     for (size_t i = 0; i < COUNT_OF(codecs); i++)
         if (codecs[i]->recognizes(head))
             return codecs[i];
@@ -51,6 +50,8 @@ static msprint_error *begin_member(struct decoder *decoder)
         return error_first(
             stream_check(decoder->source),
             error_create(ERROR_DAMAGED, "other bytes follow the end of the %s data", codec->name));
+    if (!codec->begin)
+        return library_not_built(codec->library, "unpack the file first");
     void *state = calloc(1, codec->state_size);
     msprint_error *error = state ? codec->begin(state, head) : error_no_memory();
     if (error)

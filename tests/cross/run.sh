@@ -21,6 +21,5 @@ for target in "$@"; do
     EMULATOR="qemu-$emulator -L /usr/$target-linux-gnu -E LD_LIBRARY_PATH=/usr/$target-linux-gnu/lib" \
         SEEDS=150 "$MAKE" -s check-emulated \
         BUILD="$BUILD/cross/$target" CC="$target-linux-gnu-gcc" AR="$target-linux-gnu-ar" \
-        CFLAGS="-O2 -Werror" CPPFLAGS="-I$root/usr/include" LDFLAGS="-L$(echo "$root"/usr/lib/*-linux-gnu)" \
-        WITH_ZSTD=no WITH_XZ=no WITH_BZIP2=no WITH_ARCHIVE=no WITH_ISAL=no
+        CFLAGS="-O2 -Werror" CPPFLAGS="-I$root/usr/include" LDFLAGS="-L$(echo "$root"/usr/lib/*-linux-gnu)"
 done

@@ -6,7 +6,7 @@
 # shellcheck source=tests/support/oracle.sh
 . "$SOURCE/tests/support/oracle.sh"
 need autoreconf pkg-config c++ nm
-unset MAKEFLAGS MFLAGS MAKELEVEL BUILD FEATURES MSPRINT
+unset MAKEFLAGS MFLAGS MAKELEVEL BUILD MSPRINT
 here=$PWD
 jobs=-j$(nproc)
 
@@ -66,7 +66,8 @@ mkdir unpacked && tar -C unpacked --strip-components=1 -xzf first.tar.gz
 same first.tar.gz unpacked/msprint-*.tar.gz
 for flavor in full bare; do
     set --
-    [ $flavor = full ] || set -- --without-zstd --without-xz --without-bzip2 --without-libarchive --without-isal
+    # shellcheck disable=SC2046 # a list of words
+    [ $flavor = full ] || set -- $(awk '/^[A-Z]/ { print "--without-" $2 }' unpacked/src/libraries.txt)
     mkdir $flavor && cd $flavor || exit 1
     check "$flavor: configure" quietly ../unpacked/configure --prefix="$here/$flavor-prefix" "$@"
     check "$flavor: make check" quietly make "$jobs" check

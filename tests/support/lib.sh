@@ -24,9 +24,9 @@ generate() {
     ${EMULATOR:-} "$BUILD/tests/tools/generate" "$@"
 }
 
-# has ZSTD|XZ|BZIP2|ARCHIVE|ISAL: whether the build has that library.
+# has NAME: whether the build has that library of src/libraries.txt.
 has() {
-    case " $FEATURES " in *" -DHAVE_$1 "*) return 0 ;; *) return 1 ;; esac
+    grep -q "HAVE_$1 " "$BUILD/generated/libraries.h"
 }
 
 # need PROGRAM...: skips the script without them, except in CI, where that is a failure.

@@ -1,5 +1,5 @@
+#include "base/library.h"
 #include "input/decoder.h"
-#include "input/library.h"
 #include "input/lines.h"
 #include "parse/massif/tree.h"
 #include "support/unit.h"
@@ -157,7 +157,7 @@ TEST(gzip_members_are_joined_across_padding)
 
 TEST(a_library_that_is_not_installed_is_named)
 {
-    const struct library absent = {"libmsprint-absent.so.1", "some", "libsome"};
+    const struct library absent = {"libmsprint-absent.so.1", "some", "libsome", "libsome-dev"};
     void *pointers[1];
     assert_fails(library_load(&absent, "function\0", (void *)pointers), "install libsome");
 }

@@ -1,7 +1,6 @@
 #include "input/codec.h"
-#include "input/library.h"
 
-static const struct library library = {"libbz2.so.1", "bzip2", "libbz2"};
+static const struct library library = LIBRARY_BZIP2;
 
 /* "BZh" could start a title, so the mark of the first block, or of the end, is asked for too. */
 static bool recognizes(struct text head)
@@ -52,16 +51,7 @@ static void end(void *state)
     struct bzip2 *bzip2 = state;
     bzip2->call.BZ2_bzDecompressEnd(&bzip2->stream);
 }
-
-const struct codec codec_bzip2 = {
-    "bzip2", false, sizeof(struct bzip2), recognizes, begin, step, end,
-};
-#else
-static msprint_error *begin(void *state, struct text head)
-{
-    (void)state, (void)head;
-    return library_not_built(&library);
-}
-
-const struct codec codec_bzip2 = {"bzip2", false, 1, recognizes, begin, NULL, NULL};
 #endif
+
+const struct codec codec_bzip2 = {"bzip2", recognizes, .library = &library,
+                                  IF_BZIP2(CODEC_STEPS(bzip2))};

@@ -1,6 +1,5 @@
 /* gzip. zlib always reads the header; ISA-L, where it is installed, inflates the rest faster. */
 #include "input/codec.h"
-#include "input/library.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -60,7 +59,7 @@ static void end(void *state)
 #ifdef HAVE_ISAL
 static msprint_error *begin(void *state, struct text head)
 {
-    static const struct library isal = {"libisal.so.2", "gzip", "libisal"};
+    static const struct library isal = LIBRARY_ISAL;
     struct gzip *gzip = state;
     msprint_error *absent = library_load(&isal, FUNCTIONS(LIBRARY_NAME), &gzip->call);
     gzip->wants_isal = !absent;
@@ -95,7 +94,7 @@ static msprint_error *step(void *state, struct codec_io *io)
 #define step step_zlib
 #endif
 
-const struct codec codec_gzip = {"gzip", false, sizeof(struct gzip), recognizes, begin, step, end};
+const struct codec codec_gzip = {"gzip", recognizes, CODEC_STEPS(gzip)};
 const struct codec codec_gzip_zlib = {
-    "gzip", false, sizeof(struct gzip), recognizes, begin_zlib, step_zlib, end,
+    "gzip", recognizes, .state_size = sizeof(struct gzip), begin_zlib, step_zlib, end,
 };

@@ -45,7 +45,7 @@ static void end_unicode(void *state)
 }
 
 const struct codec codec_unicode = {
-    "Unicode", true, sizeof(iconv_t), has_mark, begin_unicode, step_unicode, end_unicode,
+    "Unicode", has_mark, .is_text = true, sizeof(iconv_t), begin_unicode, step_unicode, end_unicode,
 };
 
 static bool has_only_carriage_returns(struct text head)
@@ -74,5 +74,5 @@ static msprint_error *step_carriage_returns(void *state, struct codec_io *io)
 }
 
 const struct codec codec_carriage_returns = {
-    "text", true, 1, has_only_carriage_returns, begin_nothing, step_carriage_returns, NULL,
+    "text", has_only_carriage_returns, .is_text = true, 1, begin_nothing, step_carriage_returns,
 };

@@ -1,7 +1,6 @@
 #include "input/codec.h"
-#include "input/library.h"
 
-static const struct library library = {"liblzma.so.5", "xz", "liblzma"};
+static const struct library library = LIBRARY_XZ;
 
 static bool recognizes(struct text head)
 {
@@ -54,14 +53,6 @@ static void end(void *state)
     struct xz *xz = state;
     xz->call.lzma_end(&xz->stream);
 }
-
-const struct codec codec_xz = {"xz", false, sizeof(struct xz), recognizes, begin, step, end};
-#else
-static msprint_error *begin(void *state, struct text head)
-{
-    (void)state, (void)head;
-    return library_not_built(&library);
-}
-
-const struct codec codec_xz = {"xz", false, 1, recognizes, begin, NULL, NULL};
 #endif
+
+const struct codec codec_xz = {"xz", recognizes, .library = &library, IF_XZ(CODEC_STEPS(xz))};

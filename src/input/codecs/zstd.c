@@ -1,7 +1,6 @@
 #include "input/codec.h"
-#include "input/library.h"
 
-static const struct library library = {"libzstd.so.1", "zstd", "libzstd"};
+static const struct library library = LIBRARY_ZSTD;
 
 static bool recognizes(struct text head)
 {
@@ -63,14 +62,7 @@ static void end(void *state)
     struct zstd *zstd = state;
     zstd->call.ZSTD_freeDCtx(zstd->context);
 }
-
-const struct codec codec_zstd = {"zstd", false, sizeof(struct zstd), recognizes, begin, step, end};
-#else
-static msprint_error *begin(void *state, struct text head)
-{
-    (void)state, (void)head;
-    return library_not_built(&library);
-}
-
-const struct codec codec_zstd = {"zstd", false, 1, recognizes, begin, NULL, NULL};
 #endif
+
+const struct codec codec_zstd = {"zstd", recognizes, .library = &library,
+                                 IF_ZSTD(CODEC_STEPS(zstd))};

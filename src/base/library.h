@@ -7,10 +7,13 @@
 
 #include "base/error.h"
 
+/* For each NAME in src/libraries.txt, the build defines LIBRARY_NAME to initialize one of these.
+ * If it has the library, it defines HAVE_NAME, and IF_NAME(...) keeps its arguments. */
 struct library {
     const char *soname;
-    const char *format;  /* what it reads */
-    const char *package; /* the project's name, as distributions know it */
+    const char *supports;
+    const char *project;
+    const char *package; /* Debian's, for building */
 };
 
 /*
@@ -22,7 +25,7 @@ struct library {
 
 /* The library stays loaded, so the pointers never go stale and there is nothing to release. */
 msprint_error *library_load(const struct library *library, const char *names, void *pointers);
-/* The error for a library that the build left out. */
-msprint_error *library_not_built(const struct library *library);
+/* The error for a library that the build left out, with what the user can do instead. */
+msprint_error *library_not_built(const struct library *library, const char *instead);
 
 #endif

@@ -1,4 +1,4 @@
-#include "input/library.h"
+#include "base/library.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -18,14 +18,14 @@ msprint_error *library_load(const struct library *library, const char *names, vo
         dlclose(handle);
     if (!*names)
         return NULL;
-    return error_create(ERROR_REFUSED, "reading %s needs %s, which cannot be loaded; install %s",
-                        library->format, library->soname, library->package);
+    return error_create(ERROR_REFUSED, "%s support needs %s, which cannot be loaded; install %s",
+                        library->supports, library->soname, library->project);
 }
 
-msprint_error *library_not_built(const struct library *library)
+msprint_error *library_not_built(const struct library *library, const char *instead)
 {
-    return error_create(ERROR_REFUSED,
-                        "this msprint was built without %s support; unpack the file first, or "
-                        "install %s-dev and build again",
-                        library->format, library->package);
+    return error_create(
+        ERROR_REFUSED,
+        "this msprint was built without %s support; %s, or install %s and build again",
+        library->supports, instead, library->package);
 }

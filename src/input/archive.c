@@ -35,16 +35,21 @@ bool archive_recognizes(struct text head)
 #include <archive.h>
 #include <archive_entry.h>
 #include <locale.h>
+#include <stdio.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 #define FUNCTIONS(X)                                                                               \
     X(archive_read_new)                                                                            \
     X(archive_read_support_format_tar)                                                             \
     X(archive_read_support_format_zip_streamable)                                                  \
-    X(archive_read_open)                                                                           \
-    X(archive_read_next_header)                                                                    \
-    X(archive_read_data_block)                                                                     \
-    X(archive_read_free)                                                                           \
-    X(archive_error_string) X(archive_entry_pathname) X(archive_entry_filetype)
+    X(archive_read_support_format_zip_seekable)                                                    \
+    X(archive_read_set_seek_callback)                                                              \
+    X(archive_entry_hardlink)                                                                      \
+    X(archive_entry_symlink) X(archive_read_open) X(archive_read_next_header)                      \
+        X(archive_read_data_block) X(archive_read_free) X(archive_error_string)                    \
+            X(archive_entry_pathname) X(archive_entry_filetype)
 
 struct reader {
     struct {
@@ -52,6 +57,8 @@ struct reader {
     } call;
     struct archive *archive;
     struct stream *source;
+    const struct origin *seekable; /* NULL unless this is a zip that is read by its directory */
+    struct origin branch;          /* then this is the source */
     bool is_zip;
     bool source_ended;
 };
@@ -69,20 +76,71 @@ static la_ssize_t supply(struct archive *archive, void *context, const void **by
     struct reader *reader = context;
     struct text next = stream_available(reader->source);
     stream_skip(reader->source, next.length);
-    reader->source_ended = !next.length;
+    reader->source_ended = !next.length && !reader->seekable;
     *bytes = next.data;
     return (la_ssize_t)next.length;
 }
 
-static msprint_error *explain_failure(const struct reader *reader)
+static la_int64_t seek(struct archive *archive, void *context, la_int64_t offset, int whence)
+{
+    (void)archive;
+    struct reader *reader = context;
+    uint64_t base = whence == SEEK_END   ? reader->seekable->size
+                    : whence == SEEK_CUR ? reader->source->position
+                                         : 0;
+    uint64_t position = base + (uint64_t)offset;
+    if (position > reader->seekable->size || reader->source->error)
+        return ARCHIVE_FATAL;
+    origin_close(&reader->branch);
+    origin_branch(&reader->branch, reader->seekable, position);
+    return (la_int64_t)position;
+}
+
+static uint64_t little_endian_32(const char *bytes)
+{
+    const unsigned char *b = (const unsigned char *)bytes;
+    return b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24;
+}
+
+/*
+ * Whether the last directory in the file is this zip's own. When a zip is cut, libarchive would
+ * take the directory of another that is stored in it, and miss the other members without a word.
+ */
+static msprint_error *find_directory(const struct origin *zip, bool *found)
+{
+    enum { SEARCHED = 16 * 1024, END_RECORD = 22, SIZE_AT = 12, OFFSET_AT = 16, LOCATOR_64 = 20 };
+    uint64_t start = zip->size > SEARCHED ? zip->size - SEARCHED : 0;
+    struct origin branch;
+    origin_branch(&branch, zip, start);
+    struct text tail = stream_peek(&branch.stream, SEARCHED);
+    for (size_t end = tail.length; end >= END_RECORD; end--) {
+        size_t at = end - END_RECORD;
+        const char *record = tail.data + at;
+        if (!text_starts(text_from(tail, at), TEXT("PK\5\6")))
+            continue;
+        *found = little_endian_32(record + OFFSET_AT) + little_endian_32(record + SIZE_AT) ==
+                     start + at ||
+                 text_starts(text_from(tail, at - LOCATOR_64), TEXT("PK\6\7"));
+        break;
+    }
+    msprint_error *error = stream_check(&branch.stream);
+    origin_close(&branch);
+    return error;
+}
+
+static msprint_error *explain_failure(const struct reader *reader, bool in_member)
 {
     const char *format = reader->is_zip ? "zip" : "tar";
-    if (reader->source_ended)
+    if (reader->source_ended || (reader->seekable && reader->source->error))
         return error_first(stream_check(reader->source),
                            error_create(ERROR_DAMAGED, "the %s archive is cut short", format));
     const char *cause = reader->call.archive_error_string(reader->archive);
-    return error_create(ERROR_CORRUPT, "the %s archive cannot be read: %.*s", format,
-                        TEXT_ARGS(text_trim(text_of(cause ? cause : "it is corrupt"))));
+    bool lacks_directory = in_member && reader->is_zip && !reader->seekable;
+    return error_create(
+        ERROR_CORRUPT, "%s %s archive cannot be %s: %.*s%s",
+        in_member ? "this member of the" : "the", format, in_member ? "decoded" : "read",
+        TEXT_ARGS(text_trim(text_of(cause ? cause : "it is corrupt"))),
+        lacks_directory ? "; some zips can be read only as a file of their own" : "");
 }
 
 static msprint_error *read_member(struct stream *stream, char *bytes, size_t size, size_t *got)
@@ -98,7 +156,7 @@ static msprint_error *read_member(struct stream *stream, char *bytes, size_t siz
         if (status == ARCHIVE_EOF)
             return NULL;
         if (status != ARCHIVE_OK)
-            return explain_failure(reader);
+            return explain_failure(reader, true);
         if (length && offset != member->next_offset)
             return error_create(ERROR_DAMAGED, "the member is a sparse file with a hole in it");
         member->block = (struct text){block, length};
@@ -112,12 +170,16 @@ static msprint_error *read_member(struct stream *stream, char *bytes, size_t siz
 
 static msprint_error *visit_members(struct reader *reader, archive_visitor *visit, void *context)
 {
-    if (reader->is_zip)
+    if (reader->seekable) {
+        reader->call.archive_read_support_format_zip_seekable(reader->archive);
+        reader->call.archive_read_set_seek_callback(reader->archive, seek);
+    } else if (reader->is_zip) {
         reader->call.archive_read_support_format_zip_streamable(reader->archive);
-    else
+    } else {
         reader->call.archive_read_support_format_tar(reader->archive);
+    }
     if (reader->call.archive_read_open(reader->archive, reader, NULL, supply, NULL) != ARCHIVE_OK)
-        return explain_failure(reader);
+        return explain_failure(reader, false);
     for (;;) {
         struct archive_entry *entry;
         int status = reader->call.archive_read_next_header(reader->archive, &entry);
@@ -125,21 +187,34 @@ static msprint_error *visit_members(struct reader *reader, archive_visitor *visi
         if (status == ARCHIVE_EOF && (reader->is_zip || !reader->source_ended))
             return stream_drain(reader->source, UINT64_MAX);
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-            return explain_failure(reader);
-        if (reader->call.archive_entry_filetype(entry) != AE_IFREG)
+            return explain_failure(reader, false);
+        const char *hard_link = reader->call.archive_entry_hardlink(entry);
+        const char *link = hard_link ? hard_link : reader->call.archive_entry_symlink(entry);
+        if (!link && reader->call.archive_entry_filetype(entry) != AE_IFREG)
             continue;
         const char *path = reader->call.archive_entry_pathname(entry);
         struct member member = {.stream.read = read_member, .reader = reader};
-        msprint_error *error = visit(context, &member.stream, path ? path : "?");
+        struct archive_member visited = {path ? path : "?", &member.stream, link,
+                                         hard_link != NULL};
+        msprint_error *error = visit(context, &visited);
         stream_deinit(&member.stream);
         TRY(error);
     }
 }
 
-msprint_error *archive_visit(struct stream *source, archive_visitor *visit, void *context)
+msprint_error *archive_visit(struct stream *source, const struct origin *seekable,
+                             archive_visitor *visit, void *context)
 {
     struct reader reader = {.source = source, .is_zip = is_zip(stream_available(source))};
     TRY(library_load(&library, FUNCTIONS(LIBRARY_NAME), &reader.call));
+    bool has_directory = false;
+    if (reader.is_zip && seekable)
+        TRY(find_directory(seekable, &has_directory));
+    if (has_directory) {
+        origin_branch(&reader.branch, seekable, 0);
+        reader.seekable = seekable;
+        reader.source = &reader.branch.stream;
+    }
     /* libarchive gives paths in the thread's locale, and none if that cannot spell them. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     locale_t before = uselocale(utf8);
@@ -147,15 +222,17 @@ msprint_error *archive_visit(struct stream *source, archive_visitor *visit, void
     msprint_error *error =
         reader.archive ? visit_members(&reader, visit, context) : error_no_memory();
     reader.call.archive_read_free(reader.archive);
+    origin_close(&reader.branch);
     uselocale(before);
     if (utf8)
         freelocale(utf8);
     return error;
 }
 #else
-msprint_error *archive_visit(struct stream *source, archive_visitor *visit, void *context)
+msprint_error *archive_visit(struct stream *source, const struct origin *seekable,
+                             archive_visitor *visit, void *context)
 {
-    (void)source, (void)visit, (void)context;
+    (void)source, (void)seekable, (void)visit, (void)context;
     return library_not_built(&library, "unpack the file first");
 }
 #endif

@@ -35,6 +35,7 @@ static inline void codec_advance(struct codec_io *io, size_t input_left, size_t 
 
 msprint_error *codec_corrupt(const char *name);
 msprint_error *codec_window_too_large(const char *name);
+msprint_error *codec_no_memory_for_window(const char *name);
 
 /* The rest of a codec whose file has a struct for its state, and begin, step and end. */
 #define CODEC_STEPS(state) .state_size = sizeof(struct state), begin, step, end

@@ -26,6 +26,14 @@ msprint_error *codec_window_too_large(const char *name)
                         name);
 }
 
+msprint_error *codec_no_memory_for_window(const char *name)
+{
+    return error_create(ERROR_SYSTEM,
+                        "out of memory for the %s window that this file was compressed with; "
+                        "raise the limit on memory, or compress it again at a lower level",
+                        name);
+}
+
 static void skip_padding(struct stream *source)
 {
     size_t zeros;

@@ -1,5 +1,8 @@
 #include "input/directory.h"
 
+#include "base/intern.h"
+#include "input/file_name.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -19,39 +22,59 @@ static msprint_error *add(struct file_list *list, const char *directory, const c
     return NULL;
 }
 
-static mode_t type_of(DIR *directory, const struct dirent *entry)
+/*
+ * Each directory is listed once, which ends any loop. Links to directories wait until the others
+ * are done, so that a file that can be reached both ways goes by its own path.
+ */
+struct walk {
+    struct file_list *files;
+    struct file_list directories;
+    struct file_list links;
+    struct intern listed; /* the device and inode of each directory */
+};
+
+static msprint_error *add_entry(struct walk *walk, DIR *directory, const char *path,
+                                const struct dirent *entry)
 {
-    if (entry->d_type == DT_REG)
-        return S_IFREG;
+    const char *name = entry->d_name;
     struct stat status;
-    if (fstatat(dirfd(directory), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return S_IFREG; /* so that opening it reports the cause */
-    if (!S_ISLNK(status.st_mode))
-        return status.st_mode & S_IFMT;
-    bool is_file = fstatat(dirfd(directory), entry->d_name, &status, 0) == 0;
-    return is_file && S_ISREG(status.st_mode) ? S_IFREG : S_IFLNK;
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+        return NULL;
+    /* One that cannot be examined is listed, so that opening it reports the cause. */
+    if (entry->d_type == DT_REG ||
+        fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+        return add(walk->files, path, name);
+    bool is_link = S_ISLNK(status.st_mode);
+    if (is_link && fstatat(dirfd(directory), name, &status, 0) != 0)
+        return errno == EACCES || file_name_is_massif(name) ? add(walk->files, path, name) : NULL;
+    if (S_ISDIR(status.st_mode))
+        return add(is_link ? &walk->links : &walk->directories, path, name);
+    return S_ISREG(status.st_mode) ? add(walk->files, path, name) : NULL;
 }
 
-static msprint_error *list_one(const char *path, struct file_list *files,
-                               struct file_list *directories)
+static msprint_error *list_one(struct walk *walk, const char *path)
 {
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        uint64_t identity[] = {(uint64_t)status.st_dev, status.st_ino};
+        size_t known = walk->listed.count;
+        uint32_t number;
+        TRY(intern_add(&walk->listed, (struct text){(char *)identity, sizeof identity}, &number));
+        if (number < known)
+            return NULL;
+    }
     DIR *directory = opendir(path);
     msprint_error *error = NULL;
     const struct dirent *entry;
-    while (directory && !error && (errno = 0, entry = readdir(directory))) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
-            continue;
-        mode_t type = type_of(directory, entry);
-        if (type == S_IFREG || type == S_IFDIR)
-            error = add(type == S_IFREG ? files : directories, path, entry->d_name);
-    }
+    while (directory && !error && (errno = 0, entry = readdir(directory)))
+        error = add_entry(walk, directory, path, entry);
     int failure = errno;
     if (directory)
         closedir(directory);
     if (error || !failure)
         return error;
-    TRY(add(files, "", path));
-    files->files[files->count - 1].failure = failure;
+    TRY(add(walk->files, "", path));
+    walk->files->files[walk->files->count - 1].failure = failure;
     return NULL;
 }
 
@@ -60,19 +83,37 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(((const struct listed_file *)a)->path, ((const struct listed_file *)b)->path);
 }
 
+static void sort_from(struct file_list *list, size_t first)
+{
+    if (list->count > first)
+        qsort(list->files + first, list->count - first, sizeof *list->files, compare_paths);
+}
+
+static msprint_error *list_all(struct walk *walk, const char *path)
+{
+    TRY(add(&walk->links, "", path));
+    for (size_t link = 0, directory = 0; link < walk->links.count; link++) {
+        size_t first_new_link = walk->links.count;
+        TRY(list_one(walk, walk->links.files[link].path));
+        while (directory < walk->directories.count)
+            TRY(list_one(walk, walk->directories.files[directory++].path));
+        sort_from(&walk->links, first_new_link);
+    }
+    return NULL;
+}
+
 msprint_error *file_list_add(struct file_list *list, const char *path)
 {
     struct stat status;
     if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
         return add(list, "", path);
     size_t first = list->count;
-    struct file_list directories = {0};
-    msprint_error *error = add(&directories, "", path);
-    for (size_t i = 0; !error && i < directories.count; i++)
-        error = list_one(directories.files[i].path, list, &directories);
-    file_list_deinit(&directories);
-    if (list->count > first)
-        qsort(list->files + first, list->count - first, sizeof *list->files, compare_paths);
+    struct walk walk = {.files = list};
+    msprint_error *error = list_all(&walk, path);
+    file_list_deinit(&walk.directories);
+    file_list_deinit(&walk.links);
+    intern_deinit(&walk.listed);
+    sort_from(list, first);
     return error;
 }
 

@@ -18,8 +18,8 @@ struct file_list {
 };
 
 /*
- * Adds a path, or if it is a directory the regular files at any depth below it, sorted. Links to
- * directories are not followed there.
+ * Adds a path, or if it is a directory the regular files at any depth below it, sorted. Links are
+ * followed, and one that leads nowhere is added if it is named like a profile.
  */
 msprint_error *file_list_add(struct file_list *list, const char *path);
 void file_list_deinit(struct file_list *list);

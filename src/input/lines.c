@@ -59,7 +59,7 @@ static msprint_error *read_more(struct lines *lines)
     return NULL;
 }
 
-msprint_error *lines_refill(struct lines *lines)
+static msprint_error *take_batch(struct lines *lines)
 {
     lines->lines_before += lines->count;
     lines->count = lines->next = 0;
@@ -76,5 +76,20 @@ msprint_error *lines_refill(struct lines *lines)
     }
     lines->batch_start = lines->open_line;
     lines->open_line = lines->spans[lines->count - 1].end + 1;
+    return NULL;
+}
+
+static bool is_blank_batch(const struct lines *lines)
+{
+    struct text batch = {lines->data + lines->batch_start, lines->open_line - lines->batch_start};
+    return lines->count && !text_trim_start(batch).length;
+}
+
+msprint_error *lines_refill(struct lines *lines)
+{
+    bool follows_blanks = lines->squeezes_blanks && is_blank_batch(lines);
+    do
+        TRY(take_batch(lines));
+    while (follows_blanks && is_blank_batch(lines));
     return NULL;
 }

@@ -45,7 +45,9 @@ static msprint_error *examine(struct origin *origin)
         return NULL;
     origin->size = (uint64_t)status.st_size;
     /* Standard input may be part read already, and the files of /proc claim to be empty. */
-    origin->can_branch = origin->owns_fd && origin->size;
+    origin->can_branch = origin->size && (origin->owns_fd || lseek(origin->fd, 0, SEEK_CUR) == 0);
+    if (origin->can_branch && !origin->owns_fd)
+        (void)lseek(origin->fd, 0, SEEK_END); /* where reading it would leave it */
     if (origin->progress)
         origin->progress->expect(origin->progress, origin->size);
     return NULL;

@@ -22,14 +22,13 @@ static void skip_byte_order_mark(struct stream *stream)
         stream_skip(stream, mark.length);
 }
 
-static void visit_leaf(struct unwrapping *work, struct stream *stream)
+static void visit_leaf(struct unwrapping *work, struct leaf leaf)
 {
     const char *name = buffer_string(&work->name);
     bool is_member = work->name.length > work->file_name_length;
-    struct leaf leaf = {.stream = stream,
-                        .name = name,
-                        .member = is_member ? name + work->file_name_length + 1 : NULL,
-                        .plain = stream == &work->origin->stream ? work->origin : NULL};
+    leaf.name = name;
+    leaf.member = is_member ? name + work->file_name_length + 1 : NULL;
+    leaf.plain = leaf.stream == &work->origin->stream ? work->origin : NULL;
     work->stop = work->name.failed ? error_no_memory() : work->visit(work->context, &leaf);
 }
 
@@ -37,21 +36,60 @@ static void visit_failure(struct unwrapping *work, msprint_error *error)
 {
     struct stream failing = {.error = error, .ended = true};
     if (!work->stop)
-        visit_leaf(work, &failing);
+        visit_leaf(work, (struct leaf){.stream = &failing});
     stream_deinit(&failing);
 }
 
 /* The recursion is bounded: by LIMIT_WRAPPERS, and no text codec recognizes its own output. */
 static void unwrap(struct unwrapping *work, struct stream *stream);
 
-static msprint_error *unwrap_member(void *context, struct stream *member, const char *path)
+/* Appends the names of a path to the path that starts at root, taking "." and ".." as they mean. */
+static void follow_path(struct buffer *out, size_t root, struct text path)
+{
+    while (path.length) {
+        struct text name = text_split(&path, '/');
+        struct text so_far = text_from(buffer_text(out), root);
+        size_t slash = text_find_last(so_far, '/');
+        if (text_equals(name, TEXT("..")) && so_far.length && !text_ends(so_far, name))
+            buffer_truncate(out, root + (slash == TEXT_NOT_FOUND ? 0 : slash));
+        else if (!text_equals(name, TEXT(".")) && (name.length || !so_far.length))
+            buffer_format(out, "%s%.*s",
+                          !name.length || (so_far.length && !text_ends(so_far, TEXT("/"))) ? "/"
+                                                                                           : "",
+                          TEXT_ARGS(name));
+    }
+}
+
+/* The member's path is the end of the name, from root on. */
+static void visit_link(struct unwrapping *work, size_t root, const struct archive_member *member)
+{
+    struct buffer target = {0};
+    buffer_append_text(&target, text_upto(buffer_text(&work->name), root));
+    if (!member->is_hard_link && member->link[0] != '/') {
+        follow_path(&target, root, text_of(member->path));
+        follow_path(&target, root, TEXT(".."));
+    }
+    follow_path(&target, root, text_of(member->link));
+    struct stream empty = {.ended = true};
+    /* tar stores a file that is named twice as a link to itself. */
+    if (target.failed)
+        work->stop = error_no_memory();
+    else if (!member->is_hard_link || !text_equals(buffer_text(&target), buffer_text(&work->name)))
+        visit_leaf(work, (struct leaf){&empty, .link = target.data, member->is_hard_link});
+    buffer_deinit(&target);
+}
+
+static msprint_error *unwrap_member(void *context, const struct archive_member *member)
 {
     struct unwrapping *work = context;
     size_t outer_length = work->name.length;
-    struct text relative = text_of(path);
+    struct text relative = text_of(member->path);
     text_take(&relative, TEXT("./"));
     buffer_format(&work->name, ":%s", relative.data);
-    unwrap(work, member);
+    if (member->link)
+        visit_link(work, outer_length + 1, member);
+    else
+        unwrap(work, member->stream);
     buffer_truncate(&work->name, outer_length);
     return work->stop ? error_copy(work->stop) : NULL;
 }
@@ -68,7 +106,9 @@ static void unwrap(struct unwrapping *work, struct stream *stream) // NOLINT(mis
                                          "more wrappers inside one another than the limit of 4; "
                                          "unpack the outer ones first"));
     } else if (is_archive) {
-        msprint_error *error = archive_visit(stream, unwrap_member, work);
+        bool can_seek = stream == &work->origin->stream && work->origin->can_branch;
+        msprint_error *error =
+            archive_visit(stream, can_seek ? work->origin : NULL, unwrap_member, work);
         if (error)
             visit_failure(work, error);
     } else if (codec) {
@@ -78,7 +118,7 @@ static void unwrap(struct unwrapping *work, struct stream *stream) // NOLINT(mis
         decoder_deinit(&decoder);
     } else {
         skip_byte_order_mark(stream);
-        visit_leaf(work, stream);
+        visit_leaf(work, (struct leaf){.stream = stream});
     }
     work->wrappers -= added;
 }

@@ -10,6 +10,8 @@ struct leaf {
     const char *name;           /* FILE, or FILE:MEMBER */
     const char *member;         /* the end of name; NULL outside an archive */
     const struct origin *plain; /* set if the stream is the origin itself */
+    const char *link;           /* for a link, whose stream is empty, the name that it leads to */
+    bool is_hard_link;
 };
 
 /* An error ends the whole visit. */

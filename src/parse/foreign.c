@@ -45,6 +45,9 @@ static const struct {
 
 const char *foreign_describe(struct text head)
 {
+    /* Its usual settings stand in for a magic number. */
+    if (text_starts(head, TEXT("]\0\0")))
+        return UNPACK("lzma") ", with 'xz -d --format=lzma'";
     head = text_upto(text_trim_start(head), NEAR_START);
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         size_t length = strlen(signatures[i].start);

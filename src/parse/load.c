@@ -1,57 +1,32 @@
+/*
+ * An archive is read in one pass, so each member is judged as it comes, and a roster is kept. At
+ * the end that may show a wanted member to be a link, whose bytes went by under another name. Only
+ * then is the archive read again.
+ */
 #include "parse/load.h"
+
+#include "parse/members/fit.h"
+
+#include <stdlib.h>
 
 enum { LISTED_MEMBERS = 50 };
 
-/* How well a leaf fits what was asked for. */
-enum fit { FIT_NONE, FIT_SOME, FIT_EXACT };
-
-static enum fit fit_of_name(const char *member, const char *wanted_name)
-{
-    struct text path = text_of(member);
-    struct text wanted = text_of(wanted_name);
-    text_take(&wanted, TEXT("./"));
-    if (!text_ends(path, wanted))
-        return FIT_NONE;
-    if (path.length == wanted.length)
-        return FIT_EXACT;
-    return strchr("/:", path.data[path.length - wanted.length - 1]) ? FIT_SOME : FIT_NONE;
-}
-
-static enum fit fit_of(const struct leaf *leaf, const struct read_options *options, bool may_skip)
-{
-    if (leaf->member && options->member)
-        return fit_of_name(leaf->member, options->member);
-    if (!leaf->member && !may_skip)
-        return FIT_SOME;
-    bool is_asked_for = options->source && !may_skip;
-    return is_asked_for || source_may_be_massif(leaf->stream) ? FIT_SOME : FIT_NONE;
-}
-
-static msprint_error *nothing_fits(const struct read_options *options)
-{
-    if (options->member)
-        return error_create(ERROR_REFUSED, "the archive has no member named '%s'", options->member);
-    return error_create(ERROR_REFUSED, "the archive holds no massif.out file; to read a report "
-                                       "in it, name that with --member");
-}
-
 struct search {
-    const struct read_options *options;
+    struct loading loading;
     struct collector *collector;
-    msprint_error *failure; /* in place of the collector */
-    enum fit best_fit;
-    size_t best_count;
-    bool in_archive;
-    struct buffer profiles; /* their names, for an error */
-    size_t profile_count;
+    msprint_error *failure;     /* in place of the collector */
+    size_t held;                /* the member that one of those two is of */
+    msprint_error *undecodable; /* of the first member that nothing can be known of */
+    size_t undecodable_member;
 };
 
-static void list_profile(struct search *search, const char *member)
+static msprint_error *hold(void *context, const struct leaf *leaf)
 {
-    if (search->profile_count++ == LISTED_MEMBERS)
-        buffer_append_text(&search->profiles, TEXT(", ... ('msprint summary' lists them all)"));
-    if (search->profile_count <= LISTED_MEMBERS)
-        buffer_format(&search->profiles, "%s%s", search->profiles.length ? ", " : "", member);
+    struct search *search = context;
+    collector_deinit(search->collector);
+    error_destroy(search->failure);
+    search->failure = read_leaf(leaf, search->loading.options, search->collector);
+    return NULL;
 }
 
 /* The archive around the profile is damaged, so there may have been other profiles in it. */
@@ -61,45 +36,114 @@ static msprint_error *note_archive_damage(struct search *search, const struct le
     if (search->failure || (profile && profile->provenance.caveats & CAVEAT_SALVAGED))
         return NULL;
     msprint_error *error = error_in_file(stream_check(leaf->stream), leaf->name);
-    return profile ? read_salvage(error, search->options, search->collector) : error;
+    if (!profile && search->undecodable)
+        return error_first(error_copy(search->undecodable), error);
+    return profile ? read_salvage(error, search->loading.options, search->collector) : error;
 }
 
-static msprint_error *read_if_best_fit(void *context, const struct leaf *leaf)
+static msprint_error *hold_if_best_fit(void *context, const struct leaf *leaf)
 {
     struct search *search = context;
-    if (search->in_archive && !leaf->member)
+    struct loading *loading = &search->loading;
+    size_t index = loading->roster.count;
+    if (!leaf->member && index)
         return note_archive_damage(search, leaf);
-    search->in_archive = leaf->member != NULL;
-    enum fit fit = fit_of(leaf, search->options, false);
-    if (leaf->member && (fit != FIT_NONE || source_may_be_massif(leaf->stream)))
-        list_profile(search, leaf->member);
-    if (fit == search->best_fit)
-        search->best_count++;
-    if (fit <= search->best_fit)
+    if (!leaf->member) {
+        search->held = 0;
+        return hold(search, leaf);
+    }
+    size_t replaced;
+    TRY(member_enroll(loading, leaf, &replaced));
+    if (loading->roster.members[index].guess == GUESS_UNREADABLE && !search->undecodable &&
+        !loading->options->member) {
+        search->undecodable = error_in_file(stream_check(leaf->stream), leaf->name);
+        search->undecodable_member = index;
+    }
+    enum fit to_beat = search->held == NO_MEMBER ? FIT_NONE : member_fit(loading, search->held);
+    if (leaf->link || member_fit(loading, index) <= to_beat)
         return NULL;
-    collector_deinit(search->collector);
-    error_destroy(search->failure);
-    search->best_fit = fit;
-    search->best_count = 1;
-    search->failure = read_leaf(leaf, search->options, search->collector);
-    return NULL;
+    search->held = index;
+    return hold(search, leaf);
 }
 
-static msprint_error *conclude_search(struct search *search)
+/* Ends the error with the names that --member could take, after these words if there are any. */
+static msprint_error *offer_profiles(msprint_error *error, const struct loading *loading,
+                                     const char *words)
 {
-    TRY(buffer_check(&search->profiles));
-    const char *profiles = buffer_string(&search->profiles);
-    if (search->best_fit == FIT_NONE)
-        return error_append(nothing_fits(search->options), "%s%s",
-                            *profiles ? "; its profiles are: " : "", profiles);
-    if (search->best_count > 1)
-        return error_create(ERROR_REFUSED,
-                            "%zu profiles in the archive fit; choose one with "
-                            "--member=NAME from: %s",
-                            search->best_count, profiles);
+    const struct member *members = loading->roster.members;
+    for (size_t i = 0, listed = 0; i < loading->roster.count; i++) {
+        bool is_profile =
+            members[i].holder != NO_MEMBER && members[members[i].holder].guess == GUESS_YES;
+        bool is_named = loading->options->member && member_fit(loading, i) != FIT_NONE;
+        if (members[i].is_replaced || (!is_profile && !is_named))
+            continue;
+        if (listed == LISTED_MEMBERS)
+            return error_append(error, ", ... ('msprint summary' lists them all)");
+        error = error_append(error, "%s%s", listed++ ? ", " : words,
+                             member_path(loading, members[i].name));
+    }
+    return error;
+}
+
+/* A file and its links are one choice. */
+static msprint_error *choose_member(const struct search *search, size_t *chosen)
+{
+    const struct loading *loading = &search->loading;
+    const struct member *members = loading->roster.members;
+    const char *how = "; choose one with --member=NAME from: ";
+    if (search->undecodable && !members[search->undecodable_member].is_replaced)
+        return offer_profiles(error_copy(search->undecodable), loading,
+                              "; to read another member, name it with --member: ");
+    enum fit best = FIT_NONE;
+    size_t count = 0;
+    for (size_t i = 0; i < loading->roster.count; i++) {
+        enum fit fit = member_fit(loading, i);
+        if (fit > best)
+            best = fit, *chosen = i, count = 1;
+        else if (fit == best && fit >= FIT_SOME && members[i].holder != members[*chosen].holder)
+            count++;
+    }
+    if (!count)
+        return offer_profiles(no_member_fits(loading->options), loading, "; its profiles are: ");
+    if (count == 1)
+        return NULL;
+    return offer_profiles(error_create(ERROR_REFUSED, "%zu profiles in the archive fit", count),
+                          loading, how);
+}
+
+static msprint_error *hold_chosen_member(struct search *search)
+{
+    struct loading *loading = &search->loading;
+    size_t chosen = 0;
+    TRY(roster_resolve_links(&loading->roster));
+    TRY(choose_member(search, &chosen));
+    const struct member *member = &loading->roster.members[chosen];
+    if (member->holder == NO_MEMBER)
+        return member_out_of_reach(loading, member);
+    if (member->holder == search->held)
+        return NULL;
+    if (!loading->origin->can_branch)
+        return member_out_of_reach(loading, member);
+    size_t *read_as = roster_ask_for_none(&loading->roster);
+    if (!read_as)
+        return error_no_memory();
+    read_as[member->holder] = chosen;
+    msprint_error *error =
+        roster_revisit(&loading->roster, loading->origin, loading->name, read_as, hold, search);
+    free(read_as);
+    return error;
+}
+
+static msprint_error *find_profile(struct search *search)
+{
+    const struct loading *loading = &search->loading;
+    TRY(unwrap_visit(loading->origin, loading->name, hold_if_best_fit, search));
+    bool is_archive = loading->roster.count || search->held == NO_MEMBER;
+    if (is_archive)
+        TRY(hold_chosen_member(search));
     if (search->failure)
         return error_copy(search->failure);
-    if (search->options->member && !search->in_archive)
+    if (loading->options->member && !is_archive)
         return warnings_add(&search->collector->profile->warnings,
                             profile_name(search->collector->profile),
                             "this is not an archive, so --member does not apply to it");
@@ -110,13 +154,15 @@ msprint_error *load_origin(struct origin *origin, const char *name,
                            const struct read_options *options, struct collector *collector)
 {
     *collector = (struct collector){0};
-    struct search search = {.options = options, .collector = collector};
-    msprint_error *error = unwrap_visit(origin, name, read_if_best_fit, &search);
-    error = error ? error : conclude_search(&search);
+    struct search search = {.loading = {.origin = origin, .name = name, .options = options},
+                            .collector = collector,
+                            .held = NO_MEMBER};
+    msprint_error *error = find_profile(&search);
     if (error)
         collector_deinit(collector);
     error_destroy(search.failure);
-    buffer_deinit(&search.profiles);
+    error_destroy(search.undecodable);
+    roster_deinit(&search.loading.roster);
     return error_in_file(error, name);
 }
 
@@ -128,44 +174,4 @@ msprint_error *load_file(const char *path, const struct read_options *options,
     msprint_error *error = load_origin(&origin, path, options, collector);
     origin_close(&origin);
     return error;
-}
-
-struct walk {
-    const struct read_options *options;
-    const struct load_listener *listener;
-    bool found_any;
-};
-
-static msprint_error *read_for_listener(void *context, const struct leaf *leaf)
-{
-    struct walk *walk = context;
-    if (fit_of(leaf, walk->options, walk->listener->may_skip) == FIT_NONE)
-        return NULL;
-    walk->found_any = true;
-    struct collector collector;
-    /* A failure with no bytes before it is the wrapper's, and needs no word on snapshots. */
-    msprint_error *failure = !stream_peek(leaf->stream, 1).length && leaf->stream->error
-                                 ? error_in_file(stream_check(leaf->stream), leaf->name)
-                                 : read_leaf(leaf, walk->options, &collector);
-    if (failure)
-        return walk->listener->receive(walk->listener->context, NULL, failure);
-    msprint_error *error = walk->listener->receive(walk->listener->context, &collector, NULL);
-    collector_deinit(&collector);
-    return error;
-}
-
-msprint_error *load_each(const char *path, const struct read_options *options,
-                         const struct load_listener *listener)
-{
-    struct origin origin;
-    msprint_error *failure = origin_open(&origin, path, options->progress);
-    if (!failure) {
-        struct walk walk = {options, listener, false};
-        msprint_error *error = unwrap_visit(&origin, path, read_for_listener, &walk);
-        origin_close(&origin);
-        if (error || walk.found_any || listener->may_skip)
-            return error;
-        failure = nothing_fits(options);
-    }
-    return listener->receive(listener->context, NULL, error_in_file(failure, path));
 }

@@ -18,7 +18,7 @@ struct load_listener {
      */
     msprint_error *(*receive)(void *context, struct collector *collector, msprint_error *failure);
     void *context;
-    /* Pass over the file itself, as over any member of an archive, if it is not massif.out. */
+    /* Pass over the file itself, as over a member, unless it is named or begins like a profile. */
     bool may_skip;
 };
 

@@ -41,6 +41,7 @@ static msprint_error *parse_stream(const struct leaf *leaf, struct stream *strea
 {
     struct lines lines;
     TRY(lines_init(&lines, stream, options->read_size));
+    lines.squeezes_blanks = source != &source_massif;
     unsigned parts = source == &source_massif ? count_parts(leaf, options) : 1;
     msprint_error *error = parts > 1 ? split_parse(leaf->plain, &lines, collector, parts)
                                      : source->parse(&lines, collector);
@@ -77,15 +78,22 @@ msprint_error *read_salvage(msprint_error *error, const struct read_options *opt
     const char *plural = whole == 1 ? "" : "s";
     if (!whole)
         return error_append(error, "; no whole snapshot comes before this");
+    /* A parser that reads on past the damage says itself what is kept. */
+    bool is_explained = strstr(error->cause, "; --salvage ") != NULL;
     if (!options->salvage)
-        return error_append(error, "; --salvage reads the %s whole snapshot%s before this",
-                            count.string, plural);
+        return is_explained
+                   ? error
+                   : error_append(error, "; --salvage reads the %s whole snapshot%s before this",
+                                  count.string, plural);
     collector->profile->provenance.caveats |= CAVEAT_SALVAGED;
     msprint_error *failure =
-        warnings_add(&collector->profile->warnings, "",
-                     "%s; salvaged the %s whole snapshot%s before this and left out the rest%s",
-                     error->message, count.string, plural,
-                     error->kind == ERROR_CORRUPT ? "; the corruption may reach into them" : "");
+        is_explained
+            ? warnings_add(&collector->profile->warnings, "", "%s", error->message)
+            : warnings_add(
+                  &collector->profile->warnings, "",
+                  "%s; salvaged the %s whole snapshot%s before this and left out the rest%s",
+                  error->message, count.string, plural,
+                  error->kind == ERROR_CORRUPT ? "; the corruption may reach into them" : "");
     error_destroy(error);
     return failure;
 }

@@ -46,14 +46,29 @@ static size_t locate_massif(struct stream *stream, struct text *head, bool *sett
 }
 
 /* Stricter than for a file that was named: YAML and Cachegrind's files can start as ours do. */
-bool source_may_be_massif(struct stream *stream)
+static bool may_be_massif(struct stream *stream)
 {
+    if (massif_begins_unmistakably(stream_peek(stream, FIRST_LOOK)))
+        return true;
     struct text head;
     bool settled;
     if (locate_massif(stream, &head, &settled) == TEXT_NOT_FOUND)
-        return stream->error && (stream->error->kind == ERROR_SYSTEM || head.length < FIRST_LOOK);
+        return false;
     return massif_is_borne_out(head) || massif_is_borne_out(stream_peek(stream, LIMIT_PREAMBLE)) ||
            stream->error;
+}
+
+enum guess source_guess(struct stream *stream, const struct source *asked)
+{
+    if (may_be_massif(stream))
+        return GUESS_YES;
+    struct text head = stream_peek(stream, asked ? LIMIT_PREAMBLE : FIRST_LOOK);
+    for (struct text rest = head; asked && asked->claims && rest.length;)
+        if (asked->claims(text_trim_end(text_split(&rest, '\n'))))
+            return GUESS_YES;
+    bool is_unreadable =
+        stream->error && (stream->error->kind == ERROR_SYSTEM || head.length < FIRST_LOOK);
+    return is_unreadable ? GUESS_UNREADABLE : GUESS_NO;
 }
 
 static bool starts_as_massif(struct stream *stream)

@@ -26,8 +26,10 @@ extern const struct source *const named_sources[];
 const struct source *source_named(const char *name);
 const struct source *source_claiming(struct text line);
 
-/* Whether the stream holds massif.out, or fails too early to tell. Reads at most 1 MiB ahead. */
-bool source_may_be_massif(struct stream *stream);
+enum guess { GUESS_NO, GUESS_YES, GUESS_UNREADABLE /* it fails too early to tell */ };
+
+/* Whether it holds massif.out, or the source asked for if not NULL. Reads 1 MiB ahead at most. */
+enum guess source_guess(struct stream *stream, const struct source *asked);
 /*
  * The source to read the stream as, or an error that says what the stream is instead. One that
  * was asked for, if not NULL, is taken for all but massif.out, so that the two can be compared.

@@ -33,6 +33,25 @@ head -c 1001 UTF-16LE >odd && fails 1 "cut short" odd
 { head -c 1000 UTF-16LE && printf '\0\334'; } >broken && fails 1 "not the Unicode" broken
 { yes title | head -n 200000 && cat p; } >buried && fails 1 "not a Massif profile" buried
 
+# Text after a whole profile is left out, unless more of a profile is in it.
+lines=$(wc -l <p)
+for ending in '-- \nAda' '\nThanks,\nAda\n' '```\nAny idea?\n'; do
+    { cat p && printf '%b' "$ending"; } >mail
+    succeeds mail && holds err "is no part of the profile"
+    body out >got && same got clean
+done
+{ cat p && printf '\n[40 more snapshots]\n'; } >mail
+succeeds mail && holds err "from line $((lines + 2)) on" && holds err "may be cut short"
+run check --max-total=1G mail && equal "check of a profile that may be cut" $status 1
+{ cat p && echo -- && tail -n 9 p; } >mail && fails 1 "mail:$((lines + 1)): expected 'snapshot='" mail
+{ cat p && printf '\n n0: 1 0x1: main\n'; } >mail && fails 1 "expected 'snapshot='" mail
+{ cat p && printf '#-----------\nsnaps'; } >mail && fails 1 "cut short" mail
+
+# Blank lines are skipped in bulk, and still counted.
+{ yes '' | head -n 100000 && msprint p; } >spaced && succeeds spaced && body out >got && same got clean
+{ yes '' | head -n 100000 && echo 'Number of snapshots: 99999999999999999999'; } >spaced
+fails 1 "spaced:100001:" spaced
+
 head -c 5000 p >first
 tail -c +5001 p >second
 for tool in gzip zstd xz bzip2; do
@@ -50,6 +69,21 @@ done
 printf '\050\265\057\375\000\260\001\000\000' >window
 has ZSTD && fails 1 "limit of 2 GiB" window
 has ZSTD && zstd --long=30 -c <p >long && reads long
+xz --format=lzma <p >p.lzma && fails 1 "this is lzma data" p.lzma
+if has XZ; then
+    # A stream's header, then a block's that names filter 0x7E. gzip ends with the checksum needed.
+    printf '\002\000\176\001\026\000\000\000' >block
+    { head -c 12 p.xz && cat block && gzip <block | tail -c 8; } >filtered
+    fails 1 "uses a filter" filtered
+    printf '\002\000\041\001\044\000\000\000' >block
+    { head -c 12 p.xz && cat block && gzip <block | tail -c 8; } >wide
+    # A sanitizer or an emulator does not start under such a limit.
+    # shellcheck disable=SC3045 # every shell in use has it
+    if (ulimit -v 500000 && msprint --version) >/dev/null 2>&1; then
+        (ulimit -v 500000 && msprint wide) 2>err
+        holds err "out of memory for the xz window"
+    fi
+fi
 gzip <p.gzip | gzip | gzip >four && reads four
 gzip <four >five && fails 1 "limit of 4" five
 
@@ -83,4 +117,27 @@ fails 1 "holds no massif.out" summary none.tar
 succeeds p --member=p && holds err "not an archive"
 head -n 30 p >short && echo junk >>short && tar -cf bad.tar short
 fails 1 "bad.tar:short:31: expected" bad.tar
+
+# A later member of the same name replaces the earlier, as when tar unpacks them.
+cp q r && tar -cf updated.tar r && cp p r && tar -rf updated.tar r run/README
+reads updated.tar && reads updated.tar --member=r
+: >r && tar -rf updated.tar r && fails 1 "holds no massif.out" updated.tar
+tar -rf updated.tar p && reads updated.tar
+tar -cf twice.tar p p && reads twice.tar
+
+# What a zip's directory says counts, and only the zip's own directory.
+zip -q -0 sized.zip p && printf '\0\0\0\0\0\0\0\0' | dd of=sized.zip bs=1 seek=18 conv=notrunc 2>err
+succeeds sized.zip && body out >got && same got clean
+msprint - <sized.zip | body >got && same got clean
+zip -q -fz large.zip p && reads large.zip
+zip -q inner.zip p && zip -q -0 outer.zip inner.zip q
+head -c $(($(wc -c <inner.zip) + 200)) outer.zip >cut.zip
+run summary cut.zip && equal "a cut zip with a whole one in it" $status 1
+zip -q locked.zip p && zip -q -P secret locked.zip q
+fails 1 "locked.zip:q: this member of the zip archive cannot be decoded" locked.zip
+check "only the other member is offered" grep -q -e '--member: p$' err
+reads locked.zip --member=p
+if [ -f "$DATA/faults/py-lzma.zip" ]; then
+    succeeds summary --json "$DATA/faults/py-lzma.zip" && json '.profiles[0].peak_total' 3272224
+fi
 finish

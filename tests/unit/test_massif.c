@@ -180,6 +180,23 @@ TEST(damage_gives_the_same_error_and_salvage_on_any_number_of_threads)
     }
 }
 
+TEST(a_signature_draws_the_same_warning_on_any_number_of_threads)
+{
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        struct buffer input = {0};
+        struct buffer report = {0};
+        random_profile(seed, STYLE_CONSISTENT, &input);
+        buffer_append_text(&input, TEXT("\n-- \n"));
+        for (uint64_t line = 0; line < seed; line++)
+            buffer_append_text(&input, TEXT("This mail is for its addressee.\n"));
+        assert_ok(report_loaded(buffer_text(&input), DEFAULT_READ, REPORT_DEFAULTS, &report));
+        assert_holds(buffer_text(&report), "is no part of the profile");
+        assert_true(reports_agree(buffer_text(&input), DEFAULT_READ));
+        buffer_deinit(&input);
+        buffer_deinit(&report);
+    }
+}
+
 static msprint_profile *load_planned(struct text input, struct read_options options)
 {
     struct collector collector;
@@ -255,6 +272,7 @@ int main(void)
         cmocka_unit_test(the_limits_are_exact),
         cmocka_unit_test(streamed_loaded_and_gzipped_agree_with_tiny_buffers),
         cmocka_unit_test(damage_gives_the_same_error_and_salvage_on_any_number_of_threads),
+        cmocka_unit_test(a_signature_draws_the_same_warning_on_any_number_of_threads),
         cmocka_unit_test(keeping_only_the_chosen_trees_keeps_the_right_ones),
         cmocka_unit_test(a_thinned_table_is_bounded_and_keeps_the_extremes),
         cmocka_unit_test(a_node_takes_at_most_32_bytes),

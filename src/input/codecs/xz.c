@@ -45,7 +45,11 @@ static msprint_error *step(void *state, struct codec_io *io)
         return NULL;
     if (status == LZMA_MEMLIMIT_ERROR)
         return codec_window_too_large("xz");
-    return status == LZMA_MEM_ERROR ? error_no_memory() : codec_corrupt("xz");
+    /* The header that names the filters has passed its own checksum by now. */
+    if (status == LZMA_OPTIONS_ERROR)
+        return error_create(ERROR_REFUSED, "the xz data uses a filter or option that this system's "
+                                           "liblzma does not know; unpack it with a newer xz");
+    return status == LZMA_MEM_ERROR ? codec_no_memory_for_window("xz") : codec_corrupt("xz");
 }
 
 static void end(void *state)

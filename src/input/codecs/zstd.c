@@ -49,7 +49,7 @@ static msprint_error *step(void *state, struct codec_io *io)
     case ZSTD_error_no_error:
         return NULL;
     case ZSTD_error_memory_allocation:
-        return error_no_memory();
+        return codec_no_memory_for_window("zstd");
     case ZSTD_error_frameParameter_windowTooLarge:
         return codec_window_too_large("zstd");
     default:

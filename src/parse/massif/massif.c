@@ -14,6 +14,16 @@ static bool starts_profile(struct text line)
     return massif_starts_header(line) || text_starts(line, TEXT("snapshot="));
 }
 
+bool massif_begins_unmistakably(struct text head)
+{
+    static const char *const beginnings[] = {"desc: --", "desc: (none)", "desc: heaptrack",
+                                             "#-----------\nsnapshot="};
+    for (size_t i = 0; head.length >= strlen("desc:") && i < COUNT_OF(beginnings); i++)
+        if (text_starts(head, text_upto(text_of(beginnings[i]), head.length)))
+            return head.data[0] != '#' || head.length >= strlen(beginnings[i]);
+    return false;
+}
+
 bool massif_is_borne_out(struct text text)
 {
     return text_contains(text, TEXT("\ntime_unit:")) || text_contains(text, TEXT("\nmem_heap_B="));
@@ -179,19 +189,80 @@ static msprint_error *second_profile(void)
                         "a second profile starts here; split the file at this line to read it");
 }
 
+/* Whether the line could be what is left of a snapshot, even under a mail's quoting. */
+static bool is_of_a_snapshot(struct text line)
+{
+    struct node_line node;
+    return text_contains(line, TEXT("snapshot=")) || text_contains(line, TEXT("_B=")) ||
+           text_contains(line, TEXT("heap_tree=")) || text_starts(line, TEXT("time=")) ||
+           text_starts(line, TEXT("time_unit:")) ||
+           node_line_parse(text_trim_start(line), &node) != NUMBER_MISSING;
+}
+
+/* A signature's dashes, or the end of a Markdown block. */
+static bool is_closing_mark(struct text line)
+{
+    line = text_trim(line);
+    return text_equals(line, TEXT("--")) || text_equals(line, TEXT("```"));
+}
+
+/* Reads past the text that follows a profile, or gives the complaint if more of one is in it. */
+static msprint_error *skip_trailer(struct massif_parser *parser, struct text line,
+                                   msprint_error *complaint)
+{
+    struct lines *lines = parser->lines;
+    bool is_closed = is_closing_mark(line);
+    parser->trailer_line = lines_number(lines);
+    complaint = error_at_line(complaint, parser->trailer_line);
+    for (bool found = true; found;) {
+        if (is_of_a_snapshot(line))
+            return complaint;
+        msprint_error *error = lines_next(lines, &line, &found);
+        if (error)
+            return error_first(error, complaint);
+    }
+    error_destroy(complaint);
+    /* Other words may well say that the rest was left out. */
+    if (!is_closed)
+        parser->collector->profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
+    return NULL;
+}
+
+/* Like next_significant, where the profile may end and be followed by a signature. */
+static msprint_error *next_after_snapshot(struct massif_parser *parser, struct text *line)
+{
+    bool follows_blank = false;
+    for (bool found = true;; follows_blank = !text_trim_start(*line).length) {
+        TRY(lines_next(parser->lines, line, &found));
+        if (!found || text_starts(*line, TEXT("snapshot=")))
+            return NULL;
+        if (!text_starts(*line, TEXT("#")) && syntax_significant(*line).length)
+            break;
+    }
+    /* A later part of a split file leaves this to the reading in one piece that follows. */
+    bool may_end = parser->most_snapshots == SIZE_MAX && collector_count(parser->collector) &&
+                   !parser->header_is_last;
+    if (!may_end || starts_profile(*line) || !(follows_blank || is_closing_mark(*line)))
+        return NULL;
+    TRY(skip_trailer(parser, *line,
+                     syntax_unexpected("'snapshot=' or the end of the file", *line)));
+    *line = TEXT("");
+    return NULL;
+}
+
 static msprint_error *read_snapshots(struct massif_parser *parser, struct tree_parser *trees)
 {
     struct lines *lines = parser->lines;
     for (;;) {
         struct text line;
-        TRY(next_significant(lines, &line));
+        TRY(next_after_snapshot(parser, &line));
         if (!line.length)
             return NULL;
         if (massif_starts_header(line)) {
             if (!parser->header_is_last)
                 return second_profile();
             TRY(read_late_header(parser));
-            TRY(next_significant(lines, &line));
+            TRY(next_after_snapshot(parser, &line));
             if (!line.length)
                 return NULL;
             return starts_profile(line) ? second_profile()
@@ -292,6 +363,14 @@ msprint_error *massif_end(struct massif_parser *parser)
                                                  "there is a header but no snapshot: the process "
                                                  "was probably killed; let it exit, or take a "
                                                  "snapshot with vgdb"));
+    if (parser->trailer_line)
+        return warnings_add(&profile->warnings, profile_name(profile),
+                            "the text from line %" PRIu64 " on is no part of the profile, and was "
+                            "left out%s",
+                            parser->trailer_line,
+                            profile->provenance.caveats & CAVEAT_MAY_BE_CUT
+                                ? "; the profile may be cut short there"
+                                : "");
     if (!parser->lines->lacks_final_feed)
         return NULL;
     profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;

@@ -12,6 +12,7 @@ struct massif_parser {
     bool header_is_last;   /* as heaptrack writes it */
     uint64_t stop_at;      /* leave the first snapshot that starts at or past this position */
     size_t most_snapshots; /* leave any after this many */
+    uint64_t trailer_line; /* where other text starts after the profile, or 0 */
     bool stopped;          /* for one of those two reasons, rather than at the end of the file */
     uint64_t stopped_at;   /* the position of the snapshot that was left */
 };
@@ -22,6 +23,8 @@ struct massif_parser {
  */
 size_t massif_locate(struct text head, bool *settled);
 
+/* Whether a file starts as only massif.out does, however soon it is cut. */
+bool massif_begins_unmistakably(struct text head);
 /* Whether a line that only massif.out has is in the text. */
 bool massif_is_borne_out(struct text text);
 

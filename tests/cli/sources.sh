@@ -29,13 +29,39 @@ sed '/^[- ]*$/d; s/ *$//' report >wiki
 sed 's/^ *//' report | tr -s ' ' >squeezed
 sed 's/.*/| & | |/' squeezed >cells
 tr '\n' ' ' <report >joined
+sed 's/^ */    /' report >listed
+unexpand -a report >tabbed
+sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g' report >escaped
+sed 's/^| ->/| HERE ==> ->/' report >annotated
+sed '/Detailed/s/, /,\n/2' report >wrapped
 tr -s ' ' <joined >flat
 { echo 'It starts:' && head -n 11 raw && echo '~~~' && cat report && echo '~~~'; } >markdown
 { echo '==7== Command: other' && seq 200000 && cat report && echo 'exit 0'; } | gzip >long-log
 for form in report actions buildkit compose quoted numbered web padded spaced wiki squeezed cells \
-    joined flat markdown long-log; do
+    joined flat listed escaped annotated wrapped markdown long-log; do
     reads_back "$form"
 done
+
+succeeds top --csv tabbed
+msprint top --csv report >untabbed
+same out untabbed
+cut -c 1-80 report >clipped
+succeeds top clipped
+holds err "names are clipped"
+
+# One tree answers as the whole report does, with or without its row, root and addresses.
+msprint --trees=peak raw | sed -n '/(heap allocation/{x;p;x;:more;/^--------/q;p;n;bmore;};h' >with-row
+sed 1d with-row >with-root
+sed 1d with-root >bare
+for form in with-row with-root bare; do
+    succeeds export --format=folded "$form"
+    holds err "one tree of a report"
+    msprint export --format=folded report >from-report
+    same out from-report
+done
+head -n 3 with-root >cut-short
+fails 1 "cut-short:3: the tree is cut short" top cut-short
+succeeds top --salvage cut-short
 
 for command in top growth; do
     msprint $command --csv raw >from-raw
@@ -49,7 +75,7 @@ sed '/^  3 /d' report >excerpt
 fails 1 "this is an excerpt of a report" excerpt
 fails 1 "this is an excerpt of a report" check --max-total=1G excerpt
 succeeds summary --salvage --json excerpt
-holds out salvaged
+holds out "--salvage reads what is there"
 
 mkdir folder
 cp raw report markdown folder

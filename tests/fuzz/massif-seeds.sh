@@ -20,4 +20,13 @@ for seed in $(seq 60); do
     2) sed "s/^/12:00:01 $(printf '\033')[1m/" ;;
     3) sed '/^[- ]*$/d; s/ *$//; s/^ms_print arguments:/& --from 1 --trees=peak/' ;;
     esac <"report-$seed" >"pasted-$seed"
+    sed -n '/% (/,$p' "report-$seed" | sed '/^--------/,$d' | case $((seed % 7)) in
+    0) cat ;;
+    1) sed '1d; s/ 0x[0-9A-F]*:/ :/' ;;
+    2) sed '3s/.*/| .../; 2s/$/ <- here/' ;;
+    3) unexpand -a -t 4 | sed 's/>/\&gt;/' ;;
+    4) cut -c 1-60 ;;
+    5) sed 's/^ *//; 7q' ;;
+    6) sed '1d; 3s/->/NB -> NB /' | tr '\n' ' ' ;;
+    esac >"fragment-$seed"
 done

@@ -157,8 +157,8 @@ TEST(an_excerpt_says_what_is_missing)
     assert_refused(TEXT(HEAD("x", "0", "")), "it has 0 of its 0 snapshots");
     assert_refused(TEXT(HEAD("x", "1", "4") ROW("0")), "lists a detailed snapshot 4");
     assert_refused(TEXT(TITLES ROW("0")), "no 'Number of snapshots:' line");
-    assert_refused(TEXT("see\n" WHOLE_CHILD), "in:2: this is only an excerpt");
-    assert_refused(TEXT(HEAD("x", "1", "0") ROW("0") WHOLE_CHILD), "its tree is missing");
+    assert_refused(TEXT("see\nMassif arguments: x\n"), "in:2: this is only an excerpt");
+    assert_shows(TEXT(HEAD("x", "1", "0") ROW("0") WHOLE_CHILD "  \n"), "root line is missing");
     assert_refused(TEXT(ONE_TREE "->60.00% (600B) f\n| \n"), "in:9: the tree is cut short");
     assert_refused(TEXT(ONE_TREE WHOLE_CHILD "  ...\n  ->60.00% (600B) g\n\n"),
                    "in:9: this node's children sum to only 600 bytes");
@@ -176,9 +176,10 @@ TEST(changed_figures_are_refused)
 {
     assert_refused(TEXT(HEAD("x", "2", "") ROW("0") "1 5 1,000 900 0 0\n"),
                    "in:8: a row's total is not the sum of its heap, extra and stacks: the row is "
-                   "cut or was changed; --salvage reads the 1 whole snapshot");
+                   "cut or was changed; --salvage reads what is there");
     assert_refused(TEXT(ONE_TREE "->50.00% (1,000B) f\n"), "in:9: 1000 bytes are not that");
-    assert_refused(TEXT(ONE_TREE "->100.00% (1,000B) in 2+ places, all bel\n"), "in:9: expected");
+    assert_refused(TEXT(ONE_TREE "->100.00% (1,000B) in 2+ places, all bel"),
+                   "in:9: the tree is cut");
     assert_refused(TEXT(HEAD("x", "18446744073709551616", "")), "in:4: the number is past");
 }
 
@@ -265,8 +266,9 @@ TEST(the_search_is_bounded)
             buffer_format(&report, "->%.2f%% (%uB) f | ", 100.0 * bytes / TOTAL, bytes);
     }
     buffer_append_text(&report, TEXT("->00.00% (0B)" LUMP("1", "00.01")));
-    assert_refused(buffer_text(&report), "in:4: snapshot 0 has lost its indentation, and the "
-                                         "search for a tree that fits its sizes reached its limit");
+    assert_refused(buffer_text(&report),
+                   "in:4: this tree has lost its indentation, and the "
+                   "search for a shape that fits its sizes reached its limit");
     buffer_deinit(&report);
 }
 

@@ -2,8 +2,6 @@
 
 #include "parse/syntax.h"
 
-#define NO_BREAK_SPACE TEXT("\302\240")
-
 void pasted_deinit(struct pasted *pasted)
 {
     buffer_deinit(&pasted->cleaned);
@@ -18,24 +16,37 @@ static struct text after_control_sequence(struct text rest)
     return text_from(rest, length + 1);
 }
 
+/* Removes one character, or the escape for one, and returns it as it was printed. */
+static struct text take_character(struct text *rest)
+{
+    static const char *const escapes[][2] = {
+        {"\302\240", " "}, {"&nbsp;", " "}, {"&#160;", " "}, {"&lt;", "<"},   {"&#60;", "<"},
+        {"&gt;", ">"},     {"&#62;", ">"},  {"&amp;", "&"},  {"&#38;", "&"},  {"&quot;", "\""},
+        {"&#34;", "\""},   {"&apos;", "'"}, {"&#39;", "'"},  {"&#x27;", "'"}, {"&#43;", "+"},
+    };
+    struct text first = text_upto(*rest, 1);
+    for (size_t i = 0; (*first.data == '&' || *first.data == '\302') && i < COUNT_OF(escapes); i++)
+        if (text_take(rest, text_of(escapes[i][0])))
+            return text_of(escapes[i][1]);
+    *rest = text_from(*rest, 1);
+    return first;
+}
+
 static void append_cleaned(struct buffer *out, struct text rest)
 {
     while (rest.length) {
-        if (text_take(&rest, TEXT("\033["))) {
+        if (text_take(&rest, TEXT("\033[")))
             rest = after_control_sequence(rest);
-        } else if (text_take(&rest, NO_BREAK_SPACE)) {
-            buffer_append_text(out, TEXT(" "));
-        } else {
-            buffer_append(out, rest.data, 1);
-            rest = text_from(rest, 1);
-        }
+        else
+            buffer_append_text(out, take_character(&rest));
     }
 }
 
 msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found)
 {
     TRY(lines_next(pasted->lines, line, found));
-    if (memchr(line->data, '\033', line->length) || text_contains(*line, NO_BREAK_SPACE)) {
+    if (memchr(line->data, '\033', line->length) || memchr(line->data, '\302', line->length) ||
+        memchr(line->data, ';', line->length)) {
         buffer_truncate(&pasted->cleaned, 0);
         append_cleaned(&pasted->cleaned, *line);
         TRY(buffer_check(&pasted->cleaned));

@@ -2,9 +2,11 @@
 
 #include "base/number.h"
 
-enum { GROUP = 3, GROUP_SIZE = 1000, SHORTEST_RULE = 8, SHARE_SCALE = 2 };
+enum { GROUP = 3, GROUP_SIZE = 1000, SHORTEST_RULE = 8, LONGEST_NOTE = 32 };
+enum { NUMBER, TIME, TOTAL, HEAP, EXTRA, STACKS, COLUMNS };
 
-bool report_take_number(struct text *rest, uint64_t *value)
+/* Removes a number that may have commas between its groups of digits. */
+static bool take_number(struct text *rest, uint64_t *value)
 {
     if (number_take(rest, value) != NUMBER_OK)
         return false;
@@ -20,7 +22,7 @@ bool report_take_number(struct text *rest, uint64_t *value)
     return true;
 }
 
-struct text report_without_rule(struct text text)
+struct text lexer_without_rule(struct text text)
 {
     text = text_trim_end(text);
     size_t length = text.length;
@@ -29,12 +31,68 @@ struct text report_without_rule(struct text text)
     return text.length - length < SHORTEST_RULE ? text : text_trim_end(text_upto(text, length));
 }
 
-struct text report_trailing_stem(struct text text)
+struct text lexer_trailing_stem(struct text text)
 {
     size_t start = text.length;
     while (start && (text.data[start - 1] == '|' || byte_is_space(text.data[start - 1])))
         start--;
     return text_from(text, start);
+}
+
+size_t lexer_count_words(struct text text)
+{
+    text = lexer_without_rule(text);
+    text.length -= lexer_trailing_stem(text).length;
+    size_t words = 0;
+    while (pasted_take_word(&text).length)
+        words++;
+    return words;
+}
+
+static bool is_in_number(char byte)
+{
+    return byte_is_digit(byte) || byte == ',';
+}
+
+struct text lexer_rows_in_line(struct text line)
+{
+    struct text rest = line;
+    size_t row_start = 0;
+    for (int numbers = 1; numbers <= 2 * COLUMNS; numbers++) {
+        rest = text_trim_end(rest);
+        size_t end = rest.length;
+        while (rest.length && is_in_number(rest.data[rest.length - 1]))
+            rest.length--;
+        if (rest.length == end)
+            return text_from(line, row_start);
+        if (numbers == COLUMNS)
+            row_start = rest.length;
+    }
+    return line;
+}
+
+msprint_error *lexer_take_row(struct text *rest, struct snapshot *row, bool *found)
+{
+    uint64_t cells[COLUMNS];
+    *found = false;
+    for (size_t count = 0; count < COLUMNS;) {
+        struct text word = pasted_take_word(rest);
+        if (!word.length)
+            return NULL;
+        count = take_number(&word, &cells[count]) && !word.length ? count + 1 : 0;
+    }
+    uint64_t sum;
+    if (__builtin_add_overflow(cells[HEAP], cells[EXTRA], &sum) ||
+        __builtin_add_overflow(sum, cells[STACKS], &sum) || sum != cells[TOTAL])
+        return error_create(ERROR_DAMAGED, "a row's total is not the sum of its heap, extra and "
+                                           "stacks: the row is cut or was changed");
+    *row = (struct snapshot){.number = cells[NUMBER],
+                             .time = cells[TIME],
+                             .heap = cells[HEAP],
+                             .extra = cells[EXTRA],
+                             .stacks = cells[STACKS]};
+    *found = true;
+    return NULL;
 }
 
 /* Each matcher gets the text before and after a ':' or '(', and trims the landmark off both. */
@@ -84,7 +142,7 @@ static bool match_titles(struct token *token)
 static bool match_node(struct token *token)
 {
     struct text body = token->body;
-    if (!text_ends(token->before, TEXT("% ")) || !report_take_number(&body, &token->bytes) ||
+    if (!text_ends(token->before, TEXT("% ")) || !take_number(&body, &token->bytes) ||
         !text_take(&body, TEXT("B)")))
         return false;
     struct text before = text_upto(token->before, token->before.length - 2);
@@ -92,11 +150,18 @@ static bool match_node(struct token *token)
     while (start && (byte_is_digit(before.data[start - 1]) || before.data[start - 1] == '.'))
         start--;
     struct text share = text_from(before, start);
-    if (number_take_real(&share, SHARE_SCALE, &token->share) != NUMBER_OK || share.length)
+    if (number_take_real(&share, SHARE_DECIMALS, &token->share) != NUMBER_OK || share.length)
         return false;
     before.length = start;
-    token->kind = text_ends(before, TEXT("->")) ? TOKEN_CHILD : TOKEN_ROOT;
-    token->before = text_upto(before, token->kind == TOKEN_CHILD ? start - 2 : start);
+    /* A note may follow the arrow; but before a root's label, that is the end of some other text.
+     */
+    size_t arrow = before.length;
+    size_t reach = text_starts(body, TEXT(" (")) ? 0 : LONGEST_NOTE;
+    while (before.length - arrow < reach && arrow &&
+           !text_ends(text_upto(before, arrow), TEXT("->")))
+        arrow--;
+    token->kind = text_ends(text_upto(before, arrow), TEXT("->")) ? TOKEN_CHILD : TOKEN_ROOT;
+    token->before = token->kind == TOKEN_CHILD ? text_upto(before, arrow - 2) : before;
     token->body = body;
     return true;
 }
@@ -116,14 +181,25 @@ static struct token find_landmark(struct text text, bool is_past_header)
 }
 
 /* As ms_print prints the line. A rule fills a terminal's width, so it is the weaker witness. */
-static bool ends_without_space(const struct report_lexer *lexer, const struct token *first)
+static bool ends_without_space(const struct lexer *lexer, const struct token *first)
 {
     bool is_rule = first->kind == TOKEN_TEXT &&
-                   report_without_rule(first->body).length < text_trim_end(first->body).length;
+                   lexer_without_rule(first->body).length < text_trim_end(first->body).length;
     return first->kind == TOKEN_TITLES || (is_rule && !lexer->is_past_header);
 }
 
-static msprint_error *start_line(struct report_lexer *lexer)
+/* Mail breaks a line with '=' at about its 76th column, and writes a final space as "=20". */
+static bool is_quoted_printable(struct text line, enum token_kind kind)
+{
+    enum { EARLIEST_BREAK = 70, LATEST_BREAK = 76 };
+    bool is_node = kind == TOKEN_ROOT || kind == TOKEN_CHILD;
+    if (text_ends(line, TEXT("=20")))
+        return text_ends(text_trim_end(text_upto(line, line.length - 3)), TEXT("|"));
+    return line.length >= EARLIEST_BREAK && line.length <= LATEST_BREAK &&
+           (is_node ? text_ends(line, TEXT("=")) : text_ends(line, TEXT("--------=")));
+}
+
+static msprint_error *start_line(struct lexer *lexer)
 {
     struct text line;
     bool found;
@@ -132,6 +208,11 @@ static msprint_error *start_line(struct report_lexer *lexer)
         lexer->raw_line = lines_number(lexer->pasted.lines);
     struct token *first = &lexer->ahead;
     *first = find_landmark(line, lexer->is_past_header);
+    if (is_quoted_printable(line, first->kind))
+        return error_create(ERROR_REFUSED,
+                            "this text is quoted-printable, as mail is sent; save it "
+                            "from a mail reader, or decode it with "
+                            "'python3 -m quopri -d FILE'");
     /* A tree's own lines can look like cells, so only the others tell whether these are. */
     if (first->kind != TOKEN_END && first->kind != TOKEN_CHILD)
         lexer->cell_bars = pasted_cell_bars(line);
@@ -143,10 +224,14 @@ static msprint_error *start_line(struct report_lexer *lexer)
     if (lexer->is_padded)
         first->body = text_trim_end(first->body);
     first->starts_line = true;
+    first->width = line.length;
+    first->previous_width = lexer->width;
+    lexer->width = line.length;
+    first->follows_note = lexer_count_words(first->before) > lexer->prefix_words;
     return NULL;
 }
 
-msprint_error *report_lexer_next(struct report_lexer *lexer)
+msprint_error *lexer_next(struct lexer *lexer)
 {
     if (lexer->ahead.kind == TOKEN_END)
         TRY(start_line(lexer));
@@ -158,6 +243,7 @@ msprint_error *report_lexer_next(struct report_lexer *lexer)
         lexer->ahead = find_landmark(token->body, lexer->is_past_header);
         token->body = lexer->ahead.before;
     }
+    token->line = lines_number(lexer->pasted.lines);
     token->followed_by = lexer->ahead.kind;
     return NULL;
 }

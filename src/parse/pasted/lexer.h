@@ -8,6 +8,9 @@
 #include "model/record.h"
 #include "parse/pasted/clean.h"
 
+/* A report's percentages have two decimals, and are kept in hundredths. */
+enum { SHARE_DECIMALS = 2, WHOLE_SHARE = 10000 };
+
 enum token_kind {
     TOKEN_END,
     TOKEN_TEXT, /* a whole line with no landmark */
@@ -27,31 +30,42 @@ struct token {
     struct text before;          /* from the previous landmark, or the start of the line */
     struct text body;            /* up to the next landmark, or the end of the line */
     enum token_kind followed_by; /* in this line; TOKEN_END if by nothing */
+    uint64_t line;
+    size_t width; /* of that line */
+    size_t previous_width;
     bool starts_line;
+    bool follows_note;   /* there are more words before it than a log's prefix has */
     enum time_unit unit; /* of the titles */
     uint64_t bytes;      /* of a root or child */
-    uint64_t share;      /* likewise, in hundredths of a percent */
+    uint64_t share;      /* likewise */
 };
 
 /* Start with pasted.lines set and the rest zero; deinit pasted. */
-struct report_lexer {
+struct lexer {
     struct pasted pasted;
     struct token token;
-    uint64_t raw_line;  /* the first line of massif.out below the report's start, or 0 */
-    struct token ahead; /* its body still runs to the end of the line */
+    uint64_t raw_line;   /* the first line of massif.out below the report's start, or 0 */
+    struct token ahead;  /* its body still runs to the end of the line */
+    size_t prefix_words; /* that a log puts before each line; for the caller to set */
+    size_t width;        /* of the latest line */
     unsigned cell_bars;
     bool is_padded;      /* spaces were added at the ends of lines */
     bool is_past_header; /* from there on, "Command:" is just part of a name */
 };
 
 /* Replaces lexer->token. */
-msprint_error *report_lexer_next(struct report_lexer *lexer);
+msprint_error *lexer_next(struct lexer *lexer);
 
-/* Removes a number that may have commas between its groups of digits. */
-bool report_take_number(struct text *rest, uint64_t *value);
+/* The text from its first row on, without the numbers that a log's prefix may put before one. */
+struct text lexer_rows_in_line(struct text line);
+/* Removes all up to the end of the next six numbers in a run. */
+msprint_error *lexer_take_row(struct text *rest, struct snapshot *row, bool *found);
+
+/* Not counting a rule or stem at the end. */
+size_t lexer_count_words(struct text text);
 /* The text without white space and any rule of hyphens at its end. */
-struct text report_without_rule(struct text text);
+struct text lexer_without_rule(struct text text);
 /* The bars and white space that end the text. */
-struct text report_trailing_stem(struct text text);
+struct text lexer_trailing_stem(struct text text);
 
 #endif

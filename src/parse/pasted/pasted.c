@@ -1,39 +1,46 @@
+/*
+ * A report is a preamble and then rows, some with a tree; a paste is any part of that, among other
+ * text. Each row is held until its tree has ended, and then goes to the collector. Nothing does
+ * before the titles of a table: a tree up there is only held, as it may be prose that quotes the
+ * report below, and is the profile if no table follows. The count, the list of detailed snapshots
+ * and the percentages are redundant, and show what is missing. Reading goes on past a missing part,
+ * so that --salvage gets all that is there, and stops at a contradiction.
+ */
 #include "parse/pasted/pasted.h"
 
-#include "parse/pasted/end.h"
+#include "base/number.h"
 #include "parse/pasted/preamble.h"
-#include "parse/pasted/row.h"
 #include "parse/pasted/shape.h"
 #include "parse/syntax.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-/* A printed threshold has two decimals. */
+/* A printed threshold has two decimals, so it is off by half of the last, and a double's error. */
 #define HUNDREDTHS 100.0
 #define ROUNDING 0.00501
 
-struct report_parser {
-    struct report_lexer lexer;
+struct parser {
+    struct lexer lexer;
     struct collector *collector;
     struct preamble preamble;
     struct printed_tree tree;
-    struct shaper shaper;
-    struct snapshot row; /* the latest; it is yielded once its tree, if any, has ended */
+    struct doubts doubts;
+    msprint_error *damage; /* the first part that is missing */
+
+    struct snapshot row; /* the latest */
     uint64_t row_line;
     uint64_t row_count;
-    bool has_row;
-    bool has_ended; /* what follows is not the report */
-
+    uint64_t tree_count;
     size_t next_listed;
-    bool skips_numbers;
-    msprint_error *unlisted; /* put off until the count shows whether rows are missing */
+    bool has_table;
+    bool has_row;
+    bool lacks_row; /* some tree had none */
+    bool skips_rows;
+    bool tree_has_ended;
+    bool report_has_ended;
 
-    size_t prefix_words;
     uint64_t stray_line; /* the first line of other text since the last row or node; or 0 */
-    bool tree_is_interrupted;
-    struct mentions strays;
-    double least_share; /* of any node that was shown */
+    double least_share;  /* of any node that was shown */
 };
 
 bool pasted_report_is_in(struct text text)
@@ -42,312 +49,393 @@ bool pasted_report_is_in(struct text text)
            text_contains(text, TEXT("useful-heap(B)"));
 }
 
-static uint64_t line_number(const struct report_parser *parser)
+static bool is_counted(const struct parser *parser)
 {
-    return lines_number(parser->lexer.pasted.lines);
+    return parser->has_table && parser->preamble.has_count;
 }
 
-static bool is_last_row(const struct report_parser *parser)
+static bool is_last_row(const struct parser *parser)
 {
-    return parser->preamble.has_count && parser->row_count >= parser->preamble.count;
+    return is_counted(parser) && parser->row_count >= parser->preamble.count;
 }
 
-static bool row_is_listed(const struct report_parser *parser)
+static bool row_is_listed(const struct parser *parser)
 {
     const struct preamble *preamble = &parser->preamble;
-    uint64_t key = preamble->caveats & CAVEAT_WINDOW ? parser->row.number : parser->row_count - 1;
+    bool is_by_number = preamble->arguments.caveats & CAVEAT_WINDOW;
     return parser->next_listed < preamble->listed_count &&
-           preamble->listed[parser->next_listed] == key;
+           preamble->listed[parser->next_listed] ==
+               (is_by_number ? parser->row.number : parser->row_count - 1);
 }
 
-static bool awaits_no_tree(const struct report_parser *parser)
+/* Keeps damage for the end, and returns any other error. */
+static msprint_error *put_off(struct parser *parser, msprint_error *error)
 {
-    return parser->preamble.has_list && !row_is_listed(parser);
-}
-
-static msprint_error *check_against_list(struct report_parser *parser)
-{
-    bool is_listed = row_is_listed(parser);
-    bool has_tree = parser->tree.count > 0;
-    parser->next_listed += is_listed;
-    if (!parser->preamble.has_list || parser->unlisted || is_listed == has_tree ||
-        (is_listed && parser->preamble.omits_trees))
-        return NULL;
-    msprint_error *error = error_at_line(
-        error_create(ERROR_DAMAGED, "this is an excerpt of a report: snapshot %" PRIu64 " %s",
-                     parser->row.number,
-                     is_listed ? "is listed as detailed, but its tree is missing"
-                               : "has a tree but is not listed as detailed, so rows are missing"),
-        parser->row_line);
-    if (!parser->skips_numbers)
+    if (error && error->kind != ERROR_DAMAGED)
         return error;
-    parser->unlisted = error;
+    parser->damage = error_first(parser->damage, syntax_locate(error, parser->lexer.pasted.lines));
     return NULL;
 }
 
+static msprint_error *check_against_list(struct parser *parser)
+{
+    bool is_listed = row_is_listed(parser);
+    parser->next_listed += is_listed;
+    if (!is_counted(parser) || !parser->preamble.has_list || parser->damage ||
+        is_listed == (parser->tree.count > 0) ||
+        (is_listed && parser->preamble.arguments.omits_trees))
+        return NULL;
+    return error_at_line(
+        error_create(ERROR_DAMAGED, "this is an excerpt of a report: snapshot %" PRIu64 " %s",
+                     parser->row.number,
+                     is_listed && !parser->skips_rows
+                         ? "is listed as detailed, but its tree is missing"
+                         : "does not match the list of detailed ones, so rows are missing"),
+        parser->row_line);
+}
+
 /* The lumps show the threshold rounded; the arguments, if they agree, have it exactly. */
-static msprint_error *settle_threshold(struct report_parser *parser)
+static msprint_error *deduce_threshold(struct parser *parser)
 {
     const struct printed_tree *tree = &parser->tree;
-    double total = (double)snapshot_total(&parser->row);
     for (size_t i = 1; i < tree->count; i++) {
+        double total = tree->least_total;
         double share = total > 0 ? 100 * (double)tree->nodes[i].bytes / total : 0;
         if (!tree->nodes[i].is_report_lump && share < parser->least_share)
             parser->least_share = share;
     }
     if (!tree->has_lump_threshold)
         return NULL;
+    const struct print_arguments *typed = &parser->preamble.arguments;
     double threshold = (double)tree->lump_threshold / HUNDREDTHS;
-    double typed = parser->preamble.threshold;
     if (parser->least_share < threshold - ROUNDING)
         return error_at_line(error_create(ERROR_DAMAGED, "the report shows nodes below the "
                                                          "threshold that its own lumps name"),
                              parser->row_line);
-    if (parser->preamble.has_threshold && typed > threshold - ROUNDING &&
-        typed < threshold + ROUNDING)
-        threshold = typed;
+    if (typed->has_threshold && typed->threshold > threshold - ROUNDING &&
+        typed->threshold < threshold + ROUNDING)
+        threshold = typed->threshold;
     parser->collector->profile->provenance.report_threshold =
         parser->least_share < threshold ? parser->least_share : threshold;
     return NULL;
 }
 
-static msprint_error *check_end(const struct report_parser *parser)
+static msprint_error *end_tree(struct parser *parser)
 {
-    enum token_kind next = parser->lexer.token.kind;
+    const struct token *next = &parser->lexer.token;
+    const struct preamble *preamble = &parser->preamble;
     struct tree_ending ending = {
-        .is_last_snapshot = is_last_row(parser),
-        .keeps_blank_lines = parser->preamble.keeps_blank_lines,
-        .table_goes_on = next == TOKEN_TITLES && !parser->stray_line,
-        .lacks_final_feed = next == TOKEN_END && parser->lexer.pasted.lines->lacks_final_feed,
-        .last_line = next == TOKEN_END ? line_number(parser) : UINT64_MAX,
+        .is_last_snapshot = is_last_row(parser) || !is_counted(parser),
+        .is_fragment = !is_counted(parser),
+        /* The other line there is a rule. */
+        .keeps_blank_lines = preamble->has_list && preamble->lines_after_list > 1,
+        .table_goes_on = next->kind == TOKEN_TITLES && !parser->stray_line,
+        .lacks_final_feed = next->kind == TOKEN_END && parser->lexer.pasted.lines->lacks_final_feed,
+        .last_line = next->kind == TOKEN_END ? next->line : UINT64_MAX,
     };
-    return report_check_end(&parser->tree, &ending, parser->collector->profile);
-}
-
-static msprint_error *shape_tree(struct report_parser *parser)
-{
-    TRY(shaper_shape(&parser->shaper, &parser->tree, parser->row.number,
-                     parser->tree_is_interrupted));
-    TRY(check_end(parser));
-    TRY(settle_threshold(parser));
-    /* ms_print marks the position that equals the peak's number, so the mark is that number. */
-    bool is_marked = parser->preamble.has_mark && parser->preamble.mark == parser->row.number;
-    parser->row.kind = is_marked ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED;
-    return NULL;
-}
-
-static msprint_error *end_snapshot(struct report_parser *parser)
-{
-    if (!parser->has_row)
+    TRY(put_off(parser, shape_tree(&parser->tree, &ending, parser->row.number, &parser->doubts)));
+    if (!parser->tree.count)
         return NULL;
-    parser->has_row = false;
-    parser->has_ended |= is_last_row(parser);
-    TRY(check_against_list(parser));
-    if (parser->tree.count)
-        TRY(shape_tree(parser));
-    TRY(collector_begin(parser->collector, &parser->row));
-    TRY(printed_yield(&parser->tree, parser->collector));
+    struct printed_node *root = parser->tree.nodes;
+    if (parser->tree.lacks_size)
+        root->bytes = root->child_bytes;
+    parser->lacks_row |= !parser->has_row;
+    if (!parser->has_row)
+        parser->row = (struct snapshot){.heap = root->bytes};
+    /* ms_print marks the position that equals the peak's number, so the mark is that number. */
+    bool is_marked = parser->has_row && preamble->has_mark && preamble->mark == parser->row.number;
+    parser->row.kind = is_marked ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED;
+    parser->tree_count++;
+    return put_off(parser, deduce_threshold(parser));
+}
+
+static msprint_error *end_snapshot(struct parser *parser)
+{
+    if (!parser->has_row && !parser->tree.count)
+        return NULL;
+    parser->report_has_ended |= is_last_row(parser);
+    msprint_error *error = put_off(parser, check_against_list(parser));
+    if (!error && parser->tree.count)
+        error = end_tree(parser);
+    if (!error && (parser->tree.count || (parser->has_row && parser->has_table))) {
+        error = collector_begin(parser->collector, &parser->row);
+        error = error ? error : printed_yield(&parser->tree, parser->collector);
+        error = error ? error : collector_end(parser->collector);
+    }
     printed_clear(&parser->tree);
-    parser->tree_is_interrupted = false;
-    return collector_end(parser->collector);
+    parser->has_row = parser->tree_has_ended = false;
+    return error;
 }
 
 /* Other text is worth a warning only once more of the report follows it. */
-static void resume(struct report_parser *parser)
+static void resume(struct parser *parser)
 {
-    if (parser->stray_line)
-        mentions_add(&parser->strays, parser->stray_line);
+    if (parser->stray_line && (parser->has_table || parser->tree.count))
+        doubts_add(&parser->doubts, DOUBT_OTHER_TEXT, parser->stray_line);
     parser->stray_line = 0;
 }
 
-static msprint_error *add_row(struct report_parser *parser, const struct snapshot *row)
+static msprint_error *add_row(struct parser *parser, const struct snapshot *row)
 {
     /* After other text, numbers that start again belong to some other table. */
-    parser->has_ended |=
-        parser->row_count && parser->stray_line && row->number <= parser->row.number;
-    TRY(end_snapshot(parser));
-    if (parser->has_ended)
+    parser->report_has_ended |= parser->has_table && parser->row_count && parser->stray_line &&
+                                row->number <= parser->row.number;
+    if (parser->has_table)
+        TRY(end_snapshot(parser));
+    if (parser->report_has_ended)
         return NULL;
     resume(parser);
-    parser->skips_numbers |= row->number != parser->row_count;
     parser->row = *row;
-    parser->row_line = line_number(parser);
-    parser->row_count++;
+    parser->row_line = parser->lexer.token.line;
+    parser->row_count = parser->has_table ? parser->row_count + 1 : 1;
+    parser->skips_rows = row->number + 1 != parser->row_count;
     parser->has_row = true;
-    return is_last_row(parser) && awaits_no_tree(parser) ? end_snapshot(parser) : NULL;
-}
-
-static msprint_error *read_rows(struct report_parser *parser, struct text rest)
-{
-    for (bool found = true; found && !parser->has_ended;) {
-        struct snapshot row;
-        TRY(report_row_take(&rest, &row, &found));
-        if (found)
-            TRY(add_row(parser, &row));
-    }
+    parser->report_has_ended =
+        is_last_row(parser) && parser->preamble.has_list && !row_is_listed(parser);
     return NULL;
 }
 
-/* Not counting a rule or stem at the end. */
-static size_t count_words(struct text text)
+/* Above a table, any numbers may stand in a line, and only those right above a tree matter. */
+static msprint_error *read_rows(struct parser *parser, struct text rest, bool *has_any)
 {
-    text = report_without_rule(text);
-    text.length -= report_trailing_stem(text).length;
-    size_t words = 0;
-    while (pasted_take_word(&text).length)
-        words++;
-    return words;
+    *has_any = false;
+    for (bool found = parser->has_table || !parser->tree.count;
+         found && !parser->report_has_ended;) {
+        struct snapshot row;
+        msprint_error *error = lexer_take_row(&rest, &row, &found);
+        if (error && parser->has_table)
+            return error;
+        error_destroy(error);
+        if (found)
+            TRY(add_row(parser, &row));
+        *has_any |= found;
+    }
+    return NULL;
 }
 
 /* Prose after the report may quote its lines, so the last tree ends as soon as it can have. */
-static bool ends_last_tree(const struct report_parser *parser, struct text line)
+static bool ends_last_tree(const struct parser *parser, struct text line)
 {
-    if (!parser->tree.count || !is_last_row(parser))
+    if (!parser->tree.count || (is_counted(parser) && !is_last_row(parser)))
         return false;
     const struct printed_node *last = printed_last(&parser->tree);
+    bool is_fence = text_contains(line, TEXT("```"));
     return !last->own_bars && !last->gap_bars &&
-           (last->is_report_lump || last->has_closing || text_contains(line, TEXT("```")));
+           (last->is_report_lump || last->has_closing || is_fence);
 }
 
-static msprint_error *read_text(struct report_parser *parser, struct text line)
+static msprint_error *read_text(struct parser *parser, struct text line)
 {
-    if (count_words(line) <= parser->prefix_words) {
-        bool is_rule = report_without_rule(line).length < text_trim_end(line).length;
-        return parser->tree.count && !is_rule ? printed_add_stem(&parser->tree, line) : NULL;
+    if (lexer_count_words(line) <= parser->lexer.prefix_words) {
+        bool is_rule = lexer_without_rule(line).length < text_trim_end(line).length;
+        bool is_stem = parser->tree.count && !parser->tree_has_ended && !is_rule;
+        return is_stem ? printed_add_stem(&parser->tree, line) : NULL;
     }
-    if (ends_last_tree(parser, line))
-        return end_snapshot(parser);
-    uint64_t rows_before = parser->row_count;
-    TRY(read_rows(parser, report_rows_in_line(line)));
-    if (parser->row_count == rows_before && !parser->stray_line)
-        parser->stray_line = line_number(parser);
+    parser->tree_has_ended |= ends_last_tree(parser, line);
+    parser->report_has_ended |= parser->tree_has_ended && is_last_row(parser);
+    bool has_rows;
+    TRY(read_rows(parser, lexer_rows_in_line(line), &has_rows));
+    if (!has_rows && !parser->stray_line)
+        parser->stray_line = parser->lexer.token.line;
+    if (!has_rows && !parser->has_table && !parser->tree.count)
+        parser->has_row = false;
     return NULL;
 }
 
-static msprint_error *read_titles(struct report_parser *parser, const struct token *token)
+/* What was held above the table, or above a better tree, was not the report. */
+static void start_again(struct parser *parser, bool deserves_warning)
 {
-    if (token->starts_line) {
-        parser->prefix_words = count_words(token->before);
-        parser->shaper.has_indentation = text_ends(token->before, TEXT("  "));
-    }
-    parser->tree_is_interrupted |= parser->stray_line != 0;
+    parser->doubts = (struct doubts){0};
+    if (parser->tree.count && deserves_warning)
+        doubts_add(&parser->doubts, DOUBT_OTHER_NODES, parser->tree.nodes[0].line);
+    printed_deinit(&parser->tree);
+    parser->tree = (struct printed_tree){0};
+    error_destroy(parser->damage);
+    parser->damage = NULL;
+    parser->has_row = parser->tree_has_ended = false;
+    parser->row_count = parser->stray_line = 0;
+}
+
+static msprint_error *read_titles(struct parser *parser, const struct token *token)
+{
+    if (token->starts_line)
+        parser->lexer.prefix_words = lexer_count_words(token->before);
+    bool is_counted_below = parser->preamble.has_count;
+    if (!parser->has_table && (is_counted_below || !parser->has_row || !parser->tree.count))
+        start_again(parser, !is_counted_below);
+    parser->has_table = true;
     TRY(end_snapshot(parser));
-    parser->has_ended |= token->unit != parser->collector->profile->header.time_unit;
-    return read_rows(parser, token->body);
+    parser->report_has_ended |= token->unit != parser->collector->profile->header.time_unit;
+    bool has_rows;
+    return read_rows(parser, token->body, &has_rows);
 }
 
-static msprint_error *read_node(struct report_parser *parser, const struct token *token)
+static msprint_error *read_node(struct parser *parser, const struct token *token)
 {
+    struct printed_tree *tree = &parser->tree;
     bool is_root = token->kind == TOKEN_ROOT;
-    if (is_root && token->starts_line && !parser->tree.count)
-        TRY(read_rows(parser, report_rows_in_line(token->before)));
-    if (is_root && parser->tree.count && is_last_row(parser))
-        TRY(end_snapshot(parser));
-    if (parser->has_ended)
+    /* Prose has such figures too. With no table, a tree must start as Massif starts one. */
+    bool is_prose = !text_starts(token->body, is_root ? TEXT(" (") : TEXT(" "));
+    if (is_prose && (tree->count ? is_root && !is_counted(parser) : !parser->has_table))
+        return read_text(parser, token->body);
+    if (is_root && !parser->has_table && (tree->count == 1 || (tree->count && tree->lacks_size)))
+        start_again(parser, true);
+    bool has_rows;
+    if (is_root && token->starts_line && !tree->count)
+        TRY(read_rows(parser, lexer_rows_in_line(token->before), &has_rows));
+    parser->report_has_ended |=
+        is_root && tree->count && is_last_row(parser) && !token->follows_note;
+    if (parser->report_has_ended)
         return NULL;
-    if (!parser->has_row || is_root != !parser->tree.count) {
-        TRY(end_snapshot(parser));
-        return error_create(ERROR_DAMAGED, "the %s that must come before this node is missing",
-                            is_root ? "row" : "root");
+    if (parser->tree_has_ended && !is_root) {
+        doubts_add(&parser->doubts, DOUBT_OTHER_NODES, token->line);
+        return NULL;
     }
-    parser->tree_is_interrupted |= parser->stray_line != 0;
+    if ((is_root && tree->count) ||
+        (!parser->has_row && !tree->count && parser->row_count && parser->has_table))
+        return error_create(ERROR_DAMAGED, "another tree starts here, without the row that must "
+                                           "come before it: give each tree a file of its own");
+    struct token node = *token;
+    if (!tree->count && !parser->has_table && token->starts_line) {
+        parser->lexer.prefix_words = lexer_count_words(token->before);
+        node.follows_note = false;
+    }
+    bool follows_text = parser->stray_line && tree->count;
     resume(parser);
-    return printed_add_node(&parser->tree, token, snapshot_total(&parser->row),
-                            line_number(parser));
+
+    TRY(printed_add_node(tree, &node, parser->has_row ? &parser->row : NULL, &parser->doubts));
+    printed_last(tree)->follows_text = follows_text;
+    return NULL;
 }
 
-static msprint_error *read_token(struct report_parser *parser, const struct token *token)
+static msprint_error *read_token(struct parser *parser, const struct token *token)
 {
-    if (parser->has_ended)
+    if (!parser->has_table)
+        TRY(preamble_read(&parser->preamble, token));
+    if (parser->report_has_ended)
         return NULL;
-    if (token->kind == TOKEN_COUNT)
+    if (token->kind == TOKEN_TITLES)
+        return read_titles(parser, token);
+    if (token->kind == TOKEN_COUNT && parser->has_table)
         return end_snapshot(parser);
+    if (!parser->has_table && parser->damage)
+        return NULL;
     if (token->kind == TOKEN_TEXT)
         return read_text(parser, token->body);
-    return token->kind == TOKEN_TITLES ? read_titles(parser, token) : read_node(parser, token);
+    if (token->kind != TOKEN_ROOT && token->kind != TOKEN_CHILD)
+        return NULL;
+    msprint_error *error = read_node(parser, token);
+    return parser->has_table ? error : put_off(parser, error);
 }
 
-static msprint_error *check_whole(struct report_parser *parser)
-{
-    const struct preamble *preamble = &parser->preamble;
-    msprint_error *error = NULL;
-    if (!preamble->has_count) {
-        error = error_create(ERROR_DAMAGED, "this is an excerpt of a report: with no 'Number of "
-                                            "snapshots:' line, it cannot be known to be whole");
-    } else if (parser->row_count != preamble->count || !parser->row_count) {
-        error = error_create(ERROR_DAMAGED,
-                             "this is an excerpt of a report: it has %" PRIu64 " of its %" PRIu64
-                             " snapshots",
-                             parser->row_count, preamble->count);
-    } else if (parser->unlisted) {
-        error = error_copy(parser->unlisted);
-    } else if (parser->next_listed < preamble->listed_count) {
-        error = error_create(
-            ERROR_DAMAGED, "the report lists a detailed snapshot %" PRIu64 " that it does not have",
-            preamble->listed[parser->next_listed]);
-    }
-    return error_at_line(error, parser->row_line);
-}
-
-static msprint_error *read_body(struct report_parser *parser)
+static msprint_error *read_tokens(struct parser *parser)
 {
     const struct token *token = &parser->lexer.token;
-    /* Prose may repeat the count, but only a second report has a list after it. */
-    while (token->kind != TOKEN_END && token->kind != TOKEN_LIST) {
+    do {
+        TRY(lexer_next(&parser->lexer));
+        /* Prose may repeat the count, but only a second report has a list after it. */
+        if (token->kind == TOKEN_LIST && parser->has_table)
+            return error_create(ERROR_DAMAGED,
+                                "a second report lists its snapshots here; split the file above "
+                                "that report's 'Command:' line to read it");
         TRY(read_token(parser, token));
-        TRY(report_lexer_next(&parser->lexer));
-    }
-    TRY(end_snapshot(parser));
-    TRY(check_whole(parser));
-    if (token->kind == TOKEN_END)
-        return NULL;
-    return error_create(ERROR_DAMAGED,
-                        "a second report lists its snapshots here; split the file above "
-                        "that report's 'Command:' line to read it");
+    } while (token->kind != TOKEN_END);
+    if (!parser->has_table && !parser->tree.count && !parser->damage)
+        return preamble_refusal(&parser->preamble);
+    return NULL;
+}
+
+static bool is_fragment(const struct parser *parser)
+{
+    return !is_counted(parser) && parser->tree_count == 1;
+}
+
+static msprint_error *check_count(const struct parser *parser)
+{
+    const struct preamble *preamble = &parser->preamble;
+    if (!is_counted(parser))
+        return is_fragment(parser)
+                   ? NULL
+                   : error_create(ERROR_DAMAGED,
+                                  "this is an excerpt of a report: with no 'Number of "
+                                  "snapshots:' line, it cannot be known to be whole");
+    if (parser->row_count != preamble->count || !parser->row_count)
+        return error_create(ERROR_DAMAGED,
+                            "this is an excerpt of a report: it has %" PRIu64 " of its %" PRIu64
+                            " snapshots",
+                            parser->row_count, preamble->count);
+    if (preamble->has_list && parser->next_listed < preamble->listed_count)
+        return error_create(
+            ERROR_DAMAGED, "the report lists a detailed snapshot %" PRIu64 " that it does not have",
+            preamble->listed[parser->next_listed]);
+    return NULL;
+}
+
+static msprint_error *describe_fragment(const struct parser *parser, msprint_profile *profile)
+{
+    profile->provenance.caveats |= CAVEAT_FRAGMENT;
+    if (!parser->lacks_row)
+        return warnings_add(&profile->warnings, profile_name(profile),
+                            "this is one tree of a report, without the rest of its table: it need "
+                            "not be the peak");
+    double total = (parser->tree.least_total + parser->tree.most_total) / 2;
+    double share = total > 0 ? 100 * (double)profile->snapshots[0].heap / total : 0;
+    return warnings_add(&profile->warnings, profile_name(profile),
+                        "this is one tree of a report, without its row or table: it need not be "
+                        "the peak, and its number, time, overhead and stacks are missing and shown "
+                        "as 0; shares are of its %s bytes, which were about %.0f%% of the snapshot",
+                        number_grouped(profile->snapshots[0].heap).string, share);
 }
 
 /* These hold for a salvaged excerpt too. */
-static msprint_error *describe_limits(const struct report_parser *parser)
+static msprint_error *describe_limits(struct parser *parser)
 {
     const struct preamble *preamble = &parser->preamble;
     msprint_profile *profile = parser->collector->profile;
-    const char *name = profile_name(profile);
-    profile->provenance.caveats |= preamble->caveats;
-    profile->lists_by_number = preamble->caveats & CAVEAT_WINDOW;
-    if (!preamble->has_header)
-        TRY(warnings_add(&profile->warnings, name,
-                         "the report has lost its 'Command:' line and what Massif was asked"));
+    profile->provenance.caveats |= preamble->arguments.caveats;
+    profile->lists_by_number = preamble->arguments.caveats & CAVEAT_WINDOW;
+    if (is_fragment(parser) && collector_count(parser->collector))
+        TRY(describe_fragment(parser, profile));
+    else if (!preamble->has_header)
+        doubts_add(&parser->doubts, DOUBT_NO_HEADER, 0);
     if (parser->lexer.raw_line)
-        TRY(warnings_add(
-            &profile->warnings, name,
-            "only the report was read, not the lines of massif.out around line %" PRIu64,
-            parser->lexer.raw_line));
-    if (preamble->omits_trees)
-        TRY(warnings_add(&profile->warnings, name,
-                         "the report was printed with --trees, so the other trees are lost"));
-    TRY(mentions_warn(&parser->strays, profile, "passed over other text inside the report", "line",
-                      "if a long line was wrapped there, its name is cut"));
-    return shaper_warn(&parser->shaper, profile);
+        doubts_add(&parser->doubts, DOUBT_RAW_LINES, parser->lexer.raw_line);
+    if (preamble->arguments.omits_trees)
+        doubts_add(&parser->doubts, DOUBT_TREES_OMITTED, 0);
+    if (preamble->list_is_cut && is_counted(parser))
+        doubts_add(&parser->doubts, DOUBT_LIST_CUT, 0);
+    if (parser->tree.clipped_line)
+        doubts_add(&parser->doubts, DOUBT_CLIPPED, parser->tree.clipped_line);
+    return doubts_warn(&parser->doubts, profile);
 }
 
-static msprint_error *read_report(struct report_parser *parser)
+static msprint_error *read_report(struct parser *parser)
 {
-    TRY(preamble_read(&parser->preamble, &parser->lexer, &parser->collector->profile->header));
-    msprint_error *error = read_body(parser);
-    /* Whatever the damage, a row that was waiting for no tree is whole. */
-    if (error && !parser->tree.count && awaits_no_tree(parser))
-        error = error_first(end_snapshot(parser), error);
-    return error_first(describe_limits(parser), error);
+    msprint_error *stop = put_off(parser, read_tokens(parser));
+    if (stop && stop->kind != ERROR_CORRUPT)
+        return stop;
+    msprint_error *failure = end_snapshot(parser);
+    failure = failure ? failure : describe_limits(parser);
+    failure = error_first(failure, stop);
+    failure =
+        failure ? failure : put_off(parser, error_at_line(check_count(parser), parser->row_line));
+    if (failure || !parser->damage)
+        return failure;
+    bool has_any = collector_count(parser->collector) > 0;
+    return error_append(error_copy(parser->damage), "%s",
+                        has_any ? "; --salvage reads what is there" : "");
 }
 
 msprint_error *pasted_report_parse(struct lines *lines, struct collector *collector)
 {
-    struct report_parser parser = {
-        .lexer.pasted.lines = lines, .collector = collector, .least_share = 100};
+    struct parser parser = {.lexer.pasted.lines = lines,
+                            .collector = collector,
+                            .preamble.header = &collector->profile->header,
+                            .least_share = 100};
     msprint_error *error = read_report(&parser);
     pasted_deinit(&parser.lexer.pasted);
-    free(parser.preamble.listed);
+    preamble_deinit(&parser.preamble);
     printed_deinit(&parser.tree);
-    error_destroy(parser.unlisted);
+    error_destroy(parser.damage);
     return syntax_locate(error, lines);
 }

@@ -4,67 +4,65 @@
 #include "parse/source.h"
 #include "parse/syntax.h"
 
+#include <stdlib.h>
+
 /* Enough decimals for any threshold that is typed, and few enough to divide exactly. */
 enum { THRESHOLD_SCALE = 12 };
 #define THRESHOLD_UNIT 1e12
 
-struct reader {
-    struct preamble *preamble;
-    struct header *header;
-    /* A value can run over several lines, but they count only if the next key comes after them. */
-    enum token_kind open_key;
-    struct buffer value;
-    size_t margin;          /* the length of the log's prefix in the key's line */
-    msprint_error *instead; /* what the text seems to be, if it is no report */
-    uint64_t lines_after_list;
-};
+void preamble_deinit(struct preamble *preamble)
+{
+    free(preamble->listed);
+    buffer_deinit(&preamble->value);
+    error_destroy(preamble->instead);
+}
 
 static struct text value_of(const struct token *token)
 {
     return token->followed_by == TOKEN_END ? token->body : text_trim_end(token->body);
 }
 
-static void open_value(struct reader *reader, const struct token *token)
+static void open_value(struct preamble *preamble, const struct token *token)
 {
-    reader->open_key = token->kind;
-    reader->margin = token->starts_line ? token->before.length : 0;
-    buffer_truncate(&reader->value, 0);
+    preamble->open_key = token->kind;
+    preamble->margin = token->starts_line ? token->before.length : 0;
+    buffer_truncate(&preamble->value, 0);
 }
 
-static void continue_value(struct reader *reader, struct text line)
+static void continue_value(struct preamble *preamble, struct text line)
 {
-    line = text_from(line, reader->margin);
-    if (reader->open_key == TOKEN_END || !text_trim(line).length)
+    line = text_from(line, preamble->margin);
+    if (preamble->open_key == TOKEN_END || !text_trim(line).length)
         return;
-    if (reader->open_key == TOKEN_COMMAND)
-        buffer_append_text(&reader->value, TEXT("\n"));
+    if (preamble->open_key == TOKEN_COMMAND)
+        buffer_append_text(&preamble->value, TEXT("\n"));
     else
-        buffer_append_text(&reader->value, TEXT("desc:"));
-    buffer_append_text(&reader->value, line);
-    if (reader->open_key != TOKEN_COMMAND)
-        buffer_append_text(&reader->value, TEXT("\n"));
-    if (reader->value.length > LIMIT_LINE)
-        reader->open_key = TOKEN_END;
+        buffer_append_text(&preamble->value, TEXT("desc:"));
+    buffer_append_text(&preamble->value, line);
+    if (preamble->open_key != TOKEN_COMMAND)
+        buffer_append_text(&preamble->value, TEXT("\n"));
+    if (preamble->value.length > LIMIT_LINE)
+        preamble->open_key = TOKEN_END;
 }
 
-static void read_command(struct reader *reader, const struct token *token)
+static void read_command(struct preamble *preamble, const struct token *token)
 {
     /* Valgrind's banner has such a line too: "==123== Command: ./demo". */
     if (text_ends(text_trim_end(token->before), TEXT("==")))
         return;
-    open_value(reader, token);
-    buffer_append_text(&reader->value, text_trim_start(value_of(token)));
+    open_value(preamble, token);
+    buffer_append_text(&preamble->value, text_trim_start(value_of(token)));
 }
 
-static void read_massif_arguments(struct reader *reader, const struct token *token)
+static void read_massif_arguments(struct preamble *preamble, const struct token *token)
 {
-    struct header *header = reader->header;
+    struct header *header = preamble->header;
     buffer_truncate(&header->command, 0);
     buffer_truncate(&header->description, 0);
-    reader->preamble->has_header = reader->open_key == TOKEN_COMMAND;
-    if (reader->preamble->has_header)
-        buffer_append_text(&header->command, buffer_text(&reader->value));
-    open_value(reader, token);
+    preamble->has_header = preamble->open_key == TOKEN_COMMAND;
+    if (preamble->has_header)
+        buffer_append_text(&header->command, buffer_text(&preamble->value));
+    open_value(preamble, token);
     struct text text = value_of(token);
     if (!text.length && token->followed_by == TOKEN_PRINT_ARGUMENTS)
         return;
@@ -74,33 +72,32 @@ static void read_massif_arguments(struct reader *reader, const struct token *tok
     buffer_append_text(&header->description, TEXT("\n"));
 }
 
-static void read_print_arguments(struct reader *reader, struct text rest)
+static void read_print_arguments(struct preamble *preamble, struct text rest)
 {
-    struct preamble *preamble = reader->preamble;
-    if (reader->open_key == TOKEN_MASSIF_ARGUMENTS)
-        buffer_append_text(&reader->header->description, buffer_text(&reader->value));
-    reader->open_key = TOKEN_END;
-    *preamble = (struct preamble){.has_header = preamble->has_header,
-                                  .listed = preamble->listed,
-                                  .listed_capacity = preamble->listed_capacity};
+    if (preamble->open_key == TOKEN_MASSIF_ARGUMENTS)
+        buffer_append_text(&preamble->header->description, buffer_text(&preamble->value));
+    preamble->open_key = TOKEN_END;
+    preamble->has_count = preamble->has_list = preamble->has_mark = false;
+    struct print_arguments *arguments = &preamble->arguments;
+    *arguments = (struct print_arguments){0};
     for (struct text value; (value = pasted_take_word(&rest)).length;) {
         struct text name = text_split(&value, '=');
         struct text after = rest;
         value = value.length ? value : pasted_take_word(&after);
         uint64_t scaled;
         if (text_equals(name, TEXT("--threshold"))) {
-            preamble->has_threshold =
+            arguments->has_threshold =
                 number_take_real(&value, THRESHOLD_SCALE, &scaled) == NUMBER_OK;
-            preamble->threshold = (double)scaled / THRESHOLD_UNIT;
+            arguments->threshold = (double)scaled / THRESHOLD_UNIT;
         }
         if (text_equals(name, TEXT("--trees")))
-            preamble->omits_trees = !text_equals(value, TEXT("all"));
+            arguments->omits_trees = !text_equals(value, TEXT("all"));
         if (text_equals(name, TEXT("--from")) || text_equals(name, TEXT("--to")))
-            preamble->caveats |= CAVEAT_WINDOW;
+            arguments->caveats |= CAVEAT_WINDOW;
         if (text_equals(name, TEXT("--focus")) || text_equals(name, TEXT("--ignore")))
-            preamble->caveats |= CAVEAT_FILTERED;
+            arguments->caveats |= CAVEAT_FILTERED;
         if (text_equals(name, TEXT("--salvage")))
-            preamble->caveats |= CAVEAT_SALVAGED;
+            arguments->caveats |= CAVEAT_SALVAGED;
     }
 }
 
@@ -113,108 +110,104 @@ static msprint_error *read_count(struct preamble *preamble, struct text rest)
     return result == NUMBER_TOO_LARGE ? syntax_number_too_large() : NULL;
 }
 
-static msprint_error *read_list(struct preamble *preamble, struct text list)
+/* The list is redundant, so one that cannot be read is done without. */
+static msprint_error *read_list(struct preamble *preamble)
 {
-    struct text rest = list;
+    struct text rest = buffer_text(&preamble->value);
+    preamble->open_key = TOKEN_END;
+    preamble->listed_count = 0;
     if (!preamble->has_count || !pasted_take(&rest, "["))
         return NULL;
-    preamble->has_list = true;
-    preamble->listed_count = 0;
-    while (!pasted_take(&rest, "]")) {
-        uint64_t entry;
-        rest = text_trim_start(rest);
-        if (number_take(&rest, &entry) != NUMBER_OK)
-            return syntax_unexpected("a whole list of detailed snapshots", text_trim_start(list));
+    for (uint64_t entry; number_take(&rest, &entry) == NUMBER_OK; text_take(&rest, TEXT(","))) {
         if (!ARRAY_RESERVE(preamble->listed, preamble->listed_capacity, preamble->listed_count + 1))
             return error_no_memory();
         preamble->listed[preamble->listed_count++] = entry;
-        if (pasted_take(&rest, "(peak)")) {
+        if (text_take(&rest, TEXT("(peak)"))) {
             preamble->has_mark = true;
             preamble->mark = entry;
         }
-        pasted_take(&rest, ",");
     }
+    preamble->has_list = text_starts(rest, TEXT("]"));
+    preamble->list_is_cut = !preamble->has_list;
     return NULL;
 }
 
-static msprint_error *describe(const struct token *token)
+/* A terminal wraps the list anywhere, even inside a number, so it is gathered without spaces. */
+static msprint_error *continue_list(struct preamble *preamble, struct text line, bool is_first)
+{
+    line = text_trim_end(line);
+    size_t start = is_first ? 0 : line.length;
+    while (start && line.data[start - 1] && strchr("0123456789, (peak)]", line.data[start - 1]))
+        start--;
+    line = text_from(line, start);
+    bool is_last = !line.length || text_contains(line, TEXT("]"));
+    preamble->lines_after_list = !line.length;
+    while (line.length)
+        buffer_append_text(&preamble->value, pasted_take_word(&line));
+    return is_last || preamble->value.length > LIMIT_LINE ? read_list(preamble) : NULL;
+}
+
+static msprint_error *describe_other(const struct token *token)
 {
     const struct source *other = token->kind == TOKEN_TEXT ? source_claiming(token->body) : NULL;
     if (other)
         return error_create(ERROR_REFUSED,
                             "not a Massif profile, but %s; read it with --input-format=%s",
                             other->noun, other->name);
-    if (token->kind == TOKEN_CHILD || token->kind == TOKEN_MASSIF_ARGUMENTS ||
-        token->kind == TOKEN_LIST)
-        return error_create(ERROR_REFUSED,
-                            "this is only an excerpt of an ms_print report: its table of "
-                            "snapshots, from the titles 'n time(i) total(B) ...' on, is missing");
+    if (token->kind == TOKEN_MASSIF_ARGUMENTS || token->kind == TOKEN_LIST)
+        return error_create(
+            ERROR_REFUSED,
+            "this is only an excerpt of an ms_print report: it has no tree, and its table of "
+            "snapshots, from the titles 'n time(i) total(B) ...' on, is missing");
     return NULL;
 }
 
-static msprint_error *no_report(const struct reader *reader)
+msprint_error *preamble_refusal(const struct preamble *preamble)
 {
-    if (reader->instead)
-        return error_copy(reader->instead);
+    if (preamble->instead)
+        return error_copy(preamble->instead);
     msprint_error *error = error_create(
         ERROR_REFUSED, "not a Massif profile: looked for massif.out (a 'desc:' or 'cmd:' line in "
-                       "the first MiB), an ms_print report ('Number of snapshots:' and its table)");
+                       "the first MiB), an ms_print report or one of its trees");
     for (const struct source *const *source = named_sources; *source; source++)
         error = error_append(error, "%s%s", source[1] ? ", " : " and ", (*source)->noun);
     return error_at_line(error_append(error, ", and found none"), 1);
 }
 
-static msprint_error *read_token(struct reader *reader, const struct token *token)
+msprint_error *preamble_read(struct preamble *preamble, const struct token *token)
 {
+    struct header *header = preamble->header;
+    if (!preamble->instead)
+        preamble->instead = error_at_line(describe_other(token), token->line);
+    if (preamble->open_key == TOKEN_LIST && token->kind != TOKEN_TEXT)
+        TRY(read_list(preamble));
     switch (token->kind) {
     case TOKEN_TEXT:
-        continue_value(reader, token->body);
-        reader->lines_after_list++;
+        if (preamble->open_key == TOKEN_LIST)
+            return continue_list(preamble, token->body, false);
+        continue_value(preamble, token->body);
+        preamble->lines_after_list++;
         break;
     case TOKEN_COMMAND:
-        read_command(reader, token);
+        read_command(preamble, token);
         break;
     case TOKEN_MASSIF_ARGUMENTS:
-        read_massif_arguments(reader, token);
+        read_massif_arguments(preamble, token);
         break;
     case TOKEN_PRINT_ARGUMENTS:
-        read_print_arguments(reader, token->body);
+        read_print_arguments(preamble, token->body);
         break;
     case TOKEN_COUNT:
-        return read_count(reader->preamble, token->body);
+        return read_count(preamble, token->body);
     case TOKEN_LIST:
-        reader->lines_after_list = 0;
-        return read_list(reader->preamble, token->body);
-    case TOKEN_END:
-        return no_report(reader);
+        open_value(preamble, token);
+        return continue_list(preamble, token->body, true);
+    case TOKEN_TITLES:
+        header->time_unit = token->unit;
+        break;
     default:
         break;
     }
-    return buffer_check(&reader->value);
-}
-
-static msprint_error *read_tokens(struct reader *reader, struct report_lexer *lexer)
-{
-    do {
-        TRY(report_lexer_next(lexer));
-        if (!reader->instead)
-            reader->instead = syntax_locate(describe(&lexer->token), lexer->pasted.lines);
-        TRY(read_token(reader, &lexer->token));
-    } while (lexer->token.kind != TOKEN_TITLES);
-    /* The other line there is a rule. */
-    reader->preamble->keeps_blank_lines =
-        reader->preamble->has_list && reader->lines_after_list > 1;
-    struct header *header = reader->header;
-    header->time_unit = lexer->token.unit;
+    TRY(buffer_check(&preamble->value));
     return error_first(buffer_check(&header->description), buffer_check(&header->command));
-}
-
-msprint_error *preamble_read(struct preamble *preamble, struct report_lexer *lexer,
-                             struct header *header)
-{
-    struct reader reader = {.preamble = preamble, .header = header};
-    msprint_error *error = read_tokens(&reader, lexer);
-    buffer_deinit(&reader.value);
-    error_destroy(reader.instead);
-    return error;
 }

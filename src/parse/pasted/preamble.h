@@ -1,30 +1,44 @@
-/* What a report says before its table, and the search for that in a longer text. */
+/* What a report says before its table. */
 #ifndef PARSE_PASTED_PREAMBLE_H
 #define PARSE_PASTED_PREAMBLE_H
 
 #include "parse/pasted/lexer.h"
 
-/* Start from {0}. */
-struct preamble {
-    bool has_header;
-    bool has_count;
-    bool has_list;
-    bool has_mark;
-    bool keeps_blank_lines; /* as the one after the list shows */
-    uint64_t count;
-    uint64_t mark;
-    uint64_t *listed; /* the snapshots that have a tree; the caller frees it */
-    size_t listed_count;
-    size_t listed_capacity;
-    /* From the "ms_print arguments" line. */
+/* From the "ms_print arguments" line. */
+struct print_arguments {
     bool has_threshold;
     double threshold;
     unsigned caveats;
     bool omits_trees;
 };
 
-/* Stops at the first titles of a table. Without any, the error says what the text is instead. */
-msprint_error *preamble_read(struct preamble *preamble, struct report_lexer *lexer,
-                             struct header *header);
+/* Start with header set and the rest zero. */
+struct preamble {
+    struct header *header;
+    struct print_arguments arguments;
+    bool has_header;
+    bool has_count;
+    bool has_list;
+    bool list_is_cut;
+    bool has_mark;
+    uint64_t count;
+    uint64_t mark;
+    uint64_t *listed; /* the snapshots that have a tree */
+    size_t listed_count;
+    size_t listed_capacity;
+    uint64_t lines_after_list;
+
+    /* A value can run over several lines, but they count only if its end comes after them. */
+    enum token_kind open_key;
+    struct buffer value;
+    size_t margin;          /* the length of the log's prefix in the key's line */
+    msprint_error *instead; /* what the text seems to be, if it is no report */
+};
+
+void preamble_deinit(struct preamble *preamble);
+/* Takes each token up to the first titles of a table, and those. */
+msprint_error *preamble_read(struct preamble *preamble, const struct token *token);
+/* For a text with neither table nor tree: says what it is instead. */
+msprint_error *preamble_refusal(const struct preamble *preamble);
 
 #endif

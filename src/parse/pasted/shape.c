@@ -1,105 +1,194 @@
+/*
+ * The indentation is asked first. If it contradicts itself, either pasting has changed the white
+ * space or lines are missing. Spaces at the start of a line are the first to be lost, so any that
+ * are left vouch for all; with none, the shape is sought from the sizes. If that fails too, the
+ * tree is cut, and keeps only the nodes whose place is certain.
+ */
 #include "parse/pasted/shape.h"
-
-#include "parse/pasted/fit.h"
-#include "parse/pasted/indent.h"
 
 #include <inttypes.h>
 
-void mentions_add(struct mentions *mentions, uint64_t number)
+enum last_chain { CHAIN_WHOLE, CHAIN_DOUBTFUL, CHAIN_CUT };
+
+/*
+ * A cut in a tree's last chain of callers leaves every sum and stem right. Only the blank line
+ * after the leaf shows it, and pasting may drop that: everywhere, or just at the end.
+ */
+static enum last_chain check_last_chain(const struct printed_tree *tree,
+                                        const struct tree_ending *ending, bool label_is_cut)
 {
-    if (mentions->count < COUNT_OF(mentions->first))
-        mentions->first[mentions->count] = number;
-    mentions->count++;
+    const struct printed_node *last = printed_last(tree);
+    uint64_t lines_after = ending->last_line - last->line;
+    /* Spaces with no line feed after them may be the start of another node's line. */
+    bool ends_text = lines_after <= ending->lacks_final_feed;
+    if (label_is_cut && (last->is_lump || ending->is_fragment || ending->keeps_blank_lines))
+        return CHAIN_CUT;
+    /* Massif never leaves a root with bytes childless. */
+    bool is_bare_root = tree->count == 1 && last->bytes && ending->is_last_snapshot;
+    bool is_closed = last->is_report_lump || (last->has_closing && !ends_text);
+    if (is_bare_root && (ending->is_fragment || !is_closed))
+        return CHAIN_CUT;
+
+    if (ending->is_fragment)
+        return printed_is_sure_leaf(last) || ending->table_goes_on ||
+                       label_is_outermost(printed_text(tree, last->label))
+                   ? CHAIN_WHOLE
+                   : CHAIN_DOUBTFUL;
+    if (is_closed)
+        return CHAIN_WHOLE;
+    if (!ending->is_last_snapshot)
+        return ending->table_goes_on || !(ending->keeps_blank_lines || ends_text) ? CHAIN_WHOLE
+                                                                                  : CHAIN_CUT;
+    if (!ending->keeps_blank_lines)
+        return label_is_cut ? CHAIN_DOUBTFUL : CHAIN_WHOLE;
+    bool may_be_trimmed =
+        ending->lacks_final_feed && (!lines_after || last->closing.length > last->stem.length);
+    return !ends_text || may_be_trimmed ? CHAIN_DOUBTFUL : CHAIN_CUT;
 }
 
-msprint_error *mentions_warn(const struct mentions *mentions, msprint_profile *profile,
-                             const char *what, const char *unit, const char *consequence)
+/* What a tree's lines say of how they were pasted. */
+struct traits {
+    bool keeps_leading_spaces;
+    bool is_interrupted;
+    uint64_t blurred_line;
+};
+
+static struct traits traits_of(const struct printed_tree *tree)
 {
-    if (!mentions->count)
-        return NULL;
-    struct buffer list = {0};
-    size_t shown = 0;
-    for (; shown < mentions->count && shown < COUNT_OF(mentions->first); shown++)
-        buffer_format(&list, "%s%" PRIu64, shown ? ", " : "", mentions->first[shown]);
-    if (shown < mentions->count)
-        buffer_format(&list, " and %zu more", mentions->count - shown);
-    msprint_error *error =
-        list.failed
-            ? error_no_memory()
-            : warnings_add(&profile->warnings, profile_name(profile), "%s in %s%s %s: %s", what,
-                           unit, mentions->count > 1 ? "s" : "", list.data, consequence);
-    buffer_deinit(&list);
-    return error;
+    struct traits traits = {0};
+    for (size_t i = tree->count; i--;) {
+        const struct printed_node *node = &tree->nodes[i];
+        traits.keeps_leading_spaces |=
+            !node->is_blurred &&
+            (text_starts(printed_text(tree, node->stem), TEXT("  ")) ||
+             (!node->is_lump && text_starts(printed_text(tree, node->closing), TEXT("  "))));
+        traits.is_interrupted |= node->follows_text;
+        traits.blurred_line = node->is_blurred ? node->line : traits.blurred_line;
+    }
+    return traits;
 }
 
-static msprint_error *shape_by_sums(struct shaper *shaper, struct printed_tree *tree,
-                                    uint64_t snapshot)
+static msprint_error *damage_at(uint64_t line, const char *cause)
 {
-    enum fit_result result;
-    TRY(report_fit_shape(tree, &shaper->steps_used, &result));
-    if (result == FIT_NO_TREE || result == FIT_GAVE_UP)
-        return error_at_line(
-            error_create(ERROR_DAMAGED, "snapshot %" PRIu64 " has lost its indentation, and %s",
-                         snapshot,
-                         result == FIT_GAVE_UP
-                             ? "the search for a tree that fits its sizes reached its limit"
-                             : "no tree fits its sizes and bars: part of it is missing"),
-            tree->nodes[0].line);
-    if (result != FIT_ONE_TREE)
-        mentions_add(result == FIT_SEVERAL ? &shaper->ambiguous : &shaper->unproven, snapshot);
-    return NULL;
+    return error_at_line(error_create(ERROR_DAMAGED, "%s", cause), line);
 }
 
 /*
  * A few real profiles have callers that sum to less than their callee, so that alone is no proof
  * of an excerpt. Only heaptrack's lone lump falls short of a root.
  */
-static msprint_error *check_sums(struct shaper *shaper, const struct printed_tree *tree,
-                                 uint64_t snapshot, bool is_interrupted)
+static msprint_error *check_sums(const struct printed_tree *tree, bool is_interrupted,
+                                 uint64_t snapshot, struct doubts *doubts)
 {
-    for (size_t i = 0; i + 1 < tree->count; i++) {
+    for (size_t i = tree->lacks_size; i < tree->count; i++) {
         const struct printed_node *node = &tree->nodes[i];
-        if (node[1].parent != i || node->child_bytes >= node->bytes)
+        if (!node->last_child || node->child_bytes >= node->bytes)
             continue;
-        if (is_interrupted || (i == 0 && tree->count > 2))
+        if (is_interrupted || (i == 0 && (tree->count > 2 || !node[1].is_lump)))
             return error_at_line(error_create(ERROR_DAMAGED,
                                               "this node's children sum to only %" PRIu64
                                               " bytes: part of the tree is missing",
                                               node->child_bytes),
                                  node->line);
-        mentions_add(&shaper->short_sums, snapshot);
+        doubts_add(doubts, DOUBT_SHORT_SUM, snapshot);
         break;
     }
     return NULL;
 }
 
-/* Spaces at the start of a line are the first to be lost, so any that are left vouch for all. */
-static bool is_indented(const struct shaper *shaper, const struct printed_tree *tree)
+/* The misfit is what shape_by_indent() gave. */
+static msprint_error *name_the_damage(const struct printed_tree *tree, const struct traits *traits,
+                                      size_t misfit, enum fit fit)
 {
-    bool has_indentation = shaper->has_indentation;
-    for (size_t i = 0; i < tree->count; i++) {
-        if (!tree->nodes[i].starts_line)
-            return false;
-        has_indentation |= text_starts(printed_text(tree, tree->nodes[i].stem), TEXT("  "));
+    const struct printed_node *last = printed_last(tree);
+    if (!misfit || misfit == tree->count)
+        return damage_at(last->line, "the tree is cut short after this node");
+    const struct printed_node *node = &tree->nodes[misfit];
+    if (tree->clipped_line && tree->clipped_line != last->line)
+        return error_at_line(
+            error_create(
+                ERROR_DAMAGED,
+                "the text is clipped or wrapped at column %zu, so the deepest lines above this one "
+                "have lost their figures: copy it from a file, not from a terminal",
+                tree->widest),
+            node->line);
+    if (traits->blurred_line)
+        return damage_at(
+            traits->blurred_line,
+            "a tab, a note or a changed margin hides the indentation here, and no whole tree fits "
+            "the sizes: take out notes, and turn tabs into spaces with 'expand'");
+    if (fit == FIT_GAVE_UP)
+        return damage_at(tree->nodes[0].line,
+                         "this tree has lost its indentation, and the search for a shape that fits "
+                         "its sizes reached its limit: copy it again with its spaces");
+    if (misfit == 1 && node->line == tree->nodes[0].line && node->own_bars)
+        return damage_at(node->line, "the text starts deep inside a tree, so the functions that "
+                                     "allocated are missing: copy it from its first line");
+    if (traits->keeps_leading_spaces || node->follows_text)
+        return damage_at(node->line, "this node's indentation does not follow from the lines "
+                                     "above: part of the tree is missing");
+    return damage_at(node->line, "this node's indentation is lost or lines above it are missing, "
+                                 "and no whole tree fits the sizes and bars: copy all of the tree "
+                                 "again, with its spaces");
+}
+
+static msprint_error *keep_what_is_certain(struct printed_tree *tree, const struct traits *traits,
+                                           bool may_be_flattened, enum fit *fit)
+{
+    tree->is_cut = true;
+    *fit = FIT_NO_TREE;
+    if (may_be_flattened && !traits->is_interrupted)
+        TRY(shape_by_sums(tree, fit));
+    const struct printed_node *last = printed_last(tree);
+    if (*fit != FIT_ONE_TREE)
+        shape_what_is_left(tree, traits->keeps_leading_spaces);
+    else if (last->parent && !last->gap_bars && !last[-1].gap_bars && last->bytes < last[-1].bytes)
+        tree->count--; /* With no bar to show it, this may be a caller or the next line of a list.
+                        */
+    printed_last(tree)->is_open = true;
+    if (tree->count == 1)
+        tree->count = 0;
+    return printed_link(tree);
+}
+
+msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *ending,
+                          uint64_t snapshot, struct doubts *doubts)
+{
+    const struct printed_node *last = printed_last(tree);
+    bool label_is_cut = ending->lacks_final_feed && ending->last_line == last->line &&
+                        !label_is_whole(printed_text(tree, last->label));
+    enum last_chain chain = check_last_chain(tree, ending, label_is_cut);
+    struct traits traits = traits_of(tree);
+    size_t misfit = shape_by_indent(tree);
+    bool may_be_flattened = misfit && (!traits.keeps_leading_spaces || traits.blurred_line);
+    enum fit fit = misfit ? FIT_NO_TREE : FIT_ONE_TREE;
+    if (may_be_flattened)
+        TRY(shape_by_sums(tree, &fit));
+    /* With no root to sum to and no line breaks, a cut tree can pass for another whole one. */
+    if (fit == FIT_ONE_TREE && tree->lacks_size && !last->starts_line)
+        fit = FIT_ONE_SO_FAR;
+    msprint_error *damage;
+    if (fit < FIT_ONE_TREE || chain == CHAIN_CUT) {
+        damage = name_the_damage(tree, &traits, fit < FIT_ONE_TREE ? misfit : 0, fit);
+    } else {
+        TRY(printed_link(tree));
+        damage = check_sums(tree, traits.is_interrupted, snapshot, doubts);
     }
-    return has_indentation;
-}
-
-msprint_error *shaper_shape(struct shaper *shaper, struct printed_tree *tree, uint64_t snapshot,
-                            bool is_interrupted)
-{
-    TRY(is_indented(shaper, tree) ? report_indent_shape(tree)
-                                  : shape_by_sums(shaper, tree, snapshot));
-    TRY(printed_link(tree));
-    return check_sums(shaper, tree, snapshot, is_interrupted);
-}
-
-msprint_error *shaper_warn(const struct shaper *shaper, msprint_profile *profile)
-{
-    static const char guess[] = "the report has lost its indentation, so some callers may be "
-                                "shown under the wrong function";
-    TRY(mentions_warn(&shaper->ambiguous, profile, "more than one tree fits", "snapshot", guess));
-    TRY(mentions_warn(&shaper->unproven, profile, "more than one tree may fit", "snapshot", guess));
-    return mentions_warn(&shaper->short_sums, profile, "children sum to less than their parent",
-                         "snapshot", "lines of the report may be missing");
+    if (!damage) {
+        if (fit != FIT_ONE_TREE)
+            doubts_add(doubts, fit == FIT_SEVERAL ? DOUBT_SEVERAL_SHAPES : DOUBT_SHAPE_UNPROVEN,
+                       snapshot);
+        if (chain == CHAIN_DOUBTFUL)
+            doubts_add(doubts, DOUBT_OPEN_END, last->line);
+        return NULL;
+    }
+    msprint_error *failure = label_is_cut || label_breaks_off(printed_text(tree, last->label))
+                                 ? printed_lose_last_label(tree)
+                                 : NULL;
+    failure = failure ? failure : keep_what_is_certain(tree, &traits, may_be_flattened, &fit);
+    if (!failure && fit == FIT_ONE_TREE) {
+        error_destroy(damage);
+        damage = name_the_damage(tree, &traits, 0, fit);
+    }
+    return error_first(failure, damage);
 }

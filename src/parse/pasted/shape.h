@@ -1,32 +1,40 @@
-/* Decides how to find the shape of a report's trees, and whether each is whole. */
+/* Finds each printed node's parent, and whether the tree is whole. */
 #ifndef PARSE_PASTED_SHAPE_H
 #define PARSE_PASTED_SHAPE_H
 
-#include "parse/pasted/nodes.h"
+#include "parse/pasted/printed_tree.h"
 
-/* Something to warn of once, with the first few snapshots or lines that it concerns. */
-struct mentions {
-    uint64_t first[8];
-    size_t count;
+/* What surrounds a tree's last node. */
+struct tree_ending {
+    bool is_last_snapshot;
+    bool is_fragment;
+    bool keeps_blank_lines;
+    bool table_goes_on; /* with no other text before its titles */
+    bool lacks_final_feed;
+    uint64_t last_line; /* of the text; UINT64_MAX while more may come */
 };
 
-void mentions_add(struct mentions *mentions, uint64_t number);
-/* If there are any, warns with "WHAT in UNIT 1, 2, 3: CONSEQUENCE". */
-msprint_error *mentions_warn(const struct mentions *mentions, msprint_profile *profile,
-                             const char *what, const char *unit, const char *consequence);
+/* Leaves the tree linked. After ERROR_DAMAGED it holds what can be trusted, which may be nothing.
+ */
+msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *ending,
+                          uint64_t snapshot, struct doubts *doubts);
 
-/* Start from {0}. */
-struct shaper {
-    bool has_indentation; /* as the table's titles show */
-    uint64_t steps_used;
-    struct mentions ambiguous;
-    struct mentions unproven;
-    struct mentions short_sums;
+/* The rest are its methods. Each sets parent and has_bar. */
+
+/* The first node that does not follow from those above; count if the tree stays open; else 0. */
+size_t shape_by_indent(struct printed_tree *tree);
+/* Drops the nodes whose parent is in doubt. */
+void shape_what_is_left(struct printed_tree *tree, bool keeps_leading_spaces);
+
+enum fit {
+    FIT_NO_TREE,
+    FIT_GAVE_UP,
+    FIT_ONE_TREE,   /* from here on, the tree has a shape */
+    FIT_ONE_SO_FAR, /* gave up looking for a second */
+    FIT_SEVERAL,
 };
 
-/* Leaves the tree linked. It is interrupted if other text stood between its lines. */
-msprint_error *shaper_shape(struct shaper *shaper, struct printed_tree *tree, uint64_t snapshot,
-                            bool is_interrupted);
-msprint_error *shaper_warn(const struct shaper *shaper, msprint_profile *profile);
+/* If the tree is_cut, any number of nodes may be missing at its end. */
+msprint_error *shape_by_sums(struct printed_tree *tree, enum fit *fit);
 
 #endif

@@ -6,14 +6,16 @@
  * first fit to learn whether there is a second. Its steps are limited, since a tree of equal sizes
  * can have exponentially many partial fits.
  */
-#include "parse/pasted/fit.h"
+#include "parse/pasted/shape.h"
 
 #include "base/number.h"
-#include "model/frame.h"
 
 #include <stdlib.h>
 
-enum { SPARE_STEPS = 8000000, STEPS_PER_NODE = 500, MOST_STATES = 500000, USUAL_DEPTH = 30 };
+/* A report gets steps in proportion to its size, and about a second's worth to spare. */
+enum { SPARE_STEPS = 8000000, STEPS_PER_NODE = 500, MOST_STATES = 500000 };
+/* Massif's default --depth, at which chains of callers end. */
+enum { USUAL_DEPTH = 30 };
 
 /* The root is nobody's sibling, so its index can stand for none. */
 enum { NO_ELDER = 0 };
@@ -23,17 +25,20 @@ struct place {
     size_t parent;
     size_t depth;
     size_t bars;         /* in its parent's stem */
+    size_t width;        /* of that stem, from its first bar on */
     uint64_t left;       /* of its parent's bytes, after it */
     uint64_t leaf_bytes; /* of the leaves before it */
     bool has_bar;
 
     size_t next_elder; /* the next node to try as the sibling above it */
     bool tried_as_child;
+    uint64_t step;  /* at which it was placed: a name for it and all its ancestors */
+    uint32_t state; /* see visit(); 0 for none */
 
     uint64_t sure_leaf_bytes; /* from it on, of the nodes that are leaves in every tree */
-    bool is_lump;             /* ms_print's or Massif's */
+    uint64_t most_leaf_bytes; /* likewise, of all nodes */
     bool is_outermost;
-    uint64_t left_in_fit;
+    uint32_t state_in_fit;
 };
 
 struct search {
@@ -42,28 +47,25 @@ struct search {
     size_t count;
     uint64_t steps;
     uint64_t most_steps;
-    bool trusts_spaces;
+    bool is_cut;
+    bool lacks_size;
+    bool trusts_gaps;  /* lines were joined, but their spaces kept */
+    bool trusts_stems; /* only the spaces before a line's first bar may be lost */
+    const struct printed_tree *tree;
     bool has_fit;
     struct intern states;
 };
-
-static bool is_outermost(struct text function)
-{
-    static const char *const names[] = {"main", "(below main)", "_start", "clone", "clone3"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (text_equals(function, text_of(names[i])))
-            return true;
-    return false;
-}
 
 /* A first child that is smaller than its parent has a sibling after it, and so one more bar. */
 static bool may_be_parent(const struct search *search, size_t index)
 {
     const struct printed_node *node = &search->nodes[index];
     const struct printed_node *next = node + 1;
-    if (index + 1 == search->count || search->places[index].is_lump || next->bytes > node->bytes)
+    if (index + 1 == search->count || node->is_lump || next->bytes > node->bytes)
         return false;
-    if (next->bytes == node->bytes || (search->places[index + 1].is_lump && !next->is_report_lump))
+    if (search->is_cut && index + 2 == search->count)
+        return true;
+    if (next->bytes == node->bytes || (next->is_lump && !next->is_report_lump))
         return next->gap_bars >= node->gap_bars;
     return !next->is_report_lump && next->gap_bars > node->gap_bars;
 }
@@ -71,19 +73,20 @@ static bool may_be_parent(const struct search *search, size_t index)
 static void prepare(struct search *search, const struct printed_tree *tree)
 {
     uint64_t sure_leaf_bytes = 0;
+    uint64_t most_leaf_bytes = search->is_cut || search->lacks_size ? UINT64_MAX : 0;
     for (size_t i = search->count; i--;) {
         struct place *place = &search->places[i];
-        struct frame frame = frame_parse(printed_text(tree, tree->nodes[i].label));
-        place->is_lump = i && frame.is_lump;
-        place->is_outermost = is_outermost(frame.function);
+        place->is_outermost = label_is_outermost(printed_text(tree, tree->nodes[i].label));
         if (!may_be_parent(search, i))
             sure_leaf_bytes = number_add_saturating(sure_leaf_bytes, tree->nodes[i].bytes);
         place->sure_leaf_bytes = sure_leaf_bytes;
+        most_leaf_bytes = number_add_saturating(most_leaf_bytes, tree->nodes[i].bytes);
+        place->most_leaf_bytes = most_leaf_bytes;
     }
 }
 
 /* Gives the node the bar that is left of the gap after it, once these are accounted for. */
-static bool settle_bar(struct search *search, size_t index, size_t other_bars)
+static bool deduce_bar(struct search *search, size_t index, size_t other_bars)
 {
     const struct printed_node *node = &search->nodes[index];
     struct place *place = &search->places[index];
@@ -91,30 +94,36 @@ static bool settle_bar(struct search *search, size_t index, size_t other_bars)
     if (node->gap_bars != place->bars + other_bars + place->has_bar)
         return false;
     /* Massif sorts children, so only its own lump can come after those that ms_print hides. */
-    return place->has_bar ? index && !node->is_report_lump : !place->left || place->is_lump;
+    return place->has_bar ? index && !node->is_report_lump : !place->left || node->is_lump;
 }
 
 static bool take_room(struct search *search, size_t index, uint64_t room)
 {
     const struct printed_node *node = &search->nodes[index];
     struct place *place = &search->places[index];
-    place->left = room - node->bytes;
-    return node->bytes <= room && !(node->is_report_lump && place->left) &&
-           (!node->starts_line || node->own_bars == place->bars);
+    bool is_unbounded = search->lacks_size && !place->parent;
+    place->left = is_unbounded ? 0 : room - node->bytes;
+    struct text stem = text_trim_start(printed_text(search->tree, node->stem));
+    struct text closing = text_trim_start(printed_text(search->tree, node->closing));
+    return (is_unbounded || node->bytes <= room) && !(node->is_report_lump && place->left) &&
+           (!node->starts_line || node->own_bars == place->bars) &&
+           (!search->trusts_stems || node->is_blurred ||
+            (stem.length == place->width && closing.length <= place->width + 2));
 }
 
 static bool place_as_child(struct search *search, size_t index)
 {
     struct place *place = &search->places[index];
     const struct place *parent = place - 1;
-    if (parent->is_lump || !settle_bar(search, index - 1, 0))
+    if (search->nodes[index - 1].is_lump || !deduce_bar(search, index - 1, 0))
         return false;
     /* A space in place of the line feed, and then two bytes a level. */
-    if (search->trusts_spaces && search->nodes[index - 1].gap_width != 1 + 2 * parent->depth)
+    if (search->trusts_gaps && search->nodes[index - 1].gap_width != 1 + 2 * parent->depth)
         return false;
     place->parent = index - 1;
     place->depth = parent->depth + 1;
     place->bars = parent->bars + parent->has_bar;
+    place->width = place->bars ? parent->width + 2 : 0;
     place->leaf_bytes = parent->leaf_bytes;
     return take_room(search, index, search->nodes[index - 1].bytes);
 }
@@ -124,20 +133,21 @@ static bool place_after(struct search *search, size_t index, size_t elder_index)
     struct place *place = &search->places[index];
     const struct place *previous = place - 1;
     const struct place *elder = &search->places[elder_index];
-    if (!settle_bar(search, index - 1, elder->bars) || (previous != elder && previous->has_bar) ||
+    if (!deduce_bar(search, index - 1, elder->bars) || (previous != elder && previous->has_bar) ||
         search->nodes[elder_index].is_report_lump ||
         !(elder->has_bar || search->nodes[index].is_report_lump))
         return false;
     place->parent = elder->parent;
     place->depth = elder->depth;
     place->bars = elder->bars;
+    place->width = elder->width;
     place->leaf_bytes = previous->leaf_bytes + search->nodes[index - 1].bytes;
     return take_room(search, index, elder->left);
 }
 
 /*
- * The leaves sum to the root. Without this bound, each way of breaking a chain of callers into
- * siblings would be refuted only at the end of the tree.
+ * The leaves sum to the root. Without these bounds, each way of breaking a chain of callers into
+ * siblings, or of joining equal siblings into chains, would be refuted only at the end of the tree.
  */
 static void begin_choices(struct search *search, size_t index)
 {
@@ -146,7 +156,8 @@ static void begin_choices(struct search *search, size_t index)
     bool may_follow_leaf =
         number_add_saturating(leaf_bytes, place->sure_leaf_bytes) <= search->nodes[0].bytes;
     place->next_elder = may_follow_leaf ? index - 1 : NO_ELDER;
-    place->tried_as_child = false;
+    place->tried_as_child = number_add_saturating(place[-1].leaf_bytes, place->most_leaf_bytes) <
+                            search->nodes[0].bytes;
 }
 
 /* The likelier choice comes first: a child, unless the node before is where stacks end. */
@@ -174,7 +185,9 @@ static bool choose_next(struct search *search, size_t index)
 static bool is_complete(struct search *search)
 {
     size_t index = search->count - 1;
-    if (!settle_bar(search, index, 0))
+    if (search->is_cut)
+        return true;
+    if (!deduce_bar(search, index, 0))
         return false;
     for (; index; index = search->places[index].parent, search->steps++)
         if (search->places[index].left || search->places[index].has_bar)
@@ -188,36 +201,33 @@ static void keep_fit(struct search *search, struct printed_tree *tree)
     for (size_t i = 0; i < tree->count; i++) {
         tree->nodes[i].parent = search->places[i].parent;
         tree->nodes[i].has_bar = search->places[i].has_bar;
-        search->places[i].left_in_fit = search->places[i].left;
+        search->places[i].state_in_fit = search->places[i].state;
     }
 }
 
 /*
- * Under a parent with no bars, all that can follow depends only on that parent and what is left of
- * it. Chains of equal size reach such a state in many ways, and one visit is enough.
+ * All that can follow a sibling depends only on its ancestors and what is left of its parent; with
+ * no bars, the others are used up. Equal sizes reach such a state in many ways, and one visit is
+ * enough: if the first fit went through it, this is a second.
  */
 static msprint_error *visit(struct search *search, size_t index, bool *is_new)
 {
-    const struct place *place = &search->places[index];
-    const uint64_t state[] = {index, place->parent, place->left};
+    struct place *place = &search->places[index];
+    uint64_t ancestors = place->bars ? search->places[place->parent].step : place->parent;
+    const uint64_t state[] = {index, place->bars, ancestors, place->left};
     size_t known = search->states.count;
+    place->step = search->steps;
+    place->state = 0;
     *is_new = true;
-    if (place->bars || place->parent == index - 1 || known == MOST_STATES)
+    if (place->parent == index - 1 || known == MOST_STATES)
         return NULL;
-    uint32_t number;
-    TRY(intern_add(&search->states, (struct text){(const char *)state, sizeof state}, &number));
-    *is_new = number == known;
+    TRY(intern_add(&search->states, (struct text){(const char *)state, sizeof state},
+                   &place->state));
+    *is_new = place->state++ == known;
     return NULL;
 }
 
-static bool rejoins_fit(const struct search *search, size_t index)
-{
-    const struct place *place = &search->places[index];
-    return search->has_fit && place->parent == search->nodes[index].parent &&
-           place->left == place->left_in_fit;
-}
-
-static msprint_error *run(struct search *search, struct printed_tree *tree, enum fit_result *result)
+static msprint_error *run(struct search *search, struct printed_tree *tree, enum fit *result)
 {
     size_t index = 1;
     if (index < search->count)
@@ -227,7 +237,7 @@ static msprint_error *run(struct search *search, struct printed_tree *tree, enum
         if (index < search->count && choose_next(search, index)) {
             bool is_new;
             TRY(visit(search, index, &is_new));
-            if (!is_new && rejoins_fit(search, index))
+            if (!is_new && search->places[index].state == search->places[index].state_in_fit)
                 return NULL;
             if (is_new && ++index < search->count)
                 begin_choices(search, index);
@@ -246,41 +256,43 @@ static msprint_error *run(struct search *search, struct printed_tree *tree, enum
     return NULL;
 }
 
-static msprint_error *search_tree(struct printed_tree *tree, bool trusts_spaces,
-                                  uint64_t *steps_used, enum fit_result *result)
+static msprint_error *search_tree(struct printed_tree *tree, struct search search, enum fit *result)
 {
     uint64_t own_steps = (uint64_t)tree->count * STEPS_PER_NODE;
     /* A tree may take half of the spare steps, so that a hard one leaves some for the next. */
-    struct search search = {.nodes = tree->nodes,
-                            .places = calloc(tree->count, sizeof *search.places),
-                            .count = tree->count,
-                            .most_steps = own_steps + (SPARE_STEPS - *steps_used) / 2,
-                            .trusts_spaces = trusts_spaces};
+    search.most_steps = own_steps + (SPARE_STEPS - tree->search_steps) / 2;
+    search.places = calloc(tree->count + 1, sizeof *search.places);
     if (!search.places)
         return error_no_memory();
     prepare(&search, tree);
     msprint_error *error = run(&search, tree, result);
     free(search.places);
     intern_deinit(&search.states);
-    uint64_t steps = search.steps < search.most_steps ? search.steps : search.most_steps;
-    *steps_used += steps > own_steps ? steps - own_steps : 0;
+    uint64_t steps = number_min(search.steps, search.most_steps);
+    tree->search_steps += steps > own_steps ? steps - own_steps : 0;
     return error;
 }
 
-/* Joining lines need not squeeze their spaces, which then still tell a child from a sibling. */
-static bool has_run_of_spaces(const struct printed_tree *tree)
+msprint_error *shape_by_sums(struct printed_tree *tree, enum fit *fit)
 {
-    for (size_t i = 0; i + 1 < tree->count; i++)
-        if (tree->nodes[i].gap_width > 1 + 2 * tree->nodes[i].gap_bars)
-            return true;
-    return false;
-}
-
-msprint_error *report_fit_shape(struct printed_tree *tree, uint64_t *steps_used,
-                                enum fit_result *result)
-{
-    *result = FIT_NO_TREE;
-    if (has_run_of_spaces(tree))
-        TRY(search_tree(tree, true, steps_used, result));
-    return *result == FIT_NO_TREE ? search_tree(tree, false, steps_used, result) : NULL;
+    struct search search = {.tree = tree,
+                            .nodes = tree->nodes,
+                            .count = tree->count,
+                            .is_cut = tree->is_cut,
+                            .lacks_size = tree->lacks_size};
+    /* A run of spaces shows that they were not squeezed, and still tell a child from a sibling. */
+    bool has_tabs = false;
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct printed_node *node = &tree->nodes[i];
+        struct text stem = printed_text(tree, node->stem);
+        search.trusts_gaps |= i + 1 < tree->count && node->gap_width > 1 + 2 * node->gap_bars;
+        search.trusts_stems |= !node->is_blurred && text_contains(stem, TEXT("|  "));
+        has_tabs |= text_contains(stem, TEXT("\t"));
+    }
+    search.trusts_stems &= !has_tabs && !search.trusts_gaps;
+    TRY(search_tree(tree, search, fit));
+    if (*fit != FIT_NO_TREE || !search.trusts_gaps)
+        return NULL;
+    search.trusts_gaps = false;
+    return search_tree(tree, search, fit);
 }

@@ -1,4 +1,9 @@
-#include "parse/pasted/indent.h"
+/*
+ * A stem's width gives a node's depth. Its bars are redundant: each promises a later sibling, and
+ * the line that closes a leaf repeats them. Where they contradict the lines above, some are
+ * missing.
+ */
+#include "parse/pasted/shape.h"
 
 /* Each level adds "| " or two spaces to a stem. */
 enum { LEVEL = 2 };
@@ -45,7 +50,8 @@ static bool place(struct printed_tree *tree, size_t index)
     struct printed_node *previous = node - 1;
     struct text stem = printed_text(tree, node->stem);
     size_t depth = depth_of(tree, node);
-    if (!node->starts_line || stem.length % LEVEL || depth > depth_of(tree, previous) + 1)
+    if (!node->starts_line || node->is_blurred || stem.length % LEVEL ||
+        depth > depth_of(tree, previous) + 1)
         return false;
     if (depth > depth_of(tree, previous)) {
         node->parent = index - 1;
@@ -60,17 +66,55 @@ static bool place(struct printed_tree *tree, size_t index)
     return text_equals(stem, printed_text(tree, elder->stem));
 }
 
-msprint_error *report_indent_shape(struct printed_tree *tree)
+size_t shape_by_indent(struct printed_tree *tree)
 {
     for (size_t i = 1; i < tree->count; i++)
         if (!place(tree, i))
-            return error_at_line(error_create(ERROR_DAMAGED,
-                                              "this node's indentation does not follow from the "
-                                              "lines above: part of the tree is missing"),
-                                 tree->nodes[i].line);
+            return i;
     struct printed_node *last = printed_last(tree);
-    if (close_leaf(tree, last, 0) && climb(tree, last, 0))
-        return NULL;
-    return error_at_line(error_create(ERROR_DAMAGED, "the tree is cut short after this node"),
-                         last->line);
+    return close_leaf(tree, last, 0) && climb(tree, last, 0) ? 0 : tree->count;
+}
+
+/*
+ * The lines that are missing may hold any node's parent, but for the root's children: so after a
+ * break, only one of those is taken. If leading spaces may be lost, the callers of the root's last
+ * child look just like them, and only a bar proves that there is a further one. With no bars at
+ * all, the text is a list of the root's children, as grep leaves it, unless that sums to too much.
+ */
+void shape_what_is_left(struct printed_tree *tree, bool keeps_leading_spaces)
+{
+    struct printed_node *nodes = tree->nodes;
+    bool has_bars = false;
+    for (size_t i = 0; i < tree->count; i++) {
+        has_bars |= nodes[i].gap_bars > 0;
+        nodes[i].child_bytes = 0;
+    }
+    size_t kept = 1;
+    bool is_broken = false;
+    bool is_promised = true; /* a further child of the root */
+    for (size_t i = 1; i < tree->count; i++) {
+        struct printed_node *node = &nodes[kept];
+        if (kept < i)
+            *node = nodes[i];
+        bool is_at_margin = node->starts_line && !node->is_blurred && !node->stem.length;
+        if (is_broken || node->follows_text || !place(tree, kept) ||
+            node->bytes > nodes[node->parent].bytes - nodes[node->parent].child_bytes) {
+            node[-1].is_open = true;
+            is_broken = true;
+            if (!is_at_margin)
+                continue;
+            if (!is_promised && !keeps_leading_spaces && has_bars)
+                break;
+            node->parent = 0;
+            if (node->bytes > nodes->bytes - nodes->child_bytes) {
+                kept = 1;
+                break;
+            }
+        }
+        is_broken = false;
+        is_promised = is_at_margin ? node->gap_bars > 0 : is_promised;
+        nodes[node->parent].child_bytes += node->bytes;
+        kept++;
+    }
+    tree->count = kept;
 }

@@ -1,0 +1,89 @@
+#include "parse/pasted/label.h"
+
+#include "base/number.h"
+#include "model/frame.h"
+
+bool label_is_whole(struct text label)
+{
+    label = text_trim_end(label);
+    if (!text_ends(label, TEXT(")")))
+        return text_ends(label, TEXT(" ???")) || text_ends(label, TEXT(", etc."));
+    struct frame frame = frame_parse(label);
+    return frame.file.length || frame.object.length || text_ends(label, TEXT("%)"));
+}
+
+bool label_is_outermost(struct text label)
+{
+    struct text function = frame_parse(label).function;
+    static const char *const names[] = {"main", "(below main)", "_start", "clone", "clone3"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_equals(function, text_of(names[i])))
+            return true;
+    return false;
+}
+
+/* The shortest whole label that starts the text, or else all of it. */
+static struct text first_whole_label(struct text text)
+{
+    /* Each try reads back to the matching parenthesis, so their number is limited. */
+    enum { MOST_TRIES = 256 };
+    for (size_t end = 1, tries = 0; end < text.length && tries < MOST_TRIES; end++) {
+        char last = text.data[end - 1];
+        if (last != ')' && last != '.' && last != '?')
+            continue;
+        tries += last == ')';
+        if (label_is_whole(text_upto(text, end)) &&
+            !(last == '?' && text_starts(text_from(text, end), TEXT(" ("))))
+            return text_upto(text, end);
+    }
+    return text;
+}
+
+/* Massif starts a label with an address, of which a paste may keep only the colon, or as a lump. */
+static bool starts_label(struct text text)
+{
+    uint64_t number;
+    if (text_take(&text, TEXT(" 0x")))
+        return number_take_hex(&text, &number) && text_starts(text, TEXT(":"));
+    if (text_take(&text, TEXT(" in ")))
+        return number_take(&text, &number) == NUMBER_OK;
+    return text_starts(text, TEXT(" : "));
+}
+
+bool label_breaks_off(struct text label)
+{
+    /* ms_print itself cuts "{lambda()#1}" at the '#'. */
+    return (starts_label(label) || text_starts(label, TEXT(" ("))) && !label_is_whole(label) &&
+           !text_contains(label, TEXT("{"));
+}
+
+/* A name may hold anything once its brackets open. */
+static struct text without_leading_note(struct text label)
+{
+    for (size_t at = 0; at < label.length && !strchr("({", label.data[at]); at++)
+        if (starts_label(text_from(label, at)))
+            return text_from(label, at);
+    return label;
+}
+
+struct text label_of(const struct token *token, bool *has_note)
+{
+    struct text body = token->body;
+    if (token->followed_by == TOKEN_CHILD || token->followed_by == TOKEN_TITLES) {
+        body = lexer_without_rule(body);
+        struct text gap = lexer_trailing_stem(body);
+        /* As in "operator|". */
+        while (text_take(&gap, TEXT("|")))
+            continue;
+        body.length -= gap.length;
+    } else if (token->followed_by != TOKEN_END || !token->starts_line) {
+        /* Where line breaks are lost, the text after the report runs on from its last label. */
+        body = first_whole_label(text_trim_end(body));
+    }
+    struct text label = label_is_whole(body) ? body : first_whole_label(body);
+    if (!lexer_count_words(text_from(body, label.length)))
+        label = body;
+    label = without_leading_note(label);
+    *has_note = label.length < body.length;
+    return label;
+}

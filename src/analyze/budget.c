@@ -70,7 +70,7 @@ static uint64_t limit_resolve(struct limit limit, uint64_t baseline)
 }
 
 struct budget budget_resolve(const struct limit limits[METRIC_COUNT],
-                             const struct outline *baseline)
+                             const struct summary *baseline)
 {
     struct budget budget = {.has_baseline = baseline != NULL};
     for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
@@ -81,27 +81,27 @@ struct budget budget_resolve(const struct limit limits[METRIC_COUNT],
     return budget;
 }
 
-bool budget_is_broken(const struct budget *budget, const struct outline *outline,
+bool budget_is_broken(const struct budget *budget, const struct summary *summary,
                       enum metric metric)
 {
-    return budget->is_limited[metric] && outline->values[metric] > budget->limits[metric];
+    return budget->is_limited[metric] && summary->values[metric] > budget->limits[metric];
 }
 
 bool budget_is_broken_by_any(const struct budget *budget, const struct runs *runs)
 {
     for (size_t i = 0; i < runs->count; i++)
         for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-            if (budget_is_broken(budget, &runs->list[i].outline, metric))
+            if (budget_is_broken(budget, &runs->list[i].summary, metric))
                 return true;
     return false;
 }
 
-msprint_error *budget_admit(const msprint_profile *profile, const struct outline *outline)
+msprint_error *budget_admit(const msprint_profile *profile, const struct summary *summary)
 {
     const char *cause = NULL;
-    if (profile->may_be_cut)
+    if (profile->provenance.caveats & ~(unsigned)CAVEAT_FILTERED)
         cause = "the profile may be cut short, so its true peak is unknown and no budget can pass";
-    else if (!outline->values[METRIC_TOTAL])
+    else if (!summary->values[METRIC_TOTAL])
         cause = "every snapshot is zero, so no budget can pass: Massif saw no allocation; is the "
                 "program linked statically, or has it an allocator of its own?";
     return cause ? error_in_file(error_create(ERROR_REFUSED, "%s", cause), profile_name(profile))

@@ -27,12 +27,12 @@ struct budget {
 
 /* The baseline may be NULL if no limit is a rise. */
 struct budget budget_resolve(const struct limit limits[METRIC_COUNT],
-                             const struct outline *baseline);
-bool budget_is_broken(const struct budget *budget, const struct outline *outline,
+                             const struct summary *baseline);
+bool budget_is_broken(const struct budget *budget, const struct summary *summary,
                       enum metric metric);
 bool budget_is_broken_by_any(const struct budget *budget, const struct runs *runs);
 
 /* An error if no limit may be taken as met by this profile, since its figures cannot be trusted. */
-msprint_error *budget_admit(const msprint_profile *profile, const struct outline *outline);
+msprint_error *budget_admit(const msprint_profile *profile, const struct summary *summary);
 
 #endif

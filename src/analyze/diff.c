@@ -5,52 +5,52 @@
 #include <stdlib.h>
 
 struct keyed_share {
-    struct owner key;
+    struct symbol key;
     const struct share *share;
     enum side side;
+    bool is_exact;
 };
 
 /*
  * Lines move, and builds lie in different folders, so an object or an absolute path goes by its
  * base name, unless that is ambiguous.
  */
-static struct owner key_of(const struct owner *owner, enum grain grain)
+static struct symbol key_of(const struct symbol *owner, enum grain grain)
 {
     bool is_path = text_equals(owner->name, owner->object) ||
                    (text_equals(owner->name, owner->file) && text_starts(owner->file, TEXT("/")));
     bool is_unnamed = text_equals(owner->name, TEXT("???"));
-    return (struct owner){.name = is_path ? path_base_name(owner->name) : owner->name,
-                          .file = text_starts(owner->file, TEXT("/")) ? path_base_name(owner->file)
-                                                                      : owner->file,
-                          .object = is_unnamed ? path_base_name(owner->object) : TEXT(""),
-                          .line = grain == BY_LINE ? owner->line : 0};
+    return (struct symbol){.name = is_path ? path_base_name(owner->name) : owner->name,
+                           .file = text_starts(owner->file, TEXT("/")) ? path_base_name(owner->file)
+                                                                       : owner->file,
+                           .object = is_unnamed ? path_base_name(owner->object) : TEXT(""),
+                           .line = grain == BY_LINE ? owner->line : 0};
 }
 
 static int compare_keys(const void *left, const void *right)
 {
     const struct keyed_share *a = left;
     const struct keyed_share *b = right;
-    int order = owner_compare(&a->key, &b->key);
+    int order = symbol_compare(&a->key, &b->key);
     order = order ? order : (int)a->side - (int)b->side;
-    return order ? order : owner_compare(&a->share->owner, &b->share->owner);
+    return order ? order : symbol_compare(&a->share->owner, &b->share->owner);
 }
 
-/* Gives each of a run of equal keys its whole path back, if one side has two of them. */
-static void tell_apart(struct keyed_share *run, size_t count)
+/* How many from here have its key. If one side has two, they all get their whole paths back. */
+static size_t take_run(struct keyed_share *all, size_t count)
 {
-    if (count < 2 || (count == 2 && run[0].side != run[1].side))
-        return;
-    for (size_t i = 0; i < count; i++)
-        run[i].key.file = run[i].share->owner.file;
-    qsort(run, count, sizeof *run, compare_keys);
-}
-
-static size_t run_length(const struct keyed_share *all, size_t count)
-{
-    size_t length = 1;
-    while (length < count && owner_compare(&all->key, &all[length].key) == 0)
-        length++;
-    return length;
+    for (;;) {
+        size_t length = 1;
+        while (length < count && symbol_compare(&all->key, &all[length].key) == 0)
+            length++;
+        if (all->is_exact || length < 2 || (length == 2 && all[0].side != all[1].side))
+            return length;
+        for (size_t i = 0; i < length; i++) {
+            all[i].key.file = all[i].share->owner.file;
+            all[i].is_exact = true;
+        }
+        qsort(all, length, sizeof *all, compare_keys);
+    }
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -58,15 +58,15 @@ static int compare_changes(const void *left, const void *right)
     const struct change *a = left;
     const struct change *b = right;
     int order = number_compare(change_size(b->bytes), change_size(a->bytes));
-    return order ? order : owner_compare(&a->owner, &b->owner);
+    return order ? order : symbol_compare(&a->owner, &b->owner);
 }
 
-static void pair_up(const struct keyed_share *all, size_t count,
+static void pair_up(struct keyed_share *all, size_t count,
                     const struct attribution *const sides[SIDES], struct diff *diff)
 {
     for (size_t first = 0, next = 0; first < count; first = next) {
         struct change change = {0};
-        for (size_t end = first + run_length(all + first, count - first); next < end; next++) {
+        for (size_t end = first + take_run(all + first, count - first); next < end; next++) {
             change.owner = all[next].share->owner;
             change.bytes[all[next].side] += all[next].share->bytes;
         }
@@ -92,14 +92,10 @@ msprint_error *diff_owners(const struct attribution *old, const struct attributi
     }
     for (size_t i = 0; i < count; i++) {
         const struct share *share = i < old->count ? &old->shares[i] : &new->shares[i - old->count];
-        all[i] =
-            (struct keyed_share){key_of(&share->owner, grain), share, i < old->count ? OLD : NEW};
+        all[i] = (struct keyed_share){key_of(&share->owner, grain), share,
+                                      i < old->count ? OLD : NEW, false};
     }
     qsort(all, count, sizeof *all, compare_keys);
-    for (size_t first = 0, length; first < count; first += length) {
-        length = run_length(all + first, count - first);
-        tell_apart(all + first, length);
-    }
     pair_up(all, count, sides, diff);
     free(all);
     qsort(diff->rows, diff->count, sizeof *diff->rows, compare_changes);

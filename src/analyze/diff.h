@@ -2,12 +2,12 @@
 #ifndef ANALYZE_DIFF_H
 #define ANALYZE_DIFF_H
 
-#include "analyze/owners.h"
+#include "analyze/ranking.h"
 
 enum side { OLD, NEW, SIDES };
 
 struct change {
-    struct owner owner; /* its texts are those of an attribution */
+    struct symbol owner; /* its texts are those of an attribution */
     uint64_t bytes[SIDES];
     /* One side does not show the owner, but has a lump that may hold some of its bytes. */
     bool may_be_hidden;

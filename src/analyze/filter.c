@@ -5,99 +5,98 @@
 
 #include <stdlib.h>
 
-enum verdict { IS_ALLOCATOR = 1, IS_FOCUSED = 2, IS_IGNORED = 4 };
+enum verdict { IS_MET = 1, IS_ALLOCATOR = 2, IS_FOCUSED = 4, IS_IGNORED = 8 };
 
 /* What holds for the stack from the root down to a node. */
 struct step {
-    uint32_t merged; /* the node that it has become */
+    uint32_t path;
     bool is_focused;
 };
 
-struct sifting {
-    msprint_profile *profile;
-    const struct filter *filter;
-    struct catalog catalog;
-    uint8_t *verdicts;  /* by label */
-    struct step *steps; /* by depth */
-    uint64_t most_untested;
-};
+/* Even frames that other patterns take out are tested, so that no pattern seems to match nothing.
+ */
+static msprint_error *test_frames(const struct filter *filter, struct filtering *filtering,
+                                  const struct frames *frames, const msprint_node *root)
+{
+    if (!ARRAY_RESERVE_ZEROED(filtering->verdicts, filtering->capacity, frames->count))
+        return error_no_memory();
+    for (const msprint_node *node = root + 1; node < root + root->span; node++)
+        if (!filtering->verdicts[node->frame])
+            filtering->verdicts[node->frame] =
+                (uint8_t)(IS_MET |
+                          patterns_match(filter->allocators, frames, node->frame) * IS_ALLOCATOR |
+                          patterns_match(filter->focus, frames, node->frame) * IS_FOCUSED |
+                          patterns_match(filter->ignore, frames, node->frame) * IS_IGNORED);
+    return NULL;
+}
 
-static msprint_error *sift_nodes(struct sifting *work, const msprint_node *root,
-                                 struct merge *merge)
+static msprint_error *keep_stacks(struct filtering *filtering, const msprint_node *root,
+                                  struct step *steps, struct merge *merge)
 {
     uint64_t untested = 0;
-    work->steps[0] = (struct step){MERGE_ROOT, !work->filter->focus};
-    if (work->steps[0].is_focused)
-        merge_charge(merge, MERGE_ROOT, node_own_bytes(root));
+    if (steps[0].is_focused)
+        merge_charge(merge, PATH_ROOT, node_own_bytes(root));
     for (const msprint_node *node = root + 1; node < root + root->span;) {
-        const struct frame *frame = &work->catalog.entries[node->label].frame;
-        uint8_t verdict = work->verdicts[node->label];
-        struct step step = work->steps[node->depth - 1];
+        uint8_t verdict = filtering->verdicts[node->frame];
+        struct step step = steps[node->depth - 1];
         step.is_focused = step.is_focused || (verdict & IS_FOCUSED);
-        if (frame->is_lump && !step.is_focused)
+        if (!step.is_focused && node_frame(node, merge->frames)->is_lump)
             untested += node->bytes;
         if ((verdict & IS_IGNORED) || (node->span == 1 && !step.is_focused)) {
             node += node->span;
             continue;
         }
         if (verdict & IS_ALLOCATOR)
-            step.merged = MERGE_ROOT;
+            step.path = PATH_ROOT;
         else
-            TRY(merge_descend(merge, &step.merged, node, frame->places));
+            TRY(merge_descend(merge, &step.path, node));
         uint64_t own = node_own_bytes(node);
         if (step.is_focused && (own || node->span == 1))
-            merge_charge(merge, step.merged, own);
-        work->steps[node++->depth] = step;
+            merge_charge(merge, step.path, own);
+        steps[node++->depth] = step;
     }
-    work->most_untested = untested > work->most_untested ? untested : work->most_untested;
+    filtering->most_untested = number_max(filtering->most_untested, untested);
     return NULL;
 }
 
-static msprint_error *sift_tree(struct sifting *work, struct tree *tree)
+msprint_error *filter_tree(const struct filter *filter, struct filtering *filtering,
+                           struct frames *frames, struct tree *tree)
 {
+    TRY(test_frames(filter, filtering, frames, tree->nodes));
+    struct step *steps = malloc((LIMIT_DEPTH + 1) * sizeof *steps);
+    if (!steps)
+        return error_no_memory();
+    steps[0] = (struct step){PATH_ROOT, !filter->focus};
     struct merge merge;
-    msprint_node *nodes = NULL;
-    msprint_error *error = merge_init(&merge, tree->nodes);
-    error = error ? error : sift_nodes(work, tree->nodes, &merge);
-    error = error ? error : merge_finish(&merge, &work->profile->labels, &nodes);
+    msprint_error *error = merge_init(&merge, frames, tree->nodes->frame);
+    error = error ? error : keep_stacks(filtering, tree->nodes, steps, &merge);
+    error = error ? error : merge_finish(&merge, tree);
     merge_deinit(&merge);
-    if (!error) {
-        free(tree->nodes);
-        tree->nodes = nodes;
-    }
+    free(steps);
     return error;
 }
 
-static msprint_error *sift_trees(struct sifting *work)
+msprint_error *filter_warn(const struct filter *filter, struct warnings *warnings)
 {
-    const struct filter *filter = work->filter;
-    msprint_profile *profile = work->profile;
-    for (size_t i = 0; i < work->catalog.count; i++) {
-        const struct catalog_entry *entry = &work->catalog.entries[i];
-        work->verdicts[i] = (uint8_t)(patterns_match(filter->allocators, entry) * IS_ALLOCATOR |
-                                      patterns_match(filter->focus, entry) * IS_FOCUSED |
-                                      patterns_match(filter->ignore, entry) * IS_IGNORED);
-    }
-    for (size_t i = 0; i < profile->tree_count; i++)
-        TRY(sift_tree(work, &profile->trees[i]));
-    profile->is_filtered = filter->focus || filter->ignore;
-    if (!work->most_untested)
+    TRY(patterns_warn(filter->allocators, warnings));
+    TRY(patterns_warn(filter->focus, warnings));
+    return patterns_warn(filter->ignore, warnings);
+}
+
+msprint_error *filtering_warn(struct filtering *filtering, const char *file,
+                              struct warnings *warnings)
+{
+    uint64_t untested = filtering->most_untested;
+    filtering->most_untested = 0;
+    if (!untested)
         return NULL;
-    return warnings_add(&profile->warnings, profile_name(profile),
+    return warnings_add(warnings, file,
                         "--focus left out up to %s B of a tree that lie in lumps and may belong; "
                         "run Massif with --threshold=0 to be exact",
-                        number_grouped(work->most_untested).string);
+                        number_grouped(untested).string);
 }
 
-msprint_error *filter_apply(const struct filter *filter, msprint_profile *profile)
+void filtering_deinit(struct filtering *filtering)
 {
-    struct sifting work = {.profile = profile, .filter = filter};
-    TRY(catalog_init(&work.catalog, profile));
-    work.verdicts = calloc(work.catalog.count + 1, sizeof *work.verdicts);
-    work.steps = calloc(LIMIT_DEPTH + 1, sizeof *work.steps);
-    msprint_error *error = work.verdicts && work.steps ? sift_trees(&work) : error_no_memory();
-    free(work.verdicts);
-    free(work.steps);
-    catalog_deinit(&work.catalog);
-    return error;
+    free(filtering->verdicts);
 }

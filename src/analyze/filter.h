@@ -1,8 +1,10 @@
-/* --alloc-fn, --focus and --ignore: they rewrite a profile's trees, and leave its table alone. */
+/* --alloc-fn, --focus and --ignore: they choose among a tree's stacks, and leave the totals alone.
+ */
 #ifndef ANALYZE_FILTER_H
 #define ANALYZE_FILTER_H
 
 #include "analyze/pattern.h"
+#include "model/tree.h"
 
 struct filter {
     struct pattern *allocators;
@@ -15,7 +17,22 @@ static inline bool filter_is_active(const struct filter *filter)
     return filter->allocators || filter->focus || filter->ignore;
 }
 
-/* The trees must be settled (analyze/view.h). */
-msprint_error *filter_apply(const struct filter *filter, msprint_profile *profile);
+/* Warns once of each pattern that has matched nothing so far. */
+msprint_error *filter_warn(const struct filter *filter, struct warnings *warnings);
+
+/* What one filter has learnt of one table of frames. Start from {0}. */
+struct filtering {
+    uint8_t *verdicts; /* by frame; 0 until it is met */
+    size_t capacity;
+    uint64_t most_untested; /* bytes of a tree, in lumps that --focus cannot see into */
+};
+
+/* No node's children may sum to more than it has. The table must be a copy. */
+msprint_error *filter_tree(const struct filter *filter, struct filtering *filtering,
+                           struct frames *frames, struct tree *tree);
+/* Warns once of what could not be tested. */
+msprint_error *filtering_warn(struct filtering *filtering, const char *file,
+                              struct warnings *warnings);
+void filtering_deinit(struct filtering *filtering);
 
 #endif

@@ -19,58 +19,58 @@ struct window {
     uint64_t fall;   /* of the heap after the last tree, if a tenth of the run is still to come */
 };
 
-static uint64_t time_of(const msprint_profile *profile, size_t tree)
+static uint64_t time_of(const struct selection *selection, size_t tree)
 {
-    return profile->trees[tree].snapshot.time;
+    return selection->detailed[tree].time;
 }
 
 /* Teardown is a fall of over a tenth that starts in the run's last quarter and lasts to its end. */
-static size_t last_before_teardown(const msprint_profile *profile)
+static size_t last_before_teardown(const struct selection *selection)
 {
-    const struct tree *trees = profile->trees;
-    size_t last = profile->tree_count - 1;
+    const struct snapshot *detailed = selection->detailed;
+    size_t last = selection->tree_count - 1;
     size_t top = last;
-    while (top && trees[top - 1].snapshot.heap > trees[top].snapshot.heap)
+    while (top && detailed[top - 1].heap > detailed[top].heap)
         top--;
-    uint64_t end = time_of(profile, last);
-    bool is_late = time_of(profile, top) >= end - (end - profile->start_time) / 4;
-    bool is_steep = trees[last].snapshot.heap < trees[top].snapshot.heap / 10 * 9;
+    uint64_t end = time_of(selection, last);
+    bool is_late = time_of(selection, top) >= end - (end - selection->start_time) / 4;
+    bool is_steep = detailed[last].heap < detailed[top].heap / 10 * 9;
     return is_late && is_steep && top + 1 >= GROWTH_LEAST_TREES ? top : last;
 }
 
-static uint64_t fall_after(const msprint_profile *profile, const struct snapshot *top)
+static uint64_t fall_after(const struct selection *selection, const struct snapshot *top)
 {
-    const struct snapshot *end = &profile->snapshots[profile->snapshot_count - 1];
-    bool goes_on = top->time < end->time - (end->time - profile->start_time) / 10;
+    const struct snapshot *end = &selection->snapshots[selection->snapshot_count - 1];
+    bool goes_on = top->time < end->time - (end->time - selection->start_time) / 10;
     return goes_on && end->heap < top->heap ? top->heap - end->heap : 0;
 }
 
-static struct window choose_window(const msprint_profile *profile)
+static struct window choose_window(const struct selection *selection)
 {
-    struct window window = {.last = last_before_teardown(profile)};
-    uint64_t end = time_of(profile, window.last);
-    uint64_t half = end - (end - profile->start_time) / 2;
+    struct window window = {.last = last_before_teardown(selection)};
+    uint64_t end = time_of(selection, window.last);
+    uint64_t half = end - (end - selection->start_time) / 2;
     window.first = window.last + 1 - GROWTH_LEAST_TREES;
-    while (window.first && time_of(profile, window.first - 1) >= half)
+    while (window.first && time_of(selection, window.first - 1) >= half)
         window.first--;
-    window.middle = time_of(profile, window.first) / 2 + end / 2;
-    window.fall = fall_after(profile, &profile->trees[window.last].snapshot);
+    window.middle = time_of(selection, window.first) / 2 + end / 2;
+    window.fall = fall_after(selection, &selection->detailed[window.last]);
     return window;
 }
 
 /* What the owner gained after the window's middle; 0 unless it rose twice: one step is no trend. */
-static double late_gain(const struct history *history, uint32_t owner, struct window window)
+static double late_gain(const struct owner_series *series, uint32_t owner, struct window window)
 {
-    const struct sighting *first = history->sightings + history->starts[owner];
-    const struct sighting *end = history->sightings + history->starts[owner + 1];
+    const struct sighting *first = series->sightings + series->starts[owner];
+    const struct sighting *end = series->sightings + series->starts[owner + 1];
     size_t rises = 0;
     double gain = 0;
     for (const struct sighting *each = first; each < end && each->tree <= window.last; each++) {
         if (each == first || each->bytes <= each[-1].bytes)
             continue;
         rises++;
-        uint64_t from = time_of(history->profile, each[-1].tree);
-        uint64_t to = time_of(history->profile, each->tree);
+        uint64_t from = time_of(series->selection, each[-1].tree);
+        uint64_t to = time_of(series->selection, each->tree);
         if (to <= window.middle)
             continue;
         double late_part =
@@ -86,7 +86,8 @@ static int compare_doubles(const void *a, const void *b)
 }
 
 /* Returns the slope, or 0 if too few trees show the owner. Sets *most to its largest point. */
-static double fit(const struct history *history, uint32_t owner, struct window window, double *most)
+static double fit(const struct owner_series *series, uint32_t owner, struct window window,
+                  double *most)
 {
     size_t trees = window.last - window.first + 1;
     size_t samples = trees < MOST_POINTS ? trees : MOST_POINTS;
@@ -99,9 +100,9 @@ static double fit(const struct history *history, uint32_t owner, struct window w
     for (size_t i = 0; i < samples; i++) {
         size_t tree = window.first + i * (trees - 1) / (samples - 1);
         uint64_t bytes;
-        if (!history_bytes(history, owner, tree, &bytes))
+        if (!owner_series_bytes(series, owner, tree, &bytes))
             continue;
-        times[points] = (double)time_of(history->profile, tree);
+        times[points] = (double)time_of(series->selection, tree);
         values[points] = (double)bytes;
         *most = values[points] > *most ? values[points] : *most;
         for (size_t j = 0; j < points; j++)
@@ -119,15 +120,15 @@ static double fit(const struct history *history, uint32_t owner, struct window w
  * The last tree may be the top of a spike, and only the snapshots after it show the fall. An
  * owner is taken for that spike if it came late, and the heap then fell by about its growth.
  */
-static bool is_last_spike(const struct history *history, uint32_t owner, struct window window,
+static bool is_last_spike(const struct owner_series *series, uint32_t owner, struct window window,
                           double rise)
 {
-    const msprint_profile *profile = history->profile;
-    uint64_t last = time_of(profile, window.last);
-    uint64_t first_seen = time_of(profile, history->sightings[history->starts[owner]].tree);
+    const struct selection *selection = series->selection;
+    uint64_t last = time_of(selection, window.last);
+    uint64_t first_seen = time_of(selection, series->sightings[series->starts[owner]].tree);
     double fall = (double)window.fall;
     return fall > rise / 2 && rise > fall / 2 &&
-           first_seen > last - (last - profile->start_time) / 4;
+           first_seen > last - (last - selection->start_time) / 4;
 }
 
 static int compare_growers(const void *left, const void *right)
@@ -135,37 +136,37 @@ static int compare_growers(const void *left, const void *right)
     const struct grower *a = left;
     const struct grower *b = right;
     return a->growth != b->growth ? number_compare(b->growth, a->growth)
-                                  : owner_compare(&a->owner, &b->owner);
+                                  : symbol_compare(&a->owner, &b->owner);
 }
 
-msprint_error *growth_find(const struct history *history, struct growth *growth)
+msprint_error *growth_find(const struct owner_series *series, struct growth *growth)
 {
-    const msprint_profile *profile = history->profile;
+    const struct selection *selection = series->selection;
     *growth = (struct growth){0};
-    if (profile->tree_count < GROWTH_LEAST_TREES)
+    if (selection->tree_count < GROWTH_LEAST_TREES)
         return NULL;
-    struct window window = choose_window(profile);
-    if (time_of(profile, window.last) <= time_of(profile, window.first))
+    struct window window = choose_window(selection);
+    if (time_of(selection, window.last) <= time_of(selection, window.first))
         return NULL;
-    *growth = (struct growth){.rows = calloc(history->owner_count + 1, sizeof *growth->rows),
+    *growth = (struct growth){.rows = calloc(series->owner_count + 1, sizeof *growth->rows),
                               .has_enough_trees = true,
-                              .from = time_of(profile, window.first),
-                              .to = time_of(profile, window.last),
+                              .from = time_of(selection, window.first),
+                              .to = time_of(selection, window.last),
                               .trees_fitted = window.last - window.first + 1};
     if (!growth->rows)
         return error_no_memory();
-    for (uint32_t owner = 0; owner < history->owner_count; owner++) {
-        double gain = late_gain(history, owner, window);
+    for (uint32_t owner = 0; owner < series->owner_count; owner++) {
+        double gain = late_gain(series, owner, window);
         if (gain <= 0)
             continue;
         double most;
-        double rate = fit(history, owner, window, &most);
+        double rate = fit(series, owner, window, &most);
         double rise = rate * (double)(growth->to - growth->from);
         rise = rise < most ? rise : most;
         /* A steady rise has half of itself late; a cache that has filled has next to none. */
-        if (rise > most / 10 && gain > rise / 8 && !is_last_spike(history, owner, window, rise))
+        if (rise > most / 10 && gain > rise / 8 && !is_last_spike(series, owner, window, rise))
             growth->rows[growth->count++] =
-                (struct grower){owner, history->owners[owner], number_round(rise), rate};
+                (struct grower){owner, series->symbols[owner], number_round(rise), rate};
     }
     qsort(growth->rows, growth->count, sizeof *growth->rows, compare_growers);
     return NULL;

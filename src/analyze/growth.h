@@ -2,13 +2,13 @@
 #ifndef ANALYZE_GROWTH_H
 #define ANALYZE_GROWTH_H
 
-#include "analyze/history.h"
+#include "analyze/owner_series.h"
 
 enum { GROWTH_LEAST_TREES = 3 };
 
 struct grower {
     uint32_t number; /* the owner's, in the history */
-    struct owner owner;
+    struct symbol owner;
     uint64_t growth; /* bytes over the window, by the fitted line */
     double rate;     /* bytes per unit of time */
 };
@@ -23,6 +23,6 @@ struct growth {
 };
 
 /* On failure there is nothing to free. */
-msprint_error *growth_find(const struct history *history, struct growth *growth);
+msprint_error *growth_find(const struct owner_series *series, struct growth *growth);
 
 #endif

@@ -1,3 +1,9 @@
+/*
+ * Each node with bytes of its own ends one stack. All stacks start in one group, which is the new
+ * root. A group is split by the outermost frame that each of its stacks has left; every part
+ * becomes a child, and is split in its turn. Parts below the floor are dropped unsplit, so the work
+ * follows the size of the result. Groups wait on a stack, largest on top, which gives pre-order.
+ */
 #include "analyze/invert.h"
 
 #include "base/number.h"
@@ -18,7 +24,7 @@ struct stack {
 /* The stacks that agree so far: a node of the result that is yet to be written. */
 struct group {
     uint64_t bytes;
-    uint32_t site;
+    uint32_t symbol;
     uint32_t first;
     uint16_t depth;
 };
@@ -44,15 +50,15 @@ static msprint_error *gather_stacks(struct inversion *inversion, const msprint_n
     return NULL;
 }
 
-static msprint_error *join_group(struct inversion *inversion, uint32_t number, uint32_t site,
+static msprint_error *join_group(struct inversion *inversion, uint32_t number, uint32_t symbol,
                                  uint16_t depth)
 {
-    uint32_t *slot = &inversion->group_of_site[site];
+    uint32_t *slot = &inversion->group_of_symbol[symbol];
     if (!*slot) {
         if (!ARRAY_RESERVE(inversion->groups, inversion->group_capacity,
                            inversion->group_count + 1))
             return error_no_memory();
-        inversion->groups[inversion->group_count++] = (struct group){0, site, NO_STACK, depth};
+        inversion->groups[inversion->group_count++] = (struct group){0, symbol, NO_STACK, depth};
         *slot = (uint32_t)inversion->group_count;
     }
     struct group *group = &inversion->groups[*slot - 1];
@@ -70,11 +76,11 @@ static int compare_groups(const void *left, const void *right)
     const struct group *a = left;
     const struct group *b = right;
     return a->bytes != b->bytes ? number_compare(a->bytes, b->bytes)
-                                : number_compare(b->site, a->site);
+                                : number_compare(b->symbol, a->symbol);
 }
 
-static msprint_error *split_group(struct inversion *inversion, const struct sites *sites,
-                                  struct group group, bool by_line)
+static msprint_error *split_group(struct inversion *inversion, const struct symbols *symbols,
+                                  struct group group)
 {
     size_t start = inversion->group_count;
     for (uint32_t number = group.first, next; number != NO_STACK; number = next) {
@@ -82,15 +88,14 @@ static msprint_error *split_group(struct inversion *inversion, const struct site
         next = inversion->stacks[number].next;
         if (!frame->depth)
             continue;
-        uint32_t site = sites_number(sites, frame);
-        TRY(join_group(inversion, number, by_line ? site : sites->list[site].function,
+        TRY(join_group(inversion, number, symbols_number(symbols, frame),
                        (uint16_t)(group.depth + 1)));
     }
     size_t end = inversion->group_count;
     inversion->group_count = start;
     for (const struct group *part = inversion->groups + start; part < inversion->groups + end;
          part++) {
-        inversion->group_of_site[part->site] = 0;
+        inversion->group_of_symbol[part->symbol] = 0;
         if (part->depth > INVERT_MOST_DEPTH)
             inversion->is_cut = true;
         else if (part->bytes >= inversion->floor)
@@ -101,8 +106,8 @@ static msprint_error *split_group(struct inversion *inversion, const struct site
 }
 
 /* Leaves groups over if the nodes are too many. */
-static msprint_error *attempt(struct inversion *inversion, const struct sites *sites,
-                              const msprint_node *root, bool by_line)
+static msprint_error *attempt(struct inversion *inversion, const struct symbols *symbols,
+                              const msprint_node *root)
 {
     inversion->count = 0;
     inversion->is_cut = false;
@@ -112,25 +117,24 @@ static msprint_error *attempt(struct inversion *inversion, const struct sites *s
         if (!ARRAY_RESERVE(inversion->nodes, inversion->capacity, inversion->count + 1))
             return error_no_memory();
         inversion->nodes[inversion->count++] =
-            (msprint_node){.bytes = group.bytes, .label = group.site, .depth = group.depth};
-        TRY(split_group(inversion, sites, group, by_line));
+            (msprint_node){.bytes = group.bytes, .frame = group.symbol, .depth = group.depth};
+        TRY(split_group(inversion, symbols, group));
     }
     return NULL;
 }
 
-msprint_error *invert_tree(struct inversion *inversion, const struct sites *sites,
-                           const msprint_node *root, bool by_line, uint64_t floor)
+msprint_error *invert_tree(struct inversion *inversion, const struct symbols *symbols,
+                           const msprint_node *root, uint64_t floor)
 {
-    if (!inversion->group_of_site)
-        inversion->group_of_site = calloc(sites->count + 1, sizeof *inversion->group_of_site);
-    if (!inversion->group_of_site)
+    if (!ARRAY_RESERVE_ZEROED(inversion->group_of_symbol, inversion->symbol_capacity,
+                              symbols->count))
         return error_no_memory();
     inversion->floor = floor;
-    TRY(attempt(inversion, sites, root, by_line));
+    TRY(attempt(inversion, symbols, root));
     if (inversion->group_count) {
         /* At this floor, even the greatest depth cannot hold too many. */
         inversion->floor = root->bytes / (MOST_NODES / INVERT_MOST_DEPTH - 1) + 1;
-        TRY(attempt(inversion, sites, root, by_line));
+        TRY(attempt(inversion, symbols, root));
     }
     nodes_link(inversion->nodes, inversion->count);
     return NULL;
@@ -141,5 +145,5 @@ void inversion_deinit(struct inversion *inversion)
     free(inversion->nodes);
     free(inversion->stacks);
     free(inversion->groups);
-    free(inversion->group_of_site);
+    free(inversion->group_of_symbol);
 }

@@ -2,13 +2,14 @@
 #ifndef ANALYZE_INVERT_H
 #define ANALYZE_INVERT_H
 
-#include "analyze/sites.h"
+#include "analyze/symbols.h"
 
 /* The work is at most this many steps for each stack. */
 enum { INVERT_MOST_DEPTH = 1000 };
 
 struct inversion {
-    /* Linked, with siblings from largest to smallest. Below the root, a label is a site. */
+    /* Linked, with siblings from largest to smallest. Below the root, a frame is a symbol's number.
+     */
     msprint_node *nodes;
     size_t count;
     uint64_t floor; /* no node with fewer bytes is there */
@@ -21,15 +22,16 @@ struct inversion {
     struct group *groups;
     size_t group_count;
     size_t group_capacity;
-    uint32_t *group_of_site;
+    uint32_t *group_of_symbol;
+    size_t symbol_capacity;
 };
 
 /*
- * Start from {0}, and keep to one struct sites. The tree must be settled. Frames merge by function
- * unless by_line. The floor starts at the given one, and rises if the nodes would be too many.
+ * Start from {0}. The symbols must cover the tree, and frames of one symbol merge. The floor starts
+ * at the given one, and rises if the nodes would be too many.
  */
-msprint_error *invert_tree(struct inversion *inversion, const struct sites *sites,
-                           const msprint_node *root, bool by_line, uint64_t floor);
+msprint_error *invert_tree(struct inversion *inversion, const struct symbols *symbols,
+                           const msprint_node *root, uint64_t floor);
 void inversion_deinit(struct inversion *inversion);
 
 #endif

@@ -38,34 +38,38 @@ static bool is_found_in(const struct pattern *pattern, struct text text)
 {
     char start[4096];
     text = text_upto(text, sizeof start - 1);
-    *(char *)mempcpy(start, text.data, text.length) = '\0';
+    memcpy(start, text.data, text.length);
+    start[text.length] = '\0';
     return text.length && regexec(&pattern->compiled, start, 0, NULL, 0) == 0;
 }
 
-static bool matches(const struct pattern *pattern, const struct catalog_entry *entry)
+static bool matches(const struct pattern *pattern, const struct frame *frame)
 {
     if (!pattern->names_whole_function)
-        return is_found_in(pattern, entry->name) || is_found_in(pattern, entry->frame.file) ||
-               is_found_in(pattern, entry->frame.object);
+        return is_found_in(pattern, frame->name) || is_found_in(pattern, frame->file) ||
+               is_found_in(pattern, frame->object);
     regmatch_t match;
-    return is_found_in(pattern, entry->name) &&
-           regexec(&pattern->compiled, entry->name.data, 1, &match, 0) == 0 && match.rm_so == 0 &&
-           (size_t)match.rm_eo == entry->name.length;
+    return is_found_in(pattern, frame->name) &&
+           regexec(&pattern->compiled, frame->name.data, 1, &match, 0) == 0 && match.rm_so == 0 &&
+           (size_t)match.rm_eo == frame->name.length;
 }
 
-bool patterns_match(struct pattern *list, const struct catalog_entry *entry)
+/* A closure answers to its bare name too. */
+bool patterns_match(struct pattern *list, const struct frames *frames, uint32_t number)
 {
+    const struct frame *frame = &frames->list[number];
     bool any = false;
-    for (; list && entry->is_used && !entry->frame.is_lump; list = list->next)
-        if (matches(list, entry))
+    for (; list && !frame->is_lump; list = list->next)
+        if (matches(list, frame) ||
+            (frame->origin != number && matches(list, &frames->list[frame->origin])))
             list->has_matched = any = true;
     return any;
 }
 
-msprint_error *patterns_warn(const struct pattern *list, struct warnings *warnings)
+msprint_error *patterns_warn(struct pattern *list, struct warnings *warnings)
 {
     for (; list; list = list->next)
-        if (!list->has_matched)
+        if (!atomic_exchange(&list->has_matched, true))
             TRY(warnings_add(warnings, "", "--%s=%s matches nothing%s", list->option, list->source,
                              list->names_whole_function ? "; it must match a whole short name"
                                                         : ""));

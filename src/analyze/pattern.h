@@ -2,8 +2,8 @@
 #ifndef ANALYZE_PATTERN_H
 #define ANALYZE_PATTERN_H
 
-#include "analyze/catalog.h"
 #include "base/warnings.h"
+#include "model/frames.h"
 
 #include <regex.h>
 #include <stdatomic.h>
@@ -23,8 +23,8 @@ msprint_error *patterns_add(struct pattern **list, const char *option, const cha
 void patterns_destroy(struct pattern *list);
 
 /* Whether any matches the whole short name, or else is found in it, the file or the object. */
-bool patterns_match(struct pattern *list, const struct catalog_entry *entry);
-/* Adds a warning for each that has never matched. */
-msprint_error *patterns_warn(const struct pattern *list, struct warnings *warnings);
+bool patterns_match(struct pattern *list, const struct frames *frames, uint32_t number);
+/* Warns once of each that has never matched. */
+msprint_error *patterns_warn(struct pattern *list, struct warnings *warnings);
 
 #endif

@@ -1,9 +1,7 @@
 #include "analyze/prune.h"
 
 #include "base/number.h"
-#include "model/frame.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* A node that stays, and what its children have lost so far. */
@@ -14,12 +12,12 @@ struct level {
 };
 
 struct pruner {
-    msprint_profile *profile;
+    struct frames *frames;
     double threshold;
     uint64_t total;
     size_t open;
     msprint_node *end; /* of the nodes that stay; never past the one being read */
-    struct buffer label;
+    struct buffer reason;
     struct level levels[LIMIT_DEPTH + 1]; /* by depth */
 };
 
@@ -31,7 +29,7 @@ static bool is_small(const struct pruner *pruner, const msprint_node *node)
 /* 0 unless the node is a lump. */
 static uint64_t places_of(const struct pruner *pruner, const msprint_node *node)
 {
-    return node->span == 1 ? frame_parse(profile_label(pruner->profile, node)).places : 0;
+    return node->span == 1 ? node_frame(node, pruner->frames)->places : 0;
 }
 
 static bool loses_a_frame(const struct pruner *pruner, const msprint_node *node)
@@ -44,15 +42,11 @@ static bool loses_a_frame(const struct pruner *pruner, const msprint_node *node)
 
 static msprint_error *add_lump(struct pruner *pruner, const struct level *level, size_t depth)
 {
-    buffer_truncate(&pruner->label, 0);
-    buffer_format(&pruner->label, " in %" PRIu64 " %s below massif's threshold (%s%%)",
-                  level->places, level->places == 1 ? "place," : "places, all",
-                  number_fixed(pruner->threshold, pruner->threshold < 0.01 ? 3 : 2).string);
-    TRY(buffer_check(&pruner->label));
     msprint_node *lump = pruner->end++;
-    *lump = (msprint_node){.bytes = level->bytes < pruner->total ? level->bytes : pruner->total,
-                           .depth = (uint16_t)depth};
-    return intern_add(&pruner->profile->labels, buffer_text(&pruner->label), &lump->label);
+    *lump =
+        (msprint_node){.bytes = number_min(level->bytes, pruner->total), .depth = (uint16_t)depth};
+    return frames_add_lump(pruner->frames, level->places, false, buffer_text(&pruner->reason),
+                           &lump->frame);
 }
 
 static msprint_error *close_levels(struct pruner *pruner, size_t depth)
@@ -64,7 +58,7 @@ static msprint_error *close_levels(struct pruner *pruner, size_t depth)
 }
 
 /* In place: a lump takes the room of a node that went. */
-static msprint_error *prune_tree(struct pruner *pruner, struct tree *tree)
+static msprint_error *prune(struct pruner *pruner, struct tree *tree)
 {
     const msprint_node *stop = tree->nodes + tree->nodes->span;
     pruner->total = snapshot_total(&tree->snapshot);
@@ -88,19 +82,18 @@ static msprint_error *prune_tree(struct pruner *pruner, struct tree *tree)
     return NULL;
 }
 
-msprint_error *prune_profile(msprint_profile *profile, double threshold)
+msprint_error *prune_tree(double threshold, struct frames *frames, struct tree *tree)
 {
-    if (threshold == 0)
-        return NULL;
+    TRY(tree_make_writable(tree));
     struct pruner *pruner = calloc(1, sizeof *pruner);
     if (!pruner)
         return error_no_memory();
-    pruner->profile = profile;
+    pruner->frames = frames;
     pruner->threshold = threshold;
-    msprint_error *error = NULL;
-    for (size_t i = 0; !error && i < profile->tree_count; i++)
-        error = prune_tree(pruner, &profile->trees[i]);
-    buffer_deinit(&pruner->label);
+    buffer_format(&pruner->reason, " below massif's threshold (%s%%)",
+                  number_fixed(threshold, threshold < 0.01 ? 3 : 2).string);
+    msprint_error *error = pruner->reason.failed ? error_no_memory() : prune(pruner, tree);
+    buffer_deinit(&pruner->reason);
     free(pruner);
     return error;
 }

@@ -5,14 +5,14 @@
 #include <stdlib.h>
 
 msprint_error *runs_add(struct runs *runs, const msprint_profile *profile,
-                        const struct outline *outline)
+                        const struct summary *summary)
 {
     if (!ARRAY_RESERVE(runs->list, runs->capacity, runs->count + 1))
         return error_no_memory();
     struct run *run = &runs->list[runs->count++];
     *run = (struct run){.time_unit = profile->header.time_unit,
                         .measure = profile->provenance.measure,
-                        .outline = *outline};
+                        .summary = *summary};
     buffer_append_text(&run->name, buffer_text(&profile->name));
     buffer_append_text(&run->command, buffer_text(&profile->header.command));
     return error_first(buffer_check(&run->name), buffer_check(&run->command));
@@ -44,7 +44,7 @@ static int compare_peaks(const void *left, const void *right)
 {
     const struct run *a = left;
     const struct run *b = right;
-    int order = number_compare(b->outline.values[METRIC_TOTAL], a->outline.values[METRIC_TOTAL]);
+    int order = number_compare(b->summary.values[METRIC_TOTAL], a->summary.values[METRIC_TOTAL]);
     return order ? order : text_compare(buffer_text(&a->name), buffer_text(&b->name));
 }
 

@@ -3,7 +3,7 @@
 #define ANALYZE_RUNS_H
 
 #include "analyze/diff.h"
-#include "analyze/outline.h"
+#include "analyze/summary.h"
 
 /* The owners behind one broken limit. */
 struct blame {
@@ -19,7 +19,7 @@ struct run {
     struct buffer command;
     enum time_unit time_unit;
     enum measure measure;
-    struct outline outline;
+    struct summary summary;
     struct blame *blames; /* by metric; NULL unless a limit was broken */
 };
 
@@ -36,7 +36,7 @@ struct runs {
 
 /* The new run is the last. */
 msprint_error *runs_add(struct runs *runs, const msprint_profile *profile,
-                        const struct outline *outline);
+                        const struct summary *summary);
 /* Takes over the failure. */
 msprint_error *runs_add_failure(struct runs *runs, msprint_error *failure);
 /* Moves all of more to the end; more still needs its deinit. */

@@ -1,3 +1,4 @@
+#include "model/choice.h"
 #include "model/profile.h"
 
 const char *msprint_version(void)
@@ -47,7 +48,8 @@ size_t msprint_snapshot_count(const msprint_profile *profile)
 
 size_t msprint_snapshot_peak(const msprint_profile *profile)
 {
-    return (size_t)(profile_peak(profile) - profile->snapshots);
+    return (size_t)(snapshots_peak(profile->snapshots, profile->snapshot_count) -
+                    profile->snapshots);
 }
 
 uint64_t msprint_snapshot_value(const msprint_profile *profile, size_t position,
@@ -83,7 +85,7 @@ uint64_t msprint_node_bytes(const msprint_node *node)
 
 const char *msprint_node_label(const msprint_profile *profile, const msprint_node *node)
 {
-    return text_trim_start(profile_label(profile, node)).data;
+    return text_trim_start(node_frame(node, &profile->frames)->label).data;
 }
 
 const msprint_node *msprint_node_parent(const msprint_node *node)

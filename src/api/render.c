@@ -14,23 +14,29 @@ static msprint_error *deliver(void *context, const char *bytes, size_t count)
     return failure ? error_system(failure, "cannot write the report") : NULL;
 }
 
+static msprint_error *write_report(struct selection *selection, const struct collector *collector,
+                                   const struct api_options *options, struct writer *out)
+{
+    TRY(report_check(selection, &options->report, &selection->warnings));
+    api_pass_warnings(options, &selection->warnings);
+    if (collector)
+        report_stream_write(collector, selection, out);
+    else
+        report_write(selection, &options->report, out);
+    return writer_flush(out);
+}
+
 /* From the collector's spool if there is a collector, else from the profile's trees. */
 static msprint_error *render(const msprint_profile *profile, const struct collector *collector,
                              const struct api_options *options, struct destination destination)
 {
-    struct warnings warnings = {0};
-    msprint_error *error = report_warn(profile, &options->report, &warnings);
-    api_pass_warnings(options, &warnings);
-    warnings_deinit(&warnings);
-    TRY(error);
-
     struct writer out;
     TRY(writer_init(&out, WRITER_CAPACITY, deliver, &destination));
-    if (collector)
-        report_stream_write(collector, &out);
-    else
-        report_write(profile, &options->report, &out);
-    error = writer_flush(&out);
+    struct selection selection;
+    msprint_error *error =
+        selection_init(&selection, profile, &(struct selection_options){.as_written = true});
+    error = error ? error : write_report(&selection, collector, options, &out);
+    selection_deinit(&selection);
     writer_deinit(&out);
     return error;
 }

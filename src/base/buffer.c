@@ -4,17 +4,20 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { PAGE = 4096, WORTH_HUGE_PAGES = 8 * 1024 * 1024 };
-
 /* Filling a large array is mostly page faults otherwise. It is only advice, and may fail. */
 static void prefer_huge_pages(char *array, size_t size)
 {
+#ifdef MADV_HUGEPAGE
+    enum { PAGE = 4096, WORTH_HUGE_PAGES = 8 * 1024 * 1024 };
     size_t into_page = (uintptr_t)array % PAGE;
     if (size >= WORTH_HUGE_PAGES)
         (void)madvise(array - into_page, size + into_page, MADV_HUGEPAGE);
+#else
+    (void)array, (void)size;
+#endif
 }
 
-void *array_grow(void *array, size_t *capacity, size_t needed, size_t element_size)
+void *array_grow(void *array, size_t *capacity, size_t needed, size_t element_size, bool zeroes)
 {
     size_t most = PTRDIFF_MAX / element_size;
     /* By half, not double: the largest snapshot table must fit in a 1 GiB address space. */
@@ -24,6 +27,8 @@ void *array_grow(void *array, size_t *capacity, size_t needed, size_t element_si
     void *grown = wanted <= most ? realloc(array, wanted * element_size) : NULL;
     if (!grown)
         return array;
+    if (zeroes)
+        memset((char *)grown + *capacity * element_size, 0, (wanted - *capacity) * element_size);
     *capacity = wanted;
     prefer_huge_pages(grown, wanted * element_size);
     return grown;

@@ -36,12 +36,15 @@ msprint_error *buffer_check(const struct buffer *buffer);
 void buffer_deinit(struct buffer *buffer);
 
 /* Makes room for needed elements in an array that the caller frees. False if memory ran out. */
-#define ARRAY_RESERVE(array, capacity, needed)                                                     \
-    ((needed) <= (capacity) ||                                                                     \
-     ((array) = array_grow((array), &(capacity), (needed), sizeof *(array)),                       \
-      (needed) <= (capacity)))
+#define ARRAY_RESERVE(array, capacity, needed) ARRAY_GROW(array, capacity, needed, false)
+/* Likewise, and the new room is all zero. */
+#define ARRAY_RESERVE_ZEROED(array, capacity, needed) ARRAY_GROW(array, capacity, needed, true)
 
-/* Behind ARRAY_RESERVE. On failure, returns the array as it was and leaves *capacity alone. */
-void *array_grow(void *array, size_t *capacity, size_t needed, size_t element_size);
+#define ARRAY_GROW(array, capacity, needed, zeroes)                                                \
+    ((needed) <= (capacity) ||                                                                     \
+     ((array) = array_grow((array), &(capacity), (needed), sizeof *(array), zeroes),               \
+      (needed) <= (capacity)))
+/* On failure, returns the array as it was and leaves *capacity alone. */
+void *array_grow(void *array, size_t *capacity, size_t needed, size_t element_size, bool zeroes);
 
 #endif

@@ -1,47 +1,39 @@
 #include "base/error.h"
 
-#include "base/buffer.h"
-
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const msprint_error error_out_of_memory = {ERROR_SYSTEM, 0, "", "out of memory", "out of memory"};
 
-/* An error and its strings are one block. */
-static msprint_error *assemble(const msprint_error *parts)
+/* An error and its strings are one block. More is added to the end of the cause. */
+static msprint_error *assemble(const msprint_error *parts, const char *more)
 {
-    struct buffer block = {0};
-    buffer_append(&block, parts, sizeof *parts);
-    buffer_append(&block, parts->file, strlen(parts->file) + 1);
-    size_t message_at = block.length;
-    if (*parts->file && parts->line)
-        buffer_format(&block, "%s:%" PRIu64 ": ", parts->file, parts->line);
-    else if (*parts->file)
-        buffer_format(&block, "%s: ", parts->file);
-    else if (parts->line)
-        buffer_format(&block, "line %" PRIu64 ": ", parts->line);
-    size_t cause_at = block.length;
-    buffer_append_text(&block, text_of(parts->cause));
-    if (block.failed) {
-        buffer_deinit(&block);
+    char line[sizeof "line 18446744073709551615"] = "";
+    if (parts->line)
+        (void)snprintf(line, sizeof line, "%s%" PRIu64, *parts->file ? ":" : "line ", parts->line);
+    msprint_error *error = malloc(sizeof *error + 2 * (strlen(parts->file) + 1) + sizeof line +
+                                  strlen(": ") + strlen(parts->cause) + strlen(more));
+    if (!error)
         return error_no_memory();
-    }
-    msprint_error *error = (msprint_error *)(void *)block.data;
-    error->file = block.data + sizeof *error;
-    error->message = block.data + message_at;
-    error->cause = block.data + cause_at;
+    char *file = (char *)(error + 1);
+    char *message = stpcpy(file, parts->file) + 1;
+    char *cause = stpcpy(stpcpy(stpcpy(message, parts->file), line), *file || *line ? ": " : "");
+    stpcpy(stpcpy(cause, parts->cause), more);
+    *error = (msprint_error){parts->kind, parts->line, file, cause, message};
     return error;
 }
 
 PRINTF_LIKE(2, 0)
-static msprint_error *assemble_with_cause(msprint_error parts, const char *format, va_list values)
+static msprint_error *assemble_formatted(msprint_error parts, const char *format, va_list values)
 {
-    struct buffer cause = {0};
-    buffer_append_text(&cause, text_of(parts.cause));
-    buffer_vformat(&cause, format, values);
-    parts.cause = buffer_string(&cause);
-    msprint_error *error = cause.failed ? error_no_memory() : assemble(&parts);
-    buffer_deinit(&cause);
+    char *more;
+    if (vasprintf(&more, format, values) < 0)
+        return error_no_memory();
+    msprint_error *error = assemble(&parts, more);
+    free(more);
     return error;
 }
 
@@ -49,8 +41,7 @@ msprint_error *error_create(enum error_kind kind, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    msprint_error *error =
-        assemble_with_cause((msprint_error){kind, 0, "", "", ""}, format, values);
+    msprint_error *error = assemble_formatted((msprint_error){kind, 0, "", "", ""}, format, values);
     va_end(values);
     return error;
 }
@@ -62,12 +53,12 @@ msprint_error *error_system(int errno_value, const char *action)
 
 msprint_error *error_copy(const msprint_error *error)
 {
-    return assemble(error);
+    return assemble(error, "");
 }
 
 static msprint_error *replace(msprint_error *old, const msprint_error *parts)
 {
-    msprint_error *error = assemble(parts);
+    msprint_error *error = assemble(parts, "");
     error_destroy(old);
     return error;
 }
@@ -96,7 +87,7 @@ msprint_error *error_append(msprint_error *error, const char *format, ...)
         return NULL;
     va_list values;
     va_start(values, format);
-    msprint_error *longer = assemble_with_cause(*error, format, values);
+    msprint_error *longer = assemble_formatted(*error, format, values);
     va_end(values);
     error_destroy(error);
     return longer;

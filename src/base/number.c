@@ -95,6 +95,13 @@ struct numeral number_size(uint64_t bytes)
     return numeral;
 }
 
+struct numeral number_percent(uint64_t part, uint64_t whole)
+{
+    struct numeral numeral = number_fixed(whole ? 100 * (double)part / (double)whole : 0, 1);
+    append(&numeral, "%", 1);
+    return numeral;
+}
+
 struct numeral number_address(uint64_t address)
 {
     struct numeral numeral = {"0x", 2};

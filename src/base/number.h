@@ -17,6 +17,8 @@ struct numeral number_plain(uint64_t value);
 struct numeral number_grouped(uint64_t value);
 /* As printf's "%.*f", for 0 to 3 decimals and a value from 0 up to 2^52. */
 struct numeral number_fixed(double value, unsigned decimals);
+/* "12.3%", for a part that is at most the whole. */
+struct numeral number_percent(uint64_t part, uint64_t whole);
 /* As Massif writes an address: 0x10A3F. */
 struct numeral number_address(uint64_t address);
 /* For people: "512 B", "13.9 MiB". */

@@ -63,11 +63,6 @@ void spool_deinit(struct spool *spool)
         close(spool->fd);
 }
 
-uint64_t spool_size(const struct spool *spool)
-{
-    return spool->writer.drained + spool->writer.used;
-}
-
 static void copy_from_file(int fd, uint64_t start, uint64_t end, struct writer *out)
 {
     while (start < end && !out->error) {

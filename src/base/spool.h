@@ -12,7 +12,6 @@ struct spool {
 
 msprint_error *spool_init(struct spool *spool, size_t memory_limit);
 void spool_deinit(struct spool *spool);
-uint64_t spool_size(const struct spool *spool);
 /* Writes the bytes from start up to end to out, which keeps any failure. */
 void spool_copy(const struct spool *spool, uint64_t start, uint64_t end, struct writer *out);
 

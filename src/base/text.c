@@ -22,8 +22,10 @@ size_t text_find(struct text text, struct text needle)
 
 size_t text_find_last(struct text text, char byte)
 {
-    const char *found = memrchr(text.data, byte, text.length);
-    return found ? (size_t)(found - text.data) : TEXT_NOT_FOUND;
+    for (size_t at = text.length; at--;)
+        if (text.data[at] == byte)
+            return at;
+    return TEXT_NOT_FOUND;
 }
 
 bool text_contains(struct text text, struct text needle)

@@ -56,6 +56,12 @@ static inline void writer_byte(struct writer *writer, char byte)
     writer_put(writer, &byte, 1);
 }
 
+/* How many bytes have been written, drained or not. */
+static inline uint64_t writer_position(const struct writer *writer)
+{
+    return writer->drained + writer->used;
+}
+
 void writer_repeat(struct writer *writer, char byte, size_t count);
 void writer_number(struct writer *writer, uint64_t value);
 /* Spaces, then the string: as printf's "%*s". */

@@ -26,35 +26,44 @@ struct reading {
     msprint_error *error;
 };
 
-static msprint_error *hear(void *context, struct collector *collector, msprint_error *failure)
+static msprint_error *add_run(struct reading *reading, struct selection *selection)
 {
-    struct reading *reading = context;
     const struct batch_hooks *hooks = reading->batch->hooks;
-    if (!failure)
-        failure = view_apply(&reading->batch->settings->view, VIEW_FOR_ANSWERS, collector->profile);
+    struct summary summary = summary_of(selection);
+    msprint_error *failure = hooks ? hooks->admit(selection->profile, &summary) : NULL;
     if (failure)
         return runs_add_failure(&reading->runs, failure);
-    msprint_profile *profile = collector->profile;
-    struct outline outline = outline_of(profile);
-    if (hooks && (failure = hooks->admit(profile, &outline)))
-        return runs_add_failure(&reading->runs, failure);
-    TRY(runs_add(&reading->runs, profile, &outline));
+    TRY(runs_add(&reading->runs, selection->profile, &summary));
+    TRY(warnings_add_all(&reading->runs.warnings, &selection->profile->warnings));
     if (hooks)
-        TRY(hooks->examine(hooks->context, profile, &reading->runs));
-    return warnings_add_all(&reading->runs.warnings, &profile->warnings);
+        TRY(hooks->examine(hooks->context, selection, &reading->runs));
+    return selection_warn(selection, &reading->runs.warnings);
+}
+
+static msprint_error *receive(void *context, struct collector *collector, msprint_error *failure)
+{
+    struct reading *reading = context;
+    struct selection selection = {0};
+    if (!failure)
+        failure =
+            selection_init(&selection, collector->profile, &reading->batch->settings->selection);
+    msprint_error *error =
+        failure ? runs_add_failure(&reading->runs, failure) : add_run(reading, &selection);
+    selection_deinit(&selection);
+    return error;
 }
 
 static msprint_error *read_once(struct reading *reading, const struct listed_file *file,
                                 bool with_trees)
 {
     const struct batch *batch = reading->batch;
-    bool has_window = view_has_window(&batch->settings->view);
     struct read_options options = batch->settings->read;
     options.threads = batch->threads_per_file;
     if (with_trees)
-        options.plan = store_plan(has_window ? NULL : batch->hooks->trees);
-    options.plan.downsamples = !has_window;
-    struct load_listener listener = {hear, reading, file->was_found};
+        options.plan = selection_plan(&batch->settings->selection, batch->hooks->trees);
+    options.plan.downsamples = !selection_has_window(&batch->settings->selection);
+    struct load_listener listener = {
+        .receive = receive, .context = reading, .may_skip = file->was_found};
     return load_each(file->path, &options, &listener);
 }
 
@@ -134,8 +143,6 @@ msprint_error *batch_read(struct job *job, const struct batch_hooks *hooks, stru
         return error_in_file(error_create(ERROR_REFUSED, "no Massif profile was found here"),
                              job->settings->files[0]);
     TRY(warnings_add_all(&job->warnings, &runs->warnings));
-    if (!filter_is_active(&job->settings->view.filter))
-        return NULL;
-    return warnings_add(&job->warnings, "",
-                        "filters change trees only; these totals are still the whole run's");
+    return job_warn_of_unused(job, "alloc-fn focus ignore",
+                              "these totals, which are still the whole run's");
 }

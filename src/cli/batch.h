@@ -2,18 +2,18 @@
 #ifndef CLI_BATCH_H
 #define CLI_BATCH_H
 
-#include "cli/command.h"
+#include "cli/job.h"
 
 /* What a command adds to the reading. Its functions are called from several threads at once. */
 struct batch_hooks {
     const void *context;
     /* An error makes the profile a failure in place of a run. */
-    msprint_error *(*admit)(const msprint_profile *profile, const struct outline *outline);
+    msprint_error *(*admit)(const msprint_profile *profile, const struct summary *summary);
     /* Whether these runs of one file need trees. If so, and it can be, the file is read again. */
     bool (*wants_trees)(const void *context, const struct runs *runs);
     const struct store_settings *trees;
     /* For each profile, whose run is the last of the runs. */
-    msprint_error *(*examine)(const void *context, msprint_profile *profile, struct runs *runs);
+    msprint_error *(*examine)(const void *context, struct selection *selection, struct runs *runs);
 };
 
 /*

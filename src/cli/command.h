@@ -1,48 +1,43 @@
-/* The table of commands. Each has a file of its own, cmd_NAME.c. */
+/* A command is a file in commands/ that defines command_NAME, and a row here. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "cli/settings.h"
+#include "cli/options.h"
 
-/* Bits, so that an option can list the commands that take it. */
-enum command_bit {
-    FOR_REPORT = 1,
-    FOR_SUMMARY = 2,
-    FOR_TOP = 4,
-    FOR_GROWTH = 8,
-    FOR_DIFF = 16,
-    FOR_CHECK = 32,
-    FOR_EXPORT = 64,
-};
+/* In the order of --help. */
+// clang-format off
+#define COMMANDS(X) \
+    X(report) \
+    X(summary) \
+    X(top) \
+    X(growth) \
+    X(diff) \
+    X(check) \
+    X(export)
+// clang-format on
 
-enum exit_status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_OVER_BUDGET };
-
-/* One run of a command. */
-struct job {
-    const struct settings *settings;
-    struct writer *out;       /* write only once nothing but the writing can fail */
-    struct warnings warnings; /* shown on standard error at the end */
-    struct warnings failures; /* likewise: the errors of files that were passed over */
-    bool has_answer;          /* for the other files, in spite of those failures */
-    bool over_budget;
-};
+struct job;
 
 struct command {
     const char *name; /* empty for the report */
-    enum command_bit bit;
-    size_t most_files;
     const char *operands;
     const char *question;
-    const char *details;  /* lines for --help */
-    const char *examples; /* likewise */
+    const char *details;                            /* lines for --help */
+    const char *examples;                           /* likewise */
+    void (*write_more_details)(struct writer *out); /* may be NULL */
+    const struct option_group *groups[MOST_OPTION_GROUPS];
+    size_t most_files;
+    bool needs_no_file;
+    bool compares;      /* takes one --at, and one --member, for each of two sides */
+    bool takes_program; /* its options end at its first operand */
+    bool is_newer_word; /* release 1.0 took its name for a file's, so a profile of that name wins */
     /* Refuses settings that make no sense together, before any file is touched. May be NULL. */
     msprint_error *(*validate)(const struct settings *settings);
     msprint_error *(*run)(struct job *job);
 };
 
-extern const struct command command_report, command_summary, command_top, command_growth,
-    command_diff, command_check, command_export;
-
+#define COMMAND_DECLARATION(name) extern const struct command command_##name;
+COMMANDS(COMMAND_DECLARATION)
 /* The report comes first, and NULL last. */
 extern const struct command *const commands[];
 

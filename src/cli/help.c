@@ -1,13 +1,11 @@
 #include "cli/help.h"
 
-#include "cli/options.h"
-
 enum { HELP_COLUMN = 24, QUESTION_COLUMN = 33 };
 
 /* Spaces up to the column, on a new line if this one is past it. */
 static void move_to(size_t column, uint64_t line_start, struct writer *out)
 {
-    size_t length = (size_t)(out->drained + out->used - line_start);
+    size_t length = (size_t)(writer_position(out) - line_start);
     if (length + 2 > column) {
         writer_byte(out, '\n');
         length = 0;
@@ -17,7 +15,7 @@ static void move_to(size_t column, uint64_t line_start, struct writer *out)
 
 static void write_usage(const struct command *command, struct writer *out)
 {
-    uint64_t line_start = out->drained + out->used;
+    uint64_t line_start = writer_position(out);
     writer_format(out, "  msprint %s%s%s", command->name, *command->name ? " " : "",
                   command->operands);
     move_to(QUESTION_COLUMN, line_start, out);
@@ -26,12 +24,15 @@ static void write_usage(const struct command *command, struct writer *out)
 
 static void write_option(const struct option *option, struct writer *out)
 {
-    uint64_t line_start = out->drained + out->used;
+    uint64_t line_start = writer_position(out);
     writer_string(out, "  ");
     if (option->letter)
         writer_format(out, "-%c, ", option->letter);
-    writer_format(out, "--%s%s%s", option->name, option->value ? "=" : "",
-                  option->value ? option->value : "");
+    struct buffer value = {0};
+    option_write_value(option, &value);
+    writer_format(out, "--%s%s%s", option->name, option->value ? "=" : "", buffer_string(&value));
+    writer_fail(out, buffer_check(&value));
+    buffer_deinit(&value);
     move_to(HELP_COLUMN, line_start, out);
     writer_format(out, "%s\n", option->help);
 }
@@ -42,10 +43,14 @@ void help_write(const struct command *command, struct writer *out)
     for (size_t i = 0; commands[i]; i++)
         if (command == &command_report || command == commands[i])
             write_usage(commands[i], out);
-    writer_format(out, "\n%s\nOptions:\n", command->details);
-    for (const struct option *option = options; option->name; option++)
-        if (option->commands & command->bit)
+    writer_format(out, "\n%s", command->details);
+    if (command->write_more_details)
+        command->write_more_details(out);
+    writer_string(out, "\nOptions:\n");
+    for (size_t group = 0; command->groups[group]; group++)
+        for (const struct option *option = command->groups[group]->options; option->name; option++)
             write_option(option, out);
     writer_format(out, "\nExamples:\n%s\n", command->examples);
-    writer_string(out, "RE is a POSIX extended expression. The manual is 'man msprint'.\n");
+    writer_format(out, "RE is a POSIX extended expression. The manual is 'man msprint%s%s'.\n",
+                  *command->name ? "-" : "", command->name);
 }

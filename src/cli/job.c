@@ -11,49 +11,78 @@
 
 enum { USUAL_TERMINAL_WIDTH = 80 };
 
-msprint_error *job_load(const struct settings *settings, const char *path,
-                        const struct store_settings *choices, enum view_purpose purpose,
-                        msprint_profile **profile)
-{
-    struct read_options read = settings->read;
-    /* Which trees a window holds is known only at the end of the file. */
-    read.plan = store_plan(view_has_window(&settings->view) ? NULL : choices);
-    struct collector collector;
-    *profile = NULL;
-    TRY(load_file(path, &read, &collector));
-    msprint_error *error = view_apply(&settings->view, purpose, collector.profile);
-    if (!error)
-        *profile = collector_take_profile(&collector);
-    collector_deinit(&collector);
-    return error;
-}
+struct loaded {
+    msprint_profile *profile;
+    struct selection selection;
+    struct loaded *next;
+};
 
-msprint_error *job_take_warnings(struct job *job, const msprint_profile *profile)
-{
-    return warnings_add_all(&job->warnings, &profile->warnings);
-}
-
-msprint_error *job_warn_of_patterns(struct job *job)
+msprint_error *job_load(struct job *job, struct load_request request, struct selection **selection)
 {
     const struct settings *settings = job->settings;
-    TRY(patterns_warn(settings->view.filter.allocators, &job->warnings));
-    TRY(patterns_warn(settings->view.filter.focus, &job->warnings));
-    TRY(patterns_warn(settings->view.filter.ignore, &job->warnings));
+    const struct selection_options *options =
+        request.selection ? request.selection : &settings->selection;
+    struct read_options read = settings->read;
+    read.plan = selection_plan(options, request.trees);
+    if (request.is_old_side && settings->earlier_member)
+        read.member = settings->earlier_member;
+    struct loaded **last = &job->loaded;
+    while (*last)
+        last = &(*last)->next;
+    struct collector collector;
+    TRY(load_file(request.path, &read, &collector));
+    if ((*last = calloc(1, sizeof **last)))
+        (*last)->profile = collector_take_profile(&collector);
+    collector_deinit(&collector);
+    if (!*last)
+        return error_no_memory();
+    *selection = &(*last)->selection;
+    TRY(selection_init(*selection, (*last)->profile, options));
+    return warnings_add_all(&job->warnings, &(*last)->profile->warnings);
+}
+
+void job_deinit(struct job *job)
+{
+    for (struct loaded *next; job->loaded; job->loaded = next) {
+        next = job->loaded->next;
+        selection_deinit(&job->loaded->selection);
+        profile_destroy(job->loaded->profile);
+        free(job->loaded);
+    }
+}
+
+msprint_error *job_warn(struct job *job)
+{
+    const struct settings *settings = job->settings;
+    for (struct loaded *each = job->loaded; each; each = each->next) {
+        TRY(selection_warn(&each->selection, &job->warnings));
+        if (settings->layout == LAYOUT_CSV)
+            TRY(job_warn_of_provenance(job, &each->selection, true));
+    }
+    TRY(filter_warn(&settings->selection.filter, &job->warnings));
     return patterns_warn(settings->owners.own, &job->warnings);
 }
 
-msprint_error *job_warn_of_measure(struct job *job, const msprint_profile *profile)
+/* What the file itself lacks was told when it was loaded. */
+msprint_error *job_warn_of_provenance(struct job *job, const struct selection *selection,
+                                      bool of_measure)
 {
-    if (profile->provenance.measure == MEASURE_HEAP)
-        return NULL;
-    return warnings_add(&job->warnings, profile_name(profile), "the bytes are %s",
-                        measure_meaning(profile->provenance.measure));
+    unsigned added = selection->provenance.caveats & ~selection->profile->provenance.caveats;
+    struct provenance untold = {.measure =
+                                    of_measure ? selection->provenance.measure : MEASURE_HEAP,
+                                .caveats = added & CAVEAT_FILTERED};
+    return provenance_describe(&untold, profile_name(selection->profile), &job->warnings);
 }
 
-msprint_error *job_take_caveats(struct job *job, const msprint_profile *profile)
+msprint_error *job_warn_of_unused(struct job *job, const char *names, const char *what)
 {
-    TRY(job_take_warnings(job, profile));
-    return job->settings->layout == LAYOUT_CSV ? job_warn_of_measure(job, profile) : NULL;
+    for (struct text rest = text_of(names); rest.length;) {
+        struct text name = text_split(&rest, ' ');
+        if (settings_has_option(job->settings, name))
+            TRY(warnings_add(&job->warnings, "", "--%.*s has no effect on %s", TEXT_ARGS(name),
+                             what));
+    }
+    return NULL;
 }
 
 msprint_error *job_compare_measures(struct warnings *warnings, const msprint_profile *old,
@@ -68,8 +97,13 @@ msprint_error *job_compare_measures(struct warnings *warnings, const msprint_pro
 
 struct answer job_answer(const struct job *job)
 {
+    return job_answer_to(job, job->out, output_is_standard(job->settings) ? STDOUT_FILENO : -1);
+}
+
+struct answer job_answer_to(const struct job *job, struct writer *out, int fd)
+{
     const struct settings *settings = job->settings;
-    struct answer answer = {.out = job->out,
+    struct answer answer = {.out = out,
                             .layout = settings->layout,
                             .style.markdown = settings->layout == LAYOUT_MARKDOWN,
                             .row_limit = settings->row_limit,
@@ -77,10 +111,10 @@ struct answer job_answer(const struct job *job)
     if (settings->layout != LAYOUT_TABLE)
         return answer;
     answer.style.color = settings->color == COLOR_ALWAYS;
-    if (!output_is_standard(settings) || !isatty(STDOUT_FILENO))
+    if (!isatty(fd))
         return answer;
     struct winsize size = {0};
-    (void)ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    (void)ioctl(fd, TIOCGWINSZ, &size);
     answer.style.width = size.ws_col ? size.ws_col : USUAL_TERMINAL_WIDTH;
     answer.style.unicode = setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
     const char *no_color = getenv("NO_COLOR");

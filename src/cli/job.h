@@ -1,30 +1,49 @@
-/* The steps that commands share between their arguments and their answer. */
+/* One run of a command, and the steps that commands share between their arguments and answers. */
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
 #include "cli/command.h"
 
+enum exit_status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_OVER_BUDGET };
+
+struct job {
+    const struct settings *settings;
+    struct writer *out;       /* write only once nothing but the writing can fail */
+    struct warnings warnings; /* shown on standard error at the end */
+    struct warnings failures; /* likewise: the errors of files that were passed over */
+    bool has_answer;          /* for the other files, in spite of those failures */
+    int status;               /* to exit with, unless something failed */
+    struct loaded *loaded;    /* what job_load gave */
+};
+
+/* What to load. All but the path may be left zero. */
+struct load_request {
+    const char *path;
+    const struct store_settings *trees;        /* those that are sure to be there; NULL for all */
+    const struct selection_options *selection; /* NULL for the command line's */
+    bool is_old_side;                          /* of a comparison */
+};
+
+/* The selection, and its profile, last as long as the job. */
+msprint_error *job_load(struct job *job, struct load_request request, struct selection **selection);
+void job_deinit(struct job *job);
+
 /*
- * Loads a file and applies the time window and the filters. Only the chosen trees are sure to be
- * there, or every tree if choices is NULL. The caller destroys the profile.
+ * Gathers the warnings of what was loaded, and of patterns that matched nothing. Call it after the
+ * trees are read and before writing, so that JSON holds them.
  */
-msprint_error *job_load(const struct settings *settings, const char *path,
-                        const struct store_settings *choices, enum view_purpose purpose,
-                        msprint_profile **profile);
-
-/* Each is called just before writing, so that JSON holds every warning. First, for each profile: */
-msprint_error *job_take_warnings(struct job *job, const msprint_profile *profile);
-/* Then once, for the patterns that have matched nothing: */
-msprint_error *job_warn_of_patterns(struct job *job);
-
-/* For output that cannot say so itself: warns if the bytes are not live heap. */
-msprint_error *job_warn_of_measure(struct job *job, const msprint_profile *profile);
-/* As job_take_warnings, and for CSV, which cannot say it, also what the bytes are. */
-msprint_error *job_take_caveats(struct job *job, const msprint_profile *profile);
+msprint_error *job_warn(struct job *job);
+/* For output that cannot say so itself: warns of filters, and of bytes that are not live heap. */
+msprint_error *job_warn_of_provenance(struct job *job, const struct selection *selection,
+                                      bool of_measure);
+/* Warns of each of these options, joined by spaces, that was given: it "has no effect on" that. */
+msprint_error *job_warn_of_unused(struct job *job, const char *names, const char *what);
 /* For comparisons: warns if the bytes of the two sides are of different kinds. */
 msprint_error *job_compare_measures(struct warnings *warnings, const msprint_profile *old,
                                     const msprint_profile *new);
-/* How to print an answer, given the options and the terminal. Call it after all matching. */
+/* How to print an answer, given the options and the terminal. */
 struct answer job_answer(const struct job *job);
+/* Likewise, for a writer of the caller's that goes to this file descriptor. */
+struct answer job_answer_to(const struct job *job, struct writer *out, int fd);
 
 #endif

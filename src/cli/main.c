@@ -1,13 +1,12 @@
 #include "cli/help.h"
+#include "cli/job.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 
 #include <stdio.h>
 
-const struct command *const commands[] = {
-    &command_report, &command_summary, &command_top,    &command_growth,
-    &command_diff,   &command_check,   &command_export, NULL,
-};
+#define COMMAND_ADDRESS(name) &command_##name,
+const struct command *const commands[] = {COMMANDS(COMMAND_ADDRESS) NULL};
 
 /* Messages quote file names and files, which may hold anything. */
 static void complain(const char *kind, const char *message)
@@ -27,18 +26,37 @@ static void complain_of_all(const char *kind, struct warnings *messages)
     warnings_deinit(messages);
 }
 
+static msprint_error *run_command(struct job *job)
+{
+    const struct settings *settings = job->settings;
+    const struct command *command = settings->command;
+    bool has_table = settings->layout == LAYOUT_TABLE && command != &command_report &&
+                     command != &command_export;
+    if (settings->color == COLOR_ALWAYS && !has_table)
+        TRY(job_warn_of_unused(job, "color", "output that is not a table"));
+    if (settings->earlier_member &&
+        !(settings->baseline || (command->compares && settings->file_count > 1)))
+        TRY(warnings_add(&job->warnings, "",
+                         "only the last --member is used, unless two files are compared"));
+    return command->run(job);
+}
+
 static msprint_error *run(struct job *job)
 {
     const struct settings *settings = job->settings;
+    bool is_about_us = settings->wants_help || settings->wants_version;
+    for (size_t i = 0; !is_about_us && i <= settings->file_count; i++)
+        TRY(output_spare(settings,
+                         i < settings->file_count ? settings->files[i] : settings->baseline));
     struct output output;
-    msprint_error *error = output_open(&output, settings);
+    msprint_error *error = output_open(&output, is_about_us ? NULL : settings->output);
     job->out = output.writer;
     if (!error && settings->wants_help)
         help_write(settings->command, job->out);
     else if (!error && settings->wants_version)
         writer_string(job->out, "msprint " MSPRINT_VERSION "\n");
     else if (!error)
-        error = settings->command->run(job);
+        error = run_command(job);
     job->out = NULL;
     bool keep = !error && (job->has_answer || !warnings_next(&job->failures, NULL));
     return error_first(error, output_close(&output, keep));
@@ -50,22 +68,23 @@ int main(int argc, char **argv)
     struct job job = {.settings = &settings};
     msprint_error *error = settings_parse(&settings, argc, argv);
     if (!error) {
-        settings.read.progress = progress_begin();
+        settings.read.progress = settings.command->takes_program ? NULL : progress_begin();
         error = run(&job);
     }
     progress_end();
 
-    enum exit_status status = job.over_budget ? STATUS_OVER_BUDGET : STATUS_DONE;
+    int status = job.status;
     if (error || warnings_next(&job.failures, NULL))
         status = error && error->kind == ERROR_USAGE ? STATUS_USAGE : STATUS_FAILED;
     complain_of_all("warning: ", &job.warnings);
     complain_of_all("", &job.failures);
     if (error)
         complain("", error->message);
-    if (status == STATUS_USAGE)
+    if (error && error->kind == ERROR_USAGE)
         (void)fprintf(stderr, "Try 'msprint %s%s--help'.\n", settings.command->name,
                       *settings.command->name ? " " : "");
     error_destroy(error);
+    job_deinit(&job);
     settings_deinit(&settings);
-    return (int)status;
+    return status;
 }

@@ -112,21 +112,18 @@ static msprint_error *open_file(struct output *output, const char *path)
     return NULL;
 }
 
-msprint_error *output_open(struct output *output, const struct settings *settings)
+msprint_error *output_open(struct output *output, const char *path)
 {
     *output = (struct output){.writer = &output->file, .name = "standard output", .fd = -1};
     /* Past a limit on file size, a write should fail like any other, not kill us. */
     (void)signal(SIGXFSZ, SIG_IGN);
     TRY(writer_init(&output->file, WRITER_CAPACITY, drain, output));
-    if (output_is_standard(settings) || settings->wants_help || settings->wants_version) {
+    if (!path || strcmp(path, "-") == 0) {
         output->fd = STDOUT_FILENO;
         return fcntl(output->fd, F_GETFD) < 0 ? write_error(output, errno) : NULL;
     }
-    for (size_t i = 0; i < settings->file_count; i++)
-        TRY(output_spare(settings, settings->files[i]));
-    TRY(output_spare(settings, settings->baseline));
-    TRY(open_file(output, settings->output));
-    if (!text_ends(text_of(settings->output), TEXT(".gz")))
+    TRY(open_file(output, path));
+    if (!text_ends(text_of(path), TEXT(".gz")))
         return NULL;
     TRY(deflater_init(&output->deflater, &output->file));
     output->writer = &output->deflater.writer;

@@ -16,8 +16,9 @@ struct output {
     struct buffer temporary_path;
 };
 
-/* Close it even after a failure. */
-msprint_error *output_open(struct output *output, const struct settings *settings);
+/* NULL and "-" are standard output. One file can be open at a time. Close it even after a failure.
+ */
+msprint_error *output_open(struct output *output, const char *path);
 /* Completes the output, or if keep is false drops it. */
 msprint_error *output_close(struct output *output, bool keep);
 

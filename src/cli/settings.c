@@ -1,36 +1,53 @@
 #include "cli/settings.h"
 
 #include "base/schedule.h"
-#include "cli/options.h"
+#include "cli/command.h"
 #include "cli/suggest.h"
-#include "model/frame.h"
+#include "parse/load.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
-static bool is_named(const struct option *option, struct text name, bool is_long)
+/* NULL if the command has none of that name or letter. Sets *group to the index of its group. */
+static const struct option *find_option(const struct command *command, struct text name,
+                                        bool is_long, size_t *group)
 {
-    return is_long ? text_equals(name, text_of(option->name)) : name.data[0] == option->letter;
+    for (*group = 0; command->groups[*group]; ++*group)
+        for (const struct option *option = command->groups[*group]->options; option->name; option++)
+            if (is_long ? text_equals(name, text_of(option->name)) : name.data[0] == option->letter)
+                return option;
+    return NULL;
 }
 
-static msprint_error *refuse_option(const struct settings *settings, const char *argument,
-                                    const struct option *found)
+static msprint_error *refuse_option(const struct command *command, const char *argument,
+                                    struct text name)
 {
     struct text typed = text_before(text_of(argument), '=');
-    if (found) {
-        msprint_error *error =
-            error_create(ERROR_USAGE, "%.*s is an option only of", TEXT_ARGS(typed));
-        for (size_t i = 0, listed = 0; commands[i]; i++)
-            if (found->commands & commands[i]->bit)
-                error = error_append(error, "%s %s", listed++ ? "," : "",
-                                     i ? commands[i]->name : "the report");
+    msprint_error *error = NULL;
+    for (size_t i = 0, group; name.length && commands[i]; i++)
+        if (find_option(commands[i], name, argument[1] == '-', &group))
+            error = error_append(
+                error ? error
+                      : error_create(ERROR_USAGE, "%.*s is an option only of", TEXT_ARGS(typed)),
+                "%s %s", error ? "," : "", i ? commands[i]->name : "the report");
+    if (error)
         return error;
-    }
     struct suggestion suggestion = {.typed = text_from(typed, strspn(argument, "-"))};
-    for (const struct option *option = options; option->name; option++)
-        if (option->commands & settings->command->bit)
-            suggestion_offer(&suggestion, option->name);
-    return error_create(ERROR_USAGE, "unknown option %.*s; did you mean --%s?", TEXT_ARGS(typed),
-                        suggestion.best);
+    for (size_t group = 0; command->groups[group]; group++)
+        for (const struct option *option = command->groups[group]->options; option->name; option++)
+            suggestion_offer(&suggestion, text_of(option->name));
+    return error_create(ERROR_USAGE, "unknown option %.*s; did you mean --%.*s?", TEXT_ARGS(typed),
+                        TEXT_ARGS(suggestion.best));
+}
+
+static msprint_error *lacks_value(const struct option *option, const char *argument)
+{
+    struct buffer value = {0};
+    option_write_value(option, &value);
+    msprint_error *error =
+        error_create(ERROR_USAGE, "%s needs a value: %s", argument, buffer_string(&value));
+    buffer_deinit(&value);
+    return error;
 }
 
 /* Takes the option at **next, and its value, and moves on past them. */
@@ -40,20 +57,21 @@ static msprint_error *take_option(struct settings *settings, char ***next)
     bool is_long = argument[1] == '-';
     struct text name =
         is_long ? text_before(text_of(argument + 2), '=') : (struct text){argument + 1, 1};
-    const struct option *option = options;
-    while (option->name && !is_named(option, name, is_long))
-        option++;
-    if (!(option->commands & settings->command->bit))
-        return refuse_option(settings, argument, option->name ? option : NULL);
+    size_t group;
+    const struct option *option = find_option(settings->command, name, is_long, &group);
+    if (!option)
+        return refuse_option(settings->command, argument, name);
+    struct text given = text_of(option->name);
+    TRY(intern_keep(&settings->given, &given));
 
     const char *attached = name.data + name.length;
     const char *value = *attached ? attached + (*attached == '=') : NULL;
     if (value && !option->value)
         return is_long ? error_create(ERROR_USAGE, "--%s takes no value", option->name)
-                       : refuse_option(settings, argument, NULL);
+                       : refuse_option(settings->command, argument, TEXT(""));
     if (!value && option->value && !(value = *(*next)++))
-        return error_create(ERROR_USAGE, "%s needs a value: %s", argument, option->value);
-    msprint_error *error = option->apply(settings, option, value);
+        return lacks_value(option, argument);
+    msprint_error *error = option->apply(settings->states[group], option, value);
     if (!error || error->kind != ERROR_USAGE)
         return error;
     msprint_error *named =
@@ -69,16 +87,30 @@ static void echo(struct settings *settings, char **first, char **end, bool is_op
     if (is_option && text_starts(text_of(*first), TEXT("--threads")))
         return;
     for (; first < end; first++) {
-        buffer_append_text(&settings->echoed_arguments, TEXT(" "));
-        buffer_append_text(&settings->echoed_arguments, text_of(*first));
+        buffer_append_text(&settings->arguments, TEXT(" "));
+        buffer_append_text(&settings->arguments, text_of(*first));
     }
+}
+
+static bool is_profile(const char *path)
+{
+    struct stat status;
+    struct collector collector;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    msprint_error *error = load_file(path, &(struct read_options){.salvage = true}, &collector);
+    if (!error)
+        collector_deinit(&collector);
+    error_destroy(error);
+    return !error;
 }
 
 static const struct command *find_command(char **argv)
 {
     bool is_ms_print = text_equals(path_base_name(text_of(argv[0])), TEXT("ms_print"));
     for (size_t i = 1; argv[1] && !is_ms_print && commands[i]; i++)
-        if (strcmp(argv[1], commands[i]->name) == 0)
+        if (strcmp(argv[1], commands[i]->name) == 0 &&
+            !(commands[i]->is_newer_word && is_profile(argv[1])))
             return commands[i];
     return &command_report;
 }
@@ -86,32 +118,44 @@ static const struct command *find_command(char **argv)
 static msprint_error *validate(const struct settings *settings)
 {
     const struct command *command = settings->command;
-    if (!settings->file_count)
-        return error_create(ERROR_USAGE, "no profile was named");
+    if (!settings->file_count && !command->needs_no_file)
+        return error_create(ERROR_USAGE, "no %s was named",
+                            command->takes_program ? "program" : "profile");
     if (settings->file_count > command->most_files)
         return error_create(ERROR_USAGE, "too many files: %s takes %s", command->name,
                             command->operands);
-    const struct time_bound *from = &settings->view.from;
-    const struct time_bound *to = &settings->view.to;
+    const struct time_bound *from = &settings->selection.from;
+    const struct time_bound *to = &settings->selection.to;
     if (from->kind == to->kind &&
         (from->kind == BOUND_TIME ? from->time > to->time : from->percent > to->percent))
         return error_create(ERROR_USAGE, "--from is later than --to");
     return command->validate ? command->validate(settings) : NULL;
 }
 
+static msprint_error *create_states(struct settings *settings)
+{
+    for (size_t i = 0; settings->command->groups[i]; i++) {
+        size_t size = settings->command->groups[i]->state_size;
+        if (!(settings->states[i] = size ? calloc(1, size) : settings))
+            return error_no_memory();
+    }
+    return NULL;
+}
+
 msprint_error *settings_parse(struct settings *settings, int argc, char **argv)
 {
     *settings = (struct settings){.command = argc ? find_command(argv) : &command_report,
-                                  .files = (const char **)calloc((size_t)argc + 1, sizeof *argv),
-                                  .report = REPORT_DEFAULTS};
+                                  .files = (const char **)calloc((size_t)argc + 1, sizeof *argv)};
     if (!settings->files)
         return error_no_memory();
+    TRY(create_states(settings));
     bool options_ended = false;
     for (char **next = argv + 1 + (settings->command != &command_report); next < argv + argc;) {
         char **first = next;
         bool is_option = !options_ended && (*first)[0] == '-' && (*first)[1];
         if (!is_option) {
             settings->files[settings->file_count++] = *next++;
+            options_ended |= settings->command->takes_program;
         } else if (strcmp(*first, "--") == 0) {
             options_ended = true;
             next++;
@@ -122,8 +166,7 @@ msprint_error *settings_parse(struct settings *settings, int argc, char **argv)
             return NULL;
         echo(settings, first, next, is_option);
     }
-    TRY(buffer_check(&settings->echoed_arguments));
-    settings->report.arguments = text_from(buffer_text(&settings->echoed_arguments), 1);
+    TRY(buffer_check(&settings->arguments));
     if (!settings->read.threads)
         settings->read.threads = schedule_processors();
     return validate(settings);
@@ -132,10 +175,32 @@ msprint_error *settings_parse(struct settings *settings, int argc, char **argv)
 void settings_deinit(struct settings *settings)
 {
     free((void *)settings->files);
-    free(settings->chosen_trees);
-    buffer_deinit(&settings->echoed_arguments);
-    patterns_destroy(settings->view.filter.allocators);
-    patterns_destroy(settings->view.filter.focus);
-    patterns_destroy(settings->view.filter.ignore);
+    for (size_t i = 0; settings->states[i]; i++) {
+        if (settings->command->groups[i]->deinit)
+            settings->command->groups[i]->deinit(settings->states[i]);
+        if (settings->states[i] != settings)
+            free(settings->states[i]);
+    }
+    intern_deinit(&settings->given);
+    buffer_deinit(&settings->arguments);
+    patterns_destroy(settings->selection.filter.allocators);
+    patterns_destroy(settings->selection.filter.focus);
+    patterns_destroy(settings->selection.filter.ignore);
     patterns_destroy(settings->owners.own);
+}
+
+void *settings_of(const struct settings *settings, const struct option_group *group)
+{
+    size_t i = 0;
+    while (settings->command->groups[i] != group)
+        i++;
+    return settings->states[i];
+}
+
+bool settings_has_option(const struct settings *settings, struct text name)
+{
+    for (size_t i = 0; i < settings->given.count; i++)
+        if (text_equals(settings->given.strings[i], name))
+            return true;
+    return false;
 }

@@ -2,49 +2,49 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
-#include "analyze/budget.h"
 #include "analyze/owners.h"
-#include "analyze/view.h"
+#include "analyze/selection.h"
 #include "parse/read.h"
 #include "render/answers/answer.h"
-#include "render/report/report.h"
 
 enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+enum { MOST_OPTION_GROUPS = 12 };
+
+struct option_group;
 
 /* The strings are the program's arguments. */
 struct settings {
     const struct command *command;
     bool wants_help;
     bool wants_version;
-    const char **files;
+    const char **files; /* the operands, and then NULL */
     size_t file_count;
-    const char *output; /* NULL for standard output */
+    const char *output;   /* NULL for standard output */
+    const char *baseline; /* an input that an option named, or NULL */
 
     struct read_options read;   /* all but its plan */
-    const char *earlier_member; /* of the last two --member; diff takes it for its old side */
-    struct view view;
+    const char *earlier_member; /* of the last two --member; a comparison's old side takes it */
+    struct selection_options selection;
     struct owner_rules owners;
     struct tree_choice at[2]; /* the peak, unless given */
     size_t at_count;
 
-    struct report_options report;
-    bool has_threshold;
-    struct buffer echoed_arguments;
-    struct tree_choice *chosen_trees;
-    size_t chosen_capacity;
-
     enum layout layout;
     enum color_mode color;
     size_t row_limit; /* 0 if not given */
-    bool cumulative;
-    bool stacks;
-    struct limit limits[METRIC_COUNT];
-    const char *baseline;
-    const char *export_format; /* NULL if not given */
+
+    struct buffer arguments; /* each after a space, for the report to echo */
+    struct intern given;     /* the names of the options */
+    void *states[MOST_OPTION_GROUPS];
 };
 
 /* Deinit the settings even after a failure. */
 msprint_error *settings_parse(struct settings *settings, int argc, char **argv);
 void settings_deinit(struct settings *settings);
+
+/* The state that one of the command's groups of options filled in. */
+void *settings_of(const struct settings *settings, const struct option_group *group);
+bool settings_has_option(const struct settings *settings, struct text name);
 
 #endif

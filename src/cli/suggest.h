@@ -7,10 +7,10 @@
 /* Start from {.typed = word}. */
 struct suggestion {
     struct text typed;
-    const char *best; /* NULL until a word is offered */
+    struct text best; /* empty until a word is offered */
     size_t distance;  /* in letters added, dropped, changed or swapped */
 };
 
-void suggestion_offer(struct suggestion *suggestion, const char *word);
+void suggestion_offer(struct suggestion *suggestion, struct text word);
 
 #endif

@@ -71,6 +71,7 @@ void collector_begin_tree(struct collector *collector, const struct snapshot *sn
 {
     collector->current = *snapshot;
     collector->floor = 0;
+    collector->counts = NULL;
     collector->root_seen = false;
     collector->tree_wanted = false;
 }
@@ -83,8 +84,9 @@ static void read_root(struct collector *collector, struct text label)
     for (size_t i = 0; i < COUNT_OF(tallies); i++)
         if (text_starts(label, text_of(tallies[i])))
             collector->current.is_tally = true;
-    if (text_starts(label, TEXT(" (page allocation syscalls)")))
-        collector->profile->provenance.measure = MEASURE_PAGES;
+    enum measure *measure = &collector->profile->provenance.measure;
+    if (*measure == MEASURE_HEAP && text_starts(label, TEXT(" (page allocation syscalls)")))
+        *measure = MEASURE_PAGES;
 }
 
 msprint_error *collector_nodes(struct collector *collector, const struct node_record *records,
@@ -134,7 +136,7 @@ msprint_error *collector_join(struct collector *collector, struct collector *par
         TRY(collector->plan.sink->join(collector, part));
     for (size_t i = 0; i < part->profile->snapshot_count; i++)
         TRY(add_to_table(collector, &part->profile->snapshots[i]));
-    if (part->profile->provenance.measure != MEASURE_HEAP)
+    if (collector->profile->provenance.measure == MEASURE_HEAP)
         collector->profile->provenance.measure = part->profile->provenance.measure;
     return NULL;
 }
@@ -145,8 +147,10 @@ msprint_error *collector_finish(struct collector *collector)
     if (profile->provenance.measure <= MEASURE_PAGES)
         provenance_read_description(&profile->provenance,
                                     buffer_text(&profile->header.description));
-    profile->is_window = profile->lists_by_number;
-    profile->may_be_cut = profile->provenance.caveats & ~(unsigned)CAVEAT_FILTERED;
-    profile->is_filtered = profile->provenance.caveats & CAVEAT_FILTERED;
-    return NULL;
+    /* A cut that was found in this reading has its own warning, with the line. */
+    struct provenance untold = {.caveats = profile->provenance.caveats};
+    if (warnings_next(&profile->warnings, NULL))
+        untold.caveats &= CAVEAT_FILTERED | CAVEAT_WINDOW;
+    TRY(provenance_describe(&untold, profile_name(profile), &profile->warnings));
+    return frames_complete(&profile->frames);
 }

@@ -44,6 +44,8 @@ struct collector {
      */
     uint64_t floor;
     uint64_t tree_position; /* where the current tree starts in the file, if that is known */
+    /* A tree's counts, if its source sets this before the end. The store takes the arrays. */
+    uint64_t **counts;
     uint32_t trees_seen;
     bool is_part;      /* holds a later part of a file that was split */
     bool defers_trees; /* the store notes only where they are: see parse/massif/deferred.h */

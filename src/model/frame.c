@@ -17,20 +17,21 @@ static bool parse_lump(struct text label, struct frame *frame)
     if (!text_take(&label, TEXT("in ")) || number_take(&label, &places) != NUMBER_OK)
         return false;
     text_take(&label, TEXT("+"));
-    frame->is_lump = text_starts(label, TEXT(" place")) && text_contains(label, TEXT("threshold"));
+    frame->is_cut = text_equals(label, TEXT(" place, lost where the text was cut"));
+    frame->is_lump = frame->is_cut || (text_starts(label, TEXT(" place")) &&
+                                       text_contains(label, TEXT("threshold")));
     frame->places = frame->is_lump ? places : 0;
     return frame->is_lump;
 }
 
 static void take_address(struct text *label, struct frame *frame)
 {
+    /* People strip the address from what they paste, or mask it with dots. */
+    frame->lost_address = text_take(label, TEXT(": ")) || text_take(label, TEXT("0x........: "));
     struct text rest = *label;
-    if (!text_take(&rest, TEXT("0x")))
-        return;
-    uint64_t address = 0;
-    for (; rest.length && byte_hex_value(rest.data[0]) >= 0; rest = text_from(rest, 1))
-        address = address << 4 | (uint64_t)byte_hex_value(rest.data[0]);
-    if (!text_take(&rest, TEXT(":")))
+    uint64_t address;
+    if (!text_take(&rest, TEXT("0x")) || !number_take_hex(&rest, &address) ||
+        !text_take(&rest, TEXT(":")))
         return;
     frame->address = address;
     frame->has_address = true;
@@ -71,7 +72,7 @@ static bool parse_location(struct text location, struct frame *frame)
 
 struct frame frame_parse(struct text label)
 {
-    struct frame frame = {.function = TEXT(""), .file = TEXT(""), .object = TEXT("")};
+    struct frame frame = FRAME_NAMED(TEXT(""));
     label = text_trim(label);
     if (!parse_lump(label, &frame)) {
         take_address(&label, &frame);
@@ -89,15 +90,21 @@ void frame_short_name(const struct frame *frame, struct buffer *out)
 {
     if (!frame->function.length)
         buffer_append_text(out, TEXT("???"));
-    else if (frame->has_address || frame->file.length)
+    else if (frame->has_address || frame->lost_address || frame->file.length ||
+             frame->object.length)
         short_name_append(frame->function, out);
     else
         buffer_append_text(out, frame->function);
 }
 
-void frame_location(const struct frame *frame, struct buffer *out)
+void frame_write_label(const struct frame *frame, struct buffer *out)
 {
-    buffer_append_text(out, frame->file.length ? frame->file : frame->object);
-    if (frame->line)
-        buffer_format(out, ":%" PRIu64, frame->line);
+    if (frame->has_address)
+        buffer_format(out, " %s:", number_address(frame->address).string);
+    buffer_append_text(out, TEXT(" "));
+    buffer_append_text(out, frame->function.length ? frame->function : TEXT("???"));
+    if (frame->file.length)
+        buffer_format(out, " (%.*s:%" PRIu64 ")", TEXT_ARGS(frame->file), frame->line);
+    else if (frame->object.length)
+        buffer_format(out, " (in %.*s)", TEXT_ARGS(frame->object));
 }

@@ -1,30 +1,59 @@
-/* The parts of a node's label. */
+/* A place in the code: a node's label, and all that it says. */
 #ifndef MODEL_FRAME_H
 #define MODEL_FRAME_H
 
 #include "base/buffer.h"
 
-/* The texts point into the label, and are empty where it does not say. */
+/* Whose code a frame is; model/code.h decides. */
+enum code_kind {
+    CODE_UNKNOWN, /* a lump, or a label that says nothing */
+    CODE_RUNTIME, /* a language's runtime, or a common container library */
+    CODE_OWN,
+};
+
+/* What a file suggests of the functions that were inlined from it. */
+enum header_kind {
+    HEADER_OTHER,
+    HEADER_COMMON, /* a runtime has one of that name, but so might a program */
+    HEADER_RUNTIME,
+};
+
+/* The texts are empty where the label does not say. */
 struct frame {
-    struct text function; /* empty for "???" */
+    struct text function; /* whole; empty for "???" */
     struct text file;
     struct text object;
     uint64_t line;
     uint64_t address;
     uint64_t places; /* how many siblings a lump stands for */
     bool has_address;
+    bool lost_address;
     bool is_lump;
+    bool is_cut; /* a lump of what was lost from a text that was cut short */
+
+    /* The rest is set only in a table of frames. */
+    bool is_qt_class;
+    uint8_t code;         /* enum code_kind */
+    uint8_t header;       /* enum header_kind */
+    uint32_t file_number; /* the same for all frames of one file; below the table's file count */
+    uint32_t origin;      /* the frame that it was derived from; else itself */
+    struct text label;
+    struct text name; /* the short name; never empty */
 };
 
+/* The parts of a frame that has nothing but this name. */
+#define FRAME_NAMED(name) ((struct frame){.function = (name), .file = TEXT(""), .object = TEXT("")})
+
+/* The texts point into the label. */
 struct frame frame_parse(struct text label);
+/* Appends the label that Massif would give a frame with these parts. */
+void frame_write_label(const struct frame *frame, struct buffer *out);
 
 /*
  * Appends the function without its return type, template arguments, parameters, clone suffix or
  * hash; "???" if it has none. A label that is free text stays as it is.
  */
 void frame_short_name(const struct frame *frame, struct buffer *out);
-/* Appends "file:line", the file alone if the line is 0, else the object, else nothing. */
-void frame_location(const struct frame *frame, struct buffer *out);
 
 /* What follows the last slash. */
 struct text path_base_name(struct text path);

@@ -2,26 +2,27 @@
 #ifndef MODEL_MERGE_H
 #define MODEL_MERGE_H
 
-#include "model/profile.h"
-
-enum { MERGE_ROOT = 0 };
+#include "model/frames.h"
+#include "model/paths.h"
+#include "model/tree.h"
 
 struct merge {
-    struct merged_node *nodes;
+    struct frames *frames; /* where merged lumps get their labels; NULL if there are no lumps */
+    struct paths paths;
+    struct merged_node *nodes; /* by path */
     size_t capacity;
-    struct intern edges; /* a node's number is that of its parent and label in here */
+    uint32_t *positions; /* after merge_finish, by path: where its node is in the tree, if it is */
 };
 
 /* Deinit it even after a failure. */
-msprint_error *merge_init(struct merge *merge, const msprint_node *root);
+msprint_error *merge_init(struct merge *merge, struct frames *frames, uint32_t root_frame);
 void merge_deinit(struct merge *merge);
 
-/* Moves *at to its child like this one, adding that if needed. Lumps, which have places, merge. */
-msprint_error *merge_descend(struct merge *merge, uint32_t *at, const msprint_node *like,
-                             uint64_t places);
+/* Moves *path, which starts as PATH_ROOT, out through a node like this one. Lumps all merge. */
+msprint_error *merge_descend(struct merge *merge, uint32_t *path, const msprint_node *like);
 /* Ends a stack here. Nodes that no stack ends at or beyond are left out of the tree. */
-void merge_charge(struct merge *merge, uint32_t at, uint64_t bytes);
-/* The tree, with siblings from largest to smallest and lumps last; the caller frees it. */
-msprint_error *merge_finish(struct merge *merge, struct intern *labels, msprint_node **nodes);
+void merge_charge(struct merge *merge, uint32_t path, uint64_t bytes);
+/* Replaces the tree's nodes. Siblings go from largest to smallest, and lumps last. */
+msprint_error *merge_finish(struct merge *merge, struct tree *tree);
 
 #endif

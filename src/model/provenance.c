@@ -1,6 +1,7 @@
 #include "model/provenance.h"
 
 #define COMMENT "# msprint: "
+#define AT_EXIT "at_exit"
 #define KEYS "provenance:"
 /* Release 1.0 marked a filtered export with these words alone, so they must not change. */
 #define FILTERED "the trees are filtered; the snapshots' totals are still the whole run's"
@@ -62,15 +63,26 @@ msprint_error *provenance_describe(const struct provenance *provenance, const ch
     return NULL;
 }
 
+msprint_error *provenance_write_sentences(const struct provenance *provenance,
+                                          struct warnings *sentences)
+{
+    struct warnings clauses = {0};
+    msprint_error *error = provenance_describe(provenance, "", &clauses);
+    for (const char *each = NULL; !error && (each = warnings_next(&clauses, each));)
+        error = warnings_add(sentences, "", "%c%s.", *each - 'a' + 'A', each + 1);
+    warnings_deinit(&clauses);
+    return error;
+}
+
 msprint_error *provenance_write_comments(const struct provenance *provenance, struct buffer *out)
 {
-    if (!provenance->caveats && provenance->measure <= MEASURE_PAGES)
+    if (!provenance->caveats && !provenance->ends_at_exit && provenance->measure <= MEASURE_PAGES)
         return NULL;
     buffer_format(out, COMMENT KEYS " %s", measure_key(provenance->measure));
     for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
         if (provenance->caveats >> bit & 1)
             buffer_format(out, " %s", caveats[bit].key);
-    buffer_append_text(out, TEXT("\n"));
+    buffer_append_text(out, provenance->ends_at_exit ? TEXT(" " AT_EXIT "\n") : TEXT("\n"));
     struct warnings clauses = {0};
     msprint_error *error = provenance_describe(provenance, "", &clauses);
     for (const char *each = NULL; (each = warnings_next(&clauses, each));)
@@ -87,6 +99,7 @@ void provenance_read_comment(struct provenance *provenance, struct text line)
         return;
     for (line = text_trim(line); line.length;) {
         struct text key = text_split(&line, ' ');
+        provenance->ends_at_exit |= text_equals(key, TEXT(AT_EXIT));
         for (size_t i = 0; i < COUNT_OF(measures); i++)
             if (text_equals(key, text_of(measures[i].key)))
                 provenance->measure = (enum measure)i;

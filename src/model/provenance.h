@@ -19,6 +19,7 @@ enum caveat {
 struct provenance {
     enum measure measure;
     unsigned caveats;
+    bool ends_at_exit; /* unlike Massif's own, the last snapshot is the heap at exit */
     /* A profile read from a report knows nothing below this percentage; otherwise 0. */
     double report_threshold;
 };
@@ -32,6 +33,9 @@ const char *measure_meaning(enum measure measure);
 /* Adds a clause, in lower case, for each way in which this is not a whole run's live heap. */
 msprint_error *provenance_describe(const struct provenance *provenance, const char *file,
                                    struct warnings *clauses);
+/* The same, as sentences. */
+msprint_error *provenance_write_sentences(const struct provenance *provenance,
+                                          struct warnings *sentences);
 
 /* The comment lines that carry it through massif.out; none for a file as Massif wrote it. */
 msprint_error *provenance_write_comments(const struct provenance *provenance, struct buffer *out);

@@ -1,5 +1,7 @@
 #include "model/record.h"
 
+#include "base/number.h"
+
 static const char *const time_unit_names[] = {"i", "ms", "B"};
 
 const char *time_unit_name(enum time_unit unit)
@@ -16,4 +18,10 @@ bool time_unit_parse(struct text name, enum time_unit *unit)
         }
     }
     return false;
+}
+
+int snapshot_compare_trees(const void *a, const void *b)
+{
+    return number_compare(((const struct snapshot *)a)->tree_index,
+                          ((const struct snapshot *)b)->tree_index);
 }

@@ -47,12 +47,24 @@ static inline uint64_t snapshot_total(const struct snapshot *snapshot)
     return snapshot->heap + snapshot->extra + snapshot->stacks;
 }
 
+/* For bsearch among snapshots that have trees, or among the trees, which start with theirs. */
+int snapshot_compare_trees(const void *a, const void *b);
+
 /* Whether a is a better peak than b. */
 static inline bool snapshot_outranks(const struct snapshot *a, const struct snapshot *b)
 {
     return snapshot_total(a) != snapshot_total(b) ? snapshot_total(a) > snapshot_total(b)
                                                   : a->kind > b->kind;
 }
+
+/* What is counted of a stack's blocks: those that are live, or all that the run allocated. */
+enum count {
+    COUNT_BYTES,
+    COUNT_BLOCKS,
+    COUNT_ALLOCATED_BYTES,
+    COUNT_ALLOCATED_BLOCKS,
+    COUNT_KINDS
+};
 
 enum node_flag {
     NODE_LEAF = 1,

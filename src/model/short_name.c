@@ -1,4 +1,11 @@
+/*
+ * The symbol is read from left to right in pieces. Words and signs are copied, and bracketed groups
+ * are passed over by counting brackets. In a symbol with parameters, a space ends the return type,
+ * so all that was copied is dropped there. Operators are the exception to both rules.
+ */
 #include "model/short_name.h"
+
+#include "base/number.h"
 
 enum { RUST_HASH_LENGTH = sizeof "::h0123456789abcdef" - 1 };
 
@@ -23,12 +30,9 @@ static struct text without_hash(struct text symbol)
     if (symbol.length <= RUST_HASH_LENGTH)
         return symbol;
     struct text hash = text_from(symbol, symbol.length - RUST_HASH_LENGTH);
-    if (!text_take(&hash, TEXT("::h")))
-        return symbol;
-    for (size_t i = 0; i < hash.length; i++)
-        if (byte_hex_value(hash.data[i]) < 0)
-            return symbol;
-    return text_upto(symbol, symbol.length - RUST_HASH_LENGTH);
+    uint64_t value;
+    bool is_hash = text_take(&hash, TEXT("::h")) && number_take_hex(&hash, &value) && !hash.length;
+    return is_hash ? text_upto(symbol, symbol.length - RUST_HASH_LENGTH) : symbol;
 }
 
 static struct text without_suffixes(struct text symbol)

@@ -2,32 +2,12 @@
 
 #include <stdlib.h>
 
-bool choice_prefers(struct tree_choice choice, const struct snapshot *later,
-                    const struct snapshot *best)
-{
-    if (choice.kind == CHOICE_NUMBER)
-        return !best && later->number == choice.number;
-    if (later->is_tally)
-        return false;
-    if (!best || choice.kind == CHOICE_LAST)
-        return true;
-    return choice.kind == CHOICE_PEAK ? snapshot_outranks(later, best) : later->heap > best->heap;
-}
-
-const struct tree *choice_find(struct tree_choice choice, const msprint_profile *profile)
-{
-    const struct tree *best = NULL;
-    for (size_t i = 0; i < profile->tree_count; i++)
-        if (choice_prefers(choice, &profile->trees[i].snapshot, best ? &best->snapshot : NULL))
-            best = &profile->trees[i];
-    return best;
-}
-
-/* The tree in the making. */
 struct store {
+    /* The tree in the making. */
     msprint_node *nodes;
     size_t count;
     size_t capacity;
+    struct snapshot best[STORE_MOST_CHOICES]; /* by choice; SNAPSHOT_PLAIN until there is one */
 };
 
 static msprint_error *store_create(struct collector *collector)
@@ -43,19 +23,33 @@ static void store_destroy(void *state)
     free(store);
 }
 
-static bool store_begin(struct collector *collector)
+static bool improves(const struct collector *collector, size_t choice, const struct snapshot *later)
 {
     const struct store_settings *settings = collector->plan.settings;
+    const struct snapshot *best = &((const struct store *)collector->state)->best[choice];
+    if (best->kind == SNAPSHOT_PLAIN)
+        return choice_prefers(settings->choices[choice], later, NULL);
+    return later->tree_index > best->tree_index &&
+           choice_prefers(settings->choices[choice], later, best);
+}
+
+static bool is_wanted(const struct collector *collector, const struct snapshot *snapshot)
+{
+    const struct store_settings *settings = collector->plan.settings;
+    const struct snapshot *best = ((const struct store *)collector->state)->best;
+    for (size_t i = 0; settings && i < settings->choice_count; i++)
+        if ((best[i].kind != SNAPSHOT_PLAIN && best[i].tree_index == snapshot->tree_index) ||
+            improves(collector, i, snapshot))
+            return true;
+    return !settings;
+}
+
+static bool store_begin(struct collector *collector)
+{
     ((struct store *)collector->state)->count = 0;
     if (collector->defers_trees)
         collector->floor = UINT64_MAX;
-    for (size_t i = 0; settings && i < settings->choice_count; i++) {
-        const struct tree *best = choice_find(settings->choices[i], collector->profile);
-        if (choice_prefers(settings->choices[i], &collector->current,
-                           best ? &best->snapshot : NULL))
-            return true;
-    }
-    return !settings;
+    return is_wanted(collector, &collector->current);
 }
 
 static msprint_error *store_nodes(struct collector *collector, const struct node_record *records,
@@ -73,32 +67,27 @@ static msprint_error *store_nodes(struct collector *collector, const struct node
         node->bytes = record->bytes;
         node->depth = record->depth;
         node->flags = record->flags;
-        TRY(intern_add(&collector->profile->labels, record_label(record), &node->label));
+        TRY(frames_add_label(&collector->profile->frames, record_label(record), &node->frame));
     }
     return NULL;
 }
 
-static bool is_chosen(const struct store_settings *settings, const msprint_profile *profile,
-                      const struct tree *tree)
-{
-    for (size_t i = 0; i < settings->choice_count; i++)
-        if (choice_find(settings->choices[i], profile) == tree)
-            return true;
-    return false;
-}
-
-/* Takes over the tree's nodes if it succeeds, and lets go of the trees that it outdoes. */
-static msprint_error *add_tree(struct collector *collector, struct tree tree)
+/* Takes over the tree if it succeeds, and lets go of the trees that it outdoes. */
+static msprint_error *add_tree(struct collector *collector, struct tree *tree)
 {
     const struct store_settings *settings = collector->plan.settings;
     msprint_profile *profile = collector->profile;
     if (!ARRAY_RESERVE(profile->trees, profile->tree_capacity, profile->tree_count + 1))
         return error_no_memory();
-    profile->trees[profile->tree_count++] = tree;
+    for (size_t i = 0; settings && i < settings->choice_count; i++)
+        if (improves(collector, i, &tree->snapshot))
+            ((struct store *)collector->state)->best[i] = tree->snapshot;
+    profile->trees[profile->tree_count++] = *tree;
+    *tree = (struct tree){0};
     for (size_t i = profile->tree_count; settings && i--;) {
-        if (is_chosen(settings, profile, &profile->trees[i]))
+        if (is_wanted(collector, &profile->trees[i].snapshot))
             continue;
-        free(profile->trees[i].nodes);
+        tree_deinit(&profile->trees[i]);
         profile->tree_count--;
         memmove(&profile->trees[i], &profile->trees[i + 1],
                 (profile->tree_count - i) * sizeof *profile->trees);
@@ -106,35 +95,41 @@ static msprint_error *add_tree(struct collector *collector, struct tree tree)
     return NULL;
 }
 
-static msprint_error *store_end(struct collector *collector)
+static msprint_error *take_nodes(struct collector *collector, struct tree *tree)
 {
     struct store *store = collector->state;
-    if (collector->defers_trees)
-        return add_tree(collector, (struct tree){.snapshot = collector->current,
-                                                 .position = collector->tree_position});
-    bool has_excess = nodes_link(store->nodes, store->count);
-    msprint_node *fitted = realloc(store->nodes, store->count * sizeof *fitted);
-    if (!fitted)
+    tree->has_excess = nodes_link(store->nodes, store->count);
+    if (!(tree->nodes = realloc(store->nodes, store->count * sizeof *tree->nodes)))
         return error_no_memory();
-    *store = (struct store){0};
-    msprint_error *error =
-        add_tree(collector, (struct tree){collector->current, fitted, has_excess, 0});
-    if (error)
-        free(fitted);
+    store->nodes = NULL;
+    store->capacity = 0;
+    for (size_t count = 0; collector->counts && count < COUNT_KINDS; count++) {
+        tree->counts[count] = collector->counts[count];
+        collector->counts[count] = NULL;
+    }
+    return NULL;
+}
+
+static msprint_error *store_end(struct collector *collector)
+{
+    struct tree tree = {.snapshot = collector->current, .position = collector->tree_position};
+    msprint_error *error = collector->defers_trees ? NULL : take_nodes(collector, &tree);
+    error = error ? error : add_tree(collector, &tree);
+    tree_deinit(&tree);
     return error;
 }
 
 static msprint_error *move_trees(struct collector *collector, msprint_profile *from,
-                                 uint32_t *new_labels)
+                                 uint32_t *new_frames)
 {
-    for (size_t i = 0; i < from->labels.count; i++)
-        TRY(intern_add(&collector->profile->labels, from->labels.strings[i], &new_labels[i]));
+    const struct intern *labels = &from->frames.keys;
+    for (size_t i = 0; i < labels->count; i++)
+        TRY(frames_add_label(&collector->profile->frames, labels->strings[i], &new_frames[i]));
     for (struct tree *tree = from->trees; tree < from->trees + from->tree_count; tree++) {
         for (size_t i = 0; tree->nodes && i < tree->nodes->span; i++)
-            tree->nodes[i].label = new_labels[tree->nodes[i].label];
+            tree->nodes[i].frame = new_frames[tree->nodes[i].frame];
         tree->snapshot.tree_index += collector->trees_seen;
-        TRY(add_tree(collector, *tree));
-        tree->nodes = NULL;
+        TRY(add_tree(collector, tree));
     }
     return NULL;
 }
@@ -143,10 +138,10 @@ static msprint_error *store_join(struct collector *collector, struct collector *
 {
     if (!part->profile->tree_count)
         return NULL;
-    uint32_t *new_labels = calloc(part->profile->labels.count + 1, sizeof *new_labels);
+    uint32_t *new_frames = calloc(part->profile->frames.keys.count + 1, sizeof *new_frames);
     msprint_error *error =
-        new_labels ? move_trees(collector, part->profile, new_labels) : error_no_memory();
-    free(new_labels);
+        new_frames ? move_trees(collector, part->profile, new_frames) : error_no_memory();
+    free(new_frames);
     return error;
 }
 

@@ -21,7 +21,6 @@ struct mapping {
 struct maps_parser {
     struct pasted pasted;
     struct tree_builder builder;
-    struct buffer label;
     uint64_t count;
     bool is_resident;
     /* A mapping is charged only when the next begins, since an "Rss:" line may follow it. */
@@ -97,7 +96,8 @@ static msprint_error *charge_last(struct maps_parser *parser)
         parser->is_resident = parser->last.has_rss;
     msprint_error *error =
         parser->is_resident == parser->last.has_rss
-            ? tree_builder_charge(&parser->builder, parser->last.node, parser->last.bytes)
+            ? tree_builder_charge(&parser->builder, parser->last.node, COUNT_BYTES,
+                                  parser->last.bytes)
             : error_create(ERROR_DAMAGED,
                            "this mapping has %s 'Rss:' line, unlike the first: part of the "
                            "listing is missing",
@@ -107,11 +107,7 @@ static msprint_error *charge_last(struct maps_parser *parser)
 
 static msprint_error *descend(struct maps_parser *parser, struct text name)
 {
-    buffer_truncate(&parser->label, 0);
-    buffer_append_text(&parser->label, TEXT(" "));
-    buffer_append_text(&parser->label, name);
-    TRY(buffer_check(&parser->label));
-    return tree_builder_descend(&parser->builder, &parser->last.node, buffer_text(&parser->label));
+    return tree_builder_descend(&parser->builder, &parser->last.node, &FRAME_NAMED(name));
 }
 
 static msprint_error *add_mapping(struct maps_parser *parser, struct mapping mapping,
@@ -137,7 +133,7 @@ static msprint_error *add_mapping(struct maps_parser *parser, struct mapping map
     parser->last.end = mapping.end;
     parser->last.bytes = mapping.end - parser->last.start;
     parser->last.line = lines_number(parser->pasted.lines);
-    parser->last.node = MERGE_ROOT;
+    parser->last.node = PATH_ROOT;
     parser->last.has_rss = false;
     struct text path = text_trim(mapping.rest);
     TRY(descend(parser, path.length ? path : TEXT("[anonymous]")));
@@ -185,16 +181,16 @@ static msprint_error *read_map(struct maps_parser *parser, struct collector *col
 {
     msprint_profile *profile = collector->profile;
     const struct lines *lines = parser->pasted.lines;
-    TRY(tree_builder_init(&parser->builder,
-                          TEXT(" (page allocation syscalls) all mappings, by file and "
-                               "then by permission")));
+    TRY(tree_builder_init(
+        &parser->builder, collector,
+        "(page allocation syscalls) all mappings, by file and then by permission"));
     TRY(read_mappings(parser));
     if (!parser->count)
         return error_at_line(
             error_create(ERROR_REFUSED, "not a memory map: no line has the form " MAPPING_FORM), 1);
     TRY(charge_last(parser));
     TRY(tree_builder_describe(profile, parser->is_resident ? MEASURE_RESIDENT : MEASURE_MAPPED));
-    TRY(tree_builder_yield(&parser->builder, 0, collector));
+    TRY(tree_builder_yield(&parser->builder, 0));
     if (!lines->lacks_final_feed || parser->last.line != lines_number(lines))
         return NULL;
     profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
@@ -210,7 +206,6 @@ static msprint_error *parse(struct lines *lines, struct collector *collector)
     error = error_first(error, parser.second_map);
     pasted_deinit(&parser.pasted);
     tree_builder_deinit(&parser.builder);
-    buffer_deinit(&parser.label);
     return syntax_locate(error, lines);
 }
 

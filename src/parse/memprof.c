@@ -40,7 +40,6 @@ struct memprof_parser {
     struct site *sites;
     size_t site_capacity;
     struct tree_builder builder;
-    struct buffer label;
     uint64_t time;
     uint64_t announced_id; /* of a full record, whose figures are on its next line */
     uint64_t allocator;    /* the address of the open stack's first frame */
@@ -87,18 +86,18 @@ static msprint_error *charge_site(struct memprof_parser *parser, const struct si
     if (site->now.bytes <= site->before.bytes)
         return NULL;
     uint32_t node = site->node;
-    if (node == MERGE_ROOT)
-        TRY(tree_builder_descend(&parser->builder, &node, TEXT(" (no caller known)")));
-    return tree_builder_charge(&parser->builder, node, site->now.bytes - site->before.bytes);
+    if (node == PATH_ROOT)
+        TRY(tree_builder_descend(&parser->builder, &node, &FRAME_NAMED(TEXT("(no caller known)"))));
+    return tree_builder_charge(&parser->builder, node, COUNT_BYTES,
+                               site->now.bytes - site->before.bytes);
 }
 
 static msprint_error *start_dump(struct memprof_parser *parser)
 {
     parser->has_records = parser->has_stacks = parser->is_open = false;
     tree_builder_deinit(&parser->builder);
-    return tree_builder_init(
-        &parser->builder,
-        TEXT(" (heap allocation functions) malloc/new/new[], as MemProf saw them"));
+    return tree_builder_init(&parser->builder, parser->collector,
+                             "(heap allocation functions) malloc/new/new[], as MemProf saw them");
 }
 
 /* Forgets the sites that have no record, so that no dump pays for the stacks of earlier ones. */
@@ -122,9 +121,9 @@ static msprint_error *end_dump(struct memprof_parser *parser)
 {
     for (size_t i = 0; i < parser->ids.count; i++)
         TRY(charge_site(parser, &parser->sites[i]));
-    if (__builtin_add_overflow(parser->time, parser->builder.bytes, &parser->time))
+    if (__builtin_add_overflow(parser->time, parser->builder.totals[COUNT_BYTES], &parser->time))
         return syntax_number_too_large();
-    TRY(tree_builder_yield(&parser->builder, parser->time, parser->collector));
+    TRY(tree_builder_yield(&parser->builder, parser->time));
     TRY(keep_recorded_sites(parser));
     return start_dump(parser);
 }
@@ -240,12 +239,10 @@ static msprint_error *add_frame(struct memprof_parser *parser, const struct memp
     /* As in Massif's trees, the root stands for the allocator and all that is inlined into it. */
     if (frame->index == 0)
         parser->allocator = frame->address;
-    if (frame->address == parser->allocator && site->node == MERGE_ROOT)
+    if (frame->address == parser->allocator && site->node == PATH_ROOT)
         return NULL;
-    buffer_truncate(&parser->label, 0);
-    memprof_frame_label(frame, &parser->label);
-    TRY(buffer_check(&parser->label));
-    return tree_builder_descend(&parser->builder, &site->node, buffer_text(&parser->label));
+    struct frame parts = memprof_frame_parts(frame);
+    return tree_builder_descend(&parser->builder, &site->node, &parts);
 }
 
 static msprint_error *missing_figures(void)
@@ -324,7 +321,6 @@ static msprint_error *parse(struct lines *lines, struct collector *collector)
     intern_deinit(&parser.ids);
     free(parser.sites);
     tree_builder_deinit(&parser.builder);
-    buffer_deinit(&parser.label);
     return syntax_locate(error, lines);
 }
 

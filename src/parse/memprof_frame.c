@@ -1,10 +1,7 @@
 #include "parse/memprof_frame.h"
 
 #include "base/number.h"
-#include "model/frame.h"
 #include "parse/pasted/clean.h"
-
-#include <inttypes.h>
 
 bool memprof_frame_find(struct text line, struct memprof_frame *frame)
 {
@@ -45,15 +42,11 @@ static size_t find_place(struct text symbol)
 }
 
 /* "(OBJECT+0xOFFSET)", or "FILE:LINE:COLUMN", of which either number may be missing. */
-static void append_place(struct text place, struct buffer *out)
+static void read_place(struct text place, struct frame *parts)
 {
     if (text_take(&place, TEXT("("))) {
         size_t plus = text_find_last(place, '+');
-        if (plus == TEXT_NOT_FOUND)
-            return;
-        buffer_append_text(out, TEXT(" (in "));
-        buffer_append_text(out, text_upto(place, plus));
-        buffer_append_text(out, TEXT(")"));
+        parts->object = text_upto(place, plus == TEXT_NOT_FOUND ? 0 : plus);
         return;
     }
     uint64_t line = 0;
@@ -61,19 +54,19 @@ static void append_place(struct text place, struct buffer *out)
         take_last_number(&place, &line);
     if (!place.length || text_equals(place, TEXT("??")))
         return;
-    buffer_append_text(out, TEXT(" ("));
-    buffer_append_text(out, path_base_name(place));
-    buffer_format(out, ":%" PRIu64 ")", line);
+    parts->file = path_base_name(place);
+    parts->line = line;
 }
 
-void memprof_frame_label(const struct memprof_frame *frame, struct buffer *out)
+struct frame memprof_frame_parts(const struct memprof_frame *frame)
 {
     struct text symbol = frame->symbol;
     symbol = text_upto(symbol, text_find(symbol, TEXT("(BuildId: ")));
     symbol = text_trim_end(text_upto(symbol, text_find(symbol, TEXT("(<unknown module>)"))));
     size_t place = text_take(&symbol, TEXT("in ")) ? find_place(symbol) : 0;
-    struct text function = text_trim(text_upto(symbol, place));
-    buffer_format(out, " 0x%" PRIX64 ": ", frame->address);
-    buffer_append_text(out, function.length ? function : TEXT("???"));
-    append_place(text_from(symbol, place), out);
+    struct frame parts = FRAME_NAMED(text_trim(text_upto(symbol, place)));
+    parts.address = frame->address;
+    parts.has_address = true;
+    read_place(text_from(symbol, place), &parts);
+    return parts;
 }

@@ -2,7 +2,7 @@
 #ifndef PARSE_MEMPROF_FRAME_H
 #define PARSE_MEMPROF_FRAME_H
 
-#include "base/buffer.h"
+#include "model/frame.h"
 
 struct memprof_frame {
     uint64_t index;
@@ -11,7 +11,7 @@ struct memprof_frame {
 };
 
 bool memprof_frame_find(struct text line, struct memprof_frame *frame);
-/* Appends the label that Massif would give it. */
-void memprof_frame_label(const struct memprof_frame *frame, struct buffer *out);
+/* They point into the line. */
+struct frame memprof_frame_parts(const struct memprof_frame *frame);
 
 #endif

@@ -2,60 +2,85 @@
 
 #include <stdlib.h>
 
-msprint_error *tree_builder_init(struct tree_builder *builder, struct text root_label)
+msprint_error *tree_builder_init(struct tree_builder *builder, struct collector *collector,
+                                 const char *root_name)
 {
-    *builder = (struct tree_builder){0};
-    msprint_node root = {0};
-    TRY(intern_add(&builder->labels, root_label, &root.label));
-    return merge_init(&builder->merge, &root);
+    *builder = (struct tree_builder){.collector = collector};
+    struct frame root = FRAME_NAMED(text_of(root_name));
+    uint32_t number;
+    TRY(frames_add_parts(&collector->profile->frames, &root, &number));
+    return merge_init(&builder->merge, NULL, number);
 }
 
 void tree_builder_deinit(struct tree_builder *builder)
 {
     merge_deinit(&builder->merge);
-    intern_deinit(&builder->labels);
+    for (size_t count = 0; count < COUNT_KINDS; count++)
+        free(builder->counts[count]);
     *builder = (struct tree_builder){0};
 }
 
-msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *at, struct text label)
+msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *path,
+                                    const struct frame *parts)
 {
     msprint_node like = {0};
-    TRY(intern_add(&builder->labels, label, &like.label));
-    return merge_descend(&builder->merge, at, &like, 0);
+    TRY(frames_add_parts(&builder->collector->profile->frames, parts, &like.frame));
+    return merge_descend(&builder->merge, path, &like);
 }
 
-msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t at, uint64_t bytes)
+msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t path, enum count count,
+                                   uint64_t amount)
 {
-    if (__builtin_add_overflow(builder->bytes, bytes, &builder->bytes))
+    if (__builtin_add_overflow(builder->totals[count], amount, &builder->totals[count]))
         return error_create(ERROR_DAMAGED, "the snapshot's total is past the limit of 2^64 - 1");
-    merge_charge(&builder->merge, at, bytes);
+    merge_charge(&builder->merge, path, count == COUNT_BYTES ? amount : 0);
+    if (count == COUNT_BYTES)
+        return NULL;
+    if (!ARRAY_RESERVE_ZEROED(builder->counts[count], builder->capacities[count], (size_t)path + 1))
+        return error_no_memory();
+    builder->counts[count][path] += amount;
     return NULL;
 }
 
-static msprint_error *yield_tree(const struct tree_builder *builder, const msprint_node *root,
-                                 struct collector *collector)
+/* Each node gets the counts of the stacks that end at it or beyond. */
+static msprint_error *lay_out_counts(const struct tree_builder *builder, enum count count,
+                                     struct tree *tree)
 {
-    for (const msprint_node *node = root; node < root + root->span; node++) {
-        struct text label = builder->labels.strings[node->label];
-        struct node_record record = {node->bytes, label.data, (uint32_t)label.length, node->depth,
-                                     node->flags};
+    uint64_t *counts = tree->counts[count] = calloc(tree->nodes->span, sizeof *counts);
+    if (!counts)
+        return error_no_memory();
+    for (size_t path = 0; path < builder->capacities[count]; path++)
+        if (builder->counts[count][path])
+            counts[builder->merge.positions[path]] = builder->counts[count][path];
+    for (size_t at = tree->nodes->span; --at;)
+        counts[at - tree->nodes[at].ascent] += counts[at];
+    return NULL;
+}
+
+static msprint_error *yield_tree(struct tree_builder *builder, struct tree *tree)
+{
+    struct collector *collector = builder->collector;
+    TRY(collector_begin(collector, &tree->snapshot));
+    TRY(merge_finish(&builder->merge, tree));
+    for (enum count count = COUNT_BLOCKS; count < COUNT_KINDS; count++)
+        if (builder->counts[count])
+            TRY(lay_out_counts(builder, count, tree));
+    for (const msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
+        struct node_record record = node_record_of(node, &collector->profile->frames);
         TRY(collector_nodes(collector, &record, 1));
     }
+    collector->counts = tree->counts;
     return collector_end(collector);
 }
 
-msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time,
-                                  struct collector *collector)
+msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time)
 {
-    struct snapshot snapshot = {.number = collector_count(collector),
-                                .time = time,
-                                .heap = builder->bytes,
-                                .kind = SNAPSHOT_DETAILED};
-    TRY(collector_begin(collector, &snapshot));
-    msprint_node *nodes;
-    TRY(merge_finish(&builder->merge, &builder->labels, &nodes));
-    msprint_error *error = yield_tree(builder, nodes, collector);
-    free(nodes);
+    struct tree tree = {.snapshot = {.number = collector_count(builder->collector),
+                                     .time = time,
+                                     .heap = builder->totals[COUNT_BYTES],
+                                     .kind = SNAPSHOT_DETAILED}};
+    msprint_error *error = yield_tree(builder, &tree);
+    tree_deinit(&tree);
     return error;
 }
 

@@ -6,23 +6,27 @@
 #include "model/merge.h"
 
 struct tree_builder {
-    struct intern labels;
+    struct collector *collector;
     struct merge merge;
-    uint64_t bytes; /* of all the stacks */
+    uint64_t totals[COUNT_KINDS];
+    uint64_t *counts[COUNT_KINDS]; /* by path; NULL for one that no stack was charged with */
+    size_t capacities[COUNT_KINDS];
 };
 
 /* Deinit it even after a failure. */
-msprint_error *tree_builder_init(struct tree_builder *builder, struct text root_label);
+msprint_error *tree_builder_init(struct tree_builder *builder, struct collector *collector,
+                                 const char *root_name);
 /* Accepts one that is all zero. */
 void tree_builder_deinit(struct tree_builder *builder);
 
-/* Moves *at, which starts as MERGE_ROOT, one frame outward. The caller keeps to LIMIT_DEPTH. */
-msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *at, struct text label);
+/* Moves *path, which starts as PATH_ROOT, one frame outward. The caller keeps to LIMIT_DEPTH. */
+msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *path,
+                                    const struct frame *parts);
 /* Ends a stack here. */
-msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t at, uint64_t bytes);
+msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t path, enum count count,
+                                   uint64_t amount);
 /* Yields the collector's next snapshot. Only the deinit can follow. */
-msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time,
-                                  struct collector *collector);
+msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time);
 
 /* Writes the header of a source that names no command and has no clock. */
 msprint_error *tree_builder_describe(msprint_profile *profile, enum measure measure);

@@ -1,9 +1,12 @@
 #include "render/table.h"
 
-#include <wchar.h>
+#include "base/number.h"
+#include "base/width.h"
 
 /* In a pipe, one huge name pushes its own row along instead of padding all the others. */
-enum { GAP = 2, LEAST_WIDTH = 8, MOST_PADDED_WIDTH = 64 };
+enum { GAP = 2, LEAST_WIDTH = 8, MOST_PADDED_WIDTH = 64, SPARK_LEVELS = 8 };
+/* So that the largest value rounds down to the last level. */
+#define JUST_UNDER_LEVELS (SPARK_LEVELS - 0.01)
 
 struct table table_begin(const struct table_style *style, const struct column *columns)
 {
@@ -40,39 +43,19 @@ void table_format(struct table *table, enum tone tone, const char *format, ...)
 
 void table_sparkline(struct table *table, const uint64_t *values, size_t count)
 {
-    static const char *const bars[][8] = {
+    static const char *const bars[][SPARK_LEVELS] = {
         {"_", ".", ":", "-", "=", "+", "*", "#"},
         {"\u2581", "\u2582", "\u2583", "\u2584", "\u2585", "\u2586", "\u2587", "\u2588"},
     };
     uint64_t most = 1;
     for (size_t i = 0; i < count; i++)
-        most = values[i] > most ? values[i] : most;
+        most = number_max(most, values[i]);
     buffer_format(&table->cells, "%d", TONE_PLAIN);
     for (size_t i = 0; i < count; i++) {
-        size_t level = (size_t)(7.99 * (double)values[i] / (double)most);
+        size_t level = (size_t)(JUST_UNDER_LEVELS * (double)values[i] / (double)most);
         buffer_append_text(&table->cells, text_of(bars[table->style->unicode][level]));
     }
     buffer_append_text(&table->cells, TEXT("\n"));
-}
-
-/* Removes a character from printable text, and returns how many columns it takes. */
-static size_t take_character(struct text *text)
-{
-    size_t length = text_utf8_length(*text);
-    wchar_t character = 0;
-    int width = 1;
-    if (length > 1 && mbrtowc(&character, text->data, length, &(mbstate_t){0}) == length)
-        width = wcwidth(character);
-    *text = text_from(*text, length ? length : 1);
-    return width < 0 ? 1 : (size_t)width;
-}
-
-static size_t width_of(struct text text)
-{
-    size_t width = 0;
-    while (text.length)
-        width += take_character(&text);
-    return width;
 }
 
 static void write_toned(const struct table_style *style, enum tone tone, struct text text,
@@ -120,14 +103,14 @@ static size_t write_cut(const struct table_style *style, enum tone tone, struct 
     size_t width = kind == COLUMN_PATH ? width_of(text) : 0;
     if (kind == COLUMN_PATH) {
         while (text.length && width + dots_width > room)
-            width -= take_character(&text);
+            width -= width_take_character(&text);
         write_toned(style, tone, dots, out);
         write_toned(style, tone, text, out);
         return width + dots_width;
     }
     struct text rest = text;
     for (struct text next = rest; rest.length; rest = next) {
-        size_t added = take_character(&next);
+        size_t added = width_take_character(&next);
         if (width + added + dots_width > room)
             break;
         width += added;
@@ -225,22 +208,6 @@ void table_end(struct table *table, struct writer *out)
     buffer_deinit(&table->cells);
 }
 
-/* As many whole words as fit, and at least one. */
-static struct text take_line(struct text *rest, size_t room)
-{
-    struct text start = *rest;
-    size_t length = text_split(rest, ' ').length;
-    size_t width = width_of(text_upto(start, length));
-    while (rest->length) {
-        struct text word = text_before(*rest, ' ');
-        width += 1 + width_of(word);
-        if (room && width > room)
-            break;
-        length += 1 + text_split(rest, ' ').length;
-    }
-    return text_upto(start, length);
-}
-
 void table_paragraph(const struct table_style *style, enum tone tone, struct writer *out,
                      const char *format, ...)
 {
@@ -254,9 +221,12 @@ void table_paragraph(const struct table_style *style, enum tone tone, struct wri
     writer_fail(out, error_first(buffer_check(&raw), buffer_check(&printable)));
     for (struct text rest = buffer_text(&printable); rest.length;) {
         if (style->markdown)
-            write_markdown_text(take_line(&rest, 0), out);
+            write_markdown_text(width_take_line(&rest, SIZE_MAX), out);
         else
-            write_toned(style, tone, take_line(&rest, style->width), out);
+            write_toned(style, tone,
+                        width_take_line(&rest, style->width ? number_max(style->width, LEAST_WIDTH)
+                                                            : SIZE_MAX),
+                        out);
         writer_byte(out, '\n');
     }
     buffer_deinit(&raw);

@@ -1,4 +1,4 @@
-/* Any bytes as XML text, measured in the columns of a monospaced font. */
+/* Any bytes as XML text. */
 #ifndef RENDER_XML_H
 #define RENDER_XML_H
 
@@ -6,8 +6,5 @@
 
 /* Control bytes and bytes that are not UTF-8 become \xNN. */
 void xml_append_text(struct buffer *out, struct text text);
-size_t xml_columns(struct text text);
-/* Removes and returns what fits a line of 4 columns or more, ending between words if it can. */
-struct text xml_take_line(struct text *rest, size_t columns);
 
 #endif

@@ -4,7 +4,7 @@
 # shellcheck source=tests/support/lib.sh
 . "$SOURCE/tests/support/lib.sh"
 MSPRINT=$BUILD/tests/faults/msprint
-export FAULT_MARK="$PWD/reached" 
+export FAULT_MARK="$PWD/reached"
 
 # The sample with only its peak and a few other trees, so that the runs are few.
 awk '/^snapshot=/ { n = substr($0, 10) + 0; keep = 1 } /^heap_tree=detailed/ && ++trees % 4 { keep = 0
@@ -29,6 +29,26 @@ survives() {
     check "msprint $* met faults" [ $fault -gt 5 ]
 }
 
+# With -o, the file is the right one or the old one, and has no other beside it.
+leaves_nothing() {
+    name=$1
+    shift
+    rm -rf kept && mkdir kept
+    succeeds "$@" --threads=1 -o "kept/$name" && mv "kept/$name" wanted
+    echo before >before
+    fault=0
+    while fault=$((fault + 1)) && rm -f reached && cp before "kept/$name"; do
+        FAULT=$fault msprint "$@" --threads=1 -o "kept/$name" 2>err && right=wanted || right=before
+        [ -e reached ] || break
+        last="fault $fault in msprint $*"
+        same "kept/$name" $right
+        equal "the files after $last" "$(ls -A kept)" "$name"
+    done
+    check "msprint $* met faults" [ $fault -gt 5 ]
+}
+
+leaves_nothing top.txt top p
+leaves_nothing copy.massif.gz export --ignore=render_report p
 survives p
 survives --salvage --short-names --trees=peak,last short
 survives --alloc-fn=strdup --from=10% p.gz
@@ -36,6 +56,7 @@ survives summary several --json
 survives top --stacks --focus=main p
 survives top --cumulative --csv p
 survives growth p
+survives top --own=words "$SAMPLES/words.massif.gz"
 survives diff --at=peak --at=last p
 survives check --baseline=p --max-heap=1 --max-final=+0% p --markdown
 for format in html svg folded pprof json csv massif; do

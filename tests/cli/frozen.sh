@@ -6,7 +6,7 @@
 need jq
 cp "$SAMPLES/cache.massif" old
 cp "$SAMPLES/cache-fixed.massif" new
-commands="report summary top growth diff check export"
+commands="report $(msprint --help | sed -n '1,/^$/s/^  msprint \([a-z][a-z]*\) .*/\1/p')"
 
 flags_of() {
     set -- "${1#report}"
@@ -15,8 +15,8 @@ flags_of() {
 }
 for command in $commands; do
     flags_of "$command" | sed "s/^/$command /"
-done >flags
-same flags "$SOURCE/tests/frozen/flags"
+done | sort >flags
+sort "$SOURCE/tests/frozen/flags" >frozen && same flags frozen
 
 keys_of() {
     msprint "$@" 2>/dev/null | jq -r --arg command "$1" \
@@ -29,15 +29,17 @@ keys_of() {
     keys_of diff --json old new
     keys_of check --json --baseline=old --max-total=+0% new missing
     keys_of export --format=json old
-} >keys
-same keys "$SOURCE/tests/frozen/keys"
+} | sort >keys
+sort "$SOURCE/tests/frozen/keys" >frozen && same keys frozen
 
 cut -d ' ' -f 2 flags | grep -e -- | sort -u >long-flags
 sed -n 's/^\.It .*Fl -\([a-z-]*\).*/--\1/p' "$SOURCE"/man/*.1 | sort -u >in-manual
 same in-manual long-flags
-sed 's/.*[ .]//' keys | sort -u >key-names
-while read -r key; do
-    check "the manual names the key $key" grep -q -w -e "$key" "$SOURCE"/man/*.1
+# A key counts only where the page of its command, or the main one, sets it as a literal.
+sed 's/ .*[.]/ /' keys | sort -u >key-names
+while read -r command key; do
+    check "the manual names $command's key $key" grep -q -E -e "^[.](It )?Li (.* )?$key( |\$)" \
+        "$SOURCE/man/msprint-$command.1" "$SOURCE/man/msprint.1"
 done <key-names
 
 need bash zsh fish
@@ -57,5 +59,10 @@ for command in $commands; do
     HOME=$PWD fish -N -c "source '$completion.fish'; complete -C 'msprint $word --'" |
         sed 's/[=\t].*//' | sort -u >offered
     same offered wanted
+done
+for typed in 'top --by=' 'top --by ' 'export --format=' 'export --format '; do
+    last="completing 'msprint $typed' in fish"
+    HOME=$PWD fish -N -c "source '$completion.fish'; complete -C 'msprint $typed'" >offered
+    case $typed in top*) holds offered object ;; *) holds offered pprof ;; esac
 done
 finish

@@ -6,8 +6,8 @@ cp "$SAMPLES/cache.massif" p
 
 succeeds --version
 holds out "msprint 1."
-for command in "" summary top growth diff check export; do
-    succeeds $command -h
+for command in "" $(msprint --help | sed -n '1,/^$/s/^  msprint \([a-z][a-z]*\) .*/\1/p'); do
+    succeeds ${command:+"$command"} -h
     holds out Examples:
     check "the help of '$command' fits 80 columns" [ "$(wc -L <out)" -le 80 ]
 done

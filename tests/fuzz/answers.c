@@ -1,6 +1,5 @@
 /* Any profile through the names, the filters and the owners: no byte may be lost or made up. */
 #include "analyze/growth.h"
-#include "analyze/view.h"
 #include "support/exercise.h"
 
 #include <stdlib.h>
@@ -13,50 +12,51 @@ static void require(msprint_error *error)
         abort();
 }
 
-static void check_sums(const msprint_profile *profile, struct owners *owners)
+static void check_sums(struct selection *selection, struct owners *owners)
 {
-    for (size_t tree = 0; tree < profile->tree_count; tree++) {
-        struct attribution attribution;
-        require(owners_attribute(owners, &profile->trees[tree], &attribution));
+    struct tree tree = {0};
+    struct attribution attribution = {0};
+    for (size_t i = 0; i < selection->tree_count; i++) {
+        require(selection_read(selection, &selection->detailed[i], &tree));
+        require(attribution_to_owners(&attribution, owners, tree.nodes));
         uint64_t sum = attribution.unattributed;
-        for (size_t i = 0; i < attribution.count; i++)
-            sum += attribution.shares[i].bytes;
+        for (size_t row = 0; row < attribution.count; row++)
+            sum += attribution.shares[row].bytes;
         if (sum != attribution.total)
             abort();
-        free(attribution.shares);
-        require(owners_accumulate(owners, &profile->trees[tree], &attribution));
-        free(attribution.shares);
+        require(attribution_to_frames(&attribution, owners, tree.nodes));
     }
+    attribution_deinit(&attribution);
+    tree_deinit(&tree);
 }
 
-static void analyze(const msprint_profile *profile, enum grain grain)
+static void analyze(struct selection *selection, enum grain grain)
 {
-    struct owners *owners;
-    struct history history;
+    struct owner_series series;
     struct growth growth;
-    require(owners_create(profile, &(struct owner_rules){.grain = grain}, &owners));
-    check_sums(profile, owners);
-    require(history_init(&history, profile, owners));
-    require(growth_find(&history, &growth));
+    require(owner_series_init(&series, selection, &(struct owner_rules){.naming.grain = grain}));
+    check_sums(selection, &series.owners);
+    require(growth_find(&series, &growth));
     free(growth.rows);
-    history_deinit(&history);
-    owners_destroy(owners);
+    owner_series_deinit(&series);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static struct view views[2];
-    if (!views[1].filter.allocators) {
-        require(patterns_add(&views[1].filter.allocators, "alloc-fn", "xmalloc|load", true));
-        require(patterns_add(&views[1].filter.focus, "focus", "a", false));
+    static struct selection_options ways[2];
+    if (!ways[1].filter.allocators) {
+        require(patterns_add(&ways[1].filter.allocators, "alloc-fn", "xmalloc|load", true));
+        require(patterns_add(&ways[1].filter.focus, "focus", "a", false));
     }
     msprint_profile *profile;
+    struct selection selection = {0};
     struct read_options options = {.salvage = true};
     msprint_error *error = load_text((struct text){(const char *)data, size}, options, &profile);
-    error = error ? error : view_apply(&views[size % 2], VIEW_FOR_ANSWERS, profile);
+    error = error ? error : selection_init(&selection, profile, &ways[size % 2]);
     if (!error)
-        analyze(profile, (enum grain)(size / 2 % 4));
+        analyze(&selection, (enum grain)(size / 2 % 4));
     error_destroy(error);
+    selection_deinit(&selection);
     profile_destroy(profile);
     return 0;
 }

@@ -37,18 +37,22 @@ static msprint_error *render(struct text input, struct read_options options,
     struct collector collector;
     options.plan = streamed ? report_stream_plan(report) : store_plan(NULL);
     TRY(collect_text(input, &options, &collector));
-    struct writer writer;
-    msprint_error *error = writer_init(&writer, 4096, drain_to_buffer, out);
+    struct writer writer = {0};
+    struct selection all;
+    msprint_error *error =
+        selection_init(&all, collector.profile, &(struct selection_options){.as_written = true});
+    error = error ? error : writer_init(&writer, 4096, drain_to_buffer, out);
     if (!error) {
         if (streamed)
-            report_stream_write(&collector, &writer);
+            report_stream_write(&collector, &all, &writer);
         else
-            report_write(collector.profile, report, &writer);
+            report_write(&all, report, &writer);
         for (const char *each = NULL; (each = warnings_next(&collector.profile->warnings, each));)
             writer_format(&writer, "warning: %s\n", each);
         error = writer_flush(&writer);
     }
     writer_deinit(&writer);
+    selection_deinit(&all);
     collector_deinit(&collector);
     return error;
 }

@@ -36,6 +36,21 @@ msprint_profile *must_load(struct text input)
     return profile;
 }
 
+struct selection *must_select(struct selected *selected, struct text input,
+                              const struct selection_options *options)
+{
+    selected->profile = must_load(input);
+    assert_ok(selection_init(&selected->selection, selected->profile,
+                             options ? options : &(struct selection_options){0}));
+    return &selected->selection;
+}
+
+void selected_deinit(struct selected *selected)
+{
+    selection_deinit(&selected->selection);
+    profile_destroy(selected->profile);
+}
+
 void must_read_file(const char *path, struct buffer *out)
 {
     const char *source = getenv("SOURCE");

@@ -30,6 +30,21 @@ void assert_holds(struct text text, const char *part);
 
 /* With every tree; the caller destroys it. */
 msprint_profile *must_load(struct text input);
+/* An input with one selection of it. Must not move once initialized. */
+struct selected {
+    msprint_profile *profile;
+    struct selection selection;
+};
+/* NULL options select all. */
+struct selection *must_select(struct selected *selected, struct text input,
+                              const struct selection_options *options);
+void selected_deinit(struct selected *selected);
+
+static inline struct text profile_label(const msprint_profile *profile, const msprint_node *node)
+{
+    return node_frame(node, &profile->frames)->label;
+}
+
 /* Appends the file of this path below the top of the source tree. */
 void must_read_file(const char *path, struct buffer *out);
 /* Appends one gzip member. */

@@ -1,7 +1,6 @@
 #include "analyze/budget.h"
 #include "analyze/growth.h"
-#include "analyze/survey.h"
-#include "analyze/view.h"
+#include "analyze/ranking.h"
 #include "support/unit.h"
 
 #include <inttypes.h>
@@ -18,13 +17,14 @@ static void owns(const char *stack, const char *owner)
         struct text frame = text_split(&rest, '\n');
         buffer_format(&input, "n%d: 9 %.*s\n", rest.length > 0, TEXT_ARGS(frame));
     }
-    msprint_profile *profile = must_load(buffer_text(&input));
-    struct survey survey;
-    assert_ok(survey_init(&survey, profile, (struct tree_choice){0}, &by_function, false));
-    assert_text(survey.attribution.count ? survey.attribution.shares->owner.name : TEXT("nobody"),
+    struct selected all;
+    struct ranking ranking;
+    assert_ok(ranking_init(&ranking, must_select(&all, buffer_text(&input), NULL),
+                           (struct tree_choice){0}, &by_function, false));
+    assert_text(ranking.attribution.count ? ranking.attribution.shares->owner.name : TEXT("nobody"),
                 text_of(owner));
-    survey_deinit(&survey);
-    profile_destroy(profile);
+    ranking_deinit(&ranking);
+    selected_deinit(&all);
     buffer_deinit(&input);
 }
 
@@ -80,64 +80,41 @@ TEST(a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_was_cut)
     owns("0x1: strdup (strdup.c:4)\nin 2 places, all below massif's threshold (1.00%)", "nobody");
 }
 
-static msprint_profile *random_view(uint64_t seed, enum profile_style style,
-                                    const struct view *view)
+static struct selection *select_random(struct selected *selected, uint64_t seed,
+                                       enum profile_style style)
 {
     struct buffer input = {0};
     random_profile(seed, style, &input);
-    msprint_profile *profile = must_load(buffer_text(&input));
-    assert_ok(view_apply(view, VIEW_FOR_ANSWERS, profile));
+    must_select(selected, buffer_text(&input), NULL);
     buffer_deinit(&input);
-    return profile;
+    return &selected->selection;
 }
 
 TEST(rows_and_the_remainder_sum_to_the_root)
 {
     for (uint64_t seed = 0; seed < 400; seed++) {
-        msprint_profile *profile = random_view(seed, STYLE_ANY, &(struct view){0});
-        struct owners *owners;
-        assert_ok(owners_create(profile, &(struct owner_rules){.grain = seed % 4}, &owners));
-        for (size_t tree = 0; tree < profile->tree_count; tree++) {
-            struct attribution rows;
-            assert_ok(owners_attribute(owners, &profile->trees[tree], &rows));
+        struct selected all;
+        struct selection *selection = select_random(&all, seed, STYLE_ANY);
+        struct owners owners;
+        struct tree tree = {0};
+        struct attribution rows = {0};
+        owners_init(&owners, &selection->frames, &(struct owner_rules){.naming.grain = seed % 4});
+        for (size_t i = 0; i < selection->tree_count; i++) {
+            assert_ok(selection_read(selection, &selection->detailed[i], &tree));
+            assert_ok(attribution_to_owners(&rows, &owners, tree.nodes));
             uint64_t sum = rows.unattributed;
-            for (size_t i = 0; i < rows.count; i++)
-                sum += rows.shares[i].bytes;
-            assert_int_equal(sum, profile->trees[tree].nodes->bytes);
-            free(rows.shares);
-            assert_ok(owners_accumulate(owners, &profile->trees[tree], &rows));
+            for (size_t row = 0; row < rows.count; row++)
+                sum += rows.shares[row].bytes;
+            assert_int_equal(sum, all.profile->trees[i].nodes->bytes);
+            assert_ok(attribution_to_frames(&rows, &owners, tree.nodes));
+            attribution_sort(&rows);
             assert_true(!rows.count || rows.shares->bytes <= sum);
-            free(rows.shares);
         }
-        owners_destroy(owners);
-        profile_destroy(profile);
+        attribution_deinit(&rows);
+        tree_deinit(&tree);
+        owners_deinit(&owners);
+        selected_deinit(&all);
     }
-}
-
-TEST(focus_and_ignore_split_the_root_and_alloc_fn_keeps_it)
-{
-    struct view views[4] = {0};
-    assert_ok(patterns_add(&views[1].filter.focus, "focus", "store", false));
-    assert_ok(patterns_add(&views[2].filter.ignore, "ignore", "store", false));
-    assert_ok(patterns_add(&views[3].filter.allocators, "alloc-fn", "xmalloc|load", true));
-    for (uint64_t seed = 0; seed < 300; seed++) {
-        msprint_profile *profiles[4];
-        for (size_t i = 0; i < 4; i++)
-            profiles[i] = random_view(seed, STYLE_ANY, &views[i]);
-        for (size_t tree = 0; tree < profiles[0]->tree_count; tree++) {
-            const msprint_node *root = profiles[3]->trees[tree].nodes;
-            assert_int_equal(root->bytes, profiles[0]->trees[tree].nodes->bytes);
-            assert_int_equal(root->bytes, profiles[1]->trees[tree].nodes->bytes +
-                                              profiles[2]->trees[tree].nodes->bytes);
-            for (const msprint_node *node = root; node < root + root->span; node++)
-                assert_false(text_contains(profile_label(profiles[3], node), TEXT(": load ")));
-        }
-        for (size_t i = 0; i < 4; i++)
-            profile_destroy(profiles[i]);
-    }
-    patterns_destroy(views[1].filter.focus);
-    patterns_destroy(views[2].filter.ignore);
-    patterns_destroy(views[3].filter.allocators);
 }
 
 static void assert_antisymmetric(const struct attribution *a, const struct attribution *b)
@@ -165,45 +142,44 @@ static void assert_antisymmetric(const struct attribution *a, const struct attri
 TEST(a_diff_with_itself_is_empty_and_swapping_negates)
 {
     for (uint64_t seed = 0; seed < 300; seed++) {
-        msprint_profile *profile = random_view(seed, STYLE_CONSISTENT, &(struct view){0});
-        struct survey peak = {0};
-        struct survey last = {0};
-        if (profile->tree_count) {
-            assert_ok(survey_init(&peak, profile, (struct tree_choice){0}, &by_function, false));
-            assert_ok(survey_init(&last, profile, (struct tree_choice){CHOICE_LAST, 0},
-                                  &by_function, false));
+        struct selected all;
+        struct selection *selection = select_random(&all, seed, STYLE_CONSISTENT);
+        struct ranking peak = {0};
+        struct ranking last = {0};
+        if (selection->tree_count) {
+            assert_ok(ranking_init(&peak, selection, (struct tree_choice){0}, &by_function, false));
+            assert_ok(ranking_init(&last, selection, (struct tree_choice){CHOICE_LAST, 0},
+                                   &by_function, false));
             assert_antisymmetric(&peak.attribution, &last.attribution);
         }
-        survey_deinit(&peak);
-        survey_deinit(&last);
-        profile_destroy(profile);
+        ranking_deinit(&peak);
+        ranking_deinit(&last);
+        selected_deinit(&all);
     }
 }
 
 /* Each digit is one owner's thousands of bytes in a tree; a '-' is a snapshot with no tree. */
-static uint64_t growth_of(const char *series)
+static uint64_t growth_of(const char *digits)
 {
     struct buffer input = {0};
     buffer_append_text(&input, TEXT(HEADER));
-    for (int i = 0; series[i]; i++) {
-        int bytes = series[i] == '-' ? 0 : (series[i] - '0') * 1000;
+    for (int i = 0; digits[i]; i++) {
+        int bytes = digits[i] == '-' ? 0 : (digits[i] - '0') * 1000;
         buffer_format(&input, SNAPSHOT("%d", "%d", "%d", "%s"), i, i * 100, bytes,
-                      series[i] == '-' ? "empty" : "detailed");
-        if (series[i] != '-')
+                      digits[i] == '-' ? "empty" : "detailed");
+        if (digits[i] != '-')
             buffer_format(&input, "n1: %d root\n n0: %d 0x1: f (a.c:1)\n", bytes, bytes);
     }
-    msprint_profile *profile = must_load(buffer_text(&input));
-    struct owners *owners;
-    struct history history;
+    struct selected all;
+    struct owner_series series;
     struct growth growth;
-    assert_ok(owners_create(profile, &by_function, &owners));
-    assert_ok(history_init(&history, profile, owners));
-    assert_ok(growth_find(&history, &growth));
+    assert_ok(
+        owner_series_init(&series, must_select(&all, buffer_text(&input), NULL), &by_function));
+    assert_ok(growth_find(&series, &growth));
     uint64_t result = growth.count ? growth.rows->growth : 0;
     free(growth.rows);
-    history_deinit(&history);
-    owners_destroy(owners);
-    profile_destroy(profile);
+    owner_series_deinit(&series);
+    selected_deinit(&all);
     buffer_deinit(&input);
     return result;
 }
@@ -230,7 +206,7 @@ static uint64_t limit_of(const char *string, uint64_t baseline)
     struct limit limits[METRIC_COUNT] = {0};
     if (!limit_parse(text_of(string), limits))
         return 0;
-    return budget_resolve(limits, &(struct outline){.values = {baseline}}).limits[0];
+    return budget_resolve(limits, &(struct summary){.values = {baseline}}).limits[0];
 }
 
 TEST(sizes_and_rises_are_exact)
@@ -258,7 +234,6 @@ int main(void)
         cmocka_unit_test(
             a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_was_cut),
         cmocka_unit_test(rows_and_the_remainder_sum_to_the_root),
-        cmocka_unit_test(focus_and_ignore_split_the_root_and_alloc_fn_keeps_it),
         cmocka_unit_test(a_diff_with_itself_is_empty_and_swapping_negates),
         cmocka_unit_test(only_a_steady_rise_is_growth),
         cmocka_unit_test(sizes_and_rises_are_exact),

@@ -2,39 +2,37 @@
 
 #include "analyze/invert.h"
 #include "analyze/prune.h"
+#include "base/width.h"
 #include "render/page/chart.h"
-#include "render/xml.h"
 
 enum { SEEDS = 300 };
 
 struct fixture {
-    msprint_profile *profile;
+    struct selected all;
     struct owner_rules rules;
     struct warnings warnings;
-    struct history history;
+    struct tree peak;
     struct export_request request;
 };
 
 static void fixture_init(struct fixture *fixture, struct text input)
 {
-    *fixture = (struct fixture){.profile = must_load(input)};
-    struct export_request *request = &fixture->request;
-    assert_ok(view_apply(&(struct view){0}, VIEW_FOR_ANSWERS, fixture->profile));
-    *request =
-        (struct export_request){.profile = fixture->profile,
-                                .tree = choice_find((struct tree_choice){0}, fixture->profile),
-                                .rules = &fixture->rules,
-                                .warnings = &fixture->warnings,
-                                .history = &fixture->history};
-    assert_ok(owners_create(fixture->profile, &fixture->rules, &request->owners));
-    assert_ok(history_init(&fixture->history, fixture->profile, request->owners));
+    *fixture =
+        (struct fixture){.request = {.rules = &fixture->rules, .warnings = &fixture->warnings}};
+    struct selection *selection = fixture->request.selection =
+        must_select(&fixture->all, input, NULL);
+    const struct snapshot *peak =
+        choice_find((struct tree_choice){0}, selection->detailed, selection->tree_count);
+    if (peak)
+        assert_ok(selection_read(selection, peak, &fixture->peak));
+    fixture->request.tree = peak ? &fixture->peak : NULL;
 }
 
 static void fixture_deinit(struct fixture *fixture)
 {
-    history_deinit(&fixture->history);
-    owners_destroy(fixture->request.owners);
-    profile_destroy(fixture->profile);
+    tree_deinit(&fixture->peak);
+    warnings_deinit(&fixture->warnings);
+    selected_deinit(&fixture->all);
 }
 
 static void for_random_profiles(void (*check)(struct fixture *fixture))
@@ -52,10 +50,12 @@ static void for_random_profiles(void (*check)(struct fixture *fixture))
 
 static void check_timeline(struct fixture *fixture)
 {
-    struct timeline timeline;
-    assert_ok(timeline_init(&timeline, &fixture->history, fixture->request.tree, 0));
-    assert_ptr_equal(timeline.peak->snapshot, profile_peak(fixture->profile));
-    assert_ptr_equal(timeline.chosen->tree, fixture->request.tree);
+    struct chart chart;
+    assert_ok(chart_init(&chart, &fixture->request, 0));
+    const struct bands timeline = chart.timeline;
+    assert_ptr_equal(timeline.peak->snapshot, selection_peak(&fixture->all.selection));
+    assert_int_equal(timeline.chosen->tree ? timeline.chosen->tree->tree_index : 0,
+                     fixture->peak.snapshot.tree_index);
     double position = 0;
     for (size_t i = 0; i < timeline.point_count; i++) {
         const struct point *point = &timeline.points[i];
@@ -66,7 +66,7 @@ static void check_timeline(struct fixture *fixture)
         assert_true(point->position >= position && point->position <= 1);
         position = point->position;
     }
-    timeline_deinit(&timeline);
+    chart_deinit(&chart);
 }
 
 TEST(bands_sum_to_each_total)
@@ -100,14 +100,14 @@ TEST(a_spike_is_drawn_only_while_the_heap_shows_it)
 }
 
 /* The inverted node that a stack ends at, found the slow way. */
-static const msprint_node *follow(const struct inversion *inversion, const struct sites *sites,
+static const msprint_node *follow(const struct inversion *inversion, const struct symbols *lines,
                                   const msprint_node *frame)
 {
     const msprint_node *at = inversion->nodes;
     for (; frame->depth; frame -= frame->ascent) {
         const msprint_node *found = at;
         FOR_EACH_CHILD (child, at)
-            found = child->label == sites_number(sites, frame) ? child : found;
+            found = child->frame == symbols_number(lines, frame) ? child : found;
         assert_ptr_not_equal(found, at);
         at = found;
     }
@@ -116,23 +116,24 @@ static const msprint_node *follow(const struct inversion *inversion, const struc
 
 static void check_inversion(struct fixture *fixture)
 {
-    const msprint_profile *profile = fixture->profile;
-    struct sites sites;
+    struct selection *selection = &fixture->all.selection;
+    struct symbols lines = {.frames = &selection->frames, .naming.grain = BY_LINE};
     struct inversion inversion = {0};
-    assert_ok(sites_init(&sites, profile, profile->trees, profile->tree_count, false));
-    for (size_t i = 0; i < profile->tree_count; i++) {
-        const msprint_node *root = profile->trees[i].nodes;
-        assert_ok(invert_tree(&inversion, &sites, root, true, 0));
+    for (size_t i = 0; i < selection->tree_count; i++) {
+        assert_ok(selection_read(selection, &selection->detailed[i], &fixture->peak));
+        const msprint_node *root = fixture->peak.nodes;
+        assert_ok(symbols_cover(&lines, root));
+        assert_ok(invert_tree(&inversion, &lines, root, 0));
         uint64_t *ending = test_calloc(inversion.count, sizeof *ending);
         for (const msprint_node *node = root; node < root + root->span; node++)
             if (node_own_bytes(node))
-                ending[follow(&inversion, &sites, node) - inversion.nodes] += node_own_bytes(node);
+                ending[follow(&inversion, &lines, node) - inversion.nodes] += node_own_bytes(node);
         for (size_t at = 0; at < inversion.count; at++)
             assert_int_equal(node_own_bytes(&inversion.nodes[at]), ending[at]);
         test_free(ending);
     }
     inversion_deinit(&inversion);
-    sites_deinit(&sites);
+    symbols_deinit(&lines);
 }
 
 TEST(inverting_keeps_every_stack)
@@ -148,22 +149,23 @@ TEST(inverting_raises_its_floor_when_stacks_share_no_callers)
     for (unsigned i = 0; i < TEETH; i++)
         buffer_format(&input, "n%d: %u f%u\n", i + 1 < TEETH, TEETH - i, i);
     msprint_profile *profile = must_load(buffer_text(&input));
-    struct sites sites;
+    struct symbols lines = {.frames = &profile->frames};
     struct inversion inversion = {0};
-    assert_ok(sites_init(&sites, profile, profile->trees, 1, false));
-    assert_ok(invert_tree(&inversion, &sites, profile->trees->nodes, false, 1));
+    assert_ok(symbols_cover(&lines, profile->trees->nodes));
+    assert_ok(invert_tree(&inversion, &lines, profile->trees->nodes, 1));
     assert_true(inversion.floor > 1);
     assert_int_equal(inversion.count, 1);
     inversion_deinit(&inversion);
-    sites_deinit(&sites);
+    symbols_deinit(&lines);
     profile_destroy(profile);
     buffer_deinit(&input);
 }
 
 static void check_pruning(struct fixture *fixture)
 {
-    const struct tree *tree = fixture->request.tree;
-    if (!tree || !snapshot_total(&tree->snapshot))
+    struct tree *tree = &fixture->peak;
+    struct frames *frames = &fixture->all.selection.frames;
+    if (!tree->nodes || !snapshot_total(&tree->snapshot))
         return;
     double least = (double)snapshot_total(&tree->snapshot) / 8;
     uint64_t large_before = 0;
@@ -172,14 +174,14 @@ static void check_pruning(struct fixture *fixture)
         uint64_t large = 0;
         for (size_t i = 1; i < tree->nodes->span; i++) {
             const msprint_node *node = &tree->nodes[i];
-            if (frame_parse(profile_label(fixture->profile, node)).is_lump)
+            if (node_frame(node, frames)->is_lump)
                 continue;
             large += (double)node->bytes >= least;
             assert_true(!pass || (double)node->bytes >= least * 0.999999);
         }
         assert_true(!pass || large == large_before);
         large_before = large;
-        assert_ok(prune_profile(fixture->profile, 12.5));
+        assert_ok(prune_tree(12.5, frames, tree));
     }
     assert_int_equal(node_own_bytes(tree->nodes), own_before);
 }
@@ -217,15 +219,16 @@ TEST(axes_have_round_numbers_in_a_fitting_unit)
 TEST(lines_end_between_words_and_never_inside_a_character)
 {
     struct text rest = TEXT("std::vector::push\xff\xe6\xbc\xa2\xe5\xad\x97 x");
-    assert_text(xml_take_line(&rest, 15), TEXT("std::vector::"));
-    assert_text(xml_take_line(&rest, 7), TEXT("push"));
-    assert_text(xml_take_line(&rest, 7), TEXT("\xff\xe6\xbc\xa2"));
-    assert_int_equal(xml_columns(rest), 4);
+    assert_text(width_take_line(&rest, 15), TEXT("std::vector::"));
+    assert_text(width_take_line(&rest, 7), TEXT("push"));
+    assert_text(width_take_line(&rest, 7), TEXT("\xff\xe6\xbc\xa2"));
+    assert_int_equal(width_of(rest), 4);
 }
 
 static void check_formats(struct fixture *fixture)
 {
-    for (const struct export_format *format = export_formats; format->name; format++) {
+    for (size_t i = 0; export_formats[i]; i++) {
+        const struct export_format *format = export_formats[i];
         if (format->content == CONTENT_TREE && !fixture->request.tree)
             continue;
         struct buffer written = {0};
@@ -233,10 +236,10 @@ static void check_formats(struct fixture *fixture)
         assert_ok(writer_init(&out, 4096, drain_to_buffer, &written));
         assert_ok(format->write(&fixture->request, &out));
         assert_ok(writer_flush(&out));
-        if (format->write == export_massif) {
+        if (format == &export_massif) {
             msprint_profile *again = must_load(buffer_text(&written));
-            assert_int_equal(again->snapshot_count, fixture->profile->snapshot_count);
-            assert_int_equal(again->tree_count, fixture->profile->tree_count);
+            assert_int_equal(again->snapshot_count, fixture->all.profile->snapshot_count);
+            assert_int_equal(again->tree_count, fixture->all.profile->tree_count);
             profile_destroy(again);
         }
         writer_deinit(&out);

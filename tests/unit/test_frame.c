@@ -1,4 +1,4 @@
-#include "model/frame.h"
+#include "analyze/symbols.h"
 #include "support/unit.h"
 
 static void splits(const char *label, const char *name, const char *location)
@@ -8,7 +8,8 @@ static void splits(const char *label, const char *name, const char *location)
     frame_short_name(&frame, &out);
     assert_text(buffer_text(&out), text_of(name));
     buffer_truncate(&out, 0);
-    frame_location(&frame, &out);
+    symbol_write_location(&(struct symbol){TEXT("f"), frame.file, frame.object, frame.line, 0},
+                          &out);
     assert_text(buffer_text(&out), text_of(location));
     buffer_deinit(&out);
 }
@@ -17,10 +18,10 @@ static void splits(const char *label, const char *name, const char *location)
 
 TEST(the_location_is_found_from_the_right)
 {
-    splits(" 0x1: f(int) (in /opt/a (1)/lib.so)", "f", "/opt/a (1)/lib.so");
+    splits(" 0x1: f(int) (in /opt/a (1)/lib.so)", "f", "lib.so");
     splits(" 0x1: (below main) (libc.h:58)", "(below main)", "libc.h:58");
     splits(" 0x1: (below main)", "(below main)", "");
-    splits(" 0x1: (within /bin/a)", "???", "/bin/a");
+    splits(" 0x1: (within /bin/a)", "???", "a");
     splits(" 0x1: ???", "???", "");
     splits(" 0x1: f(a::b)", "f", "");
     splits(" 0x1: write (mod.rs:0)", "write", "mod.rs");

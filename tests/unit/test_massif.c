@@ -206,6 +206,13 @@ static msprint_profile *load_planned(struct text input, struct read_options opti
     return profile;
 }
 
+static const struct tree *chosen_tree(struct tree_choice choice, const msprint_profile *profile)
+{
+    const struct snapshot *chosen =
+        choice_find(choice, profile->snapshots, profile->snapshot_count);
+    return chosen ? profile_tree(profile, chosen) : NULL;
+}
+
 TEST(keeping_only_the_chosen_trees_keeps_the_right_ones)
 {
     struct store_settings wanted = {{{CHOICE_PEAK, 0}, {CHOICE_LAST, 0}, {CHOICE_NUMBER, 3}}, 3};
@@ -218,8 +225,8 @@ TEST(keeping_only_the_chosen_trees_keeps_the_right_ones)
                                                        .threads = seed % 4,
                                                        .bytes_per_thread = seed % 3 ? 64 : 0});
         for (size_t i = 0; i < wanted.choice_count; i++) {
-            const struct tree *a = choice_find(wanted.choices[i], all);
-            const struct tree *b = choice_find(wanted.choices[i], few);
+            const struct tree *a = chosen_tree(wanted.choices[i], all);
+            const struct tree *b = chosen_tree(wanted.choices[i], few);
             assert_int_equal(a ? a->snapshot.tree_index + 1 : 0,
                              b ? b->snapshot.tree_index + 1 : 0);
             for (size_t node = 0; a && b && node < a->nodes->span; node++) {
@@ -249,8 +256,8 @@ TEST(a_thinned_table_is_bounded_and_keeps_the_extremes)
                                                                     .bytes_per_thread = 64});
         assert_true(profile->snapshot_capacity < 4096);
         assert_int_equal(profile->snapshot_count + profile->dropped_count, 50000);
-        assert_int_equal(profile_peak(profile)->number, 777);
-        assert_int_equal(profile_marked(profile)->number, 30);
+        assert_int_equal(snapshots_peak(profile->snapshots, profile->snapshot_count)->number, 777);
+        assert_int_equal(snapshots_marked(profile->snapshots, profile->snapshot_count)->number, 30);
         assert_int_equal(profile->snapshots[profile->snapshot_count - 1].number, 49999);
         profile_destroy(profile);
     }

@@ -59,7 +59,8 @@ TEST(frames_become_massifs_labels)
         struct memprof_frame frame;
         struct buffer label = {0};
         assert_true(memprof_frame_find(text_of(cases[i][0]), &frame));
-        memprof_frame_label(&frame, &label);
+        struct frame parts = memprof_frame_parts(&frame);
+        frame_write_label(&parts, &label);
         assert_text(buffer_text(&label), text_of(cases[i][1]));
         buffer_deinit(&label);
     }
@@ -85,7 +86,7 @@ TEST(salvage_keeps_the_whole_dumps)
     msprint_profile *profile;
     assert_ok(load(TEXT(MIB("1", "1", "8.00") STACK("1") "MIB:1/2/8"), true, &profile));
     assert_int_equal(profile->snapshot_count, 1);
-    assert_true(profile->may_be_cut);
+    assert_true(profile->provenance.caveats & CAVEAT_SALVAGED);
     profile_destroy(profile);
 }
 

@@ -2,12 +2,6 @@
 
 #include <stdlib.h>
 
-struct comparison {
-    msprint_profile *profiles[SIDES]; /* the second is NULL if one file is both sides */
-    struct survey sides[SIDES];
-    struct diff diff;
-};
-
 static msprint_error *validate(const struct settings *settings)
 {
     if (settings->file_count == 1 && settings->at_count < 2)
@@ -18,48 +12,47 @@ static msprint_error *validate(const struct settings *settings)
     return NULL;
 }
 
-static msprint_error *compare(struct job *job, struct comparison *work)
+static msprint_error *compare(struct job *job, struct ranking sides[SIDES], struct diff *diff)
 {
     const struct settings *settings = job->settings;
     const struct tree_choice at[SIDES] = {settings->at[0], settings->at[settings->at_count == 2]};
-    for (size_t i = 0; i < settings->file_count; i++) {
-        struct store_settings wanted = {{at[i], at[NEW]}, settings->file_count == 1 ? 2 : 1};
-        struct settings for_side = *settings;
-        if (i == OLD && settings->file_count == 2 && settings->earlier_member)
-            for_side.read.member = settings->earlier_member;
-        TRY(job_load(&for_side, settings->files[i], &wanted, VIEW_FOR_ANSWERS, &work->profiles[i]));
+    bool has_two_files = settings->file_count == 2;
+    struct selection *selection = NULL;
+    for (size_t side = OLD; side < SIDES; side++) {
+        struct store_settings wanted = {{at[side], at[NEW]}, has_two_files ? 1 : 2};
+        if (side < settings->file_count)
+            TRY(job_load(job,
+                         (struct load_request){settings->files[side], &wanted, NULL,
+                                               has_two_files && side == OLD},
+                         &selection));
+        TRY(ranking_init(&sides[side], selection, at[side], &settings->owners, false));
     }
-    for (size_t side = OLD; side < SIDES; side++)
-        TRY(survey_init(&work->sides[side],
-                        work->profiles[side < settings->file_count ? side : OLD], at[side],
-                        &settings->owners, false));
-    TRY(diff_owners(&work->sides[OLD].attribution, &work->sides[NEW].attribution,
-                    settings->owners.grain, &work->diff));
-
-    for (size_t i = 0; i < settings->file_count; i++)
-        TRY(job_take_caveats(job, work->profiles[i]));
-    TRY(job_compare_measures(&job->warnings, work->sides[OLD].profile, work->sides[NEW].profile));
-    TRY(job_warn_of_patterns(job));
+    TRY(diff_owners(&sides[OLD].attribution, &sides[NEW].attribution, settings->owners.naming.grain,
+                    diff));
+    TRY(job_warn(job));
+    TRY(job_compare_measures(&job->warnings, sides[OLD].selection->profile,
+                             sides[NEW].selection->profile));
     struct answer answer = job_answer(job);
-    answer_diff(&answer, work->sides, &work->diff);
+    answer_diff(&answer, sides, diff);
     return NULL;
 }
 
 static msprint_error *run(struct job *job)
 {
-    struct comparison work = {0};
-    msprint_error *error = compare(job, &work);
-    free(work.diff.rows);
+    struct ranking sides[SIDES] = {0};
+    struct diff diff = {0};
+    msprint_error *error = compare(job, sides, &diff);
+    free(diff.rows);
     for (size_t side = OLD; side < SIDES; side++)
-        survey_deinit(&work.sides[side]);
-    for (size_t side = OLD; side < SIDES; side++)
-        profile_destroy(work.profiles[side]);
+        ranking_deinit(&sides[side]);
     return error;
 }
 
 const struct command command_diff = {
     .name = "diff",
-    .bit = FOR_DIFF,
+    .groups = {&options_at, &options_owners, &options_selection, &options_answer, &options_output,
+               &options_reading, &options_help},
+    .compares = true,
     .most_files = 2,
     .operands = "OLD NEW",
     .question = "what changed?",

@@ -2,50 +2,44 @@
 
 #include <stdlib.h>
 
-static msprint_error *warn(struct job *job, const msprint_profile *profile,
-                           const struct growth *growth)
+static msprint_error *answer_series(struct job *job, const struct owner_series *series,
+                                    struct growth *growth)
 {
-    TRY(job_take_caveats(job, profile));
-    TRY(job_warn_of_patterns(job));
-    if (growth->has_enough_trees)
-        return NULL;
-    return warnings_add(&job->warnings, profile_name(profile),
-                        "too few trees to tell what grows: it takes 3 at different times, and "
-                        "there are %zu; run Massif with --detailed-freq=1",
-                        profile->tree_count);
-}
-
-static msprint_error *answer_history(struct job *job, const struct history *history)
-{
-    struct growth growth;
-    TRY(growth_find(history, &growth));
-    msprint_error *error = warn(job, history->profile, &growth);
-    if (!error) {
-        struct answer answer = job_answer(job);
-        answer_growth(&answer, history, &growth);
-    }
-    free(growth.rows);
-    return error;
+    const struct selection *selection = series->selection;
+    TRY(growth_find(series, growth));
+    TRY(job_warn(job));
+    if (!growth->has_enough_trees)
+        TRY(warnings_add(&job->warnings, profile_name(selection->profile),
+                         "too few trees to tell what grows: it takes 3 at different times, and "
+                         "there are %zu; run Massif with --detailed-freq=1",
+                         selection->tree_count));
+    struct answer answer = job_answer(job);
+    answer_growth(&answer, series, growth);
+    return NULL;
 }
 
 static msprint_error *run(struct job *job)
 {
-    msprint_profile *profile;
-    TRY(job_load(job->settings, job->settings->files[0], NULL, VIEW_FOR_ANSWERS, &profile));
-    struct owners *owners;
-    struct history history = {0};
-    msprint_error *error = owners_create(profile, &job->settings->owners, &owners);
-    error = error ? error : history_init(&history, profile, owners);
-    error = error ? error : answer_history(job, &history);
-    history_deinit(&history);
-    owners_destroy(owners);
-    profile_destroy(profile);
+    struct selection *selection;
+    TRY(job_load(job, (struct load_request){.path = job->settings->files[0]}, &selection));
+    if (selection->provenance.caveats & CAVEAT_FRAGMENT)
+        return error_in_file(
+            error_create(ERROR_REFUSED, "this fragment has no table of the run, so nothing can be "
+                                        "said of growth; 'msprint top' shows its owners"),
+            profile_name(selection->profile));
+    struct owner_series series;
+    struct growth growth = {0};
+    msprint_error *error = owner_series_init(&series, selection, &job->settings->owners);
+    error = error ? error : answer_series(job, &series, &growth);
+    free(growth.rows);
+    owner_series_deinit(&series);
     return error;
 }
 
 const struct command command_growth = {
     .name = "growth",
-    .bit = FOR_GROWTH,
+    .groups = {&options_owners, &options_selection, &options_answer, &options_output,
+               &options_reading, &options_help},
     .most_files = 1,
     .operands = "FILE",
     .question = "what keeps growing?",

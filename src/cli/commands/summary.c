@@ -17,7 +17,8 @@ static msprint_error *run(struct job *job)
 
 const struct command command_summary = {
     .name = "summary",
-    .bit = FOR_SUMMARY,
+    .groups = {&options_selection, &options_answer, &options_output, &options_reading,
+               &options_help},
     .most_files = SIZE_MAX,
     .operands = "FILE...",
     .question = "how big was each run?",

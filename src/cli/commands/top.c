@@ -1,32 +1,38 @@
 #include "cli/job.h"
 
-static msprint_error *answer_survey(struct job *job, msprint_profile *profile,
-                                    struct survey *survey)
-{
-    const struct settings *settings = job->settings;
-    TRY(survey_init(survey, profile, settings->at[0], &settings->owners, settings->cumulative));
-    TRY(job_take_caveats(job, profile));
-    TRY(job_warn_of_patterns(job));
-    struct answer answer = job_answer(job);
-    answer_top(&answer, survey, (struct top_options){settings->cumulative, settings->stacks});
-    return NULL;
-}
+// clang-format off
+static STATE_GROUP(own_options, struct top_options, NULL,
+    {"cumulative", 0, NULL, "rank every frame by the bytes through it", option_set_flag,
+     offsetof(struct top_options, cumulative), NULL},
+    {"stacks", 0, NULL, "add each row's heaviest call path", option_set_flag,
+     offsetof(struct top_options, stacks), NULL});
+// clang-format on
 
 static msprint_error *run(struct job *job)
 {
-    struct store_settings wanted = {{job->settings->at[0]}, 1};
-    msprint_profile *profile;
-    TRY(job_load(job->settings, job->settings->files[0], &wanted, VIEW_FOR_ANSWERS, &profile));
-    struct survey survey;
-    msprint_error *error = answer_survey(job, profile, &survey);
-    survey_deinit(&survey);
-    profile_destroy(profile);
+    const struct settings *settings = job->settings;
+    const struct top_options *options = settings_of(settings, &own_options);
+    struct store_settings wanted = {{settings->at[0]}, 1};
+    struct selection *selection;
+    TRY(job_load(job, (struct load_request){.path = settings->files[0], .trees = &wanted},
+                 &selection));
+    if (options->cumulative && !options->stacks)
+        TRY(job_warn_of_unused(job, "own", "--cumulative, which ranks every frame"));
+    struct ranking ranking;
+    msprint_error *error =
+        ranking_init(&ranking, selection, settings->at[0], &settings->owners, options->cumulative);
+    if (!error && !(error = job_warn(job))) {
+        struct answer answer = job_answer(job);
+        answer_top(&answer, &ranking, *options);
+    }
+    ranking_deinit(&ranking);
     return error;
 }
 
 const struct command command_top = {
     .name = "top",
-    .bit = FOR_TOP,
+    .groups = {&options_at, &own_options, &options_owners, &options_selection, &options_answer,
+               &options_output, &options_reading, &options_help},
     .most_files = 1,
     .operands = "FILE",
     .question = "who owns the peak?",

@@ -1,23 +1,30 @@
-# Completion for msprint. The options come from --help, which is made from the option table.
+# Completion for msprint. Commands and options come from --help.
+
+function __msprint_commands
+    set -l words (commandline -opc)
+    command $words[1] --help | sed -n '1,/^$/s/^  msprint \([a-z][a-z]*\) .*/\1/p'
+end
 
 function __msprint_options
     set -l words (commandline -opc)
     set -l typed (commandline -ct)
-    set -l command (string match -r '^(?:summary|top|growth|diff|check|export)$' -- $words[2])
-    string match -q -- '-*' $typed; or return
+    set -l command
+    contains -- "$words[2]" (__msprint_commands); and set command $words[2]
     # A long option has its description on the next line.
-    for line in (command $words[1] $command --help | tr '\n' '\r' | sed 's/\r    */ /g' | tr '\r' '\n')
+    set -l help (command $words[1] $command --help | string collect)
+    for line in (string replace -ra -- '\n {4,}' ' ' $help)
         set -l parts (string match -r -- '^  (?:-[a-z], )?(--[a-z-]+)(=?)(\S*) +(.*)' $line)
         or continue
+        set -l values (string split '|' -- $parts[4] | string match -r '^[a-z-]+$')
         if string match -q -- "$parts[2]=*" $typed
-            for value in (string split '|' -- $parts[4] | string match -r '^[a-z]+$')
-                printf '%s=%s\n' $parts[2] $value
-            end
-        else
+            string join \n -- $parts[2]=$values
+        else if test "$words[-1]" = $parts[2]
+            string join \n -- $values
+        else if string match -q -- '-*' $typed
             printf '%s%s\t%s\n' $parts[2] $parts[3] $parts[5]
         end
     end
 end
 
 complete -c msprint -a '(__msprint_options)'
-complete -c msprint -n 'test (count (commandline -opc)) = 1' -a 'summary top growth diff check export'
+complete -c msprint -n 'test (count (commandline -opc)) = 1' -a '(__msprint_commands)'

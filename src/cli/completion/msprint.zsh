@@ -1,7 +1,8 @@
 #compdef msprint
-# The options come from --help, which is made from the option table.
+# Commands and options come from --help.
 
-local -a verbs=(summary top growth diff check export) command specs
+local -a command specs
+local -a verbs=($(${~words[1]} --help 2>/dev/null | sed -n '1,/^$/s/^  msprint \([a-z][a-z]*\) .*/\1/p'))
 local line name value action
 
 if (( CURRENT > 2 && ${verbs[(Ie)$words[2]]} )); then

@@ -4,8 +4,8 @@
 
 #include "analyze/budget.h"
 #include "analyze/growth.h"
+#include "analyze/ranking.h"
 #include "analyze/runs.h"
-#include "analyze/survey.h"
 #include "render/table.h"
 
 enum layout { LAYOUT_TABLE, LAYOUT_JSON, LAYOUT_CSV, LAYOUT_MARKDOWN };
@@ -24,12 +24,12 @@ struct top_options {
     bool cumulative;
     bool stacks;
 };
-void answer_top(const struct answer *answer, const struct survey *survey,
+void answer_top(const struct answer *answer, const struct ranking *ranking,
                 struct top_options options);
 
-void answer_growth(const struct answer *answer, const struct history *history,
+void answer_growth(const struct answer *answer, const struct owner_series *series,
                    const struct growth *growth);
-void answer_diff(const struct answer *answer, const struct survey sides[SIDES],
+void answer_diff(const struct answer *answer, const struct ranking sides[SIDES],
                  const struct diff *diff);
 void answer_check(const struct answer *answer, const struct runs *runs,
                   const struct budget *budget);

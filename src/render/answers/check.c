@@ -24,9 +24,9 @@ static bool next_result(const struct runs *runs, const struct budget *budget, si
     bool has_blame = run->blames && run->blames[metric].is_known;
     *result = (struct result){run,
                               metric,
-                              run->outline.values[metric],
+                              run->summary.values[metric],
                               budget->limits[metric],
-                              !budget_is_broken(budget, &run->outline, metric),
+                              !budget_is_broken(budget, &run->summary, metric),
                               has_blame ? &run->blames[metric] : NULL};
     return true;
 }

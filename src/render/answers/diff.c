@@ -12,7 +12,7 @@ static void add_figures(struct table *table, const uint64_t bytes[SIDES], bool m
     }
 }
 
-static void write_changes(const struct answer *answer, const struct survey sides[SIDES],
+static void write_changes(const struct answer *answer, const struct ranking sides[SIDES],
                           const struct diff *diff, size_t shown)
 {
     static const struct column columns[] = {
@@ -42,7 +42,7 @@ static void write_changes(const struct answer *answer, const struct survey sides
                                           sides[NEW].attribution.unattributed};
     if (change_size(unattributed)) {
         add_figures(&table, unattributed, false);
-        table_string(&table, TONE_FAINT, "(unattributed)");
+        table_string(&table, TONE_FAINT, UNATTRIBUTED);
         table_string(&table, TONE_FAINT, "");
     }
     table_end(&table, answer->out);
@@ -56,23 +56,23 @@ static void write_changes(const struct answer *answer, const struct survey sides
                     number_grouped(unattributed[NEW]).string);
 }
 
-static void write_table(const struct answer *answer, const struct survey sides[SIDES],
+static void write_table(const struct answer *answer, const struct ranking sides[SIDES],
                         const struct diff *diff, size_t shown)
 {
     uint64_t totals[SIDES];
     for (size_t side = OLD; side < SIDES; side++) {
-        totals[side] = snapshot_total(&sides[side].tree->snapshot);
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                        "%s: %s B in %s, snapshot %" PRIu64, side == OLD ? "Old" : "New",
-                        number_grouped(totals[side]).string, profile_name(sides[side].profile),
-                        sides[side].tree->snapshot.number);
+        totals[side] = snapshot_total(&sides[side].tree.snapshot);
+        table_paragraph(
+            &answer->style, TONE_PLAIN, answer->out, "%s: %s B in %s, snapshot %" PRIu64,
+            side == OLD ? "Old" : "New", number_grouped(totals[side]).string,
+            profile_name(sides[side].selection->profile), sides[side].tree.snapshot.number);
     }
     table_paragraph(&answer->style, TONE_STRONG, answer->out, "The total changed by %s B.",
                     answer_change(totals, true).string);
-    answer_caveats(answer, sides[NEW].profile);
-    if (sides[OLD].profile->provenance.measure != sides[NEW].profile->provenance.measure)
+    answer_caveats(answer, &sides[NEW].selection->provenance);
+    if (sides[OLD].selection->provenance.measure != sides[NEW].selection->provenance.measure)
         table_paragraph(&answer->style, TONE_PLAIN, answer->out, "The old bytes are %s.",
-                        measure_meaning(sides[OLD].profile->provenance.measure));
+                        measure_meaning(sides[OLD].selection->provenance.measure));
     writer_byte(answer->out, '\n');
     if (diff->count)
         write_changes(answer, sides, diff, shown);
@@ -80,17 +80,17 @@ static void write_table(const struct answer *answer, const struct survey sides[S
         table_paragraph(&answer->style, TONE_PLAIN, answer->out, "No owner changed.");
 }
 
-static void write_json_side(struct json *json, const char *key, const struct survey *side)
+static void write_json_side(struct json *json, const char *key, const struct ranking *side)
 {
     json_open(json, key, '{');
-    answer_profile_members(json, side->profile);
-    json_number(json, "snapshot", side->tree->snapshot.number);
+    answer_profile_members(json, side->selection);
+    json_number(json, "snapshot", side->tree.snapshot.number);
     json_number(json, "tree_bytes", side->attribution.total);
     json_number(json, "unattributed", side->attribution.unattributed);
     json_close(json, '}');
 }
 
-void answer_diff(const struct answer *answer, const struct survey sides[SIDES],
+void answer_diff(const struct answer *answer, const struct ranking sides[SIDES],
                  const struct diff *diff)
 {
     static const char *const fields[] = {CHANGE_COLUMNS, NULL};
@@ -102,8 +102,8 @@ void answer_diff(const struct answer *answer, const struct survey sides[SIDES],
         json_begin_document(&json);
         write_json_side(&json, "old", &sides[OLD]);
         write_json_side(&json, "new", &sides[NEW]);
-        json_number(&json, "old_total", snapshot_total(&sides[OLD].tree->snapshot));
-        json_number(&json, "new_total", snapshot_total(&sides[NEW].tree->snapshot));
+        json_number(&json, "old_total", snapshot_total(&sides[OLD].tree.snapshot));
+        json_number(&json, "new_total", snapshot_total(&sides[NEW].tree.snapshot));
         answer_change_rows(rows_begin_json(&json, "rows", fields), diff->rows, shown);
         json_end_document(&json, answer->warnings);
     } else {

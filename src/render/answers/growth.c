@@ -1,23 +1,23 @@
 #include "render/answers/parts.h"
 
-static void write_series(struct json *json, const struct history *history, uint32_t owner)
+static void write_series(struct json *json, const struct owner_series *series, uint32_t owner)
 {
     static const char *const fields[] = {"snapshot", "time", "bytes", NULL};
     struct rows rows = rows_begin_json(json, "series", fields);
-    for (size_t tree = 0; tree < history->profile->tree_count; tree++) {
+    for (size_t tree = 0; tree < series->selection->tree_count; tree++) {
         uint64_t bytes;
-        bool is_known = history_bytes(history, owner, tree, &bytes);
+        bool is_known = owner_series_bytes(series, owner, tree, &bytes);
         struct numeral figure = number_plain(bytes);
-        rows_number(&rows, history->profile->trees[tree].snapshot.number);
-        rows_number(&rows, history->profile->trees[tree].snapshot.time);
+        rows_number(&rows, series->selection->detailed[tree].number);
+        rows_number(&rows, series->selection->detailed[tree].time);
         rows_literal(&rows, is_known ? figure.string : NULL);
         rows_end_row(&rows);
     }
     rows_end(&rows);
 }
 
-static void write_rows(struct rows rows, const struct history *history, const struct growth *growth,
-                       size_t shown)
+static void write_rows(struct rows rows, const struct owner_series *series,
+                       const struct growth *growth, size_t shown)
 {
     for (size_t i = 0; i < shown; i++) {
         answer_owner_fields(&rows, &growth->rows[i].owner);
@@ -25,32 +25,32 @@ static void write_rows(struct rows rows, const struct history *history, const st
         rows_number(&rows, growth->from);
         rows_number(&rows, growth->to);
         if (rows.json)
-            write_series(rows.json, history, growth->rows[i].number);
+            write_series(rows.json, series, growth->rows[i].number);
         rows_end_row(&rows);
     }
     rows_end(&rows);
 }
 
 /* Each bar is the owner's bytes in the last tree by the end of that slice of the run. */
-static void add_sparkline(struct table *table, const struct history *history, uint32_t owner)
+static void add_sparkline(struct table *table, const struct owner_series *series, uint32_t owner)
 {
-    const msprint_profile *profile = history->profile;
-    uint64_t span = profile->trees[profile->tree_count - 1].snapshot.time - profile->start_time;
-    uint64_t bars[OUTLINE_SLICES];
+    const struct selection *selection = series->selection;
+    uint64_t span = selection->detailed[selection->tree_count - 1].time - selection->start_time;
+    uint64_t bars[SUMMARY_SLICES];
     size_t tree = 0;
-    for (size_t i = 0; i < OUTLINE_SLICES; i++) {
-        double until = (double)span * (double)(i + 1) / OUTLINE_SLICES;
-        while (tree < profile->tree_count &&
-               (double)(profile->trees[tree].snapshot.time - profile->start_time) <= until)
+    for (size_t i = 0; i < SUMMARY_SLICES; i++) {
+        double until = (double)span * (double)(i + 1) / SUMMARY_SLICES;
+        while (tree < selection->tree_count &&
+               (double)(selection->detailed[tree].time - selection->start_time) <= until)
             tree++;
         bars[i] = 0;
         if (tree)
-            history_bytes(history, owner, tree - 1, &bars[i]);
+            owner_series_bytes(series, owner, tree - 1, &bars[i]);
     }
-    table_sparkline(table, bars, OUTLINE_SLICES);
+    table_sparkline(table, bars, SUMMARY_SLICES);
 }
 
-static void write_growers(const struct answer *answer, const struct history *history,
+static void write_growers(const struct answer *answer, const struct owner_series *series,
                           const struct growth *growth, size_t shown)
 {
     static const struct {
@@ -61,7 +61,7 @@ static void write_growers(const struct answer *answer, const struct history *his
         [TIME_MILLISECONDS] = {"PER SECOND", 1e3},
         [TIME_BYTES] = {"PER MiB OF TIME", 1 << 20},
     };
-    enum time_unit unit = history->profile->header.time_unit;
+    enum time_unit unit = series->selection->profile->header.time_unit;
     const struct column columns[] = {
         {"GROWTH (B)", COLUMN_FIGURE}, {rates[unit].title, COLUMN_FIGURE},
         {"OVER TIME", COLUMN_WORD},    {"OWNER", COLUMN_NAME},
@@ -81,7 +81,7 @@ static void write_growers(const struct answer *answer, const struct history *his
             table_format(&table, TONE_PLAIN, "%s B", number_fixed(rate, 3).string);
         else
             table_string(&table, TONE_PLAIN, number_size(number_round(rate)).string);
-        add_sparkline(&table, history, row->number);
+        add_sparkline(&table, series, row->number);
         answer_owner_cells(&table, TONE_PLAIN, "", &row->owner);
     }
     if (shown < growth->count) {
@@ -94,7 +94,7 @@ static void write_growers(const struct answer *answer, const struct history *his
     table_end(&table, answer->out);
 }
 
-static void write_table(const struct answer *answer, const struct history *history,
+static void write_table(const struct answer *answer, const struct owner_series *series,
                         const struct growth *growth, size_t shown)
 {
     const struct table_style *style = &answer->style;
@@ -105,28 +105,28 @@ static void write_table(const struct answer *answer, const struct history *histo
     table_paragraph(style, TONE_STRONG, answer->out, "%s in the %zu trees from %s to %s %s.",
                     growth->count ? "Steady growth" : "Nothing grows", growth->trees_fitted,
                     number_grouped(growth->from).string, number_grouped(growth->to).string,
-                    answer_time_unit(history->profile));
-    answer_caveats(answer, history->profile);
+                    answer_time_unit(series->selection->profile));
+    answer_caveats(answer, &series->selection->provenance);
     if (!growth->count)
         return;
     writer_byte(answer->out, '\n');
-    write_growers(answer, history, growth, shown);
+    write_growers(answer, series, growth, shown);
     writer_byte(answer->out, '\n');
     table_paragraph(style, TONE_FAINT, answer->out,
                     "Next: 'msprint top --at=last --stacks FILE' shows who calls an owner.");
 }
 
-void answer_growth(const struct answer *answer, const struct history *history,
+void answer_growth(const struct answer *answer, const struct owner_series *series,
                    const struct growth *growth)
 {
     static const char *const fields[] = {OWNER_COLUMNS, "growth", "from", "to", NULL};
     size_t shown = answer_shown(answer, growth->count);
     if (answer->layout == LAYOUT_CSV) {
-        write_rows(rows_begin_csv(answer->out, fields), history, growth, shown);
+        write_rows(rows_begin_csv(answer->out, fields), series, growth, shown);
     } else if (answer->layout == LAYOUT_JSON) {
         struct json json = {.out = answer->out};
         json_begin_document(&json);
-        answer_profile_members(&json, history->profile);
+        answer_profile_members(&json, series->selection);
         json_bool(&json, "enough_trees", growth->has_enough_trees);
         json_open(&json, "window", '{');
         struct numeral from = number_plain(growth->from);
@@ -134,9 +134,9 @@ void answer_growth(const struct answer *answer, const struct history *history,
         json_literal(&json, "from", growth->has_enough_trees ? from.string : "null");
         json_literal(&json, "to", growth->has_enough_trees ? to.string : "null");
         json_close(&json, '}');
-        write_rows(rows_begin_json(&json, "rows", fields), history, growth, shown);
+        write_rows(rows_begin_json(&json, "rows", fields), series, growth, shown);
         json_end_document(&json, answer->warnings);
     } else {
-        write_table(answer, history, growth, shown);
+        write_table(answer, series, growth, shown);
     }
 }

@@ -21,14 +21,6 @@ struct numeral answer_change(const uint64_t bytes[SIDES], bool for_people)
     return numeral;
 }
 
-struct numeral answer_percent(uint64_t part, uint64_t whole)
-{
-    double percent = whole ? 100 * (double)part / (double)whole : 0;
-    struct numeral numeral = number_fixed(percent, 1);
-    memcpy(numeral.string + numeral.length++, "%", 2);
-    return numeral;
-}
-
 const char *answer_time_unit(const msprint_profile *profile)
 {
     static const char *const words[] = {
@@ -36,23 +28,29 @@ const char *answer_time_unit(const msprint_profile *profile)
     return words[profile->header.time_unit];
 }
 
-void answer_caveats(const struct answer *answer, const msprint_profile *profile)
+void answer_caveats(const struct answer *answer, const struct provenance *provenance)
 {
-    if (profile->provenance.measure != MEASURE_HEAP)
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out, "The bytes are %s.",
-                        measure_meaning(profile->provenance.measure));
-    if (profile->is_filtered)
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                        "The rows are filtered; a snapshot's total is still the whole run's.");
+    struct warnings sentences = {0};
+    writer_fail(answer->out, provenance_write_sentences(provenance, &sentences));
+    for (const char *each = NULL; (each = warnings_next(&sentences, each));)
+        table_paragraph(&answer->style, TONE_PLAIN, answer->out, "%s", each);
+    warnings_deinit(&sentences);
 }
 
-void answer_profile_members(struct json *json, const msprint_profile *profile)
+void answer_profile_members(struct json *json, const struct selection *selection)
 {
+    const msprint_profile *profile = selection->profile;
+    unsigned caveats = selection->provenance.caveats;
     json_string(json, "file", profile_name(profile));
     json_text(json, "command", buffer_text(&profile->header.command));
     json_string(json, "time_unit", time_unit_name(profile->header.time_unit));
     json_string(json, "measure", measure_key(profile->provenance.measure));
-    json_bool(json, "filtered", profile->is_filtered);
+    json_bool(json, "filtered", caveats & CAVEAT_FILTERED);
+    json_open(json, "caveats", '[');
+    for (unsigned caveat = 1; caveat < CAVEAT_END; caveat *= 2)
+        if (caveats & caveat)
+            json_string(json, NULL, caveat_key((enum caveat)caveat));
+    json_close(json, ']');
 }
 
 void answer_errors(struct json *json, const struct runs *runs)
@@ -68,7 +66,7 @@ void answer_errors(struct json *json, const struct runs *runs)
     rows_end(&rows);
 }
 
-void answer_owner_fields(struct rows *rows, const struct owner *owner)
+void answer_owner_fields(struct rows *rows, const struct symbol *owner)
 {
     rows_text(rows, owner->name);
     rows_optional_text(rows, owner->file);
@@ -77,15 +75,14 @@ void answer_owner_fields(struct rows *rows, const struct owner *owner)
 }
 
 void answer_owner_cells(struct table *table, enum tone tone, const char *prefix,
-                        const struct owner *owner)
+                        const struct symbol *owner)
 {
     struct buffer text = {0};
     buffer_append_text(&text, text_of(prefix));
     buffer_append_text(&text, owner->name);
     table_text(table, tone, buffer_text(&text));
     buffer_truncate(&text, 0);
-    if (!text_equals(owner->name, owner->file) && !text_equals(owner->name, owner->object))
-        owner_location(owner, &text);
+    symbol_write_location(owner, &text);
     table_text(table, TONE_FAINT, buffer_text(&text));
     table->cells.failed |= text.failed;
     buffer_deinit(&text);

@@ -11,24 +11,22 @@ size_t answer_shown(const struct answer *answer, size_t count);
 
 /* "+1,234" or "-1,234" for a table, or "1234" or "-1234" for a program. */
 struct numeral answer_change(const uint64_t bytes[SIDES], bool for_people);
-/* "12.3%" */
-struct numeral answer_percent(uint64_t part, uint64_t whole);
 /* "instructions", "ms" or "bytes" */
 const char *answer_time_unit(const msprint_profile *profile);
 
 /* For a table: says so if the bytes are not live heap, or not all of it. */
-void answer_caveats(const struct answer *answer, const msprint_profile *profile);
+void answer_caveats(const struct answer *answer, const struct provenance *provenance);
 void answer_run_caveats(const struct answer *answer, const struct run *runs, size_t count);
-/* For JSON: "file", "command", "time_unit", "measure" and "filtered". */
-void answer_profile_members(struct json *json, const msprint_profile *profile);
+/* For JSON: "file", "command", "time_unit", "measure", "filtered" and "caveats". */
+void answer_profile_members(struct json *json, const struct selection *selection);
 /* For JSON: the array "errors". */
 void answer_errors(struct json *json, const struct runs *runs);
 
 #define OWNER_COLUMNS "name", "file", "line", "object"
-void answer_owner_fields(struct rows *rows, const struct owner *owner);
+void answer_owner_fields(struct rows *rows, const struct symbol *owner);
 /* Two cells: the name and the location. */
 void answer_owner_cells(struct table *table, enum tone tone, const char *prefix,
-                        const struct owner *owner);
+                        const struct symbol *owner);
 
 #define CHANGE_COLUMNS OWNER_COLUMNS, "old", "new", "change", "may_be_hidden"
 void answer_change_rows(struct rows rows, const struct change *changes, size_t count);

@@ -9,18 +9,18 @@ static const char *const fields[] = {
 static void write_rows(struct rows rows, const struct run *runs, size_t count)
 {
     for (const struct run *run = runs; run < runs + count; run++) {
-        const struct outline *outline = &run->outline;
-        struct numeral marked = number_plain(outline->marked_number);
+        const struct summary *summary = &run->summary;
+        struct numeral marked = number_plain(summary->marked_number);
         rows_text(&rows, buffer_text(&run->name));
         rows_text(&rows, buffer_text(&run->command));
         rows_text(&rows, text_of(time_unit_name(run->time_unit)));
-        rows_number(&rows, outline->snapshot_count);
-        rows_number(&rows, outline->values[METRIC_TOTAL]);
-        rows_number(&rows, outline->peak_number);
-        rows_literal(&rows, outline->has_mark ? marked.string : NULL);
-        rows_number(&rows, outline->values[METRIC_HEAP]);
-        rows_number(&rows, outline->values[METRIC_STACKS]);
-        rows_number(&rows, outline->values[METRIC_FINAL]);
+        rows_number(&rows, summary->snapshot_count);
+        rows_number(&rows, summary->values[METRIC_TOTAL]);
+        rows_number(&rows, summary->peak_number);
+        rows_literal(&rows, summary->has_mark ? marked.string : NULL);
+        rows_number(&rows, summary->values[METRIC_HEAP]);
+        rows_number(&rows, summary->values[METRIC_STACKS]);
+        rows_number(&rows, summary->values[METRIC_FINAL]);
         rows_text(&rows, text_of(measure_key(run->measure)));
         rows_end_row(&rows);
     }
@@ -37,11 +37,11 @@ static void write_table(const struct answer *answer, const struct runs *runs, si
     };
     struct table table = table_begin(&answer->style, columns);
     for (const struct run *run = runs->list; run < runs->list + shown; run++) {
-        const uint64_t *values = run->outline.values;
+        const uint64_t *values = run->summary.values;
         table_string(&table, TONE_STRONG, number_grouped(values[METRIC_TOTAL]).string);
         for (size_t metric = METRIC_HEAP; metric < METRIC_COUNT; metric++)
             table_string(&table, TONE_PLAIN, number_size(values[metric]).string);
-        table_sparkline(&table, run->outline.slices, OUTLINE_SLICES);
+        table_sparkline(&table, run->summary.slices, SUMMARY_SLICES);
         table_text(&table, TONE_PLAIN, buffer_text(&run->name));
         table_text(&table, TONE_FAINT, buffer_text(&run->command));
     }
@@ -50,7 +50,7 @@ static void write_table(const struct answer *answer, const struct runs *runs, si
         table_paragraph(&answer->style, TONE_FAINT, answer->out,
                         "... and %zu more, none above %s B; -n 0 shows them all",
                         runs->count - shown,
-                        number_grouped(runs->list[shown].outline.values[METRIC_TOTAL]).string);
+                        number_grouped(runs->list[shown].summary.values[METRIC_TOTAL]).string);
     answer_run_caveats(answer, runs->list, shown);
     writer_byte(answer->out, '\n');
     table_paragraph(&answer->style, TONE_FAINT, answer->out,

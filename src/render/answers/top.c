@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
-static void write_json_stack(struct json *json, const struct survey *survey,
+static void write_json_stack(struct json *json, const struct ranking *ranking,
                              const msprint_node *node)
 {
     static const char *const fields[] = {OWNER_COLUMNS, "bytes", NULL};
     struct rows rows = rows_begin_json(json, "stack", fields);
-    for (; node; node = owners_heaviest_caller(survey->owners, node)) {
-        struct owner frame = owners_frame(survey->owners, node);
+    for (; node; node = owners_heaviest_caller(&ranking->owners, node)) {
+        struct symbol frame = owners_frame(&ranking->owners, node);
         answer_owner_fields(&rows, &frame);
         rows_number(&rows, node->bytes);
         rows_end_row(&rows);
@@ -16,29 +16,29 @@ static void write_json_stack(struct json *json, const struct survey *survey,
     rows_end(&rows);
 }
 
-static void write_csv_stack(struct rows *rows, const struct survey *survey,
+static void write_csv_stack(struct rows *rows, const struct ranking *ranking,
                             const msprint_node *node)
 {
     struct buffer path = {0};
-    for (; node; node = owners_heaviest_caller(survey->owners, node)) {
+    for (; node; node = owners_heaviest_caller(&ranking->owners, node)) {
         buffer_append_text(&path, path.length ? TEXT(" <- ") : TEXT(""));
-        buffer_append_text(&path, owners_frame(survey->owners, node).name);
+        buffer_append_text(&path, owners_frame(&ranking->owners, node).name);
     }
     writer_fail(rows->out, buffer_check(&path));
     rows_text(rows, buffer_text(&path));
     buffer_deinit(&path);
 }
 
-static void write_rows(struct rows rows, const struct survey *survey, size_t shown, bool stacks)
+static void write_rows(struct rows rows, const struct ranking *ranking, size_t shown, bool stacks)
 {
     for (size_t i = 0; i < shown; i++) {
-        const struct share *share = &survey->attribution.shares[i];
+        const struct share *share = &ranking->attribution.shares[i];
         answer_owner_fields(&rows, &share->owner);
         rows_number(&rows, share->bytes);
         if (stacks && rows.json)
-            write_json_stack(rows.json, survey, share->site);
+            write_json_stack(rows.json, ranking, share->site);
         else if (stacks)
-            write_csv_stack(&rows, survey, share->site);
+            write_csv_stack(&rows, ranking, share->site);
         rows_end_row(&rows);
     }
     rows_end(&rows);
@@ -47,46 +47,51 @@ static void write_rows(struct rows rows, const struct survey *survey, size_t sho
 static void add_figures(struct table *table, enum tone tone, uint64_t bytes, uint64_t total)
 {
     table_string(table, tone, number_grouped(bytes).string);
-    table_string(table, tone, answer_percent(bytes, total).string);
+    table_string(table, tone, number_percent(bytes, total).string);
 }
 
 /* Runtime frames between the user's own would bury the path. */
-static void add_callers(struct table *table, const struct survey *survey, const msprint_node *site)
+static void add_callers(struct table *table, const struct ranking *ranking,
+                        const msprint_node *site)
 {
-    bool hides_runtime = owners_is_users(survey->owners, site);
-    for (const msprint_node *node = site; (node = owners_heaviest_caller(survey->owners, node));) {
-        if (hides_runtime && !owners_is_users(survey->owners, node))
+    bool hides_runtime = owners_is_users(&ranking->owners, site);
+    for (const msprint_node *node = site;
+         (node = owners_heaviest_caller(&ranking->owners, node));) {
+        if (hides_runtime && !owners_is_users(&ranking->owners, node))
             continue;
-        struct owner frame = owners_frame(survey->owners, node);
+        struct symbol frame = owners_frame(&ranking->owners, node);
         table_string(table, TONE_PLAIN, "");
         table_string(table, TONE_PLAIN, "");
         answer_owner_cells(table, TONE_FAINT, "  from ", &frame);
     }
 }
 
-static void write_headline(const struct answer *answer, const struct survey *survey)
+static void write_headline(const struct answer *answer, const struct ranking *ranking)
 {
-    const struct snapshot *snapshot = &survey->tree->snapshot;
+    const struct snapshot *snapshot = &ranking->tree.snapshot;
     uint64_t total = snapshot_total(snapshot);
-    bool is_peak = total == snapshot_total(profile_peak(survey->profile));
-    const char *note = survey->profile->is_window ? ", the window's peak" : ", the peak";
+    bool is_peak = total == snapshot_total(selection_peak(ranking->selection));
+    const char *note = ranking->selection->provenance.caveats & CAVEAT_WINDOW
+                           ? ", the window's peak"
+                           : ", the peak";
     table_paragraph(&answer->style, TONE_STRONG, answer->out,
                     "Snapshot %" PRIu64 "%s: %s B (%s) at %s %s", snapshot->number,
                     is_peak ? note : "", number_grouped(total).string, number_size(total).string,
-                    number_grouped(snapshot->time).string, answer_time_unit(survey->profile));
+                    number_grouped(snapshot->time).string,
+                    answer_time_unit(ranking->selection->profile));
     if (snapshot->extra || snapshot->stacks)
         table_paragraph(&answer->style, TONE_PLAIN, answer->out,
                         "Shares are of the tree's %s B, without %s B of overhead and stack.",
-                        number_grouped(survey->attribution.total).string,
+                        number_grouped(ranking->attribution.total).string,
                         number_grouped(snapshot->extra + snapshot->stacks).string);
-    answer_caveats(answer, survey->profile);
+    answer_caveats(answer, &ranking->selection->provenance);
     writer_byte(answer->out, '\n');
 }
 
-static void write_table(const struct answer *answer, const struct survey *survey, size_t shown,
+static void write_table(const struct answer *answer, const struct ranking *ranking, size_t shown,
                         struct top_options options)
 {
-    const struct attribution *attribution = &survey->attribution;
+    const struct attribution *attribution = &ranking->attribution;
     const struct column columns[] = {
         {"BYTES", COLUMN_FIGURE},
         {"SHARE", COLUMN_FIGURE},
@@ -94,7 +99,7 @@ static void write_table(const struct answer *answer, const struct survey *survey
         {"LOCATION", COLUMN_PATH},
         {0},
     };
-    write_headline(answer, survey);
+    write_headline(answer, ranking);
     struct table table = table_begin(&answer->style, columns);
     uint64_t rest = attribution->total - attribution->unattributed;
     for (const struct share *share = attribution->shares; share < attribution->shares + shown;
@@ -102,7 +107,7 @@ static void write_table(const struct answer *answer, const struct survey *survey
         add_figures(&table, TONE_PLAIN, share->bytes, attribution->total);
         answer_owner_cells(&table, TONE_PLAIN, "", &share->owner);
         if (options.stacks)
-            add_callers(&table, survey, share->site);
+            add_callers(&table, ranking, share->site);
         rest -= options.cumulative ? 0 : share->bytes;
     }
     if (shown < attribution->count && !options.cumulative) {
@@ -112,7 +117,7 @@ static void write_table(const struct answer *answer, const struct survey *survey
     }
     if (attribution->unattributed) {
         add_figures(&table, TONE_FAINT, attribution->unattributed, attribution->total);
-        table_string(&table, TONE_FAINT, "(unattributed)");
+        table_string(&table, TONE_FAINT, UNATTRIBUTED);
         table_string(&table, TONE_FAINT, "");
     }
     table_end(&table, answer->out);
@@ -121,7 +126,7 @@ static void write_table(const struct answer *answer, const struct survey *survey
                         "... and %zu more; -n 0 shows them all", attribution->count - shown);
     writer_byte(answer->out, '\n');
     if (attribution->unattributed > attribution->total / 10 &&
-        !(survey->profile->provenance.report_threshold > 0))
+        !(ranking->selection->provenance.report_threshold > 0))
         table_paragraph(&answer->style, TONE_PLAIN, answer->out,
                         "Massif lumps small stacks together; its --threshold=0 gives them owners.");
     table_paragraph(&answer->style, TONE_FAINT, answer->out,
@@ -129,25 +134,25 @@ static void write_table(const struct answer *answer, const struct survey *survey
                     options.stacks ? "--by=line splits a row" : "--stacks shows callers");
 }
 
-void answer_top(const struct answer *answer, const struct survey *survey,
+void answer_top(const struct answer *answer, const struct ranking *ranking,
                 struct top_options options)
 {
-    size_t shown = answer_shown(answer, survey->attribution.count);
+    size_t shown = answer_shown(answer, ranking->attribution.count);
     const char *const fields[] = {OWNER_COLUMNS, "bytes", options.stacks ? "stack" : NULL, NULL};
     if (answer->layout == LAYOUT_CSV) {
-        write_rows(rows_begin_csv(answer->out, fields), survey, shown, options.stacks);
+        write_rows(rows_begin_csv(answer->out, fields), ranking, shown, options.stacks);
     } else if (answer->layout == LAYOUT_JSON) {
         struct json json = {.out = answer->out};
         json_begin_document(&json);
-        answer_profile_members(&json, survey->profile);
-        json_number(&json, "snapshot", survey->tree->snapshot.number);
-        json_number(&json, "time", survey->tree->snapshot.time);
-        json_number(&json, "total", snapshot_total(&survey->tree->snapshot));
-        json_number(&json, "tree_bytes", survey->attribution.total);
-        json_number(&json, "unattributed", survey->attribution.unattributed);
-        write_rows(rows_begin_json(&json, "rows", fields), survey, shown, options.stacks);
+        answer_profile_members(&json, ranking->selection);
+        json_number(&json, "snapshot", ranking->tree.snapshot.number);
+        json_number(&json, "time", ranking->tree.snapshot.time);
+        json_number(&json, "total", snapshot_total(&ranking->tree.snapshot));
+        json_number(&json, "tree_bytes", ranking->attribution.total);
+        json_number(&json, "unattributed", ranking->attribution.unattributed);
+        write_rows(rows_begin_json(&json, "rows", fields), ranking, shown, options.stacks);
         json_end_document(&json, answer->warnings);
     } else {
-        write_table(answer, survey, shown, options);
+        write_table(answer, ranking, shown, options);
     }
 }

@@ -1,22 +1,36 @@
-#include "analyze/sites.h"
 #include "model/merge.h"
 #include "render/formats.h"
 
 #include <stdlib.h>
 
-/* By the sites' names, so that stacks that read alike make one line. */
-static msprint_error *merge_stacks(struct merge *merge, const struct sites *sites,
-                                   const msprint_node *root, uint32_t *path)
+struct folding {
+    const struct export_request *request;
+    struct intern titles;
+    struct buffer title;
+    struct merge merge;
+    struct tree merged; /* a node's frame is a title's number */
+    uint32_t paths[LIMIT_DEPTH + 1];
+};
+
+/* By their titles, so that stacks that read alike make one line. */
+static msprint_error *merge_stacks(struct folding *work, const msprint_node *root)
 {
-    path[0] = MERGE_ROOT;
-    merge_charge(merge, MERGE_ROOT, node_own_bytes(root));
+    TRY(merge_init(&work->merge, NULL, 0));
+    merge_charge(&work->merge, PATH_ROOT, node_own_bytes(root));
     for (const msprint_node *node = root + 1; node < root + root->span; node++) {
-        const msprint_node named = {.label = sites->list[sites_number(sites, node)].name_number};
-        path[node->depth] = path[node->depth - 1];
-        TRY(merge_descend(merge, &path[node->depth], &named, 0));
-        merge_charge(merge, path[node->depth], node_own_bytes(node));
+        struct symbol symbol = symbol_of_frame(node_frame(node, &work->request->selection->frames),
+                                               work->request->rules->naming.full_names);
+        msprint_node titled = {0};
+        buffer_truncate(&work->title, 0);
+        symbol_write_title(&symbol, &work->title);
+        TRY(buffer_check(&work->title));
+        TRY(intern_add(&work->titles, buffer_text(&work->title), &titled.frame));
+        uint32_t *path = &work->paths[node->depth];
+        *path = path[-1];
+        TRY(merge_descend(&work->merge, path, &titled));
+        merge_charge(&work->merge, *path, node_own_bytes(node));
     }
-    return NULL;
+    return merge_finish(&work->merge, &work->merged);
 }
 
 static void write_without_semicolons(struct text name, struct writer *out)
@@ -51,9 +65,9 @@ static void write_stacks(const struct intern *names, const msprint_node *root, s
         if (!bytes)
             continue;
         if (node == root)
-            writer_string(out, SITE_UNATTRIBUTED " ");
+            writer_string(out, UNATTRIBUTED " ");
         for (const msprint_node *frame = node; frame != root; frame -= frame->ascent) {
-            write_name(names->strings[frame->label], out);
+            write_name(names->strings[frame->frame], out);
             writer_byte(out, frame->depth > 1 ? ';' : ' ');
         }
         writer_number(out, bytes);
@@ -61,31 +75,28 @@ static void write_stacks(const struct intern *names, const msprint_node *root, s
     }
 }
 
-static msprint_error *fold(struct sites *sites, const msprint_node *root, struct merge *merge,
-                           struct writer *out)
+static msprint_error *write_folded(const struct export_request *request, struct writer *out)
 {
-    uint32_t *path = calloc(LIMIT_DEPTH + 1, sizeof *path);
-    if (!path)
+    struct folding *work = calloc(1, sizeof *work);
+    if (!work)
         return error_no_memory();
-    msprint_error *error = merge_stacks(merge, sites, root, path);
-    free(path);
-    TRY(error);
-    msprint_node *merged;
-    TRY(merge_finish(merge, &sites->texts, &merged));
-    write_stacks(&sites->texts, merged, out);
-    free(merged);
-    return NULL;
-}
-
-msprint_error *export_folded(const struct export_request *request, struct writer *out)
-{
-    struct sites sites;
-    struct merge merge = {0};
-    msprint_error *error =
-        sites_init(&sites, request->profile, request->tree, 1, request->rules->full_names);
-    error = error ? error : merge_init(&merge, request->tree->nodes);
-    error = error ? error : fold(&sites, request->tree->nodes, &merge, out);
-    merge_deinit(&merge);
-    sites_deinit(&sites);
+    work->request = request;
+    msprint_error *error = merge_stacks(work, request->tree->nodes);
+    if (!error)
+        write_stacks(&work->titles, work->merged.nodes, out);
+    tree_deinit(&work->merged);
+    merge_deinit(&work->merge);
+    buffer_deinit(&work->title);
+    intern_deinit(&work->titles);
+    free(work);
     return error;
 }
+
+const struct export_format export_folded = {
+    .name = "folded",
+    .endings = ".folded .collapsed",
+    .purpose = "the tree --at, for flamegraph.pl",
+    .unused = "by own",
+    .content = CONTENT_TREE,
+    .write = write_folded,
+};

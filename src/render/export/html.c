@@ -77,7 +77,7 @@ static void write_bands(struct json *json, const struct chart *chart)
     json_close(json, ']');
 }
 
-static msprint_error *write_points(struct json *json, const struct timeline *timeline,
+static msprint_error *write_points(struct json *json, const struct bands *timeline,
                                    enum time_unit unit)
 {
     struct buffer when = {0};
@@ -104,24 +104,24 @@ static msprint_error *write_points(struct json *json, const struct timeline *tim
     return error;
 }
 
-static void write_series(struct json *json, const struct history *history, uint32_t owner)
+static void write_series(struct json *json, const struct owner_series *series, uint32_t owner)
 {
-    size_t count = history->profile->tree_count;
+    size_t count = series->selection->tree_count;
     size_t stride = count / MOST_SPARKS + 1;
     json_open(json, "series", '[');
     for (size_t tree = (count - 1) % stride; tree < count; tree += stride) {
         uint64_t bytes;
-        if (!history_bytes(history, owner, tree, &bytes))
+        if (!owner_series_bytes(series, owner, tree, &bytes))
             continue;
         json_open(json, NULL, '[');
-        json_number(json, NULL, history->profile->trees[tree].snapshot.time);
+        json_number(json, NULL, series->selection->detailed[tree].time);
         json_number(json, NULL, bytes);
         json_close(json, ']');
     }
     json_close(json, ']');
 }
 
-static void write_growth(struct json *json, const struct history *history,
+static void write_growth(struct json *json, const struct owner_series *series,
                          const struct growth *growth)
 {
     json_open(json, "growth", '{');
@@ -133,7 +133,7 @@ static void write_growth(struct json *json, const struct history *history,
         json_open(json, NULL, '{');
         page_write_owner(json, &growth->rows[i].owner);
         json_number(json, "growth", growth->rows[i].growth);
-        write_series(json, history, growth->rows[i].number);
+        write_series(json, series, growth->rows[i].number);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -141,18 +141,19 @@ static void write_growth(struct json *json, const struct history *history,
 }
 
 static msprint_error *write_data(struct json *json, const struct export_request *request,
-                                 const struct chart *chart)
+                                 struct chart *chart)
 {
-    const msprint_profile *profile = request->profile;
-    const struct timeline *timeline = &chart->timeline;
+    const struct selection *selection = request->selection;
+    const msprint_profile *profile = selection->profile;
+    const struct bands *timeline = &chart->timeline;
     double threshold = request->has_threshold ? request->threshold : DEFAULT_THRESHOLD;
     json_open(json, NULL, '{');
     page_write_text(json, "command", buffer_text(&profile->header.command));
     page_write_text(json, "file", path_base_name(buffer_text(&profile->name)));
     json_string(json, "version", MSPRINT_VERSION);
     json_string(json, "quantity", chart->quantity);
-    json_number(json, "snapshotCount", profile->snapshot_count);
-    json_number(json, "treeCount", profile->tree_count);
+    json_number(json, "snapshotCount", selection->snapshot_count);
+    json_number(json, "treeCount", selection->tree_count);
     json_literal(json, "threshold", number_fixed(threshold, 3).string);
     json_number(json, "peak", (uint64_t)(timeline->peak - timeline->points));
     json_number(json, "chosen", (uint64_t)(timeline->chosen - timeline->points));
@@ -160,11 +161,12 @@ static msprint_error *write_data(struct json *json, const struct export_request 
     write_axis(json, "bytesAxis", &chart->bytes);
     write_bands(json, chart);
     TRY(write_points(json, timeline, profile->header.time_unit));
-    write_growth(json, request->history, &timeline->growth);
+    write_growth(json, &chart->series, &timeline->growth);
     write_sentences(json, "notes", &chart->notes);
+    TRY(export_complete_warnings(request));
     write_sentences(json, "warnings", request->warnings);
     struct warnings thinning = {0};
-    msprint_error *error = page_write_trees(json, request, timeline, &thinning);
+    msprint_error *error = page_write_trees(json, chart, &thinning);
     write_sentences(json, "thinning", &thinning);
     warnings_deinit(&thinning);
     json_close(json, '}');
@@ -205,7 +207,7 @@ static void write_page(struct text data, struct writer *out)
     writer_text(out, text_from(EMBEDDED(page), head_end));
 }
 
-msprint_error *export_html(const struct export_request *request, struct writer *out)
+static msprint_error *write_html(const struct export_request *request, struct writer *out)
 {
     struct buffer data = {0};
     msprint_error *error = compose_data(request, &data);
@@ -214,3 +216,12 @@ msprint_error *export_html(const struct export_request *request, struct writer *
     buffer_deinit(&data);
     return error;
 }
+
+const struct export_format export_html = {
+    .name = "html",
+    .endings = ".html .htm",
+    .purpose = "one page: timeline, flame graph, owners, tree",
+    .unused = "",
+    .content = CONTENT_PICTURE,
+    .write = write_html,
+};

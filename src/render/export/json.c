@@ -20,7 +20,7 @@ static void write_members(struct json *json, uint64_t bytes, const struct frame 
     json_number(json, "bytes", bytes);
     json_text(json, "name", frame->function.length ? frame->function : TEXT("???"));
     /* A string, since a double cannot hold every address. */
-    struct numeral address = export_address(frame->address);
+    struct numeral address = number_address(frame->address);
     write_optional_text(json, "address", text_of(frame->has_address ? address.string : ""));
     write_optional_text(json, "file", frame->file);
     if (frame->line)
@@ -40,16 +40,13 @@ static void close_nodes(struct json *json, size_t *open, size_t depth)
     }
 }
 
-static void write_tree(struct json *json, const msprint_profile *profile,
-                       const struct catalog *catalog, const msprint_node *root)
+static void write_tree(struct json *json, const struct frames *frames, const msprint_node *root)
 {
-    const struct frame root_frame = frame_parse(profile_label(profile, root));
     size_t open = 0;
     for (const msprint_node *node = root; node < root + root->span; node++) {
         close_nodes(json, &open, node->depth);
         json_open(json, node == root ? "tree" : NULL, '{');
-        write_members(json, node->bytes,
-                      node == root ? &root_frame : &catalog->entries[node->label].frame);
+        write_members(json, node->bytes, node_frame(node, frames));
         if (node->depth > NESTED_DEPTH) {
             json_number(json, "depth", node->depth);
             json_close(json, '}');
@@ -65,10 +62,11 @@ static void write_tree(struct json *json, const msprint_profile *profile,
     close_nodes(json, &open, 0);
 }
 
-static void write_snapshot(struct json *json, const msprint_profile *profile,
-                           const struct catalog *catalog, const struct snapshot *snapshot)
+static msprint_error *write_snapshot(struct json *json, struct selection *selection,
+                                     const struct snapshot *snapshot, struct tree *tree)
 {
-    const struct tree *tree = profile_tree(profile, snapshot);
+    if (snapshot->kind != SNAPSHOT_PLAIN)
+        TRY(selection_read(selection, snapshot, tree));
     json_open(json, NULL, '{');
     json_number(json, "number", snapshot->number);
     json_number(json, "time", snapshot->time);
@@ -79,11 +77,12 @@ static void write_snapshot(struct json *json, const msprint_profile *profile,
     json_text(json, "kind", snapshot_kind_name((enum snapshot_kind)snapshot->kind));
     if (snapshot->is_tally)
         json_bool(json, "tally", true);
-    if (tree)
-        write_tree(json, profile, catalog, tree->nodes);
+    if (snapshot->kind != SNAPSHOT_PLAIN)
+        write_tree(json, &selection->frames, tree->nodes);
     else
         json_literal(json, "tree", "null");
     json_close(json, '}');
+    return NULL;
 }
 
 static void write_description(struct json *json, struct text lines)
@@ -97,21 +96,31 @@ static void write_description(struct json *json, struct text lines)
     json_close(json, ']');
 }
 
-msprint_error *export_json(const struct export_request *request, struct writer *out)
+static msprint_error *write_json(const struct export_request *request, struct writer *out)
 {
-    const msprint_profile *profile = request->profile;
-    struct catalog catalog;
-    TRY(catalog_init(&catalog, profile));
+    struct selection *selection = request->selection;
     struct json json = {.out = out};
     json_begin_document(&json);
-    answer_profile_members(&json, profile);
-    write_description(&json, buffer_text(&profile->header.description));
-    json_number(&json, "peak_snapshot", profile_peak(profile)->number);
+    answer_profile_members(&json, selection);
+    write_description(&json, buffer_text(&selection->profile->header.description));
+    json_number(&json, "peak_snapshot", selection_peak(selection)->number);
     json_open(&json, "snapshots", '[');
-    for (size_t i = 0; i < profile->snapshot_count; i++)
-        write_snapshot(&json, profile, &catalog, &profile->snapshots[i]);
+    struct tree tree = {0};
+    msprint_error *error = NULL;
+    for (size_t i = 0; !error && i < selection->snapshot_count; i++)
+        error = write_snapshot(&json, selection, &selection->snapshots[i], &tree);
+    tree_deinit(&tree);
+    TRY(error ? error : export_complete_warnings(request));
     json_close(&json, ']');
     json_end_document(&json, request->warnings);
-    catalog_deinit(&catalog);
     return NULL;
 }
+
+const struct export_format export_json = {
+    .name = "json",
+    .endings = ".json",
+    .purpose = "every snapshot and tree",
+    .unused = "at by own full-names",
+    .content = CONTENT_PROFILE,
+    .write = write_json,
+};

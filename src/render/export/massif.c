@@ -7,7 +7,7 @@ static void write_field(const char *key, uint64_t value, struct writer *out)
     writer_byte(out, '\n');
 }
 
-static void write_tree(const msprint_profile *profile, const struct tree *tree, struct writer *out)
+static void write_tree(const struct frames *frames, const struct tree *tree, struct writer *out)
 {
     uint64_t total = snapshot_total(&tree->snapshot);
     for (const msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
@@ -16,40 +16,59 @@ static void write_tree(const msprint_profile *profile, const struct tree *tree, 
         writer_number(out, node_child_count(node));
         writer_text(out, TEXT(": "));
         /* Only a report's lump can exceed the total, and no reader accepts that of a node. */
-        writer_number(out, node->bytes < total ? node->bytes : total);
-        writer_text(out, profile_label(profile, node));
+        writer_number(out, number_min(node->bytes, total));
+        writer_text(out, node_frame(node, frames)->label);
         writer_byte(out, '\n');
     }
 }
 
-static void write_snapshot(const msprint_profile *profile, const struct snapshot *snapshot,
-                           struct writer *out)
+static void write_snapshot(const struct snapshot *snapshot, struct writer *out)
 {
-    const struct tree *tree = profile_tree(profile, snapshot);
     write_field("#-----------\nsnapshot=", snapshot->number, out);
     write_field("#-----------\ntime=", snapshot->time, out);
     write_field("mem_heap_B=", snapshot->heap, out);
     write_field("mem_heap_extra_B=", snapshot->extra, out);
     write_field("mem_stacks_B=", snapshot->stacks, out);
     writer_string(out, "heap_tree=");
-    writer_text(out,
-                snapshot_kind_name(tree ? (enum snapshot_kind)snapshot->kind : SNAPSHOT_PLAIN));
+    writer_text(out, snapshot_kind_name((enum snapshot_kind)snapshot->kind));
     writer_byte(out, '\n');
-    if (tree)
-        write_tree(profile, tree, out);
 }
 
-msprint_error *export_massif(const struct export_request *request, struct writer *out)
+static msprint_error *write_massif(const struct export_request *request, struct writer *out)
 {
-    const msprint_profile *profile = request->profile;
+    struct selection *selection = request->selection;
+    const msprint_profile *profile = selection->profile;
     writer_text(out, buffer_text(&profile->header.description));
     writer_string(out, "cmd: ");
     writer_text(out, buffer_text(&profile->header.command));
     writer_format(out, "\ntime_unit: %s\n", time_unit_name(profile->header.time_unit));
-    /* A comment, so that the export's report is the filtered report. */
-    if (profile->is_filtered)
-        writer_string(out, "# msprint: " EXPORT_FILTER_NOTE "\n");
-    for (size_t i = 0; i < profile->snapshot_count; i++)
-        write_snapshot(profile, &profile->snapshots[i], out);
-    return NULL;
+    /* Comments, so that ms_print's report of the export is ours of the selection. */
+    struct buffer comments = {0};
+    msprint_error *error = provenance_write_comments(&selection->provenance, &comments);
+    writer_text(out, buffer_text(&comments));
+    buffer_deinit(&comments);
+    struct tree tree = {0};
+    for (size_t i = 0; !error && i < selection->snapshot_count; i++) {
+        const struct snapshot *snapshot = &selection->snapshots[i];
+        write_snapshot(snapshot, out);
+        if (snapshot->kind != SNAPSHOT_PLAIN &&
+            !(error = selection_read(selection, snapshot, &tree)))
+            write_tree(&selection->frames, &tree, out);
+    }
+    tree_deinit(&tree);
+    if (error || !selection_has_window(&selection->options) || !selection->snapshots->number ||
+        !snapshots_marked(selection->snapshots, selection->snapshot_count))
+        return error;
+    return warnings_add(request->warnings, "",
+                        "snapshots keep their numbers, so ms_print's report of this window will "
+                        "misplace its peak mark");
 }
+
+const struct export_format export_massif = {
+    .name = "massif",
+    .endings = ".massif .ms .out",
+    .purpose = "massif.out again, after any filters",
+    .unused = "at by own full-names",
+    .content = CONTENT_PROFILE,
+    .write = write_massif,
+};

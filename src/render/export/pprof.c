@@ -1,5 +1,4 @@
-/* pprof's profile.proto, before compression. A site's ids are its number + 1. */
-#include "analyze/sites.h"
+/* pprof's profile.proto, before compression. An id is a symbol's number + 1. */
 #include "render/formats.h"
 
 #include <inttypes.h>
@@ -41,6 +40,7 @@ struct path {
 struct encoder {
     struct writer *out;
     uint64_t string_count;
+    struct buffer scratch;
 };
 
 static size_t encode_varint(char *bytes, uint64_t value)
@@ -110,24 +110,26 @@ static void write_head(struct encoder *encoder, struct text comments)
 }
 
 /* It has no system name: pprof would simplify that, and so merge a template's instances. */
-static void write_function(struct encoder *encoder, const struct site *site, uint64_t id)
+static void write_function(struct encoder *encoder, const struct symbol *symbol, uint64_t id)
 {
     struct message function = {0};
     add_number(&function, FUNCTION_ID, id);
-    add_number(&function, FUNCTION_NAME, write_string(encoder, site->name));
-    add_number(&function, FUNCTION_FILE, write_string(encoder, site->place));
+    buffer_truncate(&encoder->scratch, 0);
+    symbol_write_title(symbol, &encoder->scratch);
+    add_number(&function, FUNCTION_NAME, write_string(encoder, buffer_text(&encoder->scratch)));
+    buffer_truncate(&encoder->scratch, 0);
+    buffer_append_printable(&encoder->scratch, symbol->file.length ? symbol->file : symbol->object);
+    add_number(&function, FUNCTION_FILE, write_string(encoder, buffer_text(&encoder->scratch)));
     write_message(encoder, PROFILE_FUNCTION, &function);
 }
 
-static void write_site(struct encoder *encoder, const struct site *site, size_t number)
+static void write_location(struct encoder *encoder, uint64_t id, uint64_t function, uint64_t number)
 {
-    if (site->function == number)
-        write_function(encoder, site, number + 1);
     struct message line = {0};
-    add_number(&line, LINE_FUNCTION, site->function + 1);
-    add_number(&line, LINE_NUMBER, site->line);
+    add_number(&line, LINE_FUNCTION, function);
+    add_number(&line, LINE_NUMBER, number);
     struct message location = {0};
-    add_number(&location, LOCATION_ID, number + 1);
+    add_number(&location, LOCATION_ID, id);
     add_number(&location, LOCATION_MAPPING, ONLY_MAPPING);
     add_key(&location, LOCATION_LINE, WIRE_BYTES, line.length);
     memcpy(location.bytes + location.length, line.bytes, line.length);
@@ -145,21 +147,25 @@ static void write_sample(struct encoder *encoder, struct text ids, uint64_t byte
     writer_text(encoder->out, ids);
 }
 
-static void write_tree(struct encoder *encoder, const struct sites *sites, const msprint_node *root,
-                       struct path *path)
+static void write_tree(struct encoder *encoder, const struct symbols *functions,
+                       const struct symbols *lines, const msprint_node *root, struct path *path)
 {
-    for (size_t i = 0; i < sites->count; i++)
-        write_site(encoder, &sites->list[i], i);
+    for (size_t i = 0; i < functions->count; i++)
+        write_function(encoder, &functions->list[i], i + 1);
     if (node_own_bytes(root)) {
-        const struct site nowhere = {
-            .name = TEXT(SITE_UNATTRIBUTED), .place = TEXT(""), .function = (uint32_t)sites->count};
-        write_site(encoder, &nowhere, sites->count);
-        size_t length = encode_varint(path->ids, sites->count + 1);
+        write_function(encoder, &SYMBOL_NAMED(UNATTRIBUTED), functions->count + 1);
+        write_location(encoder, lines->count + 1, functions->count + 1, 0);
+        size_t length = encode_varint(path->ids, lines->count + 1);
         write_sample(encoder, (struct text){path->ids, length}, node_own_bytes(root));
     }
+    uint32_t locations = 0;
     for (const msprint_node *node = root + 1; node < root + root->span; node++) {
+        uint32_t line = symbols_number(lines, node);
+        if (line == locations)
+            write_location(encoder, ++locations, symbols_number(functions, node) + 1,
+                           lines->list[line].line);
         size_t end = path->ends[node->depth - 1];
-        end += encode_varint(path->ids + end, sites_number(sites, node) + 1);
+        end += encode_varint(path->ids + end, line + 1);
         path->ends[node->depth] = end;
         uint64_t bytes = node_own_bytes(node);
         if (bytes)
@@ -170,38 +176,55 @@ static void write_tree(struct encoder *encoder, const struct sites *sites, const
 /* One a line. */
 static msprint_error *compose_comments(const struct export_request *request, struct buffer *out)
 {
-    const msprint_profile *profile = request->profile;
+    const struct header *header = &request->selection->profile->header;
     const struct snapshot *snapshot = &request->tree->snapshot;
-    buffer_append_printable(out, buffer_text(&profile->header.command));
-    buffer_format(out, "\nsnapshot %" PRIu64 " at time %" PRIu64 " (%s); the bytes are %s\n",
-                  snapshot->number, snapshot->time, time_unit_name(profile->header.time_unit),
-                  measure_meaning(profile->provenance.measure));
-    if (profile->is_filtered)
-        buffer_append_text(out, TEXT("the stacks are filtered\n"));
-    return buffer_check(out);
+    buffer_append_printable(out, buffer_text(&header->command));
+    buffer_format(out, "\nsnapshot %" PRIu64 " at time %" PRIu64 " (%s)\n", snapshot->number,
+                  snapshot->time, time_unit_name(header->time_unit));
+    struct warnings clauses = {0};
+    msprint_error *error = provenance_describe(&request->selection->provenance, "", &clauses);
+    for (const char *each = NULL; (each = warnings_next(&clauses, each));)
+        buffer_format(out, "%s\n", each);
+    warnings_deinit(&clauses);
+    return error_first(error, buffer_check(out));
 }
 
-msprint_error *export_pprof(const struct export_request *request, struct writer *out)
+static msprint_error *write_pprof(const struct export_request *request, struct writer *out)
 {
-    if (request->tree->nodes->bytes > INT64_MAX)
-        return error_in_file(error_create(ERROR_REFUSED, "the tree has more bytes than pprof's "
-                                                         "limit of 2^63 - 1"),
-                             profile_name(request->profile));
-    struct path *path = calloc(1, sizeof *path);
-    if (!path)
-        return error_no_memory();
-    struct sites sites;
+    const msprint_node *root = request->tree->nodes;
+    if (root->bytes > INT64_MAX)
+        return error_in_file(
+            error_create(ERROR_REFUSED, "the tree has more bytes than pprof's limit of 2^63 - 1"),
+            profile_name(request->selection->profile));
+    bool full_names = request->rules->naming.full_names;
+    struct symbols functions = {.frames = &request->selection->frames,
+                                .naming = {BY_FUNCTION, full_names}};
+    struct symbols lines = {.frames = functions.frames, .naming = {BY_LINE, full_names}};
     struct buffer comments = {0};
-    msprint_error *error =
-        sites_init(&sites, request->profile, request->tree, 1, request->rules->full_names);
+    struct encoder encoder = {.out = out};
+    struct path *path = calloc(1, sizeof *path);
+    msprint_error *error = path ? symbols_cover(&functions, root) : error_no_memory();
+    error = error ? error : symbols_cover(&lines, root);
     error = error ? error : compose_comments(request, &comments);
     if (!error) {
-        struct encoder encoder = {.out = out};
         write_head(&encoder, buffer_text(&comments));
-        write_tree(&encoder, &sites, request->tree->nodes, path);
+        write_tree(&encoder, &functions, &lines, root, path);
+        error = buffer_check(&encoder.scratch);
     }
+    buffer_deinit(&encoder.scratch);
     buffer_deinit(&comments);
-    sites_deinit(&sites);
+    symbols_deinit(&functions);
+    symbols_deinit(&lines);
     free(path);
     return error;
 }
+
+const struct export_format export_pprof = {
+    .name = "pprof",
+    .endings = ".pprof .pb",
+    .purpose = "the tree --at, for go tool pprof",
+    .unused = "by own",
+    .content = CONTENT_TREE,
+    .is_gzipped = true,
+    .write = write_pprof,
+};

@@ -1,5 +1,5 @@
 /* It uses attributes and no style sheet, so that every viewer and converter draws it alike. */
-#include "render/answers/parts.h"
+#include "base/width.h"
 #include "render/page/chart.h"
 #include "render/xml.h"
 
@@ -29,6 +29,8 @@ enum {
 #define INK "#1f2328"
 #define FAINT_INK "#59636e"
 #define RULE "#d8dde3"
+#define MONOSPACE_ADVANCE 7.23 /* pixels, at the size of the legend */
+#define DIGIT_WIDTH 7.0
 #define DEFAULT_THRESHOLD 0.2
 
 /* The body is drawn from the top down, and only then is the picture's height known. */
@@ -70,7 +72,7 @@ static struct text add_paragraph(struct drawing *drawing, int x, const char *att
 {
     struct text line;
     do {
-        line = xml_take_line(&text, columns);
+        line = width_take_line(&text, columns);
         drawing->y += LINE_HEIGHT;
         buffer_format(&drawing->body, "<text x=\"%d\" y=\"%d\" %s>", x, drawing->y, attributes);
         xml_append_text(&drawing->body, line);
@@ -81,7 +83,7 @@ static struct text add_paragraph(struct drawing *drawing, int x, const char *att
 
 static void add_heading(struct drawing *drawing)
 {
-    const msprint_profile *profile = drawing->request->profile;
+    const msprint_profile *profile = drawing->request->selection->profile;
     const struct snapshot *peak = drawing->chart->timeline.peak->snapshot;
     drawing->y = MARGIN - 4;
     add_paragraph(drawing, MARGIN, "font-size=\"15\" font-weight=\"bold\" " MONOSPACE,
@@ -121,14 +123,14 @@ static void add_axes(struct drawing *drawing)
     for (size_t i = 0; i < chart->time.tick_count; i++) {
         const struct tick *tick = &chart->time.ticks[i];
         double x = x_of(tick->position);
-        bool would_overflow = x + tick->label.length * 3.5 > WIDTH;
+        bool would_overflow = x + tick->label.length * DIGIT_WIDTH / 2 > WIDTH;
         add_line(drawing, x, drawing->y, 'v', 5, FAINT_INK);
         add_text(drawing, x, drawing->y + 19,
                  would_overflow ? "text-anchor=\"end\"" : "text-anchor=\"middle\"",
                  text_of(tick->label.string));
     }
     struct buffer *title = fresh_scratch(drawing);
-    if (timeline_has_duration(&chart->timeline))
+    if (bands_have_duration(&chart->timeline))
         buffer_format(title, "Time (%s)", chart->time.unit);
     else
         buffer_format(title, "%s",
@@ -155,7 +157,7 @@ static void add_corner(struct drawing *drawing, const struct point *point, size_
 
 static void add_area(struct drawing *drawing, size_t band)
 {
-    const struct timeline *timeline = &drawing->chart->timeline;
+    const struct bands *timeline = &drawing->chart->timeline;
     buffer_format(&drawing->body, "<path fill=\"%s\" d=\"M", drawing->chart->bands[band].color);
     for (size_t i = 0; i < timeline->point_count; i++)
         add_corner(drawing, &timeline->points[i], band + 1);
@@ -179,8 +181,8 @@ static void add_column(struct drawing *drawing, const struct point *point, doubl
 
 static void add_bands(struct drawing *drawing)
 {
-    const struct timeline *timeline = &drawing->chart->timeline;
-    if (!timeline_has_duration(timeline)) {
+    const struct bands *timeline = &drawing->chart->timeline;
+    if (!bands_have_duration(timeline)) {
         for (size_t i = 0; i < timeline->point_count; i++)
             add_column(drawing, &timeline->points[i],
                        PLOT_WIDTH * 0.8 / (double)(timeline->point_count + 2));
@@ -195,13 +197,13 @@ static void add_bands(struct drawing *drawing)
         add_corner(drawing, &timeline->points[i], BAND_COUNT);
     buffer_format(&drawing->body, "\"/>\n");
     /* A lone tree has no neighbour to span an area with. */
-    if (drawing->request->profile->tree_count == 1)
+    if (drawing->request->selection->tree_count == 1)
         add_column(drawing, timeline->chosen, 12);
 }
 
 static void add_marks(struct drawing *drawing)
 {
-    const struct timeline *timeline = &drawing->chart->timeline;
+    const struct bands *timeline = &drawing->chart->timeline;
     uint64_t peak = snapshot_total(timeline->peak->snapshot);
     double x = x_of(timeline->peak->position);
     if (timeline->chosen != timeline->peak)
@@ -237,25 +239,23 @@ static void add_location(struct drawing *drawing, const struct chart_band *band,
                          struct text last_line)
 {
     struct buffer *location = fresh_scratch(drawing);
-    owner_location(&band->owner, location);
-    if (text_equals(buffer_text(location), band->owner.name))
-        buffer_truncate(location, 0);
+    symbol_write_location(&band->owner, location);
     if (band->grows)
         buffer_format(location, "%s(grows)", location->length ? " " : "");
     if (!location->length)
         return;
-    size_t indent = xml_columns(last_line) + 2;
-    if (indent + xml_columns(buffer_text(location)) <= NAME_COLUMNS)
+    size_t indent = width_of(last_line) + 2;
+    if (indent + width_of(buffer_text(location)) <= NAME_COLUMNS)
         drawing->y -= LINE_HEIGHT;
     else
         indent = 0;
-    add_paragraph(drawing, NAME_LEFT + (int)(indent * 723 / 100),
+    add_paragraph(drawing, NAME_LEFT + (int)((double)indent * MONOSPACE_ADVANCE),
                   "fill=\"" FAINT_INK "\" " MONOSPACE, buffer_text(location), NAME_COLUMNS, 2);
 }
 
 static void add_legend_row(struct drawing *drawing, size_t number)
 {
-    const struct timeline *timeline = &drawing->chart->timeline;
+    const struct bands *timeline = &drawing->chart->timeline;
     const struct chart_band *band = &drawing->chart->bands[number];
     uint64_t bytes = timeline->chosen->bytes[number];
     drawing->y += 4;
@@ -266,7 +266,7 @@ static void add_legend_row(struct drawing *drawing, size_t number)
                   MARGIN, drawing->y + LINE_HEIGHT - 10, band->color);
     if (bytes)
         add_figure(drawing, SHARE_RIGHT,
-                   answer_percent(bytes, snapshot_total(timeline->chosen->snapshot)).string);
+                   number_percent(bytes, snapshot_total(timeline->chosen->snapshot)).string);
     add_figure(drawing, SIZE_RIGHT, bytes ? number_size(bytes).string : "-");
     add_figure(drawing, RIGHT, number_size(timeline->most[number]).string);
     struct text last_line =
@@ -279,7 +279,7 @@ static void add_legend_row(struct drawing *drawing, size_t number)
 /* In the order of the stack, so that a band can be found without its colour. */
 static void add_legend(struct drawing *drawing)
 {
-    const struct timeline *timeline = &drawing->chart->timeline;
+    const struct bands *timeline = &drawing->chart->timeline;
     if (!snapshot_total(timeline->peak->snapshot))
         return;
     const char *heading = "text-anchor=\"end\" fill=\"" FAINT_INK "\"";
@@ -307,16 +307,16 @@ static void add_note(struct drawing *drawing, const char *note)
 
 static void add_notes(struct drawing *drawing)
 {
-    const msprint_profile *profile = drawing->request->profile;
+    const struct selection *selection = drawing->request->selection;
     drawing->y += 8;
     for (const char *each = NULL; (each = warnings_next(&drawing->chart->notes, each));)
         add_note(drawing, each);
-    if (profile->tree_count < 2 || profile->tree_count == profile->snapshot_count)
+    if (selection->tree_count < 2 || selection->tree_count == selection->snapshot_count)
         return;
     struct buffer *note = fresh_scratch(drawing);
     buffer_format(note, "Owners are measured in %s of %s snapshots, and estimated between those.",
-                  number_grouped(profile->tree_count).string,
-                  number_grouped(profile->snapshot_count).string);
+                  number_grouped(selection->tree_count).string,
+                  number_grouped(selection->snapshot_count).string);
     add_note(drawing, buffer_string(note));
 }
 
@@ -347,7 +347,7 @@ static msprint_error *draw(struct drawing *drawing, struct writer *out)
     return NULL;
 }
 
-msprint_error *export_svg(const struct export_request *request, struct writer *out)
+static msprint_error *write_svg(const struct export_request *request, struct writer *out)
 {
     struct chart chart;
     struct drawing drawing = {.request = request, .chart = &chart};
@@ -359,3 +359,12 @@ msprint_error *export_svg(const struct export_request *request, struct writer *o
     chart_deinit(&chart);
     return error;
 }
+
+const struct export_format export_svg = {
+    .name = "svg",
+    .endings = ".svg",
+    .purpose = "the timeline, stacked by owner",
+    .unused = "",
+    .content = CONTENT_PICTURE,
+    .write = write_svg,
+};

@@ -17,38 +17,38 @@ static const char *const quantities[] = {
 
 static struct chart_band plain_band(const char *name, const char *color)
 {
-    return (struct chart_band){{text_of(name), TEXT(""), TEXT(""), 0}, color, false};
+    return (struct chart_band){SYMBOL_NAMED(name), color, false};
 }
 
-static void name_bands(struct chart *chart, const struct history *history)
+static void name_bands(struct chart *chart, const struct owner_series *series)
 {
-    const struct timeline *timeline = &chart->timeline;
+    const struct bands *timeline = &chart->timeline;
     struct chart_band *bands = chart->bands;
     for (size_t band = 0; band < BAND_OTHER; band++) {
         bands[band] = plain_band("", owner_colors[band]);
         if (band < timeline->owner_count)
-            bands[band].owner = history->owners[timeline->owners[band]];
+            bands[band].owner = series->symbols[timeline->owners[band]];
     }
     for (size_t i = 0; i < timeline->growth.count; i++)
-        bands[timeline_band_of(timeline, timeline->growth.rows[i].number)].grows = true;
-    const char *whole = history->profile->provenance.measure == MEASURE_HEAP ? "heap" : "memory";
+        bands[bands_of_owner(timeline, timeline->growth.rows[i].number)].grows = true;
+    const char *whole = series->selection->provenance.measure == MEASURE_HEAP ? "heap" : "memory";
     bands[BAND_OTHER] = plain_band("other owners, and unattributed", "#858585");
     bands[BAND_FILTERED] = plain_band("filtered out", "#e2e2e2");
-    bands[BAND_UNKNOWN] = history->profile->tree_count
+    bands[BAND_UNKNOWN] = series->selection->tree_count
                               ? plain_band("not covered by a tree", "#c3ccd6")
                               : plain_band(whole, owner_colors[0]);
     bands[BAND_EXTRA] = plain_band("allocator overhead", "#4d4d4d");
     bands[BAND_STACKS] = plain_band("stacks", "#5e3c99");
 }
 
-static msprint_error *note_trees(struct chart *chart, const msprint_profile *profile)
+static msprint_error *note_trees(struct chart *chart, const struct selection *selection)
 {
-    const struct timeline *timeline = &chart->timeline;
+    const struct bands *timeline = &chart->timeline;
     if (!snapshot_total(timeline->peak->snapshot))
         return warnings_add(&chart->notes, "",
                             "Every snapshot is empty. Massif sees no allocation in a program that "
                             "is linked statically.");
-    if (!profile->tree_count)
+    if (!selection->tree_count)
         return warnings_add(&chart->notes, "",
                             "No snapshot has a tree, so the bytes have no owners. Run Massif with "
                             "--detailed-freq=1.");
@@ -60,24 +60,15 @@ static msprint_error *note_trees(struct chart *chart, const msprint_profile *pro
                         number_size(snapshot_total(timeline->chosen->snapshot)).string);
 }
 
-static msprint_error *add_notes(struct chart *chart, const msprint_profile *profile)
+static msprint_error *add_notes(struct chart *chart, const struct selection *selection)
 {
     struct warnings *notes = &chart->notes;
-    if (profile->provenance.measure != MEASURE_HEAP)
-        TRY(warnings_add(notes, "", "The bytes are %s.",
-                         measure_meaning(profile->provenance.measure)));
-    if (profile->is_filtered)
-        TRY(warnings_add(notes, "", "Note that " EXPORT_FILTER_NOTE "."));
-    if (profile->is_window)
-        TRY(warnings_add(notes, "",
-                         "Only a window of the run is shown; the peak is the window's."));
-    if (profile->may_be_cut)
-        TRY(warnings_add(notes, "", "The file may be cut short."));
-    TRY(note_trees(chart, profile));
-    if (chart->timeline.point_count < profile->snapshot_count)
+    TRY(provenance_write_sentences(&selection->provenance, notes));
+    TRY(note_trees(chart, selection));
+    if (chart->timeline.point_count < selection->snapshot_count)
         TRY(warnings_add(notes, "",
                          "Of %s snapshots, %s are drawn: the highest and lowest of each stretch.",
-                         number_grouped(profile->snapshot_count).string,
+                         number_grouped(selection->snapshot_count).string,
                          number_grouped(chart->timeline.point_count).string));
     return NULL;
 }
@@ -85,20 +76,24 @@ static msprint_error *add_notes(struct chart *chart, const msprint_profile *prof
 msprint_error *chart_init(struct chart *chart, const struct export_request *request,
                           double threshold)
 {
-    const msprint_profile *profile = request->profile;
-    const struct timeline *timeline = &chart->timeline;
-    *chart = (struct chart){.quantity = quantities[profile->provenance.measure]};
-    TRY(timeline_init(&chart->timeline, request->history, request->tree, threshold));
-    name_bands(chart, request->history);
+    struct selection *selection = request->selection;
+    const struct bands *timeline = &chart->timeline;
+    *chart = (struct chart){.quantity = quantities[selection->provenance.measure]};
+    TRY(owner_series_init(&chart->series, selection, request->rules));
+    TRY(bands_init(&chart->timeline, &chart->series,
+                   request->tree ? selection_detailed(selection, &request->tree->snapshot) : NULL,
+                   threshold));
+    name_bands(chart, &chart->series);
     chart->bytes = axis_of_bytes(snapshot_total(timeline->peak->snapshot));
     chart->time = axis_of_time(timeline->points[0].snapshot->time,
                                timeline->points[timeline->point_count - 1].snapshot->time,
-                               profile->header.time_unit);
-    return add_notes(chart, profile);
+                               selection->profile->header.time_unit);
+    return add_notes(chart, selection);
 }
 
 void chart_deinit(struct chart *chart)
 {
-    timeline_deinit(&chart->timeline);
+    bands_deinit(&chart->timeline);
+    owner_series_deinit(&chart->series);
     warnings_deinit(&chart->notes);
 }

@@ -2,18 +2,20 @@
 #ifndef RENDER_PAGE_CHART_H
 #define RENDER_PAGE_CHART_H
 
-#include "analyze/timeline.h"
+#include "analyze/bands.h"
 #include "render/formats.h"
 #include "render/page/axis.h"
 
 struct chart_band {
-    struct owner owner; /* only a name, for a band that is no owner */
+    struct symbol owner; /* only a name, for a band that is no owner */
     const char *color;
     bool grows;
 };
 
+/* Must not move once initialized. */
 struct chart {
-    struct timeline timeline;
+    struct owner_series series;
+    struct bands timeline;
     struct chart_band bands[BAND_COUNT];
     struct axis time;
     struct axis bytes;
@@ -21,7 +23,7 @@ struct chart {
     struct warnings notes; /* sentences that a reader of the picture must not miss */
 };
 
-/* The threshold is timeline_init's. Deinit the chart even after a failure. */
+/* The threshold is bands_init's. Deinit the chart even after a failure. */
 msprint_error *chart_init(struct chart *chart, const struct export_request *request,
                           double threshold);
 void chart_deinit(struct chart *chart);

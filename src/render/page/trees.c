@@ -29,18 +29,32 @@ struct numbering {
     uint32_t *numbers; /* a thing's number + 1 */
     uint32_t *things;
     uint32_t count;
+    size_t number_capacity;
+    size_t thing_capacity;
+};
+
+/* A frame of the page. Site 2N is the Nth of the lines, and site 2N + 1 the Nth of the functions.
+ */
+struct site {
+    uint32_t function; /* its site */
+    uint32_t trial;    /* the last that counted its name */
+    uint8_t band;      /* of a function: the band + 1 of the owner that is there */
+    const char *kind;
 };
 
 struct packer {
     struct json *json;
-    const struct export_request *request;
-    const struct timeline *timeline;
-    struct sites sites;
+    struct owner_series *series;
+    const struct bands *timeline;
+    struct tree tree;
+    struct attribution attribution;
+    struct symbols lines;
+    struct symbols functions; /* or lines too, if the owners are lines */
     struct inversion inversion;
-    struct numbering frames;
+    struct numbering frames; /* of sites */
     struct numbering owners;
-    uint8_t *site_bands;   /* by function: the band + 1 of the owner that is there */
-    uint32_t *site_trials; /* the last trial that counted the site's name */
+    struct site *sites;
+    size_t site_capacity;
     uint32_t trial;
     uint64_t names_cost; /* of the frames that are numbered, and written after the trees */
 
@@ -49,11 +63,10 @@ struct packer {
     bool has_cut_stacks;
 };
 
-static bool numbering_init(struct numbering *numbering, size_t count)
+static bool numbering_reserve(struct numbering *numbering, size_t count)
 {
-    numbering->numbers = calloc(count + 1, 2 * sizeof *numbering->numbers);
-    numbering->things = numbering->numbers ? numbering->numbers + count : NULL;
-    return numbering->numbers;
+    return ARRAY_RESERVE_ZEROED(numbering->numbers, numbering->number_capacity, count) &&
+           ARRAY_RESERVE(numbering->things, numbering->thing_capacity, count);
 }
 
 static uint32_t number_of(struct numbering *numbering, uint32_t thing)
@@ -79,7 +92,7 @@ void page_write_text(struct json *json, const char *key, struct text text)
     json_text(json, key, (struct text){shown, length + (text.length ? 3 : 0)});
 }
 
-void page_write_owner(struct json *json, const struct owner *owner)
+void page_write_owner(struct json *json, const struct symbol *owner)
 {
     page_write_text(json, "name", owner->name);
     page_write_text(json, "place",
@@ -104,17 +117,50 @@ static bool starts_run(const msprint_node *node)
 static uint32_t site_of(const struct packer *packer, const msprint_node *root,
                         const msprint_node *node)
 {
-    return root == packer->inversion.nodes ? node->label : sites_number(&packer->sites, node);
+    return root == packer->inversion.nodes ? 2 * node->frame + 1
+                                           : 2 * symbols_number(&packer->lines, node);
+}
+
+static const struct symbol *symbol_of(const struct packer *packer, uint32_t site)
+{
+    return &(site % 2 ? &packer->functions : &packer->lines)->list[site / 2];
+}
+
+static msprint_error *read_tree(struct packer *packer, const struct snapshot *snapshot)
+{
+    struct owners *owners = &packer->series->owners;
+    TRY(selection_read(packer->series->selection, snapshot, &packer->tree));
+    const msprint_node *root = packer->tree.nodes;
+    TRY(attribution_to_owners(&packer->attribution, owners, root));
+    attribution_sort(&packer->attribution);
+    TRY(symbols_cover(&packer->lines, root));
+    TRY(symbols_cover(&packer->functions, root));
+    size_t count = 2 * packer->lines.count;
+    if (!ARRAY_RESERVE_ZEROED(packer->sites, packer->site_capacity, count) ||
+        !numbering_reserve(&packer->frames, count))
+        return error_no_memory();
+    for (const msprint_node *node = root + 1; node < root + root->span; node++) {
+        struct site *line = &packer->sites[site_of(packer, root, node)];
+        if (line->kind)
+            continue;
+        line->function = 2 * symbols_number(&packer->functions, node) + 1;
+        line->kind = node_frame(node, packer->lines.frames)->is_lump ? "lump"
+                     : owners_is_users(owners, node)                 ? "user"
+                                                                     : "runtime";
+        packer->sites[line->function].function = line->function;
+        packer->sites[line->function].kind = line->kind;
+    }
+    return NULL;
 }
 
 /* 0 if the page has the frame already. */
 static uint64_t frame_cost(const struct packer *packer, uint32_t number)
 {
-    const struct site *site = &packer->sites.list[number];
+    const struct symbol *symbol = symbol_of(packer, number);
     if (packer->frames.numbers[number])
         return 0;
-    return FRAME_COST + text_upto(site->name, LONGEST_TEXT).length +
-           text_upto(site->place, LONGEST_TEXT).length;
+    return FRAME_COST + text_upto(symbol->name, LONGEST_TEXT).length +
+           text_upto(symbol->file.length ? symbol->file : symbol->object, LONGEST_TEXT).length;
 }
 
 static uint32_t use_frame(struct packer *packer, uint32_t site)
@@ -135,8 +181,8 @@ static bool fits(struct packer *packer, const msprint_node *root, uint64_t floor
         }
         uint32_t site = site_of(packer, root, node);
         cost += starts_run(node++) ? RUN_COST : NODE_COST;
-        cost += packer->site_trials[site] == packer->trial ? 0 : frame_cost(packer, site);
-        packer->site_trials[site] = packer->trial;
+        cost += packer->sites[site].trial == packer->trial ? 0 : frame_cost(packer, site);
+        packer->sites[site].trial = packer->trial;
     }
     return cost <= allowance;
 }
@@ -171,34 +217,30 @@ static void write_nodes(struct packer *packer, const char *key, const msprint_no
 /* A function that several owners share, as the lambdas of one file do, gets no band's colour. */
 static void claim_site(struct packer *packer, uint32_t site, size_t band)
 {
-    uint8_t *claim = &packer->site_bands[site];
+    uint8_t *claim = &packer->sites[site].band;
     *claim = (uint8_t)(1 + (!*claim || *claim == band + 1 ? band : BAND_OTHER));
 }
 
-static msprint_error *write_shares(struct packer *packer, const struct tree *tree, uint64_t floor,
-                                   uint64_t most)
+static void write_shares(struct packer *packer, uint64_t floor, uint64_t most)
 {
     struct json *json = packer->json;
-    struct attribution attribution;
-    TRY(owners_attribute(packer->request->owners, tree, &attribution));
-    json_number(json, "unattributed", attribution.unattributed);
+    const struct attribution *attribution = &packer->attribution;
+    json_number(json, "unattributed", attribution->unattributed);
     json_open(json, "shares", '[');
-    for (size_t i = 0; i < attribution.count && i < most && attribution.shares[i].bytes >= floor;
+    for (size_t i = 0; i < attribution->count && i < most && attribution->shares[i].bytes >= floor;
          i++) {
-        const struct share *share = &attribution.shares[i];
+        const struct share *share = &attribution->shares[i];
         json_open(json, NULL, '[');
         json_number(json, NULL, number_of(&packer->owners, share->number));
         json_number(json, NULL, share->bytes);
         json_number(json, NULL, share->owner.line);
-        uint32_t site = packer->sites.list[sites_number(&packer->sites, share->site)].function;
+        uint32_t site = 2 * symbols_number(&packer->functions, share->site) + 1;
         json_number(json, NULL, use_frame(packer, site));
         json_close(json, ']');
-        claim_site(packer, site, timeline_band_of(packer->timeline, share->number));
+        claim_site(packer, site, bands_of_owner(packer->timeline, share->number));
     }
     json_close(json, ']');
-    json_number(json, "ownerCount", attribution.count);
-    free(attribution.shares);
-    return NULL;
+    json_number(json, "ownerCount", attribution->count);
 }
 
 static size_t lowest_floor(struct packer *packer, const msprint_node *root, size_t floor,
@@ -215,10 +257,10 @@ static msprint_error *write_tree(struct packer *packer, const struct point *poin
 {
     struct json *json = packer->json;
     struct inversion *inversion = &packer->inversion;
-    const msprint_node *root = point->tree->nodes;
+    TRY(read_tree(packer, point->tree));
+    const msprint_node *root = packer->tree.nodes;
     size_t floor = lowest_floor(packer, root, 0, allowance / 2);
-    TRY(invert_tree(inversion, &packer->sites, root, packer->request->rules->grain == BY_LINE,
-                    floor_bytes(root, floors[floor])));
+    TRY(invert_tree(inversion, &packer->functions, root, floor_bytes(root, floors[floor])));
     while (floor_bytes(root, floors[floor]) < inversion->floor)
         floor++;
     floor = lowest_floor(packer, inversion->nodes, floor, allowance / 2);
@@ -234,26 +276,29 @@ static msprint_error *write_tree(struct packer *packer, const struct point *poin
     json_literal(json, "floor", number_fixed(floors[floor], 3).string);
     write_nodes(packer, "callers", root, least);
     write_nodes(packer, "callees", inversion->nodes, least);
-    TRY(write_shares(packer, point->tree, least, allowance / SHARE_COST));
+    write_shares(packer, least, allowance / SHARE_COST);
     json_close(json, '}');
     return NULL;
 }
 
 static uint64_t spent(const struct packer *packer)
 {
-    return packer->json->out->drained + packer->json->out->used + packer->names_cost;
+    return writer_position(packer->json->out) + packer->names_cost;
 }
 
 /* Every stride-th tree is kept, counting from the last, and the peak's and the chosen one. */
 static msprint_error *write_trees(struct packer *packer, size_t *kept)
 {
-    const struct timeline *timeline = packer->timeline;
+    const struct bands *timeline = packer->timeline;
     const struct point *end = timeline->points + timeline->point_count;
     size_t left = 0;
     uint64_t nodes = 0;
     for (const struct point *point = timeline->points; point < end; point++) {
         left += point->tree != NULL;
-        nodes += point->tree ? point->tree->nodes->span : 0;
+        nodes +=
+            point->tree
+                ? packer->series->trees[point->tree - packer->series->selection->detailed].nodes
+                : 0;
     }
     size_t stride = nodes > NODES_OF_SMALL_PROFILE ? left / MOST_TREES + 1 : 1;
     uint64_t limit = spent(packer) + BUDGET * 2 / 3;
@@ -274,23 +319,22 @@ static msprint_error *write_trees(struct packer *packer, size_t *kept)
     return NULL;
 }
 
-static void write_frame(struct packer *packer, const struct site *site)
+static void write_frame(struct packer *packer, uint32_t site)
 {
     struct json *json = packer->json;
-    uint8_t band = packer->site_bands[site->function];
+    const struct symbol *symbol = symbol_of(packer, site);
+    uint8_t band = packer->sites[packer->sites[site].function].band;
     json_open(json, NULL, '[');
-    page_write_text(json, NULL, site->name);
-    page_write_text(json, NULL, site->is_object ? path_base_name(site->place) : site->place);
-    json_number(json, NULL, site->line);
+    page_write_text(json, NULL, symbol->name);
+    page_write_text(json, NULL,
+                    symbol->file.length ? symbol->file : path_base_name(symbol->object));
+    json_number(json, NULL, symbol->line);
     if (band && band <= BAND_OTHER)
         json_number(json, NULL, band - 1U);
-    else if (site->is_lump)
-        json_string(json, NULL, "lump");
     else
-        json_string(json, NULL,
-                    owners_is_users(packer->request->owners, site->node) ? "user" : "runtime");
-    if (site->address)
-        json_string(json, NULL, export_address(site->address).string);
+        json_string(json, NULL, packer->sites[site].kind);
+    if (symbol->address)
+        json_string(json, NULL, number_address(symbol->address).string);
     json_close(json, ']');
 }
 
@@ -299,23 +343,23 @@ static void write_names(struct packer *packer)
     struct json *json = packer->json;
     json_open(json, "frames", '[');
     for (size_t i = 0; i < packer->frames.count; i++)
-        write_frame(packer, &packer->sites.list[packer->frames.things[i]]);
+        write_frame(packer, packer->frames.things[i]);
     json_close(json, ']');
     json_open(json, "owners", '[');
     for (size_t i = 0; i < packer->owners.count; i++) {
         uint32_t owner = packer->owners.things[i];
         json_open(json, NULL, '{');
-        page_write_owner(json, &packer->request->history->owners[owner]);
-        json_number(json, "band", timeline_band_of(packer->timeline, owner));
+        page_write_owner(json, &packer->series->symbols[owner]);
+        json_number(json, "band", bands_of_owner(packer->timeline, owner));
         json_close(json, '}');
     }
     json_close(json, ']');
 }
 
-static msprint_error *tell_thinning(const struct packer *packer, size_t kept,
-                                    struct warnings *thinning)
+static msprint_error *describe_thinning(const struct packer *packer, size_t kept,
+                                        struct warnings *thinning)
 {
-    size_t tree_count = packer->request->profile->tree_count;
+    size_t tree_count = packer->series->selection->tree_count;
     if (kept < tree_count)
         TRY(warnings_add(thinning, "", "Only %s of the %s trees can be opened here.",
                          number_grouped(kept).string, number_grouped(tree_count).string));
@@ -332,34 +376,33 @@ static msprint_error *tell_thinning(const struct packer *packer, size_t kept,
     return NULL;
 }
 
-static msprint_error *pack(struct packer *packer, struct warnings *thinning)
+msprint_error *page_write_trees(struct json *json, struct chart *chart, struct warnings *thinning)
 {
-    const struct export_request *request = packer->request;
-    const msprint_profile *profile = request->profile;
-    TRY(sites_init(&packer->sites, profile, profile->trees, profile->tree_count,
-                   request->rules->full_names));
-    packer->site_bands = calloc(packer->sites.count + 1, sizeof *packer->site_bands);
-    packer->site_trials = calloc(packer->sites.count + 1, sizeof *packer->site_trials);
-    if (!packer->site_bands || !packer->site_trials ||
-        !numbering_init(&packer->frames, packer->sites.count) ||
-        !numbering_init(&packer->owners, request->history->owner_count))
-        return error_no_memory();
+    const struct frames *frames = &chart->series.selection->frames;
+    struct naming naming = chart->series.owners.rules.naming;
+    enum grain coarse = naming.grain == BY_LINE ? BY_SITE : BY_FUNCTION;
+    struct packer packer = {.json = json,
+                            .series = &chart->series,
+                            .timeline = &chart->timeline,
+                            .lines = {.frames = frames, .naming = {BY_SITE, naming.full_names}},
+                            .functions = {.frames = frames, .naming = {coarse, naming.full_names}}};
     size_t kept = 0;
-    TRY(write_trees(packer, &kept));
-    write_names(packer);
-    return tell_thinning(packer, kept, thinning);
-}
-
-msprint_error *page_write_trees(struct json *json, const struct export_request *request,
-                                const struct timeline *timeline, struct warnings *thinning)
-{
-    struct packer packer = {.json = json, .request = request, .timeline = timeline};
-    msprint_error *error = pack(&packer, thinning);
-    free(packer.site_bands);
-    free(packer.site_trials);
+    msprint_error *error = numbering_reserve(&packer.owners, chart->series.owner_count)
+                               ? write_trees(&packer, &kept)
+                               : error_no_memory();
+    if (!error) {
+        write_names(&packer);
+        error = describe_thinning(&packer, kept, thinning);
+    }
+    free(packer.sites);
     free(packer.frames.numbers);
+    free(packer.frames.things);
     free(packer.owners.numbers);
+    free(packer.owners.things);
     inversion_deinit(&packer.inversion);
-    sites_deinit(&packer.sites);
+    symbols_deinit(&packer.lines);
+    symbols_deinit(&packer.functions);
+    attribution_deinit(&packer.attribution);
+    tree_deinit(&packer.tree);
     return error;
 }

@@ -6,12 +6,11 @@
 #include "render/page/chart.h"
 
 /* Writes the members "trees", "frames" and "owners", and adds a sentence for each thinning. */
-msprint_error *page_write_trees(struct json *json, const struct export_request *request,
-                                const struct timeline *timeline, struct warnings *thinning);
+msprint_error *page_write_trees(struct json *json, struct chart *chart, struct warnings *thinning);
 
 /* Cuts a text that is too long for a page, and marks the cut. */
 void page_write_text(struct json *json, const char *key, struct text text);
 /* The members "name", "place" and "line". */
-void page_write_owner(struct json *json, const struct owner *owner);
+void page_write_owner(struct json *json, const struct symbol *owner);
 
 #endif

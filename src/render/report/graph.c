@@ -86,13 +86,13 @@ static unsigned height_of(const struct plot *plot, uint64_t total)
     return row;
 }
 
-static void draw(const struct plot *plot, const msprint_profile *profile, uint64_t marked)
+static void draw(const struct plot *plot, const struct selection *selection, uint64_t marked)
 {
     unsigned last_column = 0;
     unsigned last_height = 0;
     char last_symbol = ' ';
-    for (size_t i = 0; i < profile->snapshot_count; i++) {
-        const struct snapshot *snapshot = &profile->snapshots[i];
+    for (size_t i = 0; i < selection->snapshot_count; i++) {
+        const struct snapshot *snapshot = &selection->snapshots[i];
         unsigned column = column_of(plot, snapshot->time);
         for (unsigned between = last_column + 1; last_height && between < column; between++)
             *cell(plot, between, last_height) = last_symbol;
@@ -132,18 +132,18 @@ static void write_plot(const struct plot *plot, enum time_unit time_unit, struct
     writer_byte(out, '\n');
 }
 
-void report_write_graph(const msprint_profile *profile, uint64_t marked, unsigned width,
+void report_write_graph(const struct selection *selection, uint64_t marked, unsigned width,
                         unsigned height, struct writer *out)
 {
-    uint64_t peak = 0; /* unlike profile_peak, over an xtree file's tallies too */
-    for (size_t i = 0; i < profile->snapshot_count; i++)
-        if (snapshot_total(&profile->snapshots[i]) > peak)
-            peak = snapshot_total(&profile->snapshots[i]);
-    uint64_t end = profile->snapshots[profile->snapshot_count - 1].time;
+    uint64_t peak = 0; /* unlike the true peak, over an xtree file's tallies too */
+    for (size_t i = 0; i < selection->snapshot_count; i++)
+        if (snapshot_total(&selection->snapshots[i]) > peak)
+            peak = snapshot_total(&selection->snapshots[i]);
+    uint64_t end = selection->snapshots[selection->snapshot_count - 1].time;
     struct plot plot = {.cells = malloc((size_t)width * height),
                         .width = width,
                         .height = height,
-                        .start = profile->start_time,
+                        .start = selection->start_time,
                         .end = end ? end : 1,
                         .peak = peak ? peak : 1};
     if (!plot.cells) {
@@ -156,7 +156,7 @@ void report_write_graph(const msprint_profile *profile, uint64_t marked, unsigne
     else if (plot.step < EXACT_LIMIT && plot.step == (double)(uint64_t)plot.step)
         plot.whole_step = (uint64_t)plot.step;
     memset(plot.cells, ' ', (size_t)width * height);
-    draw(&plot, profile, marked);
-    write_plot(&plot, profile->header.time_unit, out);
+    draw(&plot, selection, marked);
+    write_plot(&plot, selection->profile->header.time_unit, out);
     free(plot.cells);
 }

@@ -53,29 +53,35 @@ static void write_header(const struct header *header, const struct report_option
     writer_string(out, "\n\n");
 }
 
+static bool lists_by_number(const struct selection *selection)
+{
+    return selection_has_window(&selection->options) || selection->profile->lists_by_number;
+}
+
 /*
  * ms_print takes the number of the marked snapshot for its position. In a window that would be
  * wrong even for Massif's own files, so there each snapshot is found and listed by its number.
  */
-static uint64_t marked_position(const msprint_profile *profile)
+static uint64_t marked_position(const struct selection *selection)
 {
-    const struct snapshot *marked = profile_marked(profile);
+    const struct snapshot *marked =
+        snapshots_marked(selection->snapshots, selection->snapshot_count);
     if (!marked)
         return UINT64_MAX;
-    return profile->is_window ? (uint64_t)(marked - profile->snapshots) : marked->number;
+    return lists_by_number(selection) ? (uint64_t)(marked - selection->snapshots) : marked->number;
 }
 
-static void write_list(const msprint_profile *profile, uint64_t marked, struct writer *out)
+static void write_list(const struct selection *selection, uint64_t marked, struct writer *out)
 {
     writer_string(out, "\nNumber of snapshots: ");
-    writer_number(out, profile->snapshot_count);
+    writer_number(out, selection->snapshot_count);
     writer_string(out, "\n Detailed snapshots: [");
     const char *separator = "";
-    for (size_t i = 0; i < profile->snapshot_count; i++) {
-        if (profile->snapshots[i].kind == SNAPSHOT_PLAIN)
+    for (size_t i = 0; i < selection->snapshot_count; i++) {
+        if (selection->snapshots[i].kind == SNAPSHOT_PLAIN)
             continue;
         writer_string(out, separator);
-        writer_number(out, profile->is_window ? profile->snapshots[i].number : i);
+        writer_number(out, lists_by_number(selection) ? selection->snapshots[i].number : i);
         writer_string(out, i == marked ? " (peak)" : "");
         separator = ", ";
     }
@@ -117,39 +123,29 @@ static void write_row(const struct snapshot *snapshot, struct writer *out)
     write_cells(cells, out);
 }
 
-static const struct snapshot *find_chosen(const msprint_profile *profile, struct tree_choice choice)
+void report_lay_out(const struct selection *selection, const struct report_options *options,
+                    report_tree_source *write_tree, void *context, struct writer *out)
 {
-    const struct snapshot *best = NULL;
-    for (size_t i = 0; i < profile->snapshot_count; i++) {
-        const struct snapshot *snapshot = &profile->snapshots[i];
-        if (snapshot->kind != SNAPSHOT_PLAIN && choice_prefers(choice, snapshot, best))
-            best = snapshot;
-    }
-    return best;
-}
-
-void report_lay_out(const msprint_profile *profile, const struct report_options *options,
-                    report_tree_source *write_tree, const void *context, struct writer *out)
-{
-    bool *is_chosen = calloc(profile->snapshot_count, sizeof *is_chosen);
+    bool *is_chosen = calloc(selection->snapshot_count, sizeof *is_chosen);
     if (!is_chosen) {
         writer_fail(out, error_no_memory());
         return;
     }
     for (size_t i = 0; i < options->chosen_count; i++) {
-        const struct snapshot *chosen = find_chosen(profile, options->chosen_trees[i]);
+        const struct snapshot *chosen =
+            choice_find(options->chosen_trees[i], selection->snapshots, selection->snapshot_count);
         if (chosen)
-            is_chosen[chosen - profile->snapshots] = true;
+            is_chosen[chosen - selection->snapshots] = true;
     }
-    uint64_t marked = marked_position(profile);
-    write_header(&profile->header, options, out);
-    report_write_graph(profile, marked, options->width, options->height, out);
-    write_list(profile, marked, out);
+    uint64_t marked = marked_position(selection);
+    write_header(&selection->profile->header, options, out);
+    report_write_graph(selection, marked, options->width, options->height, out);
+    write_list(selection, marked, out);
     bool needs_head = true;
-    for (size_t i = 0; i < profile->snapshot_count && !out->error; i++) {
-        const struct snapshot *snapshot = &profile->snapshots[i];
+    for (size_t i = 0; i < selection->snapshot_count && !out->error; i++) {
+        const struct snapshot *snapshot = &selection->snapshots[i];
         if (needs_head)
-            write_table_head(profile->header.time_unit, out);
+            write_table_head(selection->profile->header.time_unit, out);
         write_row(snapshot, out);
         needs_head = options->only_chosen_trees ? is_chosen[i] : snapshot->kind != SNAPSHOT_PLAIN;
         if (needs_head)
@@ -159,47 +155,57 @@ void report_lay_out(const msprint_profile *profile, const struct report_options 
 }
 
 struct replay {
-    const msprint_profile *profile;
+    struct selection *selection;
     struct tree_printer *printer;
+    struct tree tree;
 };
 
-static void replay_tree(const void *context, const struct snapshot *snapshot, struct writer *out)
+static void replay_tree(void *context, const struct snapshot *snapshot, struct writer *out)
 {
-    const struct replay *replay = context;
-    const msprint_node *root = profile_tree(replay->profile, snapshot)->nodes;
-    tree_printer_begin(replay->printer, replay->profile, snapshot, out);
+    struct replay *replay = context;
+    writer_fail(out, selection_read(replay->selection, snapshot, &replay->tree));
+    if (out->error)
+        return;
+    const msprint_node *root = replay->tree.nodes;
+    tree_printer_begin(replay->printer, replay->selection->profile, snapshot, out);
     for (const msprint_node *node = root; node < root + root->span; node++) {
-        struct text label = profile_label(replay->profile, node);
-        struct node_record record = {node->bytes, label.data, (uint32_t)label.length, node->depth,
-                                     node->flags};
+        struct node_record record = node_record_of(node, &replay->selection->frames);
         tree_printer_add(replay->printer, &record, 1);
     }
     tree_printer_end(replay->printer);
 }
 
-void report_write(const msprint_profile *profile, const struct report_options *options,
+void report_write(struct selection *selection, const struct report_options *options,
                   struct writer *out)
 {
-    struct replay replay = {profile, tree_printer_create(options)};
+    struct replay replay = {.selection = selection, .printer = tree_printer_create(options)};
     if (replay.printer)
-        report_lay_out(profile, options, replay_tree, &replay, out);
+        report_lay_out(selection, options, replay_tree, &replay, out);
     else
         writer_fail(out, error_no_memory());
     tree_printer_destroy(replay.printer);
+    tree_deinit(&replay.tree);
 }
 
-msprint_error *report_warn(const msprint_profile *profile, const struct report_options *options,
-                           struct warnings *warnings)
+msprint_error *report_check(const struct selection *selection, const struct report_options *options,
+                            struct warnings *warnings)
 {
-    if (options->threshold < profile->provenance.report_threshold)
+    if (selection->provenance.caveats & CAVEAT_FRAGMENT)
+        return error_in_file(
+            error_create(ERROR_REFUSED,
+                         "this fragment has no table of the run, so there is no report to print; "
+                         "its tree can still be questioned, as by 'msprint top'"),
+            profile_name(selection->profile));
+    if (options->threshold < selection->provenance.report_threshold)
         TRY(warnings_add(
-            warnings, profile_name(profile),
+            warnings, profile_name(selection->profile),
             "this is a report printed at a threshold of %s%%; what it hid stays hidden",
-            number_fixed(profile->provenance.report_threshold, 2).string));
+            number_fixed(selection->provenance.report_threshold, 2).string));
     for (size_t i = 0; i < options->chosen_count; i++) {
         struct tree_choice choice = options->chosen_trees[i];
-        if (choice.kind == CHOICE_NUMBER && !find_chosen(profile, choice))
-            TRY(warnings_add(warnings, profile_name(profile),
+        if (choice.kind == CHOICE_NUMBER &&
+            !choice_find(choice, selection->snapshots, selection->snapshot_count))
+            TRY(warnings_add(warnings, profile_name(selection->profile),
                              "there is no snapshot %" PRIu64 " with a tree", choice.number));
     }
     return NULL;

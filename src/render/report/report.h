@@ -2,8 +2,8 @@
 #ifndef RENDER_REPORT_REPORT_H
 #define RENDER_REPORT_REPORT_H
 
+#include "analyze/selection.h"
 #include "base/writer.h"
-#include "model/store.h"
 
 enum { REPORT_LEAST_SIDE = 4, REPORT_MOST_SIDE = 1000 };
 
@@ -25,17 +25,17 @@ struct report_options {
     ((struct report_options){.threshold = 1, .width = 72, .height = 20, .arguments = {"", 0}})
 
 /* Writes the tree of a snapshot that has one. */
-typedef void report_tree_source(const void *context, const struct snapshot *snapshot,
-                                struct writer *out);
+typedef void report_tree_source(void *context, const struct snapshot *snapshot, struct writer *out);
 
 /* All of the report around its trees. As in every renderer, out keeps any failure. */
-void report_lay_out(const msprint_profile *profile, const struct report_options *options,
-                    report_tree_source *write_tree, const void *context, struct writer *out);
-/* The profile must hold every tree that is to be printed. */
-void report_write(const msprint_profile *profile, const struct report_options *options,
+void report_lay_out(const struct selection *selection, const struct report_options *options,
+                    report_tree_source *write_tree, void *context, struct writer *out);
+/* The selection is as_written, and must hold every tree that is to be printed. */
+void report_write(struct selection *selection, const struct report_options *options,
                   struct writer *out);
-/* Says where the profile cannot give what the options ask for. */
-msprint_error *report_warn(const msprint_profile *profile, const struct report_options *options,
-                           struct warnings *warnings);
+/* Fails if there can be no report, and warns where the profile cannot give what the options ask
+ * for. */
+msprint_error *report_check(const struct selection *selection, const struct report_options *options,
+                            struct warnings *warnings);
 
 #endif

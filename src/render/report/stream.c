@@ -71,7 +71,7 @@ static msprint_error *end(struct collector *collector)
     tree_printer_end(printed->printer);
     if (!ARRAY_RESERVE(printed->ends, printed->capacity, printed->count + 1))
         return error_no_memory();
-    printed->ends[printed->count++] = spool_size(&printed->spool);
+    printed->ends[printed->count++] = writer_position(&printed->spool.writer);
     return writer_check(&printed->spool.writer);
 }
 
@@ -89,7 +89,7 @@ struct collector_plan report_stream_plan(const struct report_options *options)
     return (struct collector_plan){.sink = prints_trees ? &sink : NULL, .settings = options};
 }
 
-static void copy_tree(const void *context, const struct snapshot *snapshot, struct writer *out)
+static void copy_tree(void *context, const struct snapshot *snapshot, struct writer *out)
 {
     const struct printed *printed = context;
     size_t index = snapshot->tree_index;
@@ -98,7 +98,8 @@ static void copy_tree(const void *context, const struct snapshot *snapshot, stru
     spool_copy(&printed->spool, index ? printed->ends[index - 1] : 0, printed->ends[index], out);
 }
 
-void report_stream_write(const struct collector *collector, struct writer *out)
+void report_stream_write(const struct collector *collector, const struct selection *selection,
+                         struct writer *out)
 {
-    report_lay_out(collector->profile, collector->plan.settings, copy_tree, collector->state, out);
+    report_lay_out(selection, collector->plan.settings, copy_tree, collector->state, out);
 }

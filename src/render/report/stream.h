@@ -9,7 +9,9 @@
 
 /* The options must outlive the collector. */
 struct collector_plan report_stream_plan(const struct report_options *options);
-/* For a collector that was filled under that plan. */
-void report_stream_write(const struct collector *collector, struct writer *out);
+/* For a collector that was filled under that plan, and a selection of its profile with no filter.
+ */
+void report_stream_write(const struct collector *collector, const struct selection *selection,
+                         struct writer *out);
 
 #endif

@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* Keeps the floor below the threshold, however the two were rounded. */
+#define ROUNDING_MARGIN 0.99999
+
 /* A node that was printed, and whose subtree is still being read. */
 struct shown_node {
     uint64_t hidden_bytes;
@@ -53,7 +56,8 @@ uint64_t tree_printer_begin(struct tree_printer *printer, const msprint_profile 
     printer->total = snapshot_total(snapshot);
     printer->threshold =
         asked > profile->provenance.report_threshold ? asked : profile->provenance.report_threshold;
-    printer->floor = (uint64_t)((double)printer->total * printer->threshold / 100.001);
+    printer->floor =
+        (uint64_t)((double)printer->total * printer->threshold / 100 * ROUNDING_MARGIN);
     printer->figures_length = 0;
     printer->top = printer->shown;
     *printer->top = (struct shown_node){0};
@@ -94,9 +98,8 @@ static struct text figures_of(struct tree_printer *printer, uint64_t bytes)
     if (!printer->figures_length || bytes != printer->figures_bytes) {
         struct numeral share = percentage(share_of(bytes, printer->total));
         struct numeral size = number_grouped(bytes);
-        char *end = mempcpy(printer->figures, "->", 2);
-        end = mempcpy(mempcpy(end, share.string, share.length), "% (", 3);
-        end = mempcpy(mempcpy(end, size.string, size.length), "B)", 2);
+        char *end = stpcpy(stpcpy(printer->figures, "->"), share.string);
+        end = stpcpy(stpcpy(stpcpy(end, "% ("), size.string), "B)");
         printer->figures_length = (size_t)(end - printer->figures);
         printer->figures_bytes = bytes;
     }
@@ -139,11 +142,11 @@ static struct text short_label(struct tree_printer *printer, struct text label)
     buffer_truncate(scratch, 0);
     buffer_append_text(scratch, TEXT(" "));
     frame_short_name(&frame, scratch);
-    if (frame.file.length || frame.object.length) {
-        buffer_append_text(scratch, frame.file.length ? TEXT(" (") : TEXT(" (in "));
-        frame_location(&frame, scratch);
-        buffer_append_text(scratch, TEXT(")"));
-    }
+    if (frame.file.length)
+        buffer_format(scratch, " (%.*s%s%s)", TEXT_ARGS(frame.file), frame.line ? ":" : "",
+                      frame.line ? number_plain(frame.line).string : "");
+    else if (frame.object.length)
+        buffer_format(scratch, " (in %.*s)", TEXT_ARGS(frame.object));
     writer_fail(printer->out, buffer_check(scratch));
     return buffer_text(scratch);
 }

@@ -1,4 +1,8 @@
-#include "analyze/timeline.h"
+/*
+ * The owners with the most bytes get a band each. At a snapshot with a tree the bands are measured.
+ * Between two trees they are estimated, and always sum to the heap that Massif recorded there.
+ */
+#include "analyze/bands.h"
 
 #include "base/number.h"
 
@@ -9,36 +13,26 @@ enum {
     SLICES = 450,       /* each gives up to three points, and three more are named */
 };
 
-static uint64_t smaller(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
-static uint64_t larger(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 /* Takes up to wanted from *left. */
 static uint64_t take(uint64_t *left, uint64_t wanted)
 {
-    uint64_t taken = smaller(*left, wanted);
+    uint64_t taken = number_min(*left, wanted);
     *left -= taken;
     return taken;
 }
 
-static void add_point(struct timeline *timeline, const msprint_profile *profile,
+static void add_point(struct bands *bands, const struct selection *selection,
                       const struct snapshot *snapshot)
 {
-    timeline->points[timeline->point_count++] =
-        (struct point){.snapshot = snapshot, .tree = profile_tree(profile, snapshot)};
+    bands->points[bands->point_count++] =
+        (struct point){.snapshot = snapshot, .tree = selection_detailed(selection, snapshot)};
 }
 
 /* Keeps the slice's extremes, its largest tree, and what the picture names. */
-static void add_slice(struct timeline *timeline, const msprint_profile *profile,
-                      const struct tree *chosen, size_t start, size_t count)
+static void add_slice(struct bands *bands, const struct selection *selection,
+                      const struct snapshot *chosen, size_t start, size_t count)
 {
-    const struct snapshot *first = &profile->snapshots[start];
+    const struct snapshot *first = &selection->snapshots[start];
     const struct snapshot *most = first;
     const struct snapshot *least = first;
     const struct snapshot *detailed = first;
@@ -50,10 +44,10 @@ static void add_slice(struct timeline *timeline, const msprint_profile *profile,
             detailed = each;
     }
     for (const struct snapshot *each = first; each < first + count; each++)
-        if (each == most || each == least || each == detailed || each == profile->snapshots ||
-            each == &profile->snapshots[profile->snapshot_count - 1] ||
-            (chosen && profile_tree(profile, each) == chosen))
-            add_point(timeline, profile, each);
+        if (each == most || each == least || each == detailed || each == selection->snapshots ||
+            each == &selection->snapshots[selection->snapshot_count - 1] ||
+            (chosen && selection_detailed(selection, each) == chosen))
+            add_point(bands, selection, each);
 }
 
 static int compare_times(const void *left, const void *right)
@@ -63,32 +57,32 @@ static int compare_times(const void *left, const void *right)
     return a->time != b->time ? number_compare(a->time, b->time) : (a > b) - (a < b);
 }
 
-static void place_points(struct timeline *timeline, const msprint_profile *profile,
-                         const struct tree *chosen)
+static void place_points(struct bands *bands, const struct selection *selection,
+                         const struct snapshot *chosen)
 {
-    size_t count = profile->snapshot_count;
+    size_t count = selection->snapshot_count;
     size_t slice = count <= MOST_POINTS ? 1 : count / SLICES + 1;
     for (size_t start = 0; start < count; start += slice)
-        add_slice(timeline, profile, chosen, start, (size_t)smaller(slice, count - start));
-    count = timeline->point_count;
-    qsort(timeline->points, count, sizeof *timeline->points, compare_times);
+        add_slice(bands, selection, chosen, start, (size_t)number_min(slice, count - start));
+    count = bands->point_count;
+    qsort(bands->points, count, sizeof *bands->points, compare_times);
 
-    const struct snapshot *peak = profile_peak(profile);
-    uint64_t start = timeline->points[0].snapshot->time;
-    uint64_t duration = timeline->points[count - 1].snapshot->time - start;
+    const struct snapshot *peak = selection_peak(selection);
+    uint64_t start = bands->points[0].snapshot->time;
+    uint64_t duration = bands->points[count - 1].snapshot->time - start;
     for (size_t i = 0; i < count; i++) {
-        struct point *point = &timeline->points[i];
+        struct point *point = &bands->points[i];
         point->position = duration ? (double)(point->snapshot->time - start) / (double)duration
                                    : ((double)i + 0.5) / (double)count;
         if (point->snapshot == peak)
-            timeline->peak = point;
+            bands->peak = point;
         if (chosen ? point->tree == chosen : point->snapshot == peak)
-            timeline->chosen = point;
+            bands->chosen = point;
     }
 }
 
 struct candidate {
-    const struct owner *owner;
+    const struct symbol *owner;
     uint32_t number;
     bool grows_most;
     double rank;
@@ -103,69 +97,69 @@ static int compare_candidates(const void *left, const void *right)
         return a->grows_most ? -1 : 1;
     if (a->rank != b->rank)
         return a->rank > b->rank ? -1 : 1;
-    return owner_compare(a->owner, b->owner);
+    return symbol_compare(a->owner, b->owner);
 }
 
 /* Its rank is its largest size; the chosen tree, which the legend shows, counts double. */
-static struct candidate nominate(const struct history *history, uint32_t number,
-                                 const struct tree *chosen, uint64_t *most)
+static struct candidate nominate(const struct owner_series *series, uint32_t number,
+                                 const struct snapshot *chosen, uint64_t *most)
 {
-    struct candidate candidate = {.owner = &history->owners[number], .number = number};
+    struct candidate candidate = {.owner = &series->symbols[number], .number = number};
     *most = 0;
-    for (size_t i = history->starts[number]; i < history->starts[number + 1]; i++) {
-        const struct sighting *sighting = &history->sightings[i];
-        *most = larger(*most, sighting->bytes);
+    for (size_t i = series->starts[number]; i < series->starts[number + 1]; i++) {
+        const struct sighting *sighting = &series->sightings[i];
+        *most = number_max(*most, sighting->bytes);
         candidate.sum += (double)sighting->bytes;
-        if (&history->profile->trees[sighting->tree] == chosen)
+        if (&series->selection->detailed[sighting->tree] == chosen)
             candidate.rank = (double)sighting->bytes;
     }
     candidate.rank += (double)*most;
     return candidate;
 }
 
-static msprint_error *choose_owners(struct timeline *timeline, const struct history *history,
-                                    const struct tree *chosen, double threshold)
+static msprint_error *choose_owners(struct bands *bands, const struct owner_series *series,
+                                    const struct snapshot *chosen, double threshold)
 {
-    struct candidate *candidates = calloc(history->owner_count + 1, sizeof *candidates);
+    struct candidate *candidates = calloc(series->owner_count + 1, sizeof *candidates);
     if (!candidates)
         return error_no_memory();
     uint64_t largest_tree = 0;
-    for (size_t i = 0; i < history->profile->tree_count; i++)
-        largest_tree = larger(largest_tree, history->profile->trees[i].nodes->bytes);
+    for (size_t i = 0; i < series->selection->tree_count; i++)
+        largest_tree = number_max(largest_tree, series->trees[i].bytes);
     size_t count = 0;
-    for (uint32_t number = 0; number < history->owner_count; number++) {
+    for (uint32_t number = 0; number < series->owner_count; number++) {
         uint64_t most;
-        candidates[count] = nominate(history, number, chosen, &most);
+        candidates[count] = nominate(series, number, chosen, &most);
         candidates[count].grows_most =
-            timeline->growth.count && timeline->growth.rows[0].number == number;
+            bands->growth.count && bands->growth.rows[0].number == number;
         count += most && (double)most * 100 >= threshold * (double)largest_tree;
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
 
     /* What lasts goes below and a spike on top, so that the spike does not bend the rest. */
-    count = (size_t)smaller(count, BAND_OTHER);
+    count = (size_t)number_min(count, BAND_OTHER);
     for (size_t i = 0; i < count; i++) {
         candidates[i].rank = candidates[i].sum;
         candidates[i].grows_most = false;
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
     for (size_t i = 0; i < count; i++)
-        timeline->owners[timeline->owner_count++] = candidates[i].number;
+        bands->owners[bands->owner_count++] = candidates[i].number;
     free(candidates);
     return NULL;
 }
 
-static void measure(const struct timeline *timeline, const struct history *history,
+static void measure(const struct bands *bands, const struct owner_series *series,
                     struct point *point)
 {
-    const msprint_profile *profile = history->profile;
-    uint64_t left = smaller(point->tree->nodes->bytes, point->snapshot->heap);
-    if (profile->is_filtered)
+    const struct selection *selection = series->selection;
+    size_t tree = (size_t)(point->tree - selection->detailed);
+    uint64_t left = number_min(series->trees[tree].bytes, point->snapshot->heap);
+    if (selection->provenance.caveats & CAVEAT_FILTERED)
         point->bytes[BAND_FILTERED] = point->snapshot->heap - left;
-    for (size_t band = 0; band < timeline->owner_count; band++) {
+    for (size_t band = 0; band < bands->owner_count; band++) {
         uint64_t bytes;
-        history_bytes(history, timeline->owners[band], (size_t)(point->tree - profile->trees),
-                      &bytes);
+        owner_series_bytes(series, bands->owners[band], tree, &bytes);
         point->bytes[band] = take(&left, bytes);
     }
     point->bytes[BAND_OTHER] = left;
@@ -177,24 +171,25 @@ static void keep_common(struct point *point, const struct point *before, const s
 {
     uint64_t sum = 0;
     for (size_t band = 0; band < BAND_UNKNOWN; band++)
-        sum += smaller(before->bytes[band], after->bytes[band]);
+        sum += number_min(before->bytes[band], after->bytes[band]);
     double scale = sum > *left ? (double)*left / (double)sum : 1;
     for (size_t band = 0; band < BAND_UNKNOWN; band++) {
-        uint64_t common = smaller(before->bytes[band], after->bytes[band]);
-        point->bytes[band] = take(left, smaller(common, number_round((double)common * scale + 1)));
+        uint64_t common = number_min(before->bytes[band], after->bytes[band]);
+        point->bytes[band] =
+            take(left, number_min(common, number_round((double)common * scale + 1)));
     }
 }
 
 /* Raises a band toward this size, as far as the heap allows. */
 static void raise_band(uint64_t *bytes, uint64_t size, uint64_t *left)
 {
-    *bytes += take(left, size - smaller(size, *bytes));
+    *bytes += take(left, size - number_min(size, *bytes));
 }
 
 static uint64_t change_of(const struct point *before, const struct point *after, size_t band)
 {
-    return larger(before->bytes[band], after->bytes[band]) -
-           smaller(before->bytes[band], after->bytes[band]);
+    return number_max(before->bytes[band], after->bytes[band]) -
+           number_min(before->bytes[band], after->bytes[band]);
 }
 
 /*
@@ -222,11 +217,11 @@ static void estimate(struct point *point, const struct point *before, const stru
     }
     for (size_t i = BAND_UNKNOWN; i--;) {
         size_t band = order[i];
-        raise_band(&point->bytes[band], larger(before->bytes[band], after->bytes[band]), &left);
+        raise_band(&point->bytes[band], number_max(before->bytes[band], after->bytes[band]), &left);
     }
 }
 
-static void complete(struct timeline *timeline, struct point *point)
+static void complete(struct bands *bands, struct point *point)
 {
     point->bytes[BAND_UNKNOWN] = point->snapshot->heap;
     for (size_t band = 0; band < BAND_UNKNOWN; band++)
@@ -234,50 +229,50 @@ static void complete(struct timeline *timeline, struct point *point)
     point->bytes[BAND_EXTRA] = point->snapshot->extra;
     point->bytes[BAND_STACKS] = point->snapshot->stacks;
     for (size_t band = 0; band < BAND_COUNT; band++)
-        timeline->most[band] = larger(timeline->most[band], point->bytes[band]);
+        bands->most[band] = number_max(bands->most[band], point->bytes[band]);
 }
 
-static void fill_bands(struct timeline *timeline, const struct history *history)
+static void fill_bands(struct bands *bands, const struct owner_series *series)
 {
-    struct point *end = timeline->points + timeline->point_count;
+    struct point *end = bands->points + bands->point_count;
     struct point *before = NULL;
-    for (struct point *point = timeline->points; point < end; point++) {
+    for (struct point *point = bands->points; point < end; point++) {
         if (!point->tree)
             continue;
-        measure(timeline, history, point);
+        measure(bands, series, point);
         for (struct point *between = before ? before + 1 : point; between < point; between++)
             estimate(between, before, point);
         before = point;
     }
-    for (struct point *point = timeline->points; point < end; point++)
-        complete(timeline, point);
+    for (struct point *point = bands->points; point < end; point++)
+        complete(bands, point);
 }
 
-msprint_error *timeline_init(struct timeline *timeline, const struct history *history,
-                             const struct tree *tree, double threshold)
+msprint_error *bands_init(struct bands *bands, const struct owner_series *series,
+                          const struct snapshot *tree, double threshold)
 {
-    *timeline = (struct timeline){.points = calloc(MOST_POINTS, sizeof *timeline->points)};
-    if (!timeline->points)
+    *bands = (struct bands){.points = calloc(MOST_POINTS, sizeof *bands->points)};
+    if (!bands->points)
         return error_no_memory();
     struct growth growth;
-    TRY(growth_find(history, &growth));
-    timeline->growth = growth;
-    TRY(choose_owners(timeline, history, tree, threshold));
-    place_points(timeline, history->profile, tree);
-    fill_bands(timeline, history);
+    TRY(growth_find(series, &growth));
+    bands->growth = growth;
+    TRY(choose_owners(bands, series, tree, threshold));
+    place_points(bands, series->selection, tree);
+    fill_bands(bands, series);
     return NULL;
 }
 
-void timeline_deinit(struct timeline *timeline)
+void bands_deinit(struct bands *bands)
 {
-    free(timeline->points);
-    free(timeline->growth.rows);
+    free(bands->points);
+    free(bands->growth.rows);
 }
 
-size_t timeline_band_of(const struct timeline *timeline, uint32_t owner)
+size_t bands_of_owner(const struct bands *bands, uint32_t owner)
 {
-    for (size_t band = 0; band < timeline->owner_count; band++)
-        if (timeline->owners[band] == owner)
+    for (size_t band = 0; band < bands->owner_count; band++)
+        if (bands->owners[band] == owner)
             return band;
     return BAND_OTHER;
 }

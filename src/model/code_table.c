@@ -1,8 +1,10 @@
-#include "analyze/runtime_table.h"
+#include "model/code_table.h"
 
 #include "base/buffer.h"
 
-/* Patterns are joined by spaces. One may have a '*' in it, or one at each end. */
+#include <fnmatch.h>
+
+/* The shell's patterns, joined by spaces. */
 static const struct {
     enum evidence evidence;
     const char *patterns;
@@ -72,7 +74,7 @@ static const struct {
     {NAME, "_gfortran* _Fortran* Fortran::runtime::* for_alloc* for__* GOMP_* gomp_*"},
     {OBJECT, "libgfortran* libquadmath* libflang* libFortran* libifcore*"},
 
-    /* Qt. Its classes, such as QString, are known by their shape, in runtime.c. */
+    /* Qt. Its classes, such as QString, are known by their shape, in code.c. */
     {NAME, "Qt::* QIODevice::* QtPrivate::* QtSharedPointer::* QtConcurrent::* qMalloc* qRealloc* "
            "qstrdup"},
     {OBJECT, "libQt*"},
@@ -102,40 +104,24 @@ static const struct {
                     "fca.hpp btree.h btree_container.h Memory.h Matrix.h Array.h SparseMatrix.h"},
 };
 
-/* A '?' stands for a space. */
-static bool starts_like(struct text subject, struct text prefix)
-{
-    if (subject.length < prefix.length)
-        return false;
-    for (size_t i = 0; i < prefix.length; i++)
-        if (subject.data[i] != (prefix.data[i] == '?' ? ' ' : prefix.data[i]))
-            return false;
-    return true;
-}
-
-static bool matches(struct text pattern, struct text subject)
-{
-    struct text prefix = text_before(pattern, '*');
-    struct text suffix = text_from(pattern, prefix.length + 1);
-    if (prefix.length == pattern.length)
-        return text_equals(subject, pattern);
-    if (text_ends(suffix, TEXT("*")))
-        return text_contains(subject, text_upto(suffix, suffix.length - 1));
-    return starts_like(subject, prefix) && text_ends(text_from(subject, prefix.length), suffix);
-}
-
-/* Only a pattern that starts as the subject does, or with a '*', is looked at. */
+/* fnmatch is slow, so it sees only the patterns whose letters up to a wildcard fit. */
 static bool row_has(const char *patterns, struct text subject)
 {
     const char starts[] = {'*', subject.data[0], '\0'};
-    for (const char *at = patterns; (at = strpbrk(at, starts)); at++)
-        if ((at == patterns || at[-1] == ' ') &&
-            matches((struct text){at, strcspn(at, " ")}, subject))
+    for (const char *at = patterns; (at = strpbrk(at, starts)); at++) {
+        if ((at > patterns && at[-1] != ' ') ||
+            !text_starts(subject, (struct text){at, strcspn(at, " *?[")}))
+            continue;
+        char pattern[64] = "";
+        memcpy(pattern, at,
+               text_upto((struct text){at, strcspn(at, " ")}, sizeof pattern - 1).length);
+        if (fnmatch(pattern, subject.data, 0) == 0)
             return true;
+    }
     return false;
 }
 
-bool runtime_table_has(enum evidence evidence, struct text subject)
+bool code_table_has(enum evidence evidence, struct text subject)
 {
     for (size_t row = 0; subject.length && row < COUNT_OF(table); row++)
         if (table[row].evidence == evidence && row_has(table[row].patterns, subject))

@@ -1,6 +1,6 @@
 /* A run's total, divided at each snapshot into bands: its largest owners, and the rest. */
-#ifndef ANALYZE_TIMELINE_H
-#define ANALYZE_TIMELINE_H
+#ifndef ANALYZE_BANDS_H
+#define ANALYZE_BANDS_H
 
 #include "analyze/growth.h"
 
@@ -16,12 +16,13 @@ enum band {
 
 struct point {
     const struct snapshot *snapshot;
-    const struct tree *tree; /* if NULL, the heap's bands are estimated from the trees around it */
-    double position;         /* from 0 to 1 along the time axis */
-    uint64_t bytes[BAND_COUNT]; /* they sum to the snapshot's total */
+    const struct snapshot *tree; /* among the detailed ones; if NULL, the heap's bands are estimated
+                                    from the trees around it */
+    double position;             /* from 0 to 1 along the time axis */
+    uint64_t bytes[BAND_COUNT];  /* they sum to the snapshot's total */
 };
 
-struct timeline {
+struct bands {
     struct point *points; /* by time; fewer than the snapshots if those are very many */
     size_t point_count;
     const struct point *peak;
@@ -34,19 +35,18 @@ struct timeline {
 
 /*
  * An owner gets no band if it stays below the threshold, a percentage of the largest tree. The
- * tree may be NULL. Deinit the timeline even after a failure.
+ * tree may be NULL. Deinit the bands even after a failure.
  */
-msprint_error *timeline_init(struct timeline *timeline, const struct history *history,
-                             const struct tree *tree, double threshold);
-void timeline_deinit(struct timeline *timeline);
+msprint_error *bands_init(struct bands *bands, const struct owner_series *series,
+                          const struct snapshot *tree, double threshold);
+void bands_deinit(struct bands *bands);
 
 /* BAND_OTHER if the owner has none of its own. */
-size_t timeline_band_of(const struct timeline *timeline, uint32_t owner);
+size_t bands_of_owner(const struct bands *bands, uint32_t owner);
 
-static inline bool timeline_has_duration(const struct timeline *timeline)
+static inline bool bands_have_duration(const struct bands *bands)
 {
-    return timeline->points[0].snapshot->time <
-           timeline->points[timeline->point_count - 1].snapshot->time;
+    return bands->points[0].snapshot->time < bands->points[bands->point_count - 1].snapshot->time;
 }
 
 #endif

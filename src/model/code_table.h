@@ -1,6 +1,6 @@
 /* The one list of what counts as runtime code. */
-#ifndef ANALYZE_RUNTIME_TABLE_H
-#define ANALYZE_RUNTIME_TABLE_H
+#ifndef MODEL_CODE_TABLE_H
+#define MODEL_CODE_TABLE_H
 
 #include "base/text.h"
 
@@ -20,6 +20,7 @@ enum evidence {
     COMMON_HEADER_PATH,
 };
 
-bool runtime_table_has(enum evidence evidence, struct text subject);
+/* A NUL must follow the subject. */
+bool code_table_has(enum evidence evidence, struct text subject);
 
 #endif

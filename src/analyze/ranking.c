@@ -1,0 +1,131 @@
+#include "analyze/ranking.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+struct tally {
+    struct attribution *attribution;
+    struct owners *owners;
+};
+
+static struct tally begin(struct attribution *attribution, struct owners *owners,
+                          const msprint_node *root)
+{
+    while (attribution->count)
+        attribution->positions[attribution->shares[--attribution->count].number] = 0;
+    attribution->total = root->bytes;
+    attribution->unattributed = 0;
+    return (struct tally){attribution, owners};
+}
+
+static msprint_error *add_claim(void *context, const struct claim *claim)
+{
+    struct attribution *all = ((struct tally *)context)->attribution;
+    const struct symbols *symbols = &((struct tally *)context)->owners->symbols;
+    if (!claim->owner) {
+        all->unattributed += claim->bytes;
+        return NULL;
+    }
+    if (!ARRAY_RESERVE_ZEROED(all->positions, all->position_capacity, symbols->count) ||
+        !ARRAY_RESERVE(all->shares, all->capacity, all->count + 1))
+        return error_no_memory();
+    if (!all->positions[claim->number]) {
+        all->shares[all->count++] = (struct share){.number = claim->number};
+        all->positions[claim->number] = (uint32_t)all->count;
+    }
+    struct share *share = &all->shares[all->positions[claim->number] - 1];
+    share->bytes += claim->bytes;
+    if (claim->bytes <= share->site_bytes)
+        return NULL;
+    share->site = claim->owner;
+    share->site_bytes = claim->bytes;
+    share->owner = symbols->list[claim->number];
+    if (symbols->naming.grain == BY_FUNCTION)
+        share->owner.line = node_frame(claim->owner, symbols->frames)->line;
+    return NULL;
+}
+
+msprint_error *attribution_to_owners(struct attribution *attribution, struct owners *owners,
+                                     const msprint_node *root)
+{
+    struct tally tally = begin(attribution, owners, root);
+    return owners_visit(owners, root, add_claim, &tally);
+}
+
+/* A symbol counts again only once the walk has left the subtree in which it last did. */
+static msprint_error *add_frames(struct tally *tally, const msprint_node *root,
+                                 uint32_t *counted_until)
+{
+    const struct symbols *symbols = &tally->owners->symbols;
+    tally->attribution->unattributed = node_own_bytes(root);
+    for (uint32_t at = 1; at < root->span; at++) {
+        const msprint_node *node = root + at;
+        struct claim claim = {node, true, node->bytes, node, symbols_number(symbols, node)};
+        if (node_frame(node, symbols->frames)->is_lump) {
+            tally->attribution->unattributed += node->depth == 1 ? node->bytes : 0;
+            at += node->span - 1;
+        } else if (node->bytes && at >= counted_until[claim.number]) {
+            counted_until[claim.number] = at + node->span;
+            TRY(add_claim(tally, &claim));
+        }
+    }
+    return NULL;
+}
+
+msprint_error *attribution_to_frames(struct attribution *attribution, struct owners *owners,
+                                     const msprint_node *root)
+{
+    struct tally tally = begin(attribution, owners, root);
+    TRY(owners_prepare(owners, root));
+    TRY(symbols_cover(&owners->symbols, root));
+    uint32_t *counted_until = calloc(owners->symbols.count + 1, sizeof *counted_until);
+    msprint_error *error =
+        counted_until ? add_frames(&tally, root, counted_until) : error_no_memory();
+    free(counted_until);
+    return error;
+}
+
+static int compare_shares(const void *left, const void *right)
+{
+    const struct share *a = left;
+    const struct share *b = right;
+    return a->bytes != b->bytes ? number_compare(b->bytes, a->bytes)
+                                : symbol_compare(&a->owner, &b->owner);
+}
+
+void attribution_sort(struct attribution *attribution)
+{
+    if (attribution->count)
+        qsort(attribution->shares, attribution->count, sizeof *attribution->shares, compare_shares);
+    for (uint32_t i = 0; i < attribution->count; i++)
+        attribution->positions[attribution->shares[i].number] = i + 1;
+}
+
+void attribution_deinit(struct attribution *attribution)
+{
+    free(attribution->shares);
+    free(attribution->positions);
+}
+
+msprint_error *ranking_init(struct ranking *ranking, struct selection *selection,
+                            struct tree_choice choice, const struct owner_rules *rules,
+                            bool cumulative)
+{
+    *ranking = (struct ranking){.selection = selection};
+    owners_init(&ranking->owners, &selection->frames, rules);
+    const struct snapshot *snapshot;
+    TRY(selection_choose(selection, choice, &snapshot));
+    TRY(selection_read(selection, snapshot, &ranking->tree));
+    TRY((cumulative ? attribution_to_frames : attribution_to_owners)(
+        &ranking->attribution, &ranking->owners, ranking->tree.nodes));
+    attribution_sort(&ranking->attribution);
+    return NULL;
+}
+
+void ranking_deinit(struct ranking *ranking)
+{
+    attribution_deinit(&ranking->attribution);
+    owners_deinit(&ranking->owners);
+    tree_deinit(&ranking->tree);
+}

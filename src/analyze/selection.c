@@ -1,0 +1,238 @@
+#include "analyze/selection.h"
+
+#include "analyze/context.h"
+#include "analyze/prune.h"
+#include "base/number.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { LISTED_TREES = 12 };
+
+bool selection_has_window(const struct selection_options *options)
+{
+    return options->from.kind != BOUND_NONE || options->to.kind != BOUND_NONE;
+}
+
+/* Which trees a window holds is known only at the end of the file. */
+struct collector_plan selection_plan(const struct selection_options *options,
+                                     const struct store_settings *choices)
+{
+    bool needs_trees = !choices || choices->choice_count;
+    return needs_trees ? store_plan(selection_has_window(options) ? NULL : choices)
+                       : (struct collector_plan){0};
+}
+
+static uint64_t resolve(const struct time_bound *bound, uint64_t end, bool is_start)
+{
+    if (bound->kind == BOUND_TIME)
+        return bound->time;
+    if (bound->kind == BOUND_NONE || (bound->percent == 100 && !is_start))
+        return is_start ? 0 : UINT64_MAX;
+    double exact = (double)end * bound->percent / 100;
+    if (exact >= (double)end)
+        return end;
+    uint64_t whole = (uint64_t)exact;
+    return whole + (is_start && (double)whole < exact);
+}
+
+static bool is_selected(const struct selection *selection, const struct snapshot *snapshot,
+                        uint64_t end_time)
+{
+    return snapshot->time >= selection->start_time && snapshot->time <= end_time &&
+           (selection->options.as_written || !snapshot->is_tally);
+}
+
+static msprint_error *select_trees(struct selection *selection, uint64_t end_time)
+{
+    const msprint_profile *profile = selection->profile;
+    enum count count = selection->options.count;
+    if (!(selection->detailed = calloc(profile->tree_count + 1, sizeof *selection->detailed)))
+        return error_no_memory();
+    for (size_t i = 0; i < profile->tree_count; i++) {
+        const struct tree *tree = &profile->trees[i];
+        struct snapshot snapshot = tree->snapshot;
+        if (count != COUNT_BYTES && tree->counts[count]) {
+            snapshot.heap = tree->counts[count][0];
+            snapshot.extra = snapshot.stacks = 0;
+        }
+        if (is_selected(selection, &snapshot, end_time) &&
+            (count == COUNT_BYTES || tree->counts[count]))
+            selection->detailed[selection->tree_count++] = snapshot;
+    }
+    return NULL;
+}
+
+/* The profile's own table serves, unless something must be left out of it. */
+static msprint_error *select_snapshots(struct selection *selection, uint64_t end_time)
+{
+    const msprint_profile *profile = selection->profile;
+    size_t count = 0;
+    size_t tallies = 0;
+    for (size_t i = 0; i < profile->snapshot_count; i++) {
+        count += is_selected(selection, &profile->snapshots[i], end_time);
+        tallies += profile->snapshots[i].is_tally && !selection->options.as_written;
+    }
+    if (tallies == profile->snapshot_count)
+        return error_create(ERROR_REFUSED, "the xtree file has no 'curB' snapshot of live bytes");
+    selection->snapshots = profile->snapshots;
+    selection->snapshot_count = count;
+    if (count == profile->snapshot_count)
+        return NULL;
+    selection->snapshots = selection->own_snapshots = calloc(count + 1, sizeof(struct snapshot));
+    if (!selection->snapshots)
+        return error_no_memory();
+    for (size_t i = 0, kept = 0; kept < count; i++)
+        if (is_selected(selection, &profile->snapshots[i], end_time))
+            selection->own_snapshots[kept++] = profile->snapshots[i];
+    return tallies ? warnings_add(
+                         &selection->warnings, profile_name(profile),
+                         "this is an xtree file: only its 'curB' snapshot, of live bytes, is used")
+                   : NULL;
+}
+
+static msprint_error *select_all(struct selection *selection)
+{
+    const msprint_profile *profile = selection->profile;
+    const struct selection_options *options = &selection->options;
+    uint64_t last_time = profile->snapshots[profile->snapshot_count - 1].time;
+    uint64_t end_time = resolve(&options->to, last_time, false);
+    selection->start_time = resolve(&options->from, last_time, true);
+    if (selection_has_window(options))
+        selection->provenance.caveats |= CAVEAT_WINDOW;
+    selection->provenance.ends_at_exit &= end_time >= last_time;
+    if (options->filter.focus || options->filter.ignore)
+        selection->provenance.caveats |= CAVEAT_FILTERED;
+    TRY(frames_init_copy(&selection->frames, &profile->frames));
+    TRY(select_trees(selection, end_time));
+    TRY(select_snapshots(selection, end_time));
+    if (!selection->snapshot_count)
+        return error_create(
+            ERROR_REFUSED,
+            "no snapshot lies between --from and --to; the run ends at time %" PRIu64 " (%s)",
+            last_time, time_unit_name(profile->header.time_unit));
+    if (options->count == COUNT_BYTES)
+        return NULL;
+    selection->snapshots = selection->detailed;
+    selection->snapshot_count = selection->tree_count;
+    return selection->tree_count ? NULL
+                                 : error_create(ERROR_REFUSED, "the profile lacks that count");
+}
+
+msprint_error *selection_init(struct selection *selection, const msprint_profile *profile,
+                              const struct selection_options *options)
+{
+    *selection = (struct selection){
+        .profile = profile, .options = *options, .provenance = profile->provenance};
+    return error_in_file(select_all(selection), profile_name(profile));
+}
+
+void selection_deinit(struct selection *selection)
+{
+    free(selection->detailed);
+    free(selection->own_snapshots);
+    frames_deinit(&selection->frames);
+    filtering_deinit(&selection->filtering);
+    warnings_deinit(&selection->warnings);
+}
+
+const struct snapshot *selection_detailed(const struct selection *selection,
+                                          const struct snapshot *snapshot)
+{
+    return snapshot->kind == SNAPSHOT_PLAIN
+               ? NULL
+               : bsearch(snapshot, selection->detailed, selection->tree_count, sizeof *snapshot,
+                         snapshot_compare_trees);
+}
+
+static msprint_error *no_such_tree(const struct selection *selection, struct tree_choice choice)
+{
+    msprint_error *error = error_create(
+        ERROR_REFUSED,
+        "there is no snapshot %" PRIu64 " with a tree; these have one:", choice.number);
+    size_t count = 0;
+    for (size_t i = 0; i < selection->snapshot_count; i++)
+        if (selection->snapshots[i].kind != SNAPSHOT_PLAIN && count++ < LISTED_TREES)
+            error = error_append(error, "%s %" PRIu64, count > 1 ? "," : "",
+                                 selection->snapshots[i].number);
+    if (count)
+        return error_append(error, "%s", count > LISTED_TREES ? ", ..." : "");
+    error_destroy(error);
+    return error_create(
+        ERROR_REFUSED,
+        "no snapshot%s has a tree, so the bytes have no owners; run Massif with --detailed-freq=1",
+        selection_has_window(&selection->options) ? " in the window" : "");
+}
+
+msprint_error *selection_choose(struct selection *selection, struct tree_choice choice,
+                                const struct snapshot **snapshot)
+{
+    const char *name = profile_name(selection->profile);
+    *snapshot = choice_find(choice, selection->detailed, selection->tree_count);
+    if (!*snapshot)
+        return error_in_file(no_such_tree(selection, choice), name);
+    const struct snapshot *peak = selection_peak(selection);
+    uint64_t shortfall = snapshot_total(peak) - snapshot_total(*snapshot);
+    if (choice.kind != CHOICE_PEAK || !shortfall)
+        return NULL;
+    return warnings_add(
+        &selection->warnings, name,
+        "the peak (snapshot %" PRIu64 ", %s B) has no tree; the largest that has one is snapshot "
+        "%" PRIu64 ", %s B (%s) below it",
+        peak->number, number_grouped(snapshot_total(peak)).string, (*snapshot)->number,
+        number_grouped(shortfall).string, number_percent(shortfall, snapshot_total(peak)).string);
+}
+
+/* Takes the excess from the last children. */
+static void clamp_children(struct tree *tree)
+{
+    for (msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
+        uint64_t left = node->bytes;
+        for (msprint_node *child = node + 1; child < node + node->span; child += child->span) {
+            child->bytes = number_min(child->bytes, left);
+            left -= child->bytes;
+        }
+    }
+}
+
+msprint_error *selection_read(struct selection *selection, const struct snapshot *snapshot,
+                              struct tree *tree)
+{
+    const struct selection_options *options = &selection->options;
+    const struct tree *stored = profile_tree(selection->profile, snapshot);
+    const uint64_t *counts = stored->counts[options->count];
+    bool is_filtered = filter_is_active(&options->filter);
+    tree_deinit(tree);
+    *tree = (struct tree){.snapshot = *snapshot, .nodes = stored->nodes, .is_borrowed = true};
+    if (counts) {
+        TRY(tree_make_writable(tree));
+        for (size_t i = 0; i < tree->nodes->span; i++)
+            tree->nodes[i].bytes = counts[i];
+    } else if (stored->has_excess && (is_filtered || !options->as_written)) {
+        TRY(tree_make_writable(tree));
+        clamp_children(tree);
+        if (!selection->first_with_excess)
+            selection->first_with_excess = &stored->snapshot;
+    }
+    if (!options->as_written)
+        TRY(context_apply(&selection->frames, tree));
+    /* Filtering also sorts the siblings, as another count needs. */
+    if (is_filtered || counts)
+        TRY(filter_tree(&options->filter, &selection->filtering, &selection->frames, tree));
+    return options->threshold > 0 ? prune_tree(options->threshold, &selection->frames, tree) : NULL;
+}
+
+msprint_error *selection_warn(struct selection *selection, struct warnings *warnings)
+{
+    const char *name = profile_name(selection->profile);
+    if (selection->first_with_excess)
+        TRY(warnings_add(warnings, name,
+                         "in snapshot %" PRIu64 ", children sum to more than their parent; "
+                         "the excess is left out",
+                         selection->first_with_excess->number));
+    selection->first_with_excess = NULL;
+    TRY(filtering_warn(&selection->filtering, name, warnings));
+    TRY(warnings_add_all(warnings, &selection->warnings));
+    warnings_deinit(&selection->warnings);
+    return NULL;
+}

@@ -1,0 +1,80 @@
+/*
+ * What a question looks at in a profile: a window of its time, some of its stacks, one of its
+ * counts. The profile stays whole. Trees are made one at a time, as they are asked for.
+ */
+#ifndef ANALYZE_SELECTION_H
+#define ANALYZE_SELECTION_H
+
+#include "analyze/filter.h"
+#include "model/store.h"
+
+struct time_bound {
+    enum { BOUND_NONE, BOUND_TIME, BOUND_PERCENT } kind;
+    uint64_t time;
+    double percent; /* of the run */
+};
+
+/* {0} selects all of the live bytes, for an answer. */
+struct selection_options {
+    struct time_bound from;
+    struct time_bound to;
+    struct filter filter;
+    enum count count;
+    double threshold; /* siblings below this percentage of their snapshot become a lump */
+    /*
+     * For copies of a profile, which change only what was asked. Otherwise an xtree file's tallies
+     * are left out, no node's children sum to more than it has, and frames are read in the context
+     * of their stacks (analyze/context.h).
+     */
+    bool as_written;
+};
+
+/* How to read a file so that the chosen trees, or with NULL all of them, can be selected. */
+struct collector_plan selection_plan(const struct selection_options *options,
+                                     const struct store_settings *choices);
+bool selection_has_window(const struct selection_options *options);
+
+/* For one thread at a time. */
+struct selection {
+    const msprint_profile *profile;
+    struct selection_options options;
+    struct provenance provenance;
+    uint64_t start_time;              /* of the window; otherwise 0 */
+    const struct snapshot *snapshots; /* at least one */
+    size_t snapshot_count;
+    struct snapshot *detailed; /* the snapshots whose trees can be read */
+    size_t tree_count;
+    struct frames frames; /* of those trees; it grows, and moves, as they are read */
+
+    struct snapshot *own_snapshots;
+    struct filtering filtering;
+    const struct snapshot *first_with_excess;
+    struct warnings warnings;
+};
+
+/* The profile and the patterns must outlive it. Deinit it even after a failure. */
+msprint_error *selection_init(struct selection *selection, const msprint_profile *profile,
+                              const struct selection_options *options);
+void selection_deinit(struct selection *selection);
+
+static inline const struct snapshot *selection_peak(const struct selection *selection)
+{
+    return snapshots_peak(selection->snapshots, selection->snapshot_count);
+}
+
+/* Its place among the detailed snapshots; NULL if its tree cannot be read. */
+const struct snapshot *selection_detailed(const struct selection *selection,
+                                          const struct snapshot *snapshot);
+/* The one of the detailed snapshots for --at, or an error that says why there is none. */
+msprint_error *selection_choose(struct selection *selection, struct tree_choice choice,
+                                const struct snapshot **snapshot);
+/*
+ * Replaces a tree, which starts as {0}, with that of a selected snapshot. Its nodes' bytes are the
+ * selected count. Deinit it even after a failure.
+ */
+msprint_error *selection_read(struct selection *selection, const struct snapshot *snapshot,
+                              struct tree *tree);
+/* Hands over what was found amiss in the trees that were read since the last call. */
+msprint_error *selection_warn(struct selection *selection, struct warnings *warnings);
+
+#endif

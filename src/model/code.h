@@ -1,0 +1,13 @@
+/* Tells the user's code from that of the language runtimes and the common container libraries. */
+#ifndef MODEL_CODE_H
+#define MODEL_CODE_H
+
+#include "model/frame.h"
+
+/*
+ * Sets a named frame's code, header and is_qt_class from what it says by itself. Its stack can
+ * overrule that: see analyze/context.h. A NUL must follow its name, file and object.
+ */
+void code_classify(struct frame *frame);
+
+#endif

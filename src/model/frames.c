@@ -1,0 +1,113 @@
+#include "model/frames.h"
+
+#include "model/code.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+void frames_deinit(struct frames *frames)
+{
+    free(frames->list);
+    intern_deinit(&frames->keys);
+    intern_deinit(&frames->texts);
+}
+
+/* Lists the frame of the next number. Its label and function must outlive the table. */
+static msprint_error *append(struct frames *frames, struct frame frame, struct text label)
+{
+    struct buffer name = {0};
+    if (frame.is_lump)
+        buffer_append_text(&name, frame.is_cut ? TEXT("(cut off)") : TEXT("(below threshold)"));
+    else
+        frame_short_name(&frame, &name);
+    frame.name = buffer_text(&name);
+    msprint_error *error = buffer_check(&name);
+    error = error ? error : intern_keep(&frames->texts, &frame.name);
+    buffer_deinit(&name);
+    TRY(error);
+    TRY(intern_keep(&frames->texts, &frame.object));
+    TRY(intern_add(&frames->texts, frame.file, &frame.file_number));
+    frame.file = frames->texts.strings[frame.file_number];
+    frame.label = label;
+    frame.origin = (uint32_t)frames->count;
+    code_classify(&frame);
+    if (!ARRAY_RESERVE(frames->list, frames->capacity, frames->count + 1))
+        return error_no_memory();
+    frames->list[frames->count++] = frame;
+    frames->has_own_source |= frame.code == CODE_OWN && frame.file.length;
+    if (frame.file_number >= frames->file_count)
+        frames->file_count = (size_t)frame.file_number + 1;
+    return NULL;
+}
+
+msprint_error *frames_complete(struct frames *frames)
+{
+    while (frames->count < frames->copied + frames->keys.count) {
+        struct text label = frames->keys.strings[frames->count - frames->copied];
+        TRY(append(frames, frame_parse(label), label));
+    }
+    return NULL;
+}
+
+/* Releases the key. The frame is new if its number is the table's count. */
+static msprint_error *find(struct frames *frames, struct buffer *key, uint32_t *number)
+{
+    msprint_error *error = buffer_check(key);
+    error = error ? error : intern_add(&frames->keys, buffer_text(key), number);
+    buffer_deinit(key);
+    TRY(error);
+    *number += (uint32_t)frames->copied;
+    return NULL;
+}
+
+msprint_error *frames_add_parts(struct frames *frames, const struct frame *parts, uint32_t *number)
+{
+    TRY(frames_complete(frames));
+    struct buffer label = {0};
+    frame_write_label(parts, &label);
+    TRY(find(frames, &label, number));
+    if (*number < frames->count)
+        return NULL;
+    struct frame frame = *parts;
+    TRY(intern_keep(&frames->texts, &frame.function));
+    return append(frames, frame, frames->keys.strings[*number]);
+}
+
+msprint_error *frames_init_copy(struct frames *copy, const struct frames *original)
+{
+    *copy = (struct frames){.file_count = original->file_count,
+                            .has_own_source = original->has_own_source};
+    if (!ARRAY_RESERVE(copy->list, copy->capacity, original->count))
+        return error_no_memory();
+    for (; copy->count < original->count; copy->copied = ++copy->count)
+        copy->list[copy->count] = original->list[copy->count];
+    return NULL;
+}
+
+msprint_error *frames_derive(struct frames *frames, struct frame changed, uint32_t *number)
+{
+    struct buffer key = {0};
+    buffer_format(&key, "%" PRIu32 " %d ", changed.origin, changed.code);
+    buffer_append_text(&key, changed.name);
+    buffer_append_text(&key, changed.function);
+    TRY(find(frames, &key, number));
+    if (*number < frames->count)
+        return NULL;
+    TRY(intern_keep(&frames->texts, &changed.name));
+    TRY(intern_keep(&frames->texts, &changed.function));
+    if (!ARRAY_RESERVE(frames->list, frames->capacity, frames->count + 1))
+        return error_no_memory();
+    frames->list[frames->count++] = changed;
+    return NULL;
+}
+
+msprint_error *frames_add_lump(struct frames *frames, uint64_t places, bool is_report_lump,
+                               struct text reason, uint32_t *number)
+{
+    struct buffer label = {0};
+    buffer_format(&label, " in %" PRIu64 "%s %s", places, is_report_lump ? "+" : "",
+                  places == 1 && !is_report_lump ? "place," : "places, all");
+    buffer_append_text(&label, reason);
+    TRY(find(frames, &label, number));
+    return frames_complete(frames);
+}

@@ -1,0 +1,43 @@
+/*
+ * The table of frames, which nodes refer to by number. Each is parsed, named and classified once.
+ * The numbers depend on how many threads read the file, so nothing may be ordered by them.
+ */
+#ifndef MODEL_FRAMES_H
+#define MODEL_FRAMES_H
+
+#include "base/intern.h"
+#include "model/frame.h"
+
+/* Start from {0}. */
+struct frames {
+    struct frame *list;
+    size_t count;
+    size_t capacity;
+    size_t file_count;
+    bool has_own_source; /* some frame is CODE_OWN and names its file */
+    size_t copied;       /* how many came from another table */
+    struct intern keys;  /* of the others: in a profile's table, their labels */
+    struct intern texts;
+};
+
+void frames_deinit(struct frames *frames);
+
+/* Numbers a label while a file is read. The frame is in the list only after frames_complete. */
+static inline msprint_error *frames_add_label(struct frames *frames, struct text label,
+                                              uint32_t *number)
+{
+    return intern_add(&frames->keys, label, number);
+}
+msprint_error *frames_complete(struct frames *frames);
+/* For a source that knows a frame's parts. They are copied. */
+msprint_error *frames_add_parts(struct frames *frames, const struct frame *parts, uint32_t *number);
+
+/* A table that can be added to, while the original, which must outlive it, stays as it is. */
+msprint_error *frames_init_copy(struct frames *copy, const struct frames *original);
+/* Adds to a copy one of its frames, changed in its code, name or function. Those are copied. */
+msprint_error *frames_derive(struct frames *frames, struct frame changed, uint32_t *number);
+/* Adds to a copy a lump whose label ends in the reason, such as " below the threshold". */
+msprint_error *frames_add_lump(struct frames *frames, uint64_t places, bool is_report_lump,
+                               struct text reason, uint32_t *number);
+
+#endif

@@ -13,10 +13,18 @@ libdir ?= $(exec_prefix)/lib
 includedir ?= $(prefix)/include
 datarootdir ?= $(prefix)/share
 mandir ?= $(datarootdir)/man
+bashcompletiondir ?= $(datarootdir)/bash-completion/completions
+zshcompletiondir ?= $(datarootdir)/zsh/site-functions
+fishcompletiondir ?= $(datarootdir)/fish/vendor_completions.d
+
+ifneq ($(words $(srcdir) $(BUILD)),2)
+$(error make cannot use a srcdir or BUILD with a space in it; give a relative path or a link)
+endif
 
 CFLAGS ?= -O2 -g
 OBJCOPY ?= objcopy
 PKG_CONFIG ?= pkg-config
+STRIP ?= strip
 INSTALL ?= install
 
 VERSION := $(shell sed -n 's/^.define MSPRINT_VERSION "\(.*\)"/\1/p' $(srcdir)/include/msprint.h)
@@ -32,15 +40,31 @@ DEPENDENCY_CFLAGS := $(shell for each in zlib $$(awk '/^[A-Z]/ { print $$4 }' \
 endif
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
-	-Wmissing-prototypes -Wvla -Wundef -Wno-overlength-strings
+	-Wmissing-prototypes -Wvla -Wundef -Wno-overlength-strings -Wno-enum-float-conversion
 OWN_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/include -I$(srcdir)/src \
 	-I$(BUILD)/generated -include $(LIBRARIES_H) $(DEPENDENCY_CFLAGS)
 # A fused multiply-add would round differently from ms_print.
-OWN_CFLAGS = -std=c11 -pthread -fPIC -fno-semantic-interposition -ffp-contract=off $(WARNINGS)
+OWN_CFLAGS = -std=c11 -pthread -fPIC $(INTERPOSITION) -ffp-contract=off $(WARNINGS)
 # Link-time optimization would undo the hiding of the static library's internal names.
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -fno-lto
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+
+# Only the command is built for macOS: the libraries' rules need an ELF linker.
+ifeq ($(findstring __APPLE__,$(shell $(CC) -dM -E -x c - </dev/null 2>/dev/null)),)
+INTERPOSITION = -fno-semantic-interposition
 OWN_LIBS = -lz -ldl -pthread
+LIBRARIES = $(BUILD)/libmsprint.a $(BUILD)/libmsprint.so
+else
+OWN_LIBS = -lz -liconv
+LIBRARIES =
+endif
+PRODUCTS = $(BUILD)/msprint $(LIBRARIES)
+
+# `sudo make install` has neither the flags nor the environment of the build, and must not redo it.
+INSTALLS = install install-strip install-ms_print
+OTHER_GOALS = $(filter-out $(INSTALLS),$(or $(MAKECMDGOALS),all))
+UNBUILT = $(filter-out $(wildcard $(PRODUCTS)),$(PRODUCTS))
+RECHECK := $(if $(OTHER_GOALS)$(UNBUILT),FORCE)
 
 objects_of = $(patsubst $(srcdir)/%.c,$(BUILD)/%.o,$(sort $(wildcard $(1:%=$(srcdir)/%/*.c) \
 	$(1:%=$(srcdir)/%/*/*.c))))
@@ -51,7 +75,7 @@ INTERACTIVE_OBJECTS := $(call objects_of,src/record src/tui)
 CLI_OBJECTS := $(call objects_of,src/cli) $(INTERACTIVE_OBJECTS)
 CORE = $(BUILD)/core.a
 
-.PHONY: all setup demo clean distclean install install-ms_print uninstall dist FORCE
+.PHONY: all setup demo clean distclean $(INSTALLS) uninstall dist FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SUFFIXES:
@@ -62,23 +86,23 @@ ifneq ($(filter setup,$(MAKECMDGOALS)),)
 LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
 .PHONY: $(LATER_GOALS)
 setup:
-	@sh $(srcdir)/tests/setup.sh $(LATER_GOALS) $(GOALS)
+	@BUILD=$(BUILD) sh $(srcdir)/tests/setup.sh $(LATER_GOALS) $(GOALS)
 	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory $(LATER_GOALS))
 $(LATER_GOALS): setup
 	@:
 else
 
-all: $(BUILD)/msprint $(BUILD)/libmsprint.a $(BUILD)/libmsprint.so
+all: $(PRODUCTS)
 
 # Changes only when the commands do, so that new flags or libraries rebuild everything.
 $(BUILD)/commands: export COMMANDS = $(COMPILE) $(LDFLAGS) $(LIBS) $(CHOICES)
-$(BUILD)/commands: FORCE
+$(BUILD)/commands: $(RECHECK)
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$COMMANDS" | cmp -s - $@ || printf '%s\n' "$$COMMANDS" >$@
 
 # While a library is missing, each build looks for it again.
 $(LIBRARIES_H): $(srcdir)/src/libraries.txt $(srcdir)/src/libraries.sh $(BUILD)/commands \
-		$(shell grep -qs 'not found' $(LIBRARIES_H) && echo FORCE)
+		$(shell grep -qs 'not found' $(LIBRARIES_H) && echo $(RECHECK))
 	@mkdir -p $(@D)
 	@$(CHOICES) PKG_CONFIG='$(PKG_CONFIG)' sh $(srcdir)/src/libraries.sh \
 		$(CC) $(DEPENDENCY_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) >$@.new
@@ -86,7 +110,7 @@ $(LIBRARIES_H): $(srcdir)/src/libraries.txt $(srcdir)/src/libraries.sh $(BUILD)/
 
 $(BUILD)/%.o: $(srcdir)/%.c $(LIBRARIES_H)
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(COMPILE) $(if $(filter tests/%,$*),-I$(srcdir)/tests) -MMD -MP -c -o $@ $<
 
 # The files of the HTML page, as lists of bytes for #include.
 PAGE_FILES := $(patsubst $(srcdir)/src/render/%,$(BUILD)/generated/%.inc, \
@@ -121,50 +145,14 @@ $(BUILD)/libmsprint.a: $(API_OBJECTS) $(CORE)
 demo: $(BUILD)/msprint
 	$(BUILD)/msprint $(srcdir)/samples/cache.massif
 
-# MODE:FROM:TO
-INSTALLED = 755:$(BUILD)/msprint:$(bindir)/msprint \
-	644:$(BUILD)/libmsprint.a:$(libdir)/libmsprint.a \
-	755:$(BUILD)/$(SHARED):$(libdir)/$(SHARED) \
-	644:$(BUILD)/msprint.pc:$(libdir)/pkgconfig/msprint.pc \
-	644:$(srcdir)/include/msprint.h:$(includedir)/msprint.h \
-	$(foreach page,$(wildcard $(srcdir)/man/*), \
-		644:$(page):$(mandir)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
-	644:$(COMPLETION).bash:$(datarootdir)/bash-completion/completions/msprint \
-	644:$(COMPLETION).zsh:$(datarootdir)/zsh/site-functions/_msprint \
-	644:$(COMPLETION).fish:$(datarootdir)/fish/vendor_completions.d/msprint.fish
 COMPLETION = $(srcdir)/src/cli/completion/msprint
-part = $(word $(1),$(subst :, ,$(2)))
-define install_one
-$(INSTALL) -d "$(DESTDIR)$(dir $(call part,3,$(1)))"
-$(INSTALL) -m $(call part,1,$(1)) $(call part,2,$(1)) "$(DESTDIR)$(call part,3,$(1))"
+$(foreach each,DESTDIR prefix bindir libdir includedir mandir bashcompletiondir zshcompletiondir \
+	fishcompletiondir srcdir BUILD COMPLETION INSTALL STRIP LIBRARIES OWN_LIBS SHARED SONAME VERSION, \
+	$(eval $(INSTALLS) uninstall: export $(each) := $$($(each))))
 
-endef
-
-$(BUILD)/msprint.pc: $(srcdir)/src/api/msprint.pc.in FORCE
-	@mkdir -p $(@D)
-	rm -f $@
-	sed -e 's|@prefix@|$(prefix)|; s|@libdir@|$(libdir)|; s|@includedir@|$(includedir)|' \
-		-e 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(OWN_LIBS)|' $< >$@
-
-install: all $(BUILD)/msprint.pc
-	$(foreach each,$(INSTALLED),$(call install_one,$(each)))
-	ln -sf $(SHARED) "$(DESTDIR)$(libdir)/$(SONAME)"
-	ln -sf $(SONAME) "$(DESTDIR)$(libdir)/libmsprint.so"
-
-ALIAS = "$(DESTDIR)$(bindir)/ms_print"
-ALIAS_IS_OURS = [ "$$(readlink $(ALIAS))" = msprint ]
-
-install-ms_print: install
-	@if ! $(ALIAS_IS_OURS) && { [ -e $(ALIAS) ] || [ -L $(ALIAS) ]; }; then \
-		echo $(ALIAS) "is not ours and stays; choose a prefix that comes before it on PATH" >&2; \
-		exit 1; \
-	fi
-	ln -sf msprint $(ALIAS)
-
-uninstall:
-	rm -f $(foreach each,$(INSTALLED),"$(DESTDIR)$(call part,3,$(each))")
-	rm -f "$(DESTDIR)$(libdir)/$(SONAME)" "$(DESTDIR)$(libdir)/libmsprint.so"
-	if $(ALIAS_IS_OURS); then rm $(ALIAS); fi
+$(INSTALLS): all
+$(INSTALLS) uninstall:
+	@sh $(srcdir)/src/install.sh $@
 
 DIST = msprint-$(VERSION)
 DIST_FILES = Makefile configure.ac README LICENSE .clang-format .clang-tidy \

@@ -10,11 +10,11 @@ testing="libcmocka-dev valgrind perl jq zstd xz-utils bzip2 zip g++ tmux cmark-g
 thorough="autoconf clang libclang-rt-dev llvm libc++-dev libc++abi-dev gfortran zsh fish"
 command -v rustc >/dev/null || thorough="$thorough rustc"
 [ $# -gt 0 ] || set -- check
-wants_npm=
+wants_npm='' wants_zig=
 for goal in "$@"; do
     case $goal in
     check | check-unit | check-scripts | samples) packages="$packages $testing" ;;
-    dist | distcheck | check-install) packages="$packages $testing autoconf" ;;
+    dist | distcheck | check-install) packages="$packages $testing autoconf automake" ;;
     check-exports)
         packages="$packages $testing chromium golang-go libdevel-nytprof-perl libxml2-utils"
         packages="$packages firefox-esr fonts-dejavu-core python3"
@@ -27,6 +27,7 @@ for goal in "$@"; do
             packages="$packages gcc-${target%:*}-linux-gnu libc6-dev-${target#*:}-cross"
         done
         ;;
+    check-systems) command -v zig >/dev/null || wants_zig=yes ;;
     check-sanitizers | fuzz) packages="$packages $testing clang libclang-rt-dev llvm" ;;
     lint) packages="$packages $testing clang clang-format clang-tidy shellcheck mandoc" ;;
     bench) packages="$packages $testing hyperfine isal pigz clang python3 time" ;;
@@ -56,3 +57,13 @@ if [ -n "$missing" ]; then
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
 fi
 [ -z "$wants_npm" ] || npm ci --no-audit --no-fund --prefix "$(dirname "$0")/exports"
+
+# Debian has no zig, so it comes from conda-forge, into the build folder.
+if [ -n "$wants_zig" ] && [ ! -x "${BUILD:=build}/zig/bin/zig" ]; then
+    if ! command -v micromamba >/dev/null; then
+        echo "check-systems needs zig 0.15 or later: install it, or micromamba to fetch it with"
+        exit 1
+    fi
+    mkdir -p "$BUILD"
+    micromamba create -y -q -p "$(cd "$BUILD" && pwd)/zig" -c conda-forge zig=0.15
+fi

@@ -2,16 +2,15 @@
 
 TESTS = $(srcdir)/tests
 .PHONY: test-programs check check-unit check-scripts check-exports check-sanitizers check-cross \
-	check-emulated distcheck fuzz bench lint samples
+	check-emulated check-systems distcheck fuzz bench lint samples
 
 SUPPORT_OBJECTS := $(call objects_of,tests/support)
 UNIT_TESTS := $(basename $(call objects_of,tests/unit))
 TOOLS := $(basename $(call objects_of,tests/tools))
 SCRIPTS := $(sort $(wildcard $(TESTS)/cli/*.sh $(TESTS)/oracle/*.sh))
-RUN = BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) \
-	CC='$(CC)' MAKE='$(MAKE_COMMAND)' sh $(TESTS)/run.sh
-
-$(BUILD)/tests/%.o: private OWN_CPPFLAGS += -I$(TESTS)
+absolute = '$(subst ','\'',$(abspath $(1)))'
+PLACES = BUILD=$(call absolute,$(BUILD)) SOURCE=$(call absolute,$(srcdir))
+RUN = $(PLACES) CC='$(CC)' MAKE='$(MAKE_COMMAND)' sh $(TESTS)/run.sh
 
 $(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(INTERACTIVE_OBJECTS) $(API_OBJECTS) $(CORE)
 	$(LINK) -o $@ $^ -lcmocka $(OWN_LIBS) $(LIBS)
@@ -48,7 +47,12 @@ check-sanitizers:
 # NEON, 32 bits, and big-endian.
 CROSS_TARGETS = aarch64 i686 s390x
 check-cross:
-	+BUILD=$(abspath $(BUILD)) MAKE='$(MAKE)' sh $(TESTS)/cross/run.sh $(CROSS_TARGETS)
+	+$(PLACES) MAKE='$(MAKE)' sh $(TESTS)/cross/run.sh $(CROSS_TARGETS)
+
+# Other operating systems, as zig names them.
+SYSTEMS = aarch64-macos x86_64-freebsd
+check-systems:
+	+$(PLACES) MAKE='$(MAKE)' sh $(TESTS)/cross/systems.sh $(SYSTEMS)
 
 check-emulated: $(BUILD)/msprint $(TOOLS)
 	@$(RUN) $(addprefix $(TESTS)/,oracle/generated.sh oracle/files.sh cli/threads.sh)
@@ -58,11 +62,11 @@ distcheck:
 
 bench: $(BUILD)/msprint
 	$(MAKE) BUILD=$(BUILD)/zlib-only WITH_ISAL=no $(BUILD)/zlib-only/msprint
-	BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) sh $(TESTS)/bench/run.sh $(BENCHMARKS)
+	$(PLACES) sh $(TESTS)/bench/run.sh $(BENCHMARKS)
 
 samples: $(BUILD)/msprint
 	sh $(srcdir)/samples/record.sh
-	cd $(srcdir)/samples && $(abspath $<) export cache.massif -o cache.svg
+	cd $(srcdir)/samples && $(call absolute,$<) export cache.massif -o cache.svg
 
 # Each target in tests/fuzz runs for FUZZ_SECONDS. `make fuzz FUZZERS=massif` runs one.
 FUZZERS = $(basename $(notdir $(wildcard $(TESTS)/fuzz/*.c)))
@@ -73,7 +77,7 @@ $(basename $(call objects_of,tests/fuzz)): %: %.o $(BUILD)/tests/support/exercis
 fuzz: $(BUILD)/msprint $(TOOLS)
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang $(FUZZERS:%=$(BUILD)/fuzz/tests/fuzz/%) \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
-	BUILD=$(abspath $(BUILD)) SOURCE=$(abspath $(srcdir)) \
+	$(PLACES) \
 		sh $(TESTS)/fuzz/run.sh $(FUZZ_SECONDS) $(FUZZERS)
 
 C_FILES = $(wildcard $(addprefix $(srcdir)/,include/*.h src/*/*.[ch] src/*/*/*.[ch] \

@@ -3,6 +3,10 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#ifdef LOADED_BY_LIBRARY
+LIBRARY_NOTE(LOADED_BY_LIBRARY);
+#endif
+
 msprint_error *library_load(const struct library *library, const char *names, void *pointers)
 {
     void *handle = dlopen(library->soname, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);

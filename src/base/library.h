@@ -28,4 +28,15 @@ msprint_error *library_load(const struct library *library, const char *names, vo
 /* The error for a library that the build left out, with what the user can do instead. */
 msprint_error *library_not_built(const struct library *library, const char *instead);
 
+/* Defines the note that tells packaging tools what we load: "dlopen() Metadata for ELF Files". */
+#ifdef __ELF__
+#define LIBRARY_NOTE(json)                                                                         \
+    __attribute__((used, section(".note.dlopen"), aligned(4))) static const struct {               \
+        uint32_t owner_size, content_size, type;                                                   \
+        char owner[4], content[sizeof(json)];                                                      \
+    } dlopen_note = {sizeof "FDO", sizeof(json), 0x407c0c0a, "FDO", json}
+#else
+#define LIBRARY_NOTE(json) struct no_dlopen_note
+#endif
+
 #endif

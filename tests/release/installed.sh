@@ -1,17 +1,30 @@
 #!/bin/sh
 # What a user has after `make install install-ms_print`, from the tarball and from a clone, with
-# the source deleted. It builds the project four times, so `make distcheck` runs it.
+# the source deleted. It builds the project three times, so `make distcheck` runs it.
 # shellcheck source=tests/support/lib.sh
 . "$SOURCE/tests/support/lib.sh"
 # shellcheck source=tests/support/oracle.sh
 . "$SOURCE/tests/support/oracle.sh"
-need autoreconf pkg-config c++ nm
+need autoreconf aclocal pkg-config c++ nm readelf jq
 unset MAKEFLAGS MFLAGS MAKELEVEL BUILD MSPRINT
 here=$PWD
+RELEASE=$SOURCE/tests/release
 jobs=-j$(nproc)
 
 quietly() {
     "$@" >"$here/log" 2>&1 || { tail -n 40 "$here/log" && false; }
+}
+
+# runs_as_released PREFIX CLIENT
+runs_as_released() {
+    LD_LIBRARY_PATH=$1/lib ./program "$SAMPLES/words.massif.gz" >got
+    equal "the status of $2" $? 0
+    same got "$SOURCE/tests/frozen/$2.out"
+}
+
+# loads FILE: the libraries that its .note.dlopen names.
+loads() {
+    readelf -p .note.dlopen "$1" 2>/dev/null | sed -n 's/.*\(\[{.*\)/\1/p' | jq -r '.[].soname[]' | sort
 }
 
 # uses PREFIX
@@ -19,14 +32,32 @@ uses() {
     MSPRINT=$1/bin/msprint
     matches "$SAMPLES/cache.massif"
     export PKG_CONFIG_PATH="$1/lib/pkgconfig"
+    # Release 1.0's client, with its header and its static link line.
     for compiler in "cc -std=c99" "c++ -x c++"; do
         # shellcheck disable=SC2046,SC2086 # lists of words
-        check "$compiler links" $compiler -Wall -Wextra -Werror -pedantic \
-            "$SOURCE/tests/release/every_function.c" $(pkg-config --cflags --libs msprint) -o program
-        LD_LIBRARY_PATH=$1/lib ./program "$SAMPLES/words.massif.gz" >got
-        same got "$SOURCE/tests/frozen/every_function.out"
+        check "$compiler links" $compiler -Wall -Wextra -Werror -pedantic -I"$RELEASE/1.0" \
+            "$RELEASE/every_function.c" $(pkg-config --libs msprint) -o program
+        runs_as_released "$1" every_function
     done
     readelf -d program >needs && holds needs "[libmsprint.so.1]"
+    check "the static link of 1.0" cc -I"$RELEASE/1.0" "$RELEASE/every_function.c" \
+        "$1/lib/libmsprint.a" -lz -ldl -pthread -o program
+    runs_as_released "$1" every_function
+    nm -D "$1/lib/libmsprint.so" >versions
+    grep -o 'msprint_[a-z_]*(' "$RELEASE/1.0/msprint.h" | tr -d '(' | grep -v '_fn$' | sort -u >symbols
+    while read -r symbol; do
+        holds versions " $symbol@@MSPRINT_1.0"
+    done <symbols
+
+    # Every client, with today's header.
+    for client in "$RELEASE"/*.c; do
+        for compiler in "cc -std=c99" "c++ -x c++"; do
+            # shellcheck disable=SC2046,SC2086
+            check "$compiler links $client" $compiler -Wall -Wextra -Werror -pedantic -pthread \
+                "$client" $(pkg-config --cflags --libs msprint) -o program
+            runs_as_released "$1" "$(basename "$client" .c)"
+        done
+    done
     # shellcheck disable=SC2046
     check "a static link" cc "$SAMPLES/peak.c" $(pkg-config --cflags msprint) "$1/lib/libmsprint.a" \
         $(pkg-config --static --libs msprint | sed 's/-lmsprint//') -o peak
@@ -39,7 +70,7 @@ uses() {
     grep -o 'msprint_[a-z_]*(' "$1/include/msprint.h" | tr -d '(' | grep -v '_fn$' | sort -u >symbols
     same symbols "$SOURCE/tests/frozen/symbols"
     while read -r symbol; do
-        check "a program uses $symbol" grep -q "$symbol(" "$SOURCE/tests/release/every_function.c"
+        check "a program uses $symbol" grep -q "$symbol(" "$RELEASE"/*.c
         check "the manual has $symbol" grep -q -w "$symbol" "$1/share/man/man3/libmsprint.3"
     done <symbols
     unset MSPRINT
@@ -55,6 +86,9 @@ workflows() {
         done
     done >"$1/peaks"
 }
+
+equal "release 1.0's client and header" "$(cat "$RELEASE/every_function.c" "$RELEASE/1.0/msprint.h" | cksum)" \
+    "3740152923 9347"
 
 # The tarball: reproducible, then built out of tree and tested, with and without the options.
 mkdir copy && tar -C "$SOURCE" --exclude=./build --exclude=./config.mk --exclude=./.git \
@@ -84,12 +118,48 @@ equal "installing over another ms_print" $? 2
 quietly make -C full uninstall DESTDIR="$here/stage"
 equal "the other ms_print" "$(cat "stage$here/full-prefix/bin/ms_print")" valgrind
 
-# A clone, which has no configure.
-(cd copy && rm -f configure && autoreconf -i && ./configure --prefix="$here/clone-prefix") >log 2>&1
-check "autoreconf and configure" [ -f copy/config.mk ]
-check "install from a clone" quietly make -C copy "$jobs" install
+# Packagers' needs: the note, stripping, their own folders, and a built tree left alone.
+sed -n 's/^#define LIBRARY_[A-Z0-9]* {"\([^"]\{1,\}\)".*/\1/p' full/build/generated/libraries.h | sort >wanted
+loads full-prefix/bin/msprint >got && same got wanted && holds got libzstd.so
+grep -v curses wanted >fewer && loads full-prefix/lib/libmsprint.so >got && same got fewer
+equal "what a bare build loads" "$(loads bare-prefix/bin/msprint)" ""
+find full unpacked -printf '%p %T@\n' >before
+check "install-strip" quietly make -C full install-strip DESTDIR="$here/lean" prefix=/usr CFLAGS=-O0 \
+    bashcompletiondir=/bash zshcompletiondir=/zsh fishcompletiondir=/fish
+find full unpacked -printf '%p %T@\n' >after && same before after
+equal "completions" "$(echo lean/*sh/*)" "lean/bash/msprint lean/fish/msprint.fish lean/zsh/_msprint"
+for file in bin/msprint lib/libmsprint.so lib/libmsprint.a; do
+    readelf -S full-prefix/$file >sections && holds sections .debug_info
+    readelf -S lean/usr/$file >sections && holds sections .note.dlopen && lacks sections .debug_info
+done
+check "a stripped library links" cc -Ilean/usr/include "$SAMPLES/peak.c" lean/usr/lib/libmsprint.a \
+    -lz -ldl -pthread -o peak
 
-rm -rf copy unpacked full bare
+# Folders with any name, given to make or to configure. The file "my" must come to no harm.
+# shellcheck disable=SC2016 # no expansion is meant
+for name in 'my apps' 'my:apps' "my's \"apps\"" 'my;`b`&|*%,(c)' "my#apps\\#\\" 'my$HOME'; do
+    rm -rf odd && mkdir odd && echo mine >odd/my
+    for_make=$(printf '%s\n' "$here/odd/$name" | sed 's/[$]/&&/g')
+    check "install in $name" quietly make -C full install-ms_print prefix="$for_make"
+    check "the command in $name" quietly "odd/$name/bin/ms_print" --version
+    equal "pkg-config in $name" "$(PKG_CONFIG_PATH=$(ln -s "$name" odd/link && echo odd/link/lib/pkgconfig) \
+        pkg-config --cflags-only-I msprint | xargs printf %s)" "-I$here/odd/$name/include"
+    rm odd/link
+    check "stage in $name" quietly make -C full install DESTDIR="$for_make/stage" mandir="$for_make"
+    check "unstage in $name" quietly make -C full uninstall DESTDIR="$for_make/stage" mandir="$for_make"
+    (cd full && quietly ../unpacked/configure --prefix="$here/odd/$name")
+    check "uninstall from $name" quietly make -C full uninstall
+    equal "what is left beside $name" "$(find odd ! -type d -exec head -c 9 {} +)" mine
+    equal "folders beside $name" "$(find odd -maxdepth 1 | wc -l)" 3
+done
+
+# A clone, which has no configure.
+mv copy "a clone"
+(cd "a clone" && rm -f configure && autoreconf -i && ./configure --prefix="$here/clone-prefix") >log 2>&1
+check "autoreconf and configure" [ -f "a clone/config.mk" ]
+check "install from a clone" quietly make -C "a clone" "$jobs" install
+
+rm -rf "a clone" unpacked full bare
 for prefix in full bare clone; do
     uses "$here/$prefix-prefix"
 done

@@ -78,6 +78,8 @@ TEST(a_tree_is_read_with_or_without_what_precedes_it)
 {
     assert_fragment(TITLES ROW("7") ROOT BRANCHES, WHOLE, "without the rest of its table");
     assert_fragment("Why?\n" ROW("7") ROOT BRANCHES, WHOLE, "without the rest of its table");
+    assert_fragment(COUNT("9", "2, 7") "...\n" TITLES ROW("7") ROOT BRANCHES, WHOLE, "one tree");
+    assert_refused(COUNT("9", "0, 7") TITLES ROW("0") ROOT BRANCHES, DEFAULT_READ, "1 of its 9");
     assert_fragment(ROW("7") BRANCHES, WHOLE, "the root line is missing above line 2");
     assert_fragment(ROW("7") "Look:\n" ROOT BRANCHES "Thanks\n", WHOLE, "without its row");
     assert_fragment(BRANCHES, WHOLE, "1,000 bytes, which were about 80% of the snapshot");
@@ -96,6 +98,8 @@ TEST(prose_that_quotes_a_tree_is_not_the_profile)
     assert_refused("80.00% (1,000B): most of it\n->56.00% (700B): most of that\n", SALVAGE,
                    "not a Massif profile");
     assert_salvages(ROOT BRANCHES "and after:\n" ROOT BRANCHES, "in:10: another tree", WHOLE);
+    assert_salvages(TITLES ROW("7") ROOT BRANCHES "and after:\n" TITLES ROW("5") ROOT BRANCHES,
+                    "in:14: another tree", WHOLE);
 }
 
 TEST(what_a_cut_took_is_a_lump)
@@ -110,6 +114,7 @@ TEST(what_a_cut_took_is_a_lump)
     assert_salvages(LOAD "| " OPEN, "cut short", "700(700 load(700 open(700 cut)))");
     assert_fragment(ROOT FIRST_BRANCH PRINT "\n", "1000(700 load(700 open(700 main)) 300 print)",
                     "callers may be cut off");
+    assert_salvages(PRINT "  " MAIN "    \n", "sum to too much", "300(300 print(300 cut))");
     assert_refused(ROOT, SALVAGE, "cut short");
 }
 
@@ -172,7 +177,8 @@ TEST(the_list_may_be_wrapped_anywhere)
                       TITLES ROW("0") ROOT BRANCHES TITLES);
         for (int number = 1; number <= 10; number++)
             buffer_format(&report, ROW("%d"), number);
-        assert_refused(buffer_string(&report), DEFAULT_READ, "snapshot 10 is listed as detailed");
+        assert_refused(buffer_string(&report), DEFAULT_READ,
+                       "is listed as detailed, but its tree is missing");
         buffer_append_text(&report, TEXT(ROOT BRANCHES));
         assert_reads(buffer_string(&report), DEFAULT_READ, WHOLE, NULL);
         buffer_deinit(&report);

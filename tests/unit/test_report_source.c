@@ -205,6 +205,10 @@ TEST(text_after_the_report_may_quote_it)
 
 TEST(a_name_may_look_like_part_of_the_layout)
 {
+    assert_shows(
+        TEXT(HEAD("x", "1", "0") ROW("0") "100.00% (1,000B) curB : bytes\n" WHOLE_CHILD "  \n"),
+        "B) curB : bytes\n");
+    assert_shows(TEXT(ONE_TREE "->100.00% (1,000B) 0x1: f (in /1) x/a.so)\n  \n"), "x/a.so)\n");
     assert_shows(TEXT(ONE_TREE "->100.00% (1,000B) Command: operator| (a.c:1) |\n  \n"),
                  "B) Command: operator| (a.c:1) |\n");
 }

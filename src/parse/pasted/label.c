@@ -44,7 +44,7 @@ static bool starts_label(struct text text)
 {
     uint64_t number;
     if (text_take(&text, TEXT(" 0x")))
-        return number_take_hex(&text, &number) && text_starts(text, TEXT(":"));
+        return number_take_hex(&text, &number) && (!text.length || text_starts(text, TEXT(":")));
     if (text_take(&text, TEXT(" in ")))
         return number_take(&text, &number) == NUMBER_OK;
     return text_starts(text, TEXT(" : "));
@@ -81,9 +81,12 @@ struct text label_of(const struct token *token, bool *has_note)
         body = first_whole_label(text_trim_end(body));
     }
     struct text label = label_is_whole(body) ? body : first_whole_label(body);
-    if (!lexer_count_words(text_from(body, label.length)))
+    struct text note = text_from(body, label.length);
+    /* A path may close a parenthesis that it did not open. */
+    if (!lexer_count_words(note) || (text_ends(note, TEXT(")")) && !text_contains(note, TEXT("("))))
         label = body;
-    label = without_leading_note(label);
+    if (token->kind == TOKEN_CHILD)
+        label = without_leading_note(label);
     *has_note = label.length < body.length;
     return label;
 }

@@ -32,10 +32,12 @@ struct parser {
     uint64_t row_count;
     uint64_t tree_count;
     size_t next_listed;
+    uint64_t unlisted_line; /* of the first row that is at odds with the list; or 0 */
+    bool lacks_tree;        /* that row */
     bool has_table;
     bool has_row;
-    bool lacks_row; /* some tree had none */
-    bool skips_rows;
+    bool lacks_row;   /* some tree had none */
+    bool starts_late; /* the first row is not snapshot 0 */
     bool tree_has_ended;
     bool report_has_ended;
 
@@ -59,6 +61,13 @@ static bool is_last_row(const struct parser *parser)
     return is_counted(parser) && parser->row_count >= parser->preamble.count;
 }
 
+/* A file that is cut keeps its first rows; whoever leaves those out has chosen what to show. */
+static bool may_be_fragment(const struct parser *parser)
+{
+    return !is_counted(parser) || (parser->starts_late && !is_last_row(parser) &&
+                                   !(parser->preamble.arguments.caveats & CAVEAT_WINDOW));
+}
+
 static bool row_is_listed(const struct parser *parser)
 {
     const struct preamble *preamble = &parser->preamble;
@@ -77,21 +86,16 @@ static msprint_error *put_off(struct parser *parser, msprint_error *error)
     return NULL;
 }
 
-static msprint_error *check_against_list(struct parser *parser)
+static void check_against_list(struct parser *parser)
 {
+    const struct preamble *preamble = &parser->preamble;
     bool is_listed = row_is_listed(parser);
     parser->next_listed += is_listed;
-    if (!is_counted(parser) || !parser->preamble.has_list || parser->damage ||
-        is_listed == (parser->tree.count > 0) ||
-        (is_listed && parser->preamble.arguments.omits_trees))
-        return NULL;
-    return error_at_line(
-        error_create(ERROR_DAMAGED, "this is an excerpt of a report: snapshot %" PRIu64 " %s",
-                     parser->row.number,
-                     is_listed && !parser->skips_rows
-                         ? "is listed as detailed, but its tree is missing"
-                         : "does not match the list of detailed ones, so rows are missing"),
-        parser->row_line);
+    if (preamble->has_list && !parser->unlisted_line && is_listed != (parser->tree.count > 0) &&
+        !(is_listed && preamble->arguments.omits_trees)) {
+        parser->unlisted_line = parser->row_line;
+        parser->lacks_tree = is_listed;
+    }
 }
 
 /* The lumps show the threshold rounded; the arguments, if they agree, have it exactly. */
@@ -125,8 +129,9 @@ static msprint_error *end_tree(struct parser *parser)
     const struct token *next = &parser->lexer.token;
     const struct preamble *preamble = &parser->preamble;
     struct tree_ending ending = {
-        .is_last_snapshot = is_last_row(parser) || !is_counted(parser),
-        .is_fragment = !is_counted(parser),
+        .is_last_snapshot =
+            is_last_row(parser) || (may_be_fragment(parser) && next->kind != TOKEN_TITLES),
+        .is_fragment = may_be_fragment(parser),
         /* The other line there is a rule. */
         .keeps_blank_lines = preamble->has_list && preamble->lines_after_list > 1,
         .table_goes_on = next->kind == TOKEN_TITLES && !parser->stray_line,
@@ -154,9 +159,8 @@ static msprint_error *end_snapshot(struct parser *parser)
     if (!parser->has_row && !parser->tree.count)
         return NULL;
     parser->report_has_ended |= is_last_row(parser);
-    msprint_error *error = put_off(parser, check_against_list(parser));
-    if (!error && parser->tree.count)
-        error = end_tree(parser);
+    check_against_list(parser);
+    msprint_error *error = parser->tree.count ? end_tree(parser) : NULL;
     if (!error && (parser->tree.count || (parser->has_row && parser->has_table))) {
         error = collector_begin(parser->collector, &parser->row);
         error = error ? error : printed_yield(&parser->tree, parser->collector);
@@ -188,7 +192,8 @@ static msprint_error *add_row(struct parser *parser, const struct snapshot *row)
     parser->row = *row;
     parser->row_line = parser->lexer.token.line;
     parser->row_count = parser->has_table ? parser->row_count + 1 : 1;
-    parser->skips_rows = row->number + 1 != parser->row_count;
+    if (parser->row_count == 1)
+        parser->starts_late = row->number > 0;
     parser->has_row = true;
     parser->report_has_ended =
         is_last_row(parser) && parser->preamble.has_list && !row_is_listed(parser);
@@ -216,7 +221,7 @@ static msprint_error *read_rows(struct parser *parser, struct text rest, bool *h
 /* Prose after the report may quote its lines, so the last tree ends as soon as it can have. */
 static bool ends_last_tree(const struct parser *parser, struct text line)
 {
-    if (!parser->tree.count || (is_counted(parser) && !is_last_row(parser)))
+    if (!parser->tree.count || !(is_last_row(parser) || may_be_fragment(parser)))
         return false;
     const struct printed_node *last = printed_last(&parser->tree);
     bool is_fence = text_contains(line, TEXT("```"));
@@ -270,21 +275,30 @@ static msprint_error *read_titles(struct parser *parser, const struct token *tok
     return read_rows(parser, token->body, &has_rows);
 }
 
+/* Prose has a node's figures too, but not the start of its label. */
+static bool may_be_prose(const struct token *token)
+{
+    return !text_starts(token->body, token->kind == TOKEN_ROOT ? TEXT(" (") : TEXT(" "));
+}
+
+static msprint_error *another_tree(void)
+{
+    return error_create(ERROR_DAMAGED, "another tree starts here, and no row joins it to the text "
+                                       "above: give each tree a file of its own");
+}
+
 static msprint_error *read_node(struct parser *parser, const struct token *token)
 {
     struct printed_tree *tree = &parser->tree;
     bool is_root = token->kind == TOKEN_ROOT;
-    /* Prose has such figures too. With no table, a tree must start as Massif starts one. */
-    bool is_prose = !text_starts(token->body, is_root ? TEXT(" (") : TEXT(" "));
-    if (is_prose && (tree->count ? is_root && !is_counted(parser) : !parser->has_table))
+    if (may_be_prose(token) && (tree->count ? is_root && !is_counted(parser) : !parser->has_table))
         return read_text(parser, token->body);
     if (is_root && !parser->has_table && (tree->count == 1 || (tree->count && tree->lacks_size)))
         start_again(parser, true);
     bool has_rows;
     if (is_root && token->starts_line && !tree->count)
         TRY(read_rows(parser, lexer_rows_in_line(token->before), &has_rows));
-    parser->report_has_ended |=
-        is_root && tree->count && is_last_row(parser) && !token->follows_note;
+    parser->report_has_ended |= is_root && tree->count && is_last_row(parser);
     if (parser->report_has_ended)
         return NULL;
     if (parser->tree_has_ended && !is_root) {
@@ -293,8 +307,7 @@ static msprint_error *read_node(struct parser *parser, const struct token *token
     }
     if ((is_root && tree->count) ||
         (!parser->has_row && !tree->count && parser->row_count && parser->has_table))
-        return error_create(ERROR_DAMAGED, "another tree starts here, without the row that must "
-                                           "come before it: give each tree a file of its own");
+        return another_tree();
     struct token node = *token;
     if (!tree->count && !parser->has_table && token->starts_line) {
         parser->lexer.prefix_words = lexer_count_words(token->before);
@@ -302,7 +315,6 @@ static msprint_error *read_node(struct parser *parser, const struct token *token
     }
     bool follows_text = parser->stray_line && tree->count;
     resume(parser);
-
     TRY(printed_add_node(tree, &node, parser->has_row ? &parser->row : NULL, &parser->doubts));
     printed_last(tree)->follows_text = follows_text;
     return NULL;
@@ -313,7 +325,9 @@ static msprint_error *read_token(struct parser *parser, const struct token *toke
     if (!parser->has_table)
         TRY(preamble_read(&parser->preamble, token));
     if (parser->report_has_ended)
-        return NULL;
+        return token->kind == TOKEN_ROOT && !may_be_prose(token) && may_be_fragment(parser)
+                   ? another_tree()
+                   : NULL;
     if (token->kind == TOKEN_TITLES)
         return read_titles(parser, token);
     if (token->kind == TOKEN_COUNT && parser->has_table)
@@ -347,23 +361,28 @@ static msprint_error *read_tokens(struct parser *parser)
 
 static bool is_fragment(const struct parser *parser)
 {
-    return !is_counted(parser) && parser->tree_count == 1;
+    return may_be_fragment(parser) && parser->tree_count == 1;
 }
 
 static msprint_error *check_count(const struct parser *parser)
 {
     const struct preamble *preamble = &parser->preamble;
+    if (is_fragment(parser))
+        return NULL;
     if (!is_counted(parser))
-        return is_fragment(parser)
-                   ? NULL
-                   : error_create(ERROR_DAMAGED,
-                                  "this is an excerpt of a report: with no 'Number of "
-                                  "snapshots:' line, it cannot be known to be whole");
+        return error_create(ERROR_DAMAGED, "this is an excerpt of a report: with no 'Number of "
+                                           "snapshots:' line, it cannot be known to be whole");
     if (parser->row_count != preamble->count || !parser->row_count)
         return error_create(ERROR_DAMAGED,
                             "this is an excerpt of a report: it has %" PRIu64 " of its %" PRIu64
                             " snapshots",
                             parser->row_count, preamble->count);
+    if (parser->unlisted_line)
+        return error_at_line(
+            error_create(ERROR_DAMAGED, "this is an excerpt of a report: this snapshot %s",
+                         parser->lacks_tree ? "is listed as detailed, but its tree is missing"
+                                            : "has a tree but is not listed as detailed"),
+            parser->unlisted_line);
     if (preamble->has_list && parser->next_listed < preamble->listed_count)
         return error_create(
             ERROR_DAMAGED, "the report lists a detailed snapshot %" PRIu64 " that it does not have",

@@ -80,9 +80,12 @@ static msprint_error *damage_at(uint64_t line, const char *cause)
 static msprint_error *check_sums(const struct printed_tree *tree, bool is_interrupted,
                                  uint64_t snapshot, struct doubts *doubts)
 {
-    for (size_t i = tree->lacks_size; i < tree->count; i++) {
+    bool is_short = false;
+    for (size_t i = 0; i < tree->count; i++) {
         const struct printed_node *node = &tree->nodes[i];
-        if (!node->last_child || node->child_bytes >= node->bytes)
+        if (tree->lacks_size && node->child_bytes > node->bytes)
+            return damage_at(node->line, "the nodes below this line sum to too much for one tree");
+        if ((!i && tree->lacks_size) || !node->last_child || node->child_bytes >= node->bytes)
             continue;
         if (is_interrupted || (i == 0 && (tree->count > 2 || !node[1].is_lump)))
             return error_at_line(error_create(ERROR_DAMAGED,
@@ -90,9 +93,10 @@ static msprint_error *check_sums(const struct printed_tree *tree, bool is_interr
                                               " bytes: part of the tree is missing",
                                               node->child_bytes),
                                  node->line);
-        doubts_add(doubts, DOUBT_SHORT_SUM, snapshot);
-        break;
+        is_short = true;
     }
+    if (is_short)
+        doubts_add(doubts, DOUBT_SHORT_SUM, snapshot);
     return NULL;
 }
 
@@ -155,9 +159,9 @@ msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *e
                           uint64_t snapshot, struct doubts *doubts)
 {
     const struct printed_node *last = printed_last(tree);
-    bool label_is_cut = ending->lacks_final_feed && ending->last_line == last->line &&
-                        !label_is_whole(printed_text(tree, last->label));
-    enum last_chain chain = check_last_chain(tree, ending, label_is_cut);
+    struct text label = printed_text(tree, last->label);
+    bool ends_in_line = ending->lacks_final_feed && ending->last_line == last->line;
+    enum last_chain chain = check_last_chain(tree, ending, ends_in_line && !label_is_whole(label));
     struct traits traits = traits_of(tree);
     size_t misfit = shape_by_indent(tree);
     bool may_be_flattened = misfit && (!traits.keeps_leading_spaces || traits.blurred_line);
@@ -182,9 +186,10 @@ msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *e
             doubts_add(doubts, DOUBT_OPEN_END, last->line);
         return NULL;
     }
-    msprint_error *failure = label_is_cut || label_breaks_off(printed_text(tree, last->label))
-                                 ? printed_lose_last_label(tree)
-                                 : NULL;
+    /* Even "???" may have had its object after it. */
+    bool label_is_cut = ends_in_line ? !label_is_whole(label) || text_ends(label, TEXT("?"))
+                                     : label_breaks_off(label);
+    msprint_error *failure = label_is_cut ? printed_lose_last_label(tree) : NULL;
     failure = failure ? failure : keep_what_is_certain(tree, &traits, may_be_flattened, &fit);
     if (!failure && fit == FIT_ONE_TREE) {
         error_destroy(damage);

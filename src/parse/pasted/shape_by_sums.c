@@ -293,6 +293,9 @@ msprint_error *shape_by_sums(struct printed_tree *tree, enum fit *fit)
     TRY(search_tree(tree, search, fit));
     if (*fit != FIT_NO_TREE || !search.trusts_gaps)
         return NULL;
+    /* The spaces were changed after all, or else a line is missing. */
     search.trusts_gaps = false;
-    return search_tree(tree, search, fit);
+    TRY(search_tree(tree, search, fit));
+    *fit = *fit == FIT_ONE_TREE ? FIT_ONE_SO_FAR : *fit;
+    return NULL;
 }

@@ -149,6 +149,50 @@ TEST(a_report_that_is_cut_or_lacks_a_line_never_passes_for_another)
     buffer_deinit(&holed);
 }
 
+/* Apart from its lumps of lost bytes, a salvaged tree is the start of the whole one. */
+static void assert_starts_tree(const msprint_profile *part, const msprint_profile *whole)
+{
+    const struct tree *tree = &part->trees[part->tree_count - 1];
+    const msprint_node *wanted = whole->trees[part->tree_count - 1].nodes;
+    const msprint_node *end = wanted + wanted->span;
+    for (const msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
+        struct text label = profile_label(part, node);
+        if (text_contains(label, TEXT(" place")))
+            continue;
+        while (wanted < end && text_contains(profile_label(whole, wanted), TEXT(" place")))
+            wanted++;
+        assert_true(wanted < end && wanted->bytes == node->bytes && wanted->depth == node->depth);
+        assert_text(label, profile_label(whole, wanted++));
+    }
+    assert_true(tree->nodes->span == 1 || !node_own_bytes(tree->nodes));
+}
+
+TEST(salvage_keeps_the_start_of_a_tree_and_all_its_bytes)
+{
+    struct buffer report = {0};
+    unsigned cut_trees = 0;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        print_random(seed, 1, &report);
+        msprint_profile *whole = must_load(buffer_text(&report));
+        for (size_t length = 0; length < report.length && length < 8000; length++) {
+            if (report.data[length] != '\n')
+                continue;
+            msprint_profile *part;
+            error_destroy(load_text((struct text){report.data, length + 1},
+                                    (struct read_options){.salvage = true}, &part));
+            if (part && part->tree_count) {
+                assert_starts_tree(part, whole);
+                cut_trees +=
+                    text_contains(buffer_text(&part->warnings.messages), TEXT("cut short"));
+            }
+            profile_destroy(part);
+        }
+        profile_destroy(whole);
+    }
+    assert_true(cut_trees > 100);
+    buffer_deinit(&report);
+}
+
 TEST(an_excerpt_says_what_is_missing)
 {
     assert_refused(TEXT(HEAD("x", "3", "") ROW("0") "...\n" ROW("2")),
@@ -282,6 +326,7 @@ int main(void)
         cmocka_unit_test(a_report_read_back_prints_what_the_profile_would),
         cmocka_unit_test(without_indentation_it_prints_the_same_or_names_the_doubt),
         cmocka_unit_test(a_report_that_is_cut_or_lacks_a_line_never_passes_for_another),
+        cmocka_unit_test(salvage_keeps_the_start_of_a_tree_and_all_its_bytes),
         cmocka_unit_test(an_excerpt_says_what_is_missing),
         cmocka_unit_test(another_table_does_not_complete_an_excerpt),
         cmocka_unit_test(changed_figures_are_refused),

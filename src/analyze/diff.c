@@ -69,6 +69,8 @@ static void pair_up(struct keyed_share *all, size_t count,
         for (size_t end = first + take_run(all + first, count - first); next < end; next++) {
             change.owner = all[next].share->owner;
             change.bytes[all[next].side] += all[next].share->bytes;
+            for (size_t kind = 0; kind < COUNT_KINDS; kind++)
+                change.counts[kind][all[next].side] += all[next].share->counts[kind];
         }
         change.may_be_hidden = (!change.bytes[OLD] && sides[OLD]->unattributed) ||
                                (!change.bytes[NEW] && sides[NEW]->unattributed);
@@ -81,7 +83,7 @@ msprint_error *diff_owners(const struct attribution *old, const struct attributi
                            enum grain grain, struct diff *diff)
 {
     const struct attribution *const sides[SIDES] = {old, new};
-    size_t count = old->count + new->count;
+    size_t count = old->count_with_empty + new->count_with_empty;
     struct keyed_share *all = calloc(count + 1, sizeof *all);
     *diff = (struct diff){.rows = calloc(count + 1, sizeof *diff->rows)};
     if (!all || !diff->rows) {
@@ -91,9 +93,10 @@ msprint_error *diff_owners(const struct attribution *old, const struct attributi
         return error_no_memory();
     }
     for (size_t i = 0; i < count; i++) {
-        const struct share *share = i < old->count ? &old->shares[i] : &new->shares[i - old->count];
+        const struct share *share =
+            i < old->count_with_empty ? &old->shares[i] : &new->shares[i - old->count_with_empty];
         all[i] = (struct keyed_share){key_of(&share->owner, grain), share,
-                                      i < old->count ? OLD : NEW, false};
+                                      i < old->count_with_empty ? OLD : NEW, false};
     }
     qsort(all, count, sizeof *all, compare_keys);
     pair_up(all, count, sides, diff);

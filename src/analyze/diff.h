@@ -7,8 +7,9 @@
 enum side { OLD, NEW, SIDES };
 
 struct change {
-    struct symbol owner; /* its texts are those of an attribution */
-    uint64_t bytes[SIDES];
+    struct symbol owner;   /* its texts are those of an attribution */
+    uint64_t bytes[SIDES]; /* or whatever the selections count */
+    uint64_t counts[COUNT_KINDS][SIDES];
     /* One side does not show the owner, but has a lump that may hold some of its bytes. */
     bool may_be_hidden;
 };

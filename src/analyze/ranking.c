@@ -14,9 +14,23 @@ static struct tally begin(struct attribution *attribution, struct owners *owners
 {
     while (attribution->count)
         attribution->positions[attribution->shares[--attribution->count].number] = 0;
+    attribution->count_with_empty = 0;
     attribution->total = root->bytes;
     attribution->unattributed = 0;
     return (struct tally){attribution, owners};
+}
+
+/* Adds it if it is new. NULL if memory ran out. */
+static struct share *find_share(struct attribution *all, uint32_t number)
+{
+    if (!ARRAY_RESERVE_ZEROED(all->positions, all->position_capacity, (size_t)number + 1) ||
+        !ARRAY_RESERVE(all->shares, all->capacity, all->count + 1))
+        return NULL;
+    if (!all->positions[number]) {
+        all->shares[all->count++] = (struct share){.number = number};
+        all->positions[number] = (uint32_t)(all->count_with_empty = all->count);
+    }
+    return &all->shares[all->positions[number] - 1];
 }
 
 static msprint_error *add_claim(void *context, const struct claim *claim)
@@ -27,14 +41,9 @@ static msprint_error *add_claim(void *context, const struct claim *claim)
         all->unattributed += claim->bytes;
         return NULL;
     }
-    if (!ARRAY_RESERVE_ZEROED(all->positions, all->position_capacity, symbols->count) ||
-        !ARRAY_RESERVE(all->shares, all->capacity, all->count + 1))
+    struct share *share = find_share(all, claim->number);
+    if (!share)
         return error_no_memory();
-    if (!all->positions[claim->number]) {
-        all->shares[all->count++] = (struct share){.number = claim->number};
-        all->positions[claim->number] = (uint32_t)all->count;
-    }
-    struct share *share = &all->shares[all->positions[claim->number] - 1];
     share->bytes += claim->bytes;
     if (claim->bytes <= share->site_bytes)
         return NULL;
@@ -108,6 +117,46 @@ void attribution_deinit(struct attribution *attribution)
     free(attribution->positions);
 }
 
+static msprint_error *add_counts(struct ranking *ranking, enum count count,
+                                 const struct attribution *counted)
+{
+    ranking->totals[count] = counted->total;
+    ranking->unattributed[count] = counted->unattributed;
+    for (size_t i = 0; i < counted->count; i++) {
+        struct share *share = find_share(&ranking->attribution, counted->shares[i].number);
+        if (!share)
+            return error_no_memory();
+        share->counts[count] = counted->shares[i].bytes;
+        if (!share->site)
+            share->owner = counted->shares[i].owner;
+    }
+    return NULL;
+}
+
+static msprint_error *rank(struct ranking *ranking, const struct snapshot *snapshot,
+                           bool cumulative, struct tree *tree, struct attribution *other)
+{
+    struct selection *selection = ranking->selection;
+    struct attribution *ranked = &ranking->attribution;
+    msprint_error *(*attribute)(struct attribution *, struct owners *, const msprint_node *) =
+        cumulative ? attribution_to_frames : attribution_to_owners;
+    TRY(selection_read(selection, snapshot, &ranking->tree));
+    TRY(attribute(ranked, &ranking->owners, ranking->tree.nodes));
+    TRY(add_counts(ranking, selection->options.count, ranked));
+    size_t shown = ranked->count;
+    for (enum count count = COUNT_BYTES; count < COUNT_KINDS; count++) {
+        ranking->knows[count] = profile_has_count(selection->profile, count);
+        if (!ranking->knows[count] || count == selection->options.count)
+            continue;
+        TRY(selection_read_count(selection, snapshot, count, tree));
+        TRY(attribute(other, &ranking->owners, tree->nodes));
+        TRY(add_counts(ranking, count, other));
+    }
+    attribution_sort(ranked);
+    ranked->count = shown;
+    return NULL;
+}
+
 msprint_error *ranking_init(struct ranking *ranking, struct selection *selection,
                             struct tree_choice choice, const struct owner_rules *rules,
                             bool cumulative)
@@ -116,11 +165,12 @@ msprint_error *ranking_init(struct ranking *ranking, struct selection *selection
     owners_init(&ranking->owners, &selection->frames, rules);
     const struct snapshot *snapshot;
     TRY(selection_choose(selection, choice, &snapshot));
-    TRY(selection_read(selection, snapshot, &ranking->tree));
-    TRY((cumulative ? attribution_to_frames : attribution_to_owners)(
-        &ranking->attribution, &ranking->owners, ranking->tree.nodes));
-    attribution_sort(&ranking->attribution);
-    return NULL;
+    struct tree tree = {0};
+    struct attribution other = {0};
+    msprint_error *error = rank(ranking, snapshot, cumulative, &tree, &other);
+    attribution_deinit(&other);
+    tree_deinit(&tree);
+    return error;
 }
 
 void ranking_deinit(struct ranking *ranking)

@@ -8,8 +8,9 @@
 struct share {
     struct symbol owner; /* its line is that of the site */
     uint32_t number;
-    uint64_t bytes;
-    const msprint_node *site; /* the owner's node with the most bytes */
+    uint64_t bytes;               /* or whatever the selection counts */
+    uint64_t counts[COUNT_KINDS]; /* in a ranking: those that it knows */
+    const msprint_node *site;     /* the owner's node with the most bytes */
     uint64_t site_bytes;
 };
 
@@ -20,6 +21,7 @@ struct attribution {
     uint64_t total;        /* the root's bytes */
     uint64_t unattributed; /* a lump, or the end of the tree, cut the stack before any frame */
 
+    size_t count_with_empty; /* in a ranking, those follow that have only some other count */
     size_t capacity;
     uint32_t *positions; /* by owner: the index of its share + 1 */
     size_t position_capacity;
@@ -37,10 +39,13 @@ void attribution_deinit(struct attribution *attribution);
 
 /* Must not move once initialized. */
 struct ranking {
-    const struct selection *selection;
+    struct selection *selection;
     struct tree tree;
     struct owners owners;
     struct attribution attribution; /* sorted */
+    bool knows[COUNT_KINDS];
+    uint64_t totals[COUNT_KINDS];
+    uint64_t unattributed[COUNT_KINDS];
 };
 
 /* Deinit it even after a failure. */

@@ -40,24 +40,39 @@ static bool is_selected(const struct selection *selection, const struct snapshot
                         uint64_t end_time)
 {
     return snapshot->time >= selection->start_time && snapshot->time <= end_time &&
-           (selection->options.as_written || !snapshot->is_tally);
+           (!snapshot->is_tally ||
+            (selection->options.as_written && selection->options.count == COUNT_BYTES));
+}
+
+/* The root's amount of a count, where the tree has it or an xtree file tallies it. */
+static bool find_total(const msprint_profile *profile, const struct tree *tree, enum count count,
+                       uint64_t *total)
+{
+    const struct tree *tally = profile_tally(profile, count);
+    *total = tally ? tally->snapshot.heap : tree->counts[count] ? tree->counts[count][0] : 0;
+    return tally || tree->counts[count];
 }
 
 static msprint_error *select_trees(struct selection *selection, uint64_t end_time)
 {
     const msprint_profile *profile = selection->profile;
     enum count count = selection->options.count;
+    if (!profile_has_count(profile, count))
+        return error_create(
+            ERROR_REFUSED,
+            "the profile has no count of %s; record one with 'valgrind --tool=dhat', or with "
+            "Massif's --xtree-memory=full --xtree-memory-file=NAME.ms",
+            count_words(count)->noun);
     if (!(selection->detailed = calloc(profile->tree_count + 1, sizeof *selection->detailed)))
         return error_no_memory();
     for (size_t i = 0; i < profile->tree_count; i++) {
-        const struct tree *tree = &profile->trees[i];
-        struct snapshot snapshot = tree->snapshot;
-        if (count != COUNT_BYTES && tree->counts[count]) {
-            snapshot.heap = tree->counts[count][0];
+        struct snapshot snapshot = profile->trees[i].snapshot;
+        if (count != COUNT_BYTES) {
             snapshot.extra = snapshot.stacks = 0;
+            if (!find_total(profile, &profile->trees[i], count, &snapshot.heap))
+                continue;
         }
-        if (is_selected(selection, &snapshot, end_time) &&
-            (count == COUNT_BYTES || tree->counts[count]))
+        if (is_selected(selection, &snapshot, end_time))
             selection->detailed[selection->tree_count++] = snapshot;
     }
     return NULL;
@@ -85,10 +100,7 @@ static msprint_error *select_snapshots(struct selection *selection, uint64_t end
     for (size_t i = 0, kept = 0; kept < count; i++)
         if (is_selected(selection, &profile->snapshots[i], end_time))
             selection->own_snapshots[kept++] = profile->snapshots[i];
-    return tallies ? warnings_add(
-                         &selection->warnings, profile_name(profile),
-                         "this is an xtree file: only its 'curB' snapshot, of live bytes, is used")
-                   : NULL;
+    return NULL;
 }
 
 static msprint_error *select_all(struct selection *selection)
@@ -115,8 +127,9 @@ static msprint_error *select_all(struct selection *selection)
         return NULL;
     selection->snapshots = selection->detailed;
     selection->snapshot_count = selection->tree_count;
-    return selection->tree_count ? NULL
-                                 : error_create(ERROR_REFUSED, "the profile lacks that count");
+    return selection->tree_count
+               ? NULL
+               : error_create(ERROR_REFUSED, "no tree in the window has that count");
 }
 
 msprint_error *selection_init(struct selection *selection, const msprint_profile *profile,
@@ -168,12 +181,19 @@ msprint_error *selection_choose(struct selection *selection, struct tree_choice 
                                 const struct snapshot **snapshot)
 {
     const char *name = profile_name(selection->profile);
-    *snapshot = choice_find(choice, selection->detailed, selection->tree_count);
+    /* The peak is that of the live bytes, whatever is counted there. */
+    const struct snapshot *best = NULL;
+    for (size_t i = 0; i < selection->tree_count; i++) {
+        const struct snapshot *stored =
+            &profile_tree(selection->profile, &selection->detailed[i])->snapshot;
+        best = choice_prefers(choice, stored, best) ? stored : best;
+    }
+    *snapshot = best ? selection_detailed(selection, best) : NULL;
     if (!*snapshot)
         return error_in_file(no_such_tree(selection, choice), name);
     const struct snapshot *peak = selection_peak(selection);
     uint64_t shortfall = snapshot_total(peak) - snapshot_total(*snapshot);
-    if (choice.kind != CHOICE_PEAK || !shortfall)
+    if (choice.kind != CHOICE_PEAK || !shortfall || selection->options.count != COUNT_BYTES)
         return NULL;
     return warnings_add(
         &selection->warnings, name,
@@ -198,9 +218,16 @@ static void clamp_children(struct tree *tree)
 msprint_error *selection_read(struct selection *selection, const struct snapshot *snapshot,
                               struct tree *tree)
 {
+    return selection_read_count(selection, snapshot, selection->options.count, tree);
+}
+
+msprint_error *selection_read_count(struct selection *selection, const struct snapshot *snapshot,
+                                    enum count count, struct tree *tree)
+{
     const struct selection_options *options = &selection->options;
-    const struct tree *stored = profile_tree(selection->profile, snapshot);
-    const uint64_t *counts = stored->counts[options->count];
+    const struct tree *stored = profile_tally(selection->profile, count);
+    stored = stored ? stored : profile_tree(selection->profile, snapshot);
+    const uint64_t *counts = stored->counts[count];
     bool is_filtered = filter_is_active(&options->filter);
     tree_deinit(tree);
     *tree = (struct tree){.snapshot = *snapshot, .nodes = stored->nodes, .is_borrowed = true};
@@ -220,6 +247,14 @@ msprint_error *selection_read(struct selection *selection, const struct snapshot
     if (is_filtered || counts)
         TRY(filter_tree(&options->filter, &selection->filtering, &selection->frames, tree));
     return options->threshold > 0 ? prune_tree(options->threshold, &selection->frames, tree) : NULL;
+}
+
+bool selection_has_timeline(const struct selection *selection)
+{
+    const struct snapshot *last =
+        &selection->profile->snapshots[selection->profile->snapshot_count - 1];
+    return !selection->provenance.has_no_timeline && !last->is_tally &&
+           last != selection->profile->snapshots;
 }
 
 msprint_error *selection_warn(struct selection *selection, struct warnings *warnings)

@@ -62,6 +62,9 @@ static inline const struct snapshot *selection_peak(const struct selection *sele
     return snapshots_peak(selection->snapshots, selection->snapshot_count);
 }
 
+/* False for a profile of one moment or of a few chosen ones, where no chart can be drawn. */
+bool selection_has_timeline(const struct selection *selection);
+
 /* Its place among the detailed snapshots; NULL if its tree cannot be read. */
 const struct snapshot *selection_detailed(const struct selection *selection,
                                           const struct snapshot *snapshot);
@@ -74,6 +77,9 @@ msprint_error *selection_choose(struct selection *selection, struct tree_choice 
  */
 msprint_error *selection_read(struct selection *selection, const struct snapshot *snapshot,
                               struct tree *tree);
+/* Likewise, in another count that the profile has. */
+msprint_error *selection_read_count(struct selection *selection, const struct snapshot *snapshot,
+                                    enum count count, struct tree *tree);
 /* Hands over what was found amiss in the trees that were read since the last call. */
 msprint_error *selection_warn(struct selection *selection, struct warnings *warnings);
 

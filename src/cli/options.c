@@ -24,6 +24,14 @@ APPLY(set_grain)
     return NULL;
 }
 
+APPLY(set_count)
+{
+    size_t count;
+    TRY(option_parse_word(option, value, &count));
+    ((struct settings *)state)->selection.count = (enum count)count;
+    return NULL;
+}
+
 APPLY(add_pattern)
 {
     return patterns_add((struct pattern **)(void *)((char *)state + option->variant), option->name,
@@ -96,6 +104,10 @@ OPTION_GROUP(options_owners,
     {"own", 0, "RE", "only matching frames are your code", add_pattern, AT(owners.own), NULL},
     {"full-names", 0, NULL, "show names whole", option_set_flag, AT(owners.naming.full_names),
      NULL});
+
+OPTION_GROUP(options_count,
+    {"count", 0, "bytes|blocks|allocated-bytes|allocated-blocks",
+     "what is ranked and drawn, if the file has it (bytes)", set_count, 0, NULL});
 
 OPTION_GROUP(options_selection,
     {"alloc-fn", 0, "RE", "charge this function's bytes to its callers", add_pattern,

@@ -25,13 +25,17 @@ struct option_group {
     void (*deinit)(void *state); /* may be NULL */
 };
 
-extern const struct option_group options_at, /* --at */
-    options_owners,                          /* --by, --own, --full-names */
-    options_selection,                       /* the filters and the window */
-    options_answer,                          /* --json, --csv, --rows */
-    options_output,                          /* --color, --output */
-    options_reading,                         /* --member, --input-format, --salvage, --threads */
-    options_help;                            /* --help, --version */
+/* clang-format off */
+extern const struct option_group
+    options_at,        /* --at */
+    options_count,     /* --count */
+    options_owners,    /* --by, --own, --innermost, --full-names */
+    options_selection, /* the filters and the window */
+    options_answer,    /* --json, --csv, --rows */
+    options_output,    /* --color, --output */
+    options_reading,   /* --member, --input-format, --salvage, --threads */
+    options_help;      /* --help, --version */
+/* clang-format on */
 
 /* Each defines a group from its rows: one that fills in the settings, or a state of its own. */
 #define OPTION_GROUP(name, ...)                                                                    \

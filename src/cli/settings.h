@@ -9,7 +9,7 @@
 
 enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
-enum { MOST_OPTION_GROUPS = 12 };
+enum { MOST_OPTION_GROUPS = 16 };
 
 struct option_group;
 

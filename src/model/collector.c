@@ -78,12 +78,16 @@ void collector_begin_tree(struct collector *collector, const struct snapshot *sn
 
 static void read_root(struct collector *collector, struct text label)
 {
+    /* By their counts, and then those that have none. */
     static const char *const tallies[] = {
-        " curBk :", " totB :", " totBk :", " totFdB :", " totFdBk :",
+        NULL, " curBk :", " totB :", " totBk :", " totFdB :", " totFdBk :",
     };
-    for (size_t i = 0; i < COUNT_OF(tallies); i++)
-        if (text_starts(label, text_of(tallies[i])))
+    for (size_t i = COUNT_BLOCKS; i < COUNT_OF(tallies); i++) {
+        if (text_starts(label, text_of(tallies[i]))) {
             collector->current.is_tally = true;
+            collector->current.tally_count = (uint8_t)(i < COUNT_KINDS ? i : COUNT_BYTES);
+        }
+    }
     enum measure *measure = &collector->profile->provenance.measure;
     if (*measure == MEASURE_HEAP && text_starts(label, TEXT(" (page allocation syscalls)")))
         *measure = MEASURE_PAGES;

@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+/* Twice the six that Valgrind writes. It keeps the search for a tally short in any other file. */
+enum { MOST_XTREE_SNAPSHOTS = 12 };
+
 msprint_profile *profile_create(const char *name)
 {
     msprint_profile *profile = calloc(1, sizeof *profile);
@@ -36,4 +39,19 @@ const struct tree *profile_tree(const msprint_profile *profile, const struct sna
         return NULL;
     return bsearch(snapshot, profile->trees, profile->tree_count, sizeof *profile->trees,
                    snapshot_compare_trees);
+}
+
+const struct tree *profile_tally(const msprint_profile *profile, enum count count)
+{
+    for (size_t i = 0; count != COUNT_BYTES && i < profile->tree_count && i < MOST_XTREE_SNAPSHOTS;
+         i++)
+        if (profile->trees[i].snapshot.tally_count == count)
+            return &profile->trees[i];
+    return NULL;
+}
+
+bool profile_has_count(const msprint_profile *profile, enum count count)
+{
+    return count == COUNT_BYTES || profile_tally(profile, count) ||
+           (profile->tree_count && profile->trees->counts[count]);
 }

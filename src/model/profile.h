@@ -40,5 +40,9 @@ static inline const char *profile_name(const msprint_profile *profile)
 
 /* NULL if the snapshot has no tree, or its tree was not kept. */
 const struct tree *profile_tree(const msprint_profile *profile, const struct snapshot *snapshot);
+/* The first tree of an xtree file that is a tally of this count, or NULL. */
+const struct tree *profile_tally(const msprint_profile *profile, enum count count);
+/* Whether the trees that were kept have this count. */
+bool profile_has_count(const msprint_profile *profile, enum count count);
 
 #endif

@@ -20,6 +20,8 @@ struct provenance {
     enum measure measure;
     unsigned caveats;
     bool ends_at_exit; /* unlike Massif's own, the last snapshot is the heap at exit */
+    bool
+        has_no_timeline; /* its snapshots are a few chosen moments, such as the peak and the exit */
     /* A profile read from a report knows nothing below this percentage; otherwise 0. */
     double report_threshold;
 };

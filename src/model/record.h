@@ -3,6 +3,7 @@
 #define MODEL_RECORD_H
 
 #include "base/buffer.h"
+#include "model/count.h"
 
 enum { LIMIT_DEPTH = 10000, LIMIT_SNAPSHOTS = 10000000 };
 
@@ -39,6 +40,7 @@ struct snapshot {
     uint32_t tree_index; /* how many trees precede it in the file */
     uint8_t kind;        /* enum snapshot_kind; all but SNAPSHOT_PLAIN have a tree */
     bool is_tally;       /* in an xtree file: counts something other than live bytes */
+    uint8_t tally_count; /* enum count, if a tally is of one; else COUNT_BYTES */
 };
 
 /* Cannot overflow: the collector refuses such a snapshot. */
@@ -56,15 +58,6 @@ static inline bool snapshot_outranks(const struct snapshot *a, const struct snap
     return snapshot_total(a) != snapshot_total(b) ? snapshot_total(a) > snapshot_total(b)
                                                   : a->kind > b->kind;
 }
-
-/* What is counted of a stack's blocks: those that are live, or all that the run allocated. */
-enum count {
-    COUNT_BYTES,
-    COUNT_BLOCKS,
-    COUNT_ALLOCATED_BYTES,
-    COUNT_ALLOCATED_BLOCKS,
-    COUNT_KINDS
-};
 
 enum node_flag {
     NODE_LEAF = 1,

@@ -41,7 +41,10 @@ static bool is_wanted(const struct collector *collector, const struct snapshot *
         if ((best[i].kind != SNAPSHOT_PLAIN && best[i].tree_index == snapshot->tree_index) ||
             improves(collector, i, snapshot))
             return true;
-    return !settings;
+    if (!settings || !snapshot->tally_count)
+        return !settings;
+    const struct tree *tally = profile_tally(collector->profile, (enum count)snapshot->tally_count);
+    return !tally || tally->snapshot.tree_index == snapshot->tree_index;
 }
 
 static bool store_begin(struct collector *collector)

@@ -5,14 +5,14 @@
 #include "model/choice.h"
 #include "model/collector.h"
 
-enum { STORE_MOST_CHOICES = 3 };
+enum { STORE_MOST_CHOICES = 3, STORE_MOST_TREES = STORE_MOST_CHOICES + COUNT_KINDS };
 
 struct store_settings {
     struct tree_choice choices[STORE_MOST_CHOICES];
     size_t choice_count;
 };
 
-/* Keeps the chosen trees; with NULL, every tree. */
+/* Keeps the chosen trees, and an xtree file's tallies of their counts; with NULL, every tree. */
 struct collector_plan store_plan(const struct store_settings *settings);
 
 #endif

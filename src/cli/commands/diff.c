@@ -50,8 +50,8 @@ static msprint_error *run(struct job *job)
 
 const struct command command_diff = {
     .name = "diff",
-    .groups = {&options_at, &options_owners, &options_selection, &options_answer, &options_output,
-               &options_reading, &options_help},
+    .groups = {&options_at, &options_count, &options_owners, &options_selection, &options_answer,
+               &options_output, &options_reading, &options_help},
     .compares = true,
     .most_files = 2,
     .operands = "OLD NEW",

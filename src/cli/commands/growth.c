@@ -38,8 +38,8 @@ static msprint_error *run(struct job *job)
 
 const struct command command_growth = {
     .name = "growth",
-    .groups = {&options_owners, &options_selection, &options_answer, &options_output,
-               &options_reading, &options_help},
+    .groups = {&options_count, &options_owners, &options_selection, &options_answer,
+               &options_output, &options_reading, &options_help},
     .most_files = 1,
     .operands = "FILE",
     .question = "what keeps growing?",

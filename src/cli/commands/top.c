@@ -31,8 +31,8 @@ static msprint_error *run(struct job *job)
 
 const struct command command_top = {
     .name = "top",
-    .groups = {&options_at, &own_options, &options_owners, &options_selection, &options_answer,
-               &options_output, &options_reading, &options_help},
+    .groups = {&options_at, &own_options, &options_count, &options_owners, &options_selection,
+               &options_answer, &options_output, &options_reading, &options_help},
     .most_files = 1,
     .operands = "FILE",
     .question = "who owns the peak?",

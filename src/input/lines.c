@@ -81,8 +81,10 @@ static msprint_error *take_batch(struct lines *lines)
 
 static bool is_blank_batch(const struct lines *lines)
 {
+    if (!lines->count)
+        return false;
     struct text batch = {lines->data + lines->batch_start, lines->open_line - lines->batch_start};
-    return lines->count && !text_trim_start(batch).length;
+    return !text_trim_start(batch).length;
 }
 
 msprint_error *lines_refill(struct lines *lines)

@@ -20,6 +20,8 @@ struct load_listener {
     void *context;
     /* Pass over the file itself, as over a member, unless it is named or begins like a profile. */
     bool may_skip;
+    /* Takes back what was received under this name, which a later member has too. May be NULL. */
+    void (*retract)(void *context, const char *name);
 };
 
 /* Fails only if memory runs out or the listener fails. */

@@ -49,6 +49,8 @@ static msprint_error *read_if_it_fits(void *context, const struct leaf *leaf)
     size_t replaced;
     TRY(member_enroll(loading, leaf, &replaced));
     struct member *members = loading->roster.members;
+    if (replaced != NO_MEMBER && members[replaced].was_read && walk->listener->retract)
+        walk->listener->retract(walk->listener->context, leaf->name);
     members[index].was_read = !leaf->link && member_fit(loading, index) != FIT_NONE;
     return members[index].was_read ? read_for_listener(walk, leaf) : NULL;
 }

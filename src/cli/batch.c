@@ -122,26 +122,27 @@ static msprint_error *read_files(struct batch *batch, struct runs *runs)
     return error;
 }
 
-static msprint_error *list_and_read(struct batch *batch, struct runs *runs)
+static msprint_error *list_and_read(struct batch *batch, const char *const *paths,
+                                    struct runs *runs)
 {
-    const struct settings *settings = batch->settings;
-    for (size_t i = 0; i < settings->file_count; i++)
-        TRY(file_list_add(&batch->files, settings->files[i]));
+    for (; *paths; paths++)
+        TRY(file_list_add(&batch->files, *paths));
     return read_files(batch, runs);
 }
 
-msprint_error *batch_read(struct job *job, const struct batch_hooks *hooks, struct runs *runs)
+msprint_error *batch_read(struct job *job, const char *const *paths,
+                          const struct batch_hooks *hooks, struct runs *runs)
 {
     struct batch batch = {.settings = job->settings, .hooks = hooks};
     *runs = (struct runs){0};
-    msprint_error *error = list_and_read(&batch, runs);
+    msprint_error *error = list_and_read(&batch, paths, runs);
     file_list_deinit(&batch.files);
     TRY(error);
     for (size_t i = 0; i < runs->failure_count; i++)
         TRY(warnings_add(&job->failures, "", "%s", runs->failures[i]->message));
     if (!runs->count && !runs->failure_count)
         return error_in_file(error_create(ERROR_REFUSED, "no Massif profile was found here"),
-                             job->settings->files[0]);
+                             paths[0]);
     TRY(warnings_add_all(&job->warnings, &runs->warnings));
     return job_warn_of_unused(job, "alloc-fn focus ignore",
                               "these totals, which are still the whole run's");

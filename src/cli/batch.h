@@ -20,6 +20,7 @@ struct batch_hooks {
  * The runs come in the order of the files, and their warnings and failures go to the job too.
  * The hooks may be NULL. Deinit the runs even after a failure.
  */
-msprint_error *batch_read(struct job *job, const struct batch_hooks *hooks, struct runs *runs);
+msprint_error *batch_read(struct job *job, const char *const *paths,
+                          const struct batch_hooks *hooks, struct runs *runs);
 
 #endif

@@ -4,7 +4,7 @@
 static msprint_error *run(struct job *job)
 {
     struct runs runs;
-    msprint_error *error = batch_read(job, NULL, &runs);
+    msprint_error *error = batch_read(job, job->settings->files, NULL, &runs);
     if (!error && runs.count) {
         struct answer answer = job_answer(job);
         runs_sort_by_peak(&runs);

@@ -59,6 +59,9 @@ for form in with-row with-root bare; do
     msprint export --format=folded report >from-report
     same out from-report
 done
+fails 1 "no report to print" with-row
+fails 1 "nothing can be said of growth" growth with-row
+fails 1 "no budget can pass" check --salvage --max-total=1G with-row
 head -n 3 with-root >cut-short
 fails 1 "cut-short:3: the tree is cut short" top cut-short
 succeeds top --salvage cut-short

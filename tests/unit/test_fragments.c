@@ -116,6 +116,7 @@ TEST(what_a_cut_took_is_a_lump)
                     "callers may be cut off");
     assert_salvages(PRINT "  " MAIN "    \n", "sum to too much", "300(300 print(300 cut))");
     assert_refused(ROOT, SALVAGE, "cut short");
+    assert_refused(ROOT "|\n", SALVAGE, "in:1: the tree is cut short");
 }
 
 TEST(after_a_gap_only_the_roots_children_are_trusted)

@@ -281,6 +281,8 @@ TEST(the_threshold_is_exact_when_the_arguments_agree_with_the_lumps)
     assert_true(report_threshold(TEXT(FOLDED("--threshold 2.134 x"))) == 2.134);
     assert_true(report_threshold(TEXT(FOLDED("--threshold=9 x"))) == 2.13);
     assert_true(report_threshold(TEXT(ONE_TREE WHOLE_CHILD "  \n")) == 0);
+    assert_true(report_threshold(TEXT(HEAD("--threshold=9", "1", "0") ROW("0") ROOT
+                                      "->100.00% (1,000B) in 90+ places, all\n\n")) == 9);
 }
 
 static void start_tree(struct buffer *out, const char *titles, unsigned total)

@@ -8,6 +8,8 @@
 
 #include <inttypes.h>
 
+#define CUT_SHORT "the tree is cut short after this node"
+
 enum last_chain { CHAIN_WHOLE, CHAIN_DOUBTFUL, CHAIN_CUT };
 
 /*
@@ -106,7 +108,7 @@ static msprint_error *name_the_damage(const struct printed_tree *tree, const str
 {
     const struct printed_node *last = printed_last(tree);
     if (!misfit || misfit == tree->count)
-        return damage_at(last->line, "the tree is cut short after this node");
+        return damage_at(last->line, CUT_SHORT);
     const struct printed_node *node = &tree->nodes[misfit];
     if (tree->clipped_line && tree->clipped_line != last->line)
         return error_at_line(
@@ -193,7 +195,7 @@ msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *e
     failure = failure ? failure : keep_what_is_certain(tree, &traits, may_be_flattened, &fit);
     if (!failure && fit == FIT_ONE_TREE) {
         error_destroy(damage);
-        damage = name_the_damage(tree, &traits, 0, fit);
+        damage = damage_at(last->line, CUT_SHORT);
     }
     return error_first(failure, damage);
 }

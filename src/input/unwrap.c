@@ -43,6 +43,13 @@ static void visit_failure(struct unwrapping *work, msprint_error *error)
 /* The recursion is bounded: by LIMIT_WRAPPERS, and no text codec recognizes its own output. */
 static void unwrap(struct unwrapping *work, struct stream *stream);
 
+static struct text without_leading_dot(const char *path)
+{
+    struct text relative = text_of(path);
+    text_take(&relative, TEXT("./"));
+    return relative;
+}
+
 /* Appends the names of a path to the path that starts at root, taking "." and ".." as they mean. */
 static void follow_path(struct buffer *out, size_t root, struct text path)
 {
@@ -52,11 +59,8 @@ static void follow_path(struct buffer *out, size_t root, struct text path)
         size_t slash = text_find_last(so_far, '/');
         if (text_equals(name, TEXT("..")) && so_far.length && !text_ends(so_far, name))
             buffer_truncate(out, root + (slash == TEXT_NOT_FOUND ? 0 : slash));
-        else if (!text_equals(name, TEXT(".")) && (name.length || !so_far.length))
-            buffer_format(out, "%s%.*s",
-                          !name.length || (so_far.length && !text_ends(so_far, TEXT("/"))) ? "/"
-                                                                                           : "",
-                          TEXT_ARGS(name));
+        else if (name.length && !text_equals(name, TEXT(".")))
+            buffer_format(out, "%s%.*s", so_far.length ? "/" : "", TEXT_ARGS(name));
     }
 }
 
@@ -65,11 +69,13 @@ static void visit_link(struct unwrapping *work, size_t root, const struct archiv
 {
     struct buffer target = {0};
     buffer_append_text(&target, text_upto(buffer_text(&work->name), root));
-    if (!member->is_hard_link && member->link[0] != '/') {
-        follow_path(&target, root, text_of(member->path));
+    if (member->is_hard_link || member->link[0] == '/') {
+        buffer_append_text(&target, without_leading_dot(member->link));
+    } else {
+        buffer_append_text(&target, without_leading_dot(member->path));
         follow_path(&target, root, TEXT(".."));
+        follow_path(&target, root, text_of(member->link));
     }
-    follow_path(&target, root, text_of(member->link));
     struct stream empty = {.ended = true};
     /* tar stores a file that is named twice as a link to itself. */
     if (target.failed)
@@ -83,9 +89,7 @@ static msprint_error *unwrap_member(void *context, const struct archive_member *
 {
     struct unwrapping *work = context;
     size_t outer_length = work->name.length;
-    struct text relative = text_of(member->path);
-    text_take(&relative, TEXT("./"));
-    buffer_format(&work->name, ":%s", relative.data);
+    buffer_format(&work->name, ":%s", without_leading_dot(member->path).data);
     if (member->link)
         visit_link(work, outer_length + 1, member);
     else

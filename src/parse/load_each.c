@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_PASSES_FOR_LINKS = 100 };
+enum { LIMIT_LINKS = 100 };
 
 struct walk {
     struct loading loading;
@@ -91,9 +91,14 @@ static msprint_error *read_all(struct walk *walk)
     TRY(unwrap_visit(loading->origin, loading->name, read_if_it_fits, walk));
     TRY(roster_resolve_links(&loading->roster));
     bool goes_on = loading->roster.count && loading->origin->can_branch;
-    for (int pass = 0; goes_on && pass < MOST_PASSES_FOR_LINKS; pass++)
+    for (int pass = 0; goes_on && pass < LIMIT_LINKS; pass++)
         TRY(read_some_links(walk, &goes_on));
-    /* A link that is left over hides nothing if its bytes were read under their own name. */
+    for (size_t i = 0; goes_on && i < loading->roster.count; i++)
+        if (is_unread(loading, i) && loading->roster.members[i].holder != NO_MEMBER)
+            return tell_failure(
+                walk, error_create(ERROR_REFUSED, "the archive has more links to one profile than "
+                                                  "the limit of 100; unpack it first"));
+    /* In a pipe, a link hides nothing if its bytes were read under their own name. */
     const struct member *members = loading->roster.members;
     for (size_t i = 0; i < loading->roster.count; i++) {
         size_t holder = members[i].holder;

@@ -90,6 +90,10 @@ for link in third ahead; do
     holds err "as 'runs/massif.out.1'"
 done
 tar -cf t runs/massif.out.1 runs/second runs/soft && succeeds t && body out >got && same got wanted
+tar -cf odd ./runs//massif.out.1 ./runs//second && lists "odd:runs//massif.out.1 odd:runs//second" odd
+mkdir many && cp small many/0 && seq 100 | while read -r name; do ln many/0 "many/$name"; done
+tar -cf odd many && succeeds summary --json odd && json '.profiles | length' 101
+ln many/0 many/101 && tar -cf odd many && run check $budget odd && holds err "limit of 100"
 
 # A hard link keeps its bytes when the name that it was made from is replaced.
 rm runs/massif.out.1 && cp large runs/massif.out.1 && tar -rf t runs/massif.out.1

@@ -40,8 +40,10 @@ for target in "$@"; do
     echo "$rows" | while read -r _ _ link _ _ _ function _; do
         stand_in "$link" "$function"
     done
+    # The compiler's own run-time library has this, but zig's does not.
+    echo 'unsigned __cpu_model[4];' | $compiler -O1 -x c -c -o "$out/cpu_model.o" -
     "$MAKE" -s BUILD="$out" CC="$compiler" AR="zig ar" PKG_CONFIG=false CFLAGS='-O1 -Werror' \
-        CPPFLAGS="-isystem $root/include" LDFLAGS="-L$out" "$out/msprint"
+        CPPFLAGS="-isystem $root/include" LDFLAGS="-L$out" LIBS="$out/cpu_model.o" "$out/msprint"
     # The name to load must be the other system's, not this machine's.
     grep -q -E '"(/opt/lib/libbz2.7.dylib|libbz2.so.7)"' "$out/generated/libraries.h"
     echo "pass $target: compiled and linked"

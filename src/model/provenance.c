@@ -2,9 +2,13 @@
 
 #define COMMENT "# msprint: "
 #define AT_EXIT "at_exit"
+#define NO_TIMELINE "no_timeline"
 #define KEYS "provenance:"
 /* Release 1.0 marked a filtered export with these words alone, so they must not change. */
 #define FILTERED "the trees are filtered; the snapshots' totals are still the whole run's"
+/* Stored reports hold these in their description, so they must not change either. */
+#define TWO_MOMENTS "only the peak and the exit were recorded"
+#define UNDERCOUNT "its source left out some of the memory"
 
 static const struct {
     const char *key;
@@ -22,6 +26,9 @@ static const struct {
                         "address space from a memory map"},
     [MEASURE_RESIDENT] = {"resident", "resident pages (Rss) from a memory map, not live heap",
                           "resident pages (Rss)"},
+    [MEASURE_ALLOCATED] = {"allocated",
+                           "all that the run allocated, not live heap: DHAT recorded no lifetimes",
+                           "all that the run allocated"},
 };
 
 /* By the number of the caveat's bit. */
@@ -34,7 +41,7 @@ static const struct {
     {"salvaged", "this was salvaged from a damaged file, and the rest of the run is missing"},
     {"may_be_cut", "the file may be cut short"},
     {"fragment", "this is only a fragment of a report, and the rest of the run is missing"},
-    {"undercount", "its source left out some of the memory, so the true figures are higher"},
+    {"undercount", UNDERCOUNT ", so the true figures are higher"},
 };
 
 const char *measure_key(enum measure measure)
@@ -76,12 +83,15 @@ msprint_error *provenance_write_sentences(const struct provenance *provenance,
 
 msprint_error *provenance_write_comments(const struct provenance *provenance, struct buffer *out)
 {
-    if (!provenance->caveats && !provenance->ends_at_exit && provenance->measure <= MEASURE_PAGES)
+    if (!provenance->caveats && !provenance->ends_at_exit && !provenance->has_no_timeline &&
+        provenance->measure <= MEASURE_PAGES)
         return NULL;
     buffer_format(out, COMMENT KEYS " %s", measure_key(provenance->measure));
     for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
         if (provenance->caveats >> bit & 1)
             buffer_format(out, " %s", caveats[bit].key);
+    if (provenance->has_no_timeline)
+        buffer_append_text(out, TEXT(" " NO_TIMELINE));
     buffer_append_text(out, provenance->ends_at_exit ? TEXT(" " AT_EXIT "\n") : TEXT("\n"));
     struct warnings clauses = {0};
     msprint_error *error = provenance_describe(provenance, "", &clauses);
@@ -100,6 +110,7 @@ void provenance_read_comment(struct provenance *provenance, struct text line)
     for (line = text_trim(line); line.length;) {
         struct text key = text_split(&line, ' ');
         provenance->ends_at_exit |= text_equals(key, TEXT(AT_EXIT));
+        provenance->has_no_timeline |= text_equals(key, TEXT(NO_TIMELINE));
         for (size_t i = 0; i < COUNT_OF(measures); i++)
             if (text_equals(key, text_of(measures[i].key)))
                 provenance->measure = (enum measure)i;
@@ -109,8 +120,19 @@ void provenance_read_comment(struct provenance *provenance, struct text line)
     }
 }
 
+msprint_error *provenance_write_description(const struct provenance *provenance, struct buffer *out)
+{
+    buffer_format(out, "desc: (the bytes are %s%s%s)\n", measure_meaning(provenance->measure),
+                  provenance->has_no_timeline && provenance->ends_at_exit ? "; " TWO_MOMENTS : "",
+                  provenance->caveats & CAVEAT_UNDERCOUNT ? "; " UNDERCOUNT : "");
+    return buffer_check(out);
+}
+
 void provenance_read_description(struct provenance *provenance, struct text description)
 {
+    provenance->has_no_timeline |= text_contains(description, TEXT(TWO_MOMENTS));
+    if (text_contains(description, TEXT(UNDERCOUNT)))
+        provenance->caveats |= CAVEAT_UNDERCOUNT;
     for (size_t i = MEASURE_PAGES; i < COUNT_OF(measures); i++)
         if (text_contains(description, text_of(measures[i].in_description)))
             provenance->measure = (enum measure)i;

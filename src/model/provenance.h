@@ -4,7 +4,14 @@
 
 #include "base/warnings.h"
 
-enum measure { MEASURE_HEAP, MEASURE_PAGES, MEASURE_MEMPROF, MEASURE_MAPPED, MEASURE_RESIDENT };
+enum measure {
+    MEASURE_HEAP,
+    MEASURE_PAGES,
+    MEASURE_MEMPROF,
+    MEASURE_MAPPED,
+    MEASURE_RESIDENT,
+    MEASURE_ALLOCATED, /* a DHAT file with no lifetimes: nothing is known of what was live */
+};
 
 enum caveat {
     CAVEAT_FILTERED = 1, /* the trees hold only some stacks */
@@ -19,9 +26,8 @@ enum caveat {
 struct provenance {
     enum measure measure;
     unsigned caveats;
-    bool ends_at_exit; /* unlike Massif's own, the last snapshot is the heap at exit */
-    bool
-        has_no_timeline; /* its snapshots are a few chosen moments, such as the peak and the exit */
+    bool ends_at_exit;    /* unlike Massif's own, the last snapshot is the heap at exit */
+    bool has_no_timeline; /* the snapshots are chosen moments, such as the peak and the exit */
     /* A profile read from a report knows nothing below this percentage; otherwise 0. */
     double report_threshold;
 };
@@ -42,7 +48,9 @@ msprint_error *provenance_write_sentences(const struct provenance *provenance,
 /* The comment lines that carry it through massif.out; none for a file as Massif wrote it. */
 msprint_error *provenance_write_comments(const struct provenance *provenance, struct buffer *out);
 void provenance_read_comment(struct provenance *provenance, struct text line);
-/* A report has no comments, and nor have release 1.0's exports: there "desc:" tells the measure. */
+/* A report has no comments, and nor have release 1.0's exports: there "desc:" tells what it can. */
+msprint_error *provenance_write_description(const struct provenance *provenance,
+                                            struct buffer *out);
 void provenance_read_description(struct provenance *provenance, struct text description);
 
 #endif

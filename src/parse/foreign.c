@@ -19,7 +19,6 @@ static const struct {
 } signatures[] = {
     {"# callgrind format", "", CALLGRIND},
     {"version: 1", "\ncreator:", CALLGRIND},
-    {"{", "\"dhatFileVersion\"", "this is a DHAT file, not Massif's; open it in dh_view.html"},
     {"v 1", "\nX ",
      "this is heaptrack's own format; convert it with "
      "'heaptrack_print FILE --print-massif OUT'"},

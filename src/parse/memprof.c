@@ -86,8 +86,7 @@ static msprint_error *charge_site(struct memprof_parser *parser, const struct si
     if (site->now.bytes <= site->before.bytes)
         return NULL;
     uint32_t node = site->node;
-    if (node == PATH_ROOT)
-        TRY(tree_builder_descend(&parser->builder, &node, &FRAME_NAMED(TEXT("(no caller known)"))));
+    TRY(tree_builder_leave_root(&parser->builder, &node));
     return tree_builder_charge(&parser->builder, node, COUNT_BYTES,
                                site->now.bytes - site->before.bytes);
 }

@@ -1,5 +1,6 @@
 #include "parse/source.h"
 
+#include "parse/dhat/dhat.h"
 #include "parse/foreign.h"
 #include "parse/massif/massif.h"
 #include "parse/pasted/pasted.h"
@@ -60,7 +61,7 @@ static bool may_be_massif(struct stream *stream)
 
 enum guess source_guess(struct stream *stream, const struct source *asked)
 {
-    if (may_be_massif(stream))
+    if (dhat_recognizes(stream, LIMIT_PREAMBLE) || may_be_massif(stream))
         return GUESS_YES;
     struct text head = stream_peek(stream, asked ? LIMIT_PREAMBLE : FIRST_LOOK);
     for (struct text rest = head; asked && asked->claims && rest.length;)
@@ -81,6 +82,9 @@ static bool starts_as_massif(struct stream *stream)
 msprint_error *source_recognize(struct stream *stream, const struct source *asked,
                                 const struct source **source)
 {
+    *source = &source_dhat;
+    if (dhat_recognizes(stream, LIMIT_PREAMBLE))
+        return NULL;
     *source = asked && !starts_as_massif(stream) ? asked : &source_massif;
     if (asked)
         return NULL;

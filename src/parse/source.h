@@ -5,7 +5,7 @@
 #include "input/lines.h"
 #include "model/collector.h"
 
-/* One that must be asked for by name. It is a file that defines source_NAME, and a row below. */
+/* One that can be asked for by name. It is a file that defines source_NAME, and a row below. */
 struct source {
     const char *name; /* as --input-format has it */
     const char *noun; /* for messages: "a memory map" */
@@ -14,7 +14,7 @@ struct source {
     msprint_error *(*parse)(struct lines *lines, struct collector *collector);
 };
 
-#define NAMED_SOURCES(X) X(memprof) X(maps)
+#define NAMED_SOURCES(X) X(memprof) X(maps) X(dhat)
 
 #define SOURCE_DECLARATION(name) extern const struct source source_##name;
 NAMED_SOURCES(SOURCE_DECLARATION)
@@ -28,11 +28,12 @@ const struct source *source_claiming(struct text line);
 
 enum guess { GUESS_NO, GUESS_YES, GUESS_UNREADABLE /* it fails too early to tell */ };
 
-/* Whether it holds massif.out, or the source asked for if not NULL. Reads 1 MiB ahead at most. */
+/* Whether it is massif.out, DHAT's, or of the source asked for, if any. Peeks 1 MiB at most. */
 enum guess source_guess(struct stream *stream, const struct source *asked);
 /*
  * The source to read the stream as, or an error that says what the stream is instead. One that
- * was asked for, if not NULL, is taken for all but massif.out, so that the two can be compared.
+ * was asked for, if not NULL, is taken for all but massif.out and DHAT's JSON, so that they can be
+ * compared.
  */
 msprint_error *source_recognize(struct stream *stream, const struct source *asked,
                                 const struct source **source);

@@ -23,9 +23,22 @@ void tree_builder_deinit(struct tree_builder *builder)
 msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *path,
                                     const struct frame *parts)
 {
-    msprint_node like = {0};
-    TRY(frames_add_parts(&builder->collector->profile->frames, parts, &like.frame));
-    return merge_descend(&builder->merge, path, &like);
+    uint32_t frame;
+    TRY(frames_add_parts(&builder->collector->profile->frames, parts, &frame));
+    return tree_builder_descend_listed(builder, path, frame);
+}
+
+msprint_error *tree_builder_descend_listed(struct tree_builder *builder, uint32_t *path,
+                                           uint32_t frame)
+{
+    return merge_descend(&builder->merge, path, &(msprint_node){.frame = frame});
+}
+
+msprint_error *tree_builder_leave_root(struct tree_builder *builder, uint32_t *path)
+{
+    return *path == PATH_ROOT
+               ? tree_builder_descend(builder, path, &FRAME_NAMED(TEXT("(no caller known)")))
+               : NULL;
 }
 
 msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t path, enum count count,
@@ -75,10 +88,11 @@ static msprint_error *yield_tree(struct tree_builder *builder, struct tree *tree
 
 msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time)
 {
-    struct tree tree = {.snapshot = {.number = collector_count(builder->collector),
-                                     .time = time,
-                                     .heap = builder->totals[COUNT_BYTES],
-                                     .kind = SNAPSHOT_DETAILED}};
+    struct tree tree = {
+        .snapshot = {.number = collector_count(builder->collector),
+                     .time = time,
+                     .heap = builder->totals[COUNT_BYTES],
+                     .kind = builder->is_peak ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED}};
     msprint_error *error = yield_tree(builder, &tree);
     tree_deinit(&tree);
     return error;
@@ -89,7 +103,7 @@ msprint_error *tree_builder_describe(msprint_profile *profile, enum measure meas
     struct header *header = &profile->header;
     profile->provenance.measure = measure;
     header->time_unit = TIME_BYTES;
-    buffer_format(&header->description, "desc: (the bytes are %s)\n", measure_meaning(measure));
+    TRY(provenance_write_description(&profile->provenance, &header->description));
     buffer_append_text(&header->command, TEXT("(unknown)"));
-    return error_first(buffer_check(&header->description), buffer_check(&header->command));
+    return buffer_check(&header->command);
 }

@@ -11,6 +11,7 @@ struct tree_builder {
     uint64_t totals[COUNT_KINDS];
     uint64_t *counts[COUNT_KINDS]; /* by path; NULL for one that no stack was charged with */
     size_t capacities[COUNT_KINDS];
+    bool is_peak; /* set it to have the snapshot marked */
 };
 
 /* Deinit it even after a failure. */
@@ -22,6 +23,11 @@ void tree_builder_deinit(struct tree_builder *builder);
 /* Moves *path, which starts as PATH_ROOT, one frame outward. The caller keeps to LIMIT_DEPTH. */
 msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *path,
                                     const struct frame *parts);
+/* Likewise, through a frame that is in the profile's table already. */
+msprint_error *tree_builder_descend_listed(struct tree_builder *builder, uint32_t *path,
+                                           uint32_t frame);
+/* Gives a stack that has no frame one that says so. */
+msprint_error *tree_builder_leave_root(struct tree_builder *builder, uint32_t *path);
 /* Ends a stack here. */
 msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t path, enum count count,
                                    uint64_t amount);

@@ -3,6 +3,7 @@
 #define COMMENT "# msprint: "
 #define AT_EXIT "at_exit"
 #define NO_TIMELINE "no_timeline"
+#define OMITS_TREES "omits_trees"
 #define KEYS "provenance:"
 /* Release 1.0 marked a filtered export with these words alone, so they must not change. */
 #define FILTERED "the trees are filtered; the snapshots' totals are still the whole run's"
@@ -19,8 +20,8 @@ static const struct {
     [MEASURE_PAGES] = {"pages", "address space (--pages-as-heap=yes), not live heap",
                        "--pages-as-heap=yes"},
     [MEASURE_MEMPROF] = {"memprof",
-                         "an upper bound on live heap: live at each MemProf dump, or freed since "
-                         "the one before",
+                         "those live at each MemProf dump or freed since the one before, less any "
+                         "live block of about 128 KiB or more",
                          "live at each MemProf dump"},
     [MEASURE_MAPPED] = {"mapped", "address space from a memory map, not live heap",
                         "address space from a memory map"},
@@ -84,12 +85,14 @@ msprint_error *provenance_write_sentences(const struct provenance *provenance,
 msprint_error *provenance_write_comments(const struct provenance *provenance, struct buffer *out)
 {
     if (!provenance->caveats && !provenance->ends_at_exit && !provenance->has_no_timeline &&
-        provenance->measure <= MEASURE_PAGES)
+        !provenance->omits_trees && provenance->measure <= MEASURE_PAGES)
         return NULL;
     buffer_format(out, COMMENT KEYS " %s", measure_key(provenance->measure));
     for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
         if (provenance->caveats >> bit & 1)
             buffer_format(out, " %s", caveats[bit].key);
+    if (provenance->omits_trees)
+        buffer_append_text(out, TEXT(" " OMITS_TREES));
     if (provenance->has_no_timeline)
         buffer_append_text(out, TEXT(" " NO_TIMELINE));
     buffer_append_text(out, provenance->ends_at_exit ? TEXT(" " AT_EXIT "\n") : TEXT("\n"));
@@ -111,6 +114,7 @@ void provenance_read_comment(struct provenance *provenance, struct text line)
         struct text key = text_split(&line, ' ');
         provenance->ends_at_exit |= text_equals(key, TEXT(AT_EXIT));
         provenance->has_no_timeline |= text_equals(key, TEXT(NO_TIMELINE));
+        provenance->omits_trees |= text_equals(key, TEXT(OMITS_TREES));
         for (size_t i = 0; i < COUNT_OF(measures); i++)
             if (text_equals(key, text_of(measures[i].key)))
                 provenance->measure = (enum measure)i;

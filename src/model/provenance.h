@@ -28,6 +28,7 @@ struct provenance {
     unsigned caveats;
     bool ends_at_exit;    /* unlike Massif's own, the last snapshot is the heap at exit */
     bool has_no_timeline; /* the snapshots are chosen moments, such as the peak and the exit */
+    bool omits_trees;     /* some that were recorded are not here, as in a report under --trees */
     /* A profile read from a report knows nothing below this percentage; otherwise 0. */
     double report_threshold;
 };

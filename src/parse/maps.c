@@ -23,14 +23,21 @@ struct maps_parser {
     struct tree_builder builder;
     uint64_t count;
     bool is_resident;
+    /* The kernel leaves the huge pages of hugetlbfs out of "Rss:", and gives them their own lines.
+     */
+    uint64_t huge_bytes;
+    uint64_t uncounted_line; /* of the first mapping of huge pages that lacks those lines */
     /* A mapping is charged only when the next begins, since an "Rss:" line may follow it. */
     struct {
         uint64_t start;
         uint64_t end;
         uint64_t bytes;
+        uint64_t huge_bytes;
         uint64_t line;
         uint32_t node;
         bool has_rss;
+        bool is_huge;
+        bool has_huge_line;
     } last;
     msprint_error *second_map; /* the first map is whole, so it is yielded before this */
 };
@@ -90,14 +97,25 @@ static bool claims(struct text line)
     return find_mapping(line, &mapping) && take_file_fields(&mapping.rest);
 }
 
+static msprint_error *charge_pages(struct maps_parser *parser)
+{
+    TRY(tree_builder_charge(&parser->builder, parser->last.node, COUNT_BYTES, parser->last.bytes));
+    if (!parser->is_resident)
+        return NULL;
+    if (parser->last.is_huge && !parser->last.has_huge_line && !parser->uncounted_line)
+        parser->uncounted_line = parser->last.line;
+    parser->huge_bytes = number_add_saturating(parser->huge_bytes, parser->last.huge_bytes);
+    return tree_builder_charge(&parser->builder, parser->last.node, COUNT_BYTES,
+                               parser->last.huge_bytes);
+}
+
 static msprint_error *charge_last(struct maps_parser *parser)
 {
     if (parser->count == 1)
         parser->is_resident = parser->last.has_rss;
     msprint_error *error =
         parser->is_resident == parser->last.has_rss
-            ? tree_builder_charge(&parser->builder, parser->last.node, COUNT_BYTES,
-                                  parser->last.bytes)
+            ? charge_pages(parser)
             : error_create(ERROR_DAMAGED,
                            "this mapping has %s 'Rss:' line, unlike the first: part of the "
                            "listing is missing",
@@ -134,30 +152,76 @@ static msprint_error *add_mapping(struct maps_parser *parser, struct mapping map
     parser->last.bytes = mapping.end - parser->last.start;
     parser->last.line = lines_number(parser->pasted.lines);
     parser->last.node = PATH_ROOT;
-    parser->last.has_rss = false;
+    parser->last.huge_bytes = 0;
+    parser->last.has_rss = parser->last.has_huge_line = false;
     struct text path = text_trim(mapping.rest);
+    parser->last.is_huge =
+        text_starts(path, TEXT("/anon_hugepage")) || text_starts(path, TEXT("/dev/hugepages/"));
     TRY(descend(parser, path.length ? path : TEXT("[anonymous]")));
     return descend(parser, mapping.permissions);
 }
 
-/* Only "Rss: N kB" counts: the log around a map may speak of its own "MaxRss:". */
-static msprint_error *read_rss(struct maps_parser *parser, struct text line)
+/* Only "KEY N kB" counts: the log around a map may speak of its own "MaxRss:". */
+static bool find_field(struct text line, struct text key, struct text *rest)
 {
-    size_t at = text_find(line, TEXT("Rss:"));
-    if (!parser->count || at == TEXT_NOT_FOUND || (at && byte_is_word(line.data[at - 1])))
-        return NULL;
-    struct text rest = text_trim_start(text_from(line, at + strlen("Rss:")));
-    uint64_t size;
-    enum number_result result = number_take(&rest, &size);
-    if (result == NUMBER_TOO_LARGE || (result == NUMBER_OK && size > UINT64_MAX / KIBIBYTE))
+    size_t at = text_find(line, key);
+    if (at == TEXT_NOT_FOUND || (at && byte_is_word(line.data[at - 1])))
+        return false;
+    *rest = text_trim_start(text_from(line, at + key.length));
+    return true;
+}
+
+static enum number_result parse_size(struct text rest, uint64_t *bytes)
+{
+    enum number_result result = number_take(&rest, bytes);
+    if (result != NUMBER_OK)
+        return result;
+    if (__builtin_mul_overflow(*bytes, KIBIBYTE, bytes))
+        return NUMBER_TOO_LARGE;
+    return pasted_take(&rest, "kB") ? NUMBER_OK : NUMBER_MISSING;
+}
+
+static msprint_error *read_rss(struct maps_parser *parser, struct text line, struct text rest)
+{
+    uint64_t bytes;
+    enum number_result result = parse_size(rest, &bytes);
+    if (result == NUMBER_TOO_LARGE)
         return syntax_number_too_large();
-    if (result != NUMBER_OK || !pasted_take(&rest, "kB"))
+    if (result != NUMBER_OK)
         return parser->last.has_rss ? NULL : syntax_unexpected("'Rss: N kB'", line);
     if (parser->last.has_rss)
         return error_create(ERROR_DAMAGED, "a second 'Rss:' line for one mapping: the line that "
                                            "starts its own is missing");
     parser->last.has_rss = true;
-    parser->last.bytes = size * KIBIBYTE;
+    parser->last.bytes = bytes;
+    return NULL;
+}
+
+static msprint_error *read_huge(struct maps_parser *parser, struct text line, struct text rest)
+{
+    uint64_t bytes;
+    enum number_result result = parse_size(rest, &bytes);
+    if (result == NUMBER_MISSING)
+        return syntax_unexpected("'Hugetlb: N kB'", line);
+    if (result == NUMBER_TOO_LARGE ||
+        __builtin_add_overflow(parser->last.huge_bytes, bytes, &parser->last.huge_bytes))
+        return syntax_number_too_large();
+    parser->last.has_huge_line = true;
+    return NULL;
+}
+
+static msprint_error *read_field(struct maps_parser *parser, struct text line)
+{
+    struct text rest;
+    if (!parser->count)
+        return NULL;
+    if (find_field(line, TEXT("Rss:"), &rest))
+        return read_rss(parser, line, rest);
+    if (find_field(line, TEXT("Shared_Hugetlb:"), &rest) ||
+        find_field(line, TEXT("Private_Hugetlb:"), &rest))
+        return read_huge(parser, line, rest);
+    if (find_field(line, TEXT("VmFlags:"), &rest))
+        parser->last.is_huge |= text_contains(rest, TEXT(" ht"));
     return NULL;
 }
 
@@ -172,9 +236,24 @@ static msprint_error *read_mappings(struct maps_parser *parser)
         line = pasted_without_bars(line, pasted_cell_bars(line));
         struct mapping mapping;
         TRY(find_mapping(line, &mapping) ? add_mapping(parser, mapping, line)
-                                         : read_rss(parser, line));
+                                         : read_field(parser, line));
     }
     return NULL;
+}
+
+static msprint_error *tell_of_huge_pages(const struct maps_parser *parser, msprint_profile *profile)
+{
+    if (parser->huge_bytes)
+        TRY(warnings_add(&profile->warnings, profile_name(profile),
+                         "the figures include %s B of huge pages, which 'Rss:' leaves out",
+                         number_grouped(parser->huge_bytes).string));
+    if (!parser->uncounted_line)
+        return NULL;
+    profile->provenance.caveats |= CAVEAT_UNDERCOUNT;
+    return warnings_add(&profile->warnings, profile_name(profile),
+                        "line %" PRIu64 " maps huge pages, which 'Rss:' leaves out, and no "
+                        "'Hugetlb:' line counts them: the true figures are higher",
+                        parser->uncounted_line);
 }
 
 static msprint_error *read_map(struct maps_parser *parser, struct collector *collector)
@@ -189,6 +268,7 @@ static msprint_error *read_map(struct maps_parser *parser, struct collector *col
         return error_at_line(
             error_create(ERROR_REFUSED, "not a memory map: no line has the form " MAPPING_FORM), 1);
     TRY(charge_last(parser));
+    TRY(tell_of_huge_pages(parser, profile));
     TRY(tree_builder_describe(profile, parser->is_resident ? MEASURE_RESIDENT : MEASURE_MAPPED));
     TRY(tree_builder_yield(&parser->builder, 0));
     if (!lines->lacks_final_feed || parser->last.line != lines_number(lines))

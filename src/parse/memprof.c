@@ -3,6 +3,10 @@
  *
  * A dump lists a record for each stack that allocated, and then the stacks. MemProf never clears
  * its table and adds every live block to it at each dump, so a snapshot holds what a dump adds.
+ *
+ * It misses live blocks of about 128 KiB and more, which its allocator maps one by one. A stack
+ * that has only those is listed with no record. So are two harmless kinds: a thread's start, and
+ * the few small blocks that the C library frees again while MemProf is still starting.
  */
 #include "base/number.h"
 #include "parse/memprof_frame.h"
@@ -18,6 +22,9 @@
 #define TERSE_KEY "MIB:"
 
 enum { TERSE_FIELDS = 15, AVERAGE_SCALE = 2, HUNDRED = 100 };
+/* Stacks are numbered from 1 as they are first seen, and MemProf's start makes no more than this.
+ */
+enum { START_UP_STACKS = 4 };
 
 struct tally {
     uint64_t blocks;
@@ -31,6 +38,9 @@ struct site {
     struct tally now;
     uint32_t node; /* where its frames have led so far */
     uint32_t depth;
+    uint32_t caller; /* the frame next to the allocator, unless node is the root */
+    bool starts_thread;
+    bool is_programs; /* some frame shows that it is not of MemProf's start */
 };
 
 struct memprof_parser {
@@ -83,20 +93,61 @@ static msprint_error *charge_site(struct memprof_parser *parser, const struct si
                             ":' with frames: it is cut short",
                             site->id);
     /* The average is cut to two decimals, so a total can seem to fall a little. */
-    if (site->now.bytes <= site->before.bytes)
+    uint64_t bytes = site->now.bytes - number_min(site->before.bytes, site->now.bytes);
+    uint64_t blocks = site->now.blocks - site->before.blocks;
+    if (!bytes && !blocks)
         return NULL;
     uint32_t node = site->node;
     TRY(tree_builder_leave_root(&parser->builder, &node));
-    return tree_builder_charge(&parser->builder, node, COUNT_BYTES,
-                               site->now.bytes - site->before.bytes);
+    TRY(tree_builder_charge(&parser->builder, node, COUNT_BYTES, bytes));
+    return tree_builder_charge(&parser->builder, node, COUNT_BLOCKS, blocks);
+}
+
+static bool hides_blocks(const struct site *site)
+{
+    return !site->now.blocks && !site->starts_thread &&
+           (site->is_programs || site->id > START_UP_STACKS);
+}
+
+/* Tells of the first dump that hides any, and of its earliest such stack. */
+static msprint_error *note_hidden_blocks(struct memprof_parser *parser)
+{
+    msprint_profile *profile = parser->collector->profile;
+    const struct site *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < parser->ids.count; i++) {
+        const struct site *site = &parser->sites[i];
+        if (hides_blocks(site) && (!count++ || site->id < first->id))
+            first = site;
+    }
+    if (!first || profile->provenance.caveats & CAVEAT_UNDERCOUNT)
+        return NULL;
+    profile->provenance.caveats |= CAVEAT_UNDERCOUNT;
+    TRY(tree_builder_describe(profile, MEASURE_MEMPROF));
+    struct buffer caller = {0};
+    buffer_append_printable(
+        &caller, first->node == PATH_ROOT ? TEXT("???") : profile->frames.list[first->caller].name);
+    msprint_error *error =
+        caller.failed
+            ? error_no_memory()
+            : warnings_add(
+                  &profile->warnings, profile_name(profile),
+                  "MemProf does not record live blocks of about 128 KiB and more, and %zu stack%s "
+                  "no record, first id %" PRIu64
+                  " from %s: the true figures are higher; Massif and DHAT count every block",
+                  count, count == 1 ? " has" : "s have", first->id, buffer_string(&caller));
+    buffer_deinit(&caller);
+    return error;
 }
 
 static msprint_error *start_dump(struct memprof_parser *parser)
 {
     parser->has_records = parser->has_stacks = parser->is_open = false;
     tree_builder_deinit(&parser->builder);
-    return tree_builder_init(&parser->builder, parser->collector,
-                             "(heap allocation functions) malloc/new/new[], as MemProf saw them");
+    TRY(tree_builder_init(&parser->builder, parser->collector,
+                          "(heap allocation functions) malloc/new/new[], as MemProf saw them"));
+    /* A dump that adds nothing still has its count of blocks. */
+    return tree_builder_charge(&parser->builder, PATH_ROOT, COUNT_BLOCKS, 0);
 }
 
 /* Forgets the sites that have no record, so that no dump pays for the stacks of earlier ones. */
@@ -123,6 +174,7 @@ static msprint_error *end_dump(struct memprof_parser *parser)
     if (__builtin_add_overflow(parser->time, parser->builder.totals[COUNT_BYTES], &parser->time))
         return syntax_number_too_large();
     TRY(tree_builder_yield(&parser->builder, parser->time));
+    TRY(note_hidden_blocks(parser));
     TRY(keep_recorded_sites(parser));
     return start_dump(parser);
 }
@@ -238,10 +290,17 @@ static msprint_error *add_frame(struct memprof_parser *parser, const struct memp
     /* As in Massif's trees, the root stands for the allocator and all that is inlined into it. */
     if (frame->index == 0)
         parser->allocator = frame->address;
-    if (frame->address == parser->allocator && site->node == PATH_ROOT)
-        return NULL;
     struct frame parts = memprof_frame_parts(frame);
-    return tree_builder_descend(&parser->builder, &site->node, &parts);
+    if (frame->address == parser->allocator && site->node == PATH_ROOT) {
+        site->starts_thread |= memprof_frame_starts_thread(&parts);
+        return NULL;
+    }
+    uint32_t number;
+    TRY(frames_add_parts(&parser->collector->profile->frames, &parts, &number));
+    if (site->node == PATH_ROOT)
+        site->caller = number;
+    site->is_programs |= !memprof_frame_may_be_start_up(&parts);
+    return tree_builder_descend_listed(&parser->builder, &site->node, number);
 }
 
 static msprint_error *missing_figures(void)

@@ -70,3 +70,24 @@ struct frame memprof_frame_parts(const struct memprof_frame *frame)
     read_place(text_from(symbol, place), &parts);
     return parts;
 }
+
+bool memprof_frame_starts_thread(const struct frame *parts)
+{
+    return text_contains(parts->function, TEXT("pthread_create"));
+}
+
+bool memprof_frame_may_be_start_up(const struct frame *parts)
+{
+    static const char *const functions[] = {
+        "_dl", "__dl", "dlopen", "dlsym", "dlerror", "__vasprintf", "_IO_vasprintf", "__asprintf"};
+    static const char *const objects[] = {"ld-", "libc.so", "libc-", "libdl"};
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (text_starts(parts->function, text_of(functions[i])))
+            return true;
+    if (parts->function.length)
+        return text_equals(parts->file, TEXT("rtld-malloc.h"));
+    for (size_t i = 0; i < COUNT_OF(objects); i++)
+        if (text_starts(path_base_name(parts->object), text_of(objects[i])))
+            return true;
+    return !parts->object.length;
+}

@@ -103,6 +103,8 @@ msprint_error *tree_builder_describe(msprint_profile *profile, enum measure meas
     struct header *header = &profile->header;
     profile->provenance.measure = measure;
     header->time_unit = TIME_BYTES;
+    buffer_truncate(&header->description, 0);
+    buffer_truncate(&header->command, 0);
     TRY(provenance_write_description(&profile->provenance, &header->description));
     buffer_append_text(&header->command, TEXT("(unknown)"));
     return buffer_check(&header->command);

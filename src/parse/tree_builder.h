@@ -34,7 +34,7 @@ msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t path, 
 /* Yields the collector's next snapshot. Only the deinit can follow. */
 msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time);
 
-/* Writes the header of a source that names no command and has no clock. */
+/* Writes the header of a source that names no command and has no clock, or writes it anew. */
 msprint_error *tree_builder_describe(msprint_profile *profile, enum measure measure);
 
 #endif

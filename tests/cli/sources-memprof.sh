@@ -40,14 +40,49 @@ for dump in full terse logged; do
     json "$owners" '[["keep",4,100000],["leak",5,30000],["churn",6,3001]]'
     succeeds top --json --at=last --input-format=memprof $dump
     json "$owners" '[["leak",5,210000],["keep",4,100000]]'
+    succeeds check --max-heap=1MB --input-format=memprof $dump
     succeeds growth --json --input-format=memprof $dump
     json '[.rows[].name]' '["leak"]'
     succeeds --input-format=memprof $dump
-    holds out "an upper bound on live heap"
+    holds out "live at each MemProf dump"
     same err /dev/null
 done
 
 sed '$d' full | sed '$d' >short
 succeeds --input-format=memprof short
 holds err "may be cut short"
+
+# A thread's stack has no record either, nor do some of MemProf's own start.
+cat >large.c <<'END'
+#include <pthread.h>
+#include <stdlib.h>
+void *volatile block;
+void *work(void *unused) { return block = malloc(1000); }
+void hoard(void) { block = malloc(50000000); }
+int main(int count, char **arguments)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, work, NULL);
+    pthread_join(thread, NULL);
+    hoard();
+    if (count > 1)
+        free(block);
+    return 0;
+}
+END
+clang -g -gdwarf-4 -fmemory-profile -pthread -o large large.c
+./large free >freed
+succeeds check --max-heap=51MB --input-format=memprof freed
+same err /dev/null
+./large >hidden
+succeeds export --input-format=memprof hidden -o hidden.massif
+holds err "from hoard: the true figures are higher"
+msprint --input-format=memprof hidden >hidden.report 2>err
+for route in hidden.massif hidden.report "--input-format=memprof hidden"; do
+    # shellcheck disable=SC2086 # The last is two words.
+    fails 1 "no budget can pass" check --max-heap=1MB $route
+done
+for dump in "$DATA"/faults/memprof-big-*.txt; do
+    [ -f "$dump" ] && fails 1 "no budget can pass" check --max-heap=1MB --input-format=memprof "$dump"
+done
 finish

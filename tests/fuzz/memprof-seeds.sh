@@ -20,3 +20,4 @@ for count in 1 18446744073709551; do
     cat stacks.part
 done >full
 sed 's/.*/| & | |/' full >cells
+printf 'Stack for id 9:\n #0 0xa in pthread_create\n #1 0xb in _dl_open (/lib/ld-2.so+0x1)\n' | cat terse - >unrecorded

@@ -48,6 +48,39 @@ TEST(rss_is_used_when_present)
                  MEASURE_RESIDENT);
 }
 
+TEST(huge_pages_are_added_to_rss)
+{
+    assert_total(TEXT(LOW "Rss: 4 kB\nAnonHugePages: 4 kB\nShared_Hugetlb: 0 kB\n" HIGH
+                          "Rss: 0 kB\nShared_Hugetlb: 4 kB\nPrivate_Hugetlb: 8 kB\n"),
+                 0x4000, MEASURE_RESIDENT);
+    assert_total(TEXT(HIGH "Private_Hugetlb: 8 kB\n"), 0x4000, MEASURE_MAPPED);
+    assert_refused(TEXT(HIGH "Rss: 0 kB\nShared_Hugetlb: 10"), "in:3: expected 'Hugetlb: N kB'");
+}
+
+TEST(huge_pages_that_no_line_counts_are_an_undercount)
+{
+    static const char *const listings[] = {
+        "5000-9000 rw-s 0 00:0f 7 /anon_hugepage (deleted)\nRss: 0 kB\n",
+        HIGH "Rss: 0 kB\nVmFlags: rd wr de ht sd\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(listings); i++) {
+        msprint_profile *profile;
+        assert_ok(load(text_of(listings[i]), &profile));
+        assert_int_equal(profile->provenance.caveats, CAVEAT_UNDERCOUNT);
+        profile_destroy(profile);
+    }
+}
+
+TEST(a_path_that_ends_like_a_location_is_still_a_name)
+{
+    msprint_profile *profile;
+    assert_ok(load(TEXT("1000-3000 rw-s 0 fe:00 12 /a b (c:1)\n"), &profile));
+    const struct frame *frame = node_frame(profile->trees[0].nodes + 1, &profile->frames);
+    assert_text(frame->name, TEXT("/a b (c:1)"));
+    assert_text(frame->file, TEXT(""));
+    profile_destroy(profile);
+}
+
 TEST(a_mapping_that_grew_while_being_listed_counts_once)
 {
     assert_total(TEXT(LOW HIGH "5000-b000 rw-p 0 00:00 0\n"), 0x8000, MEASURE_MAPPED);
@@ -71,6 +104,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mappings_group_by_file_and_then_by_permission),
         cmocka_unit_test(rss_is_used_when_present),
+        cmocka_unit_test(huge_pages_are_added_to_rss),
+        cmocka_unit_test(huge_pages_that_no_line_counts_are_an_undercount),
+        cmocka_unit_test(a_path_that_ends_like_a_location_is_still_a_name),
         cmocka_unit_test(a_mapping_that_grew_while_being_listed_counts_once),
         cmocka_unit_test(damage_is_named),
     };

@@ -43,6 +43,46 @@ TEST(a_total_that_falls_by_rounding_adds_nothing)
     profile_destroy(profile);
 }
 
+TEST(blocks_are_counted_like_bytes)
+{
+    msprint_profile *profile;
+    assert_ok(load(TEXT(MIB("1", "3", "8.00") STACK("1") MIB("1", "5", "8.00") STACK("1")
+                            MIB("1", "5", "8.00") STACK("1")),
+                   false, &profile));
+    assert_int_equal(profile->trees[0].counts[COUNT_BLOCKS][1], 3);
+    assert_int_equal(profile->trees[1].counts[COUNT_BLOCKS][1], 2);
+    assert_int_equal(profile->trees[2].counts[COUNT_BLOCKS][0], 0);
+    assert_false(profile_has_count(profile, COUNT_ALLOCATED_BYTES));
+    profile_destroy(profile);
+}
+
+TEST(a_stack_with_no_record_hides_blocks_unless_it_is_memprofs_own)
+{
+    static const struct {
+        const char *stack;
+        bool hides;
+    } cases[] = {
+        {"1:\n#0 0xa in malloc\n#1 0xb in hoard /a.c:3\n", true},
+        {"1:\n#0 0xa (/demo+0x1)\n#1 0xb (/lib/libc.so.6+0x2)\n#2 0xc (/demo+0x3)\n", true},
+        {"1:\n#0 0xa in malloc\n#1 0xb in getdelim (/lib/libc.so.6+0x2)\n", true},
+        {"5:\n#0 0xa in malloc\n#1 0xb in __vasprintf_internal vasprintf.c:45\n", true},
+        {"5:\n#0 0xa in malloc\n", true},
+        {"3:\n#0 0xa in malloc\n#1 0xb in __vasprintf_internal vasprintf.c:45\n", false},
+        {"3:\n#0 0xa (/demo+0x1)\n#1 0xb (/lib/libc.so.6+0x2)\n#2 0xc (<unknown module>)\n", false},
+        {"8:\n#0 0xa in __interceptor_pthread_create (/demo+0x1)\n#1 0xb in main /a.c:3\n", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct buffer dump = {0};
+        buffer_format(&dump, MIB("9", "1", "8.00") STACK("9") "Stack for id %s\n", cases[i].stack);
+        msprint_profile *profile;
+        assert_ok(load(buffer_text(&dump), false, &profile));
+        assert_int_equal(profile->provenance.caveats, cases[i].hides ? CAVEAT_UNDERCOUNT : 0);
+        assert_int_equal(warnings_next(&profile->warnings, NULL) != NULL, cases[i].hides);
+        profile_destroy(profile);
+        buffer_deinit(&dump);
+    }
+}
+
 TEST(frames_become_massifs_labels)
 {
     static const char *const cases[][2] = {
@@ -110,6 +150,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_snapshot_holds_what_its_dump_adds),
         cmocka_unit_test(a_total_that_falls_by_rounding_adds_nothing),
+        cmocka_unit_test(blocks_are_counted_like_bytes),
+        cmocka_unit_test(a_stack_with_no_record_hides_blocks_unless_it_is_memprofs_own),
         cmocka_unit_test(frames_become_massifs_labels),
         cmocka_unit_test(damage_is_named),
         cmocka_unit_test(salvage_keeps_the_whole_dumps),

@@ -46,7 +46,7 @@ static msprint_error *add_entry(struct walk *walk, DIR *directory, const char *p
         return add(walk->files, path, name);
     bool is_link = S_ISLNK(status.st_mode);
     if (is_link && fstatat(dirfd(directory), name, &status, 0) != 0)
-        return errno == EACCES || file_name_is_massif(name) ? add(walk->files, path, name) : NULL;
+        return errno == EACCES || file_name_is_profile(name) ? add(walk->files, path, name) : NULL;
     if (S_ISDIR(status.st_mode))
         return add(is_link ? &walk->links : &walk->directories, path, name);
     return S_ISREG(status.st_mode) ? add(walk->files, path, name) : NULL;

@@ -27,7 +27,7 @@ struct text file_name_stem(const char *path)
     return name;
 }
 
-bool file_name_is_massif(const char *path)
+bool file_name_is_profile(const char *path)
 {
     struct text stem = file_name_stem(path);
     struct text extension = extension_of(stem);
@@ -35,5 +35,5 @@ bool file_name_is_massif(const char *path)
         return !is_among(extension, TEXT(".txt .log .err .md .csv .json .html .svg .png .pdf "
                                          ".folded .pb .pprof .sha .sig .asc .sh .py"));
     return text_ends(stem, TEXT("massif.out")) || text_equals(extension, TEXT(".massif")) ||
-           is_among(stem, TEXT("massif.vgdb.out xtmemory.ms"));
+           is_among(stem, TEXT("massif.vgdb.out xtmemory.ms dhat.out dhat-heap.json"));
 }

@@ -9,6 +9,6 @@
  */
 struct text file_name_stem(const char *path);
 /* True for massif.out.12.gz, massif.out.old and run.massif, but not for massif.out.12.txt. */
-bool file_name_is_massif(const char *path);
+bool file_name_is_profile(const char *path);
 
 #endif

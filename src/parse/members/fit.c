@@ -22,7 +22,7 @@ static enum fit fit_of_path(const char *member, const char *wanted_name)
 bool is_named_as_profile(const struct loading *loading, const char *path)
 {
     const struct source *asked = loading->options->source;
-    return file_name_is_massif(path) ||
+    return file_name_is_profile(path) ||
            (asked && asked->name && text_ends(file_name_stem(path), text_of(asked->name)));
 }
 
@@ -55,8 +55,9 @@ msprint_error *no_member_fits(const struct read_options *options)
 {
     if (options->member)
         return error_create(ERROR_REFUSED, "the archive has no member named '%s'", options->member);
-    return error_create(ERROR_REFUSED, "the archive holds no massif.out file; to read a report "
-                                       "in it, name that with --member");
+    return error_create(ERROR_REFUSED,
+                        "the archive holds no massif.out or DHAT file; to read a report "
+                        "in it, name that with --member");
 }
 
 msprint_error *member_out_of_reach(const struct loading *loading, const struct member *member)

@@ -9,6 +9,13 @@ sed 's/$/\r/' seed-4 >crlf
 iconv -f latin1 -t UTF-16 seed-5 >utf16
 printf 'snapshot=0\ntime=0.5\nmem_heap_B=1\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=empty
 desc: a\nb\ncmd: c\nd\ntime_unit: s\n' >header-last
+mkdir d
+ln seed-6 hard
+ln -s ../seed-6 d/massif.out.1
+tar -b 1 -cf links d seed-6 hard
+zip -qry zipped.zip d seed-6
+rm -r d hard
+{ cat header-last && printf '\n-- \nThanks\n'; } >signed
 for seed in $(seq 60); do
     "$BUILD/tests/tools/generate" "$seed" consistent |
         "$BUILD/msprint" --x=5 --y=4 --threshold=$((seed % 4 * 9)) - >"report-$seed"

@@ -38,7 +38,7 @@ struct parser {
     bool has_row;
     bool lacks_row;   /* some tree had none */
     bool starts_late; /* the first row is not snapshot 0 */
-    bool threshold_is_clipped;
+    bool threshold_is_lost;
     bool tree_has_ended;
     bool report_has_ended;
 
@@ -108,14 +108,15 @@ static msprint_error *deduce_threshold(struct parser *parser)
         double share = total > 0 ? 100 * (double)tree->nodes[i].bytes / total : 0;
         if (!tree->nodes[i].is_report_lump && share < parser->least_share)
             parser->least_share = share;
-        /* This tree may be printed at once, so a later lump must not change the threshold. */
-        parser->threshold_is_clipped |= tree->nodes[i].is_report_lump && !tree->has_lump_threshold;
+        /* Lumps may be printed at once, so a later tree must not change their threshold. */
+        parser->threshold_is_lost |=
+            (tree->nodes[i].is_report_lump || tree->is_cut) && !tree->has_lump_threshold;
     }
-    if (!tree->has_lump_threshold && !parser->threshold_is_clipped)
+    if (!tree->has_lump_threshold && !parser->threshold_is_lost)
         return NULL;
     const struct print_arguments *typed = &parser->preamble.arguments;
     double threshold = (double)tree->lump_threshold / HUNDREDTHS;
-    if (parser->threshold_is_clipped)
+    if (parser->threshold_is_lost)
         threshold = typed->has_threshold ? typed->threshold : 0;
     if (parser->least_share < threshold - ROUNDING)
         return error_at_line(error_create(ERROR_DAMAGED, "the report shows nodes below the "

@@ -418,6 +418,7 @@ static msprint_error *describe_limits(struct parser *parser)
     const struct preamble *preamble = &parser->preamble;
     msprint_profile *profile = parser->collector->profile;
     profile->provenance.caveats |= preamble->arguments.caveats;
+    profile->provenance.omits_trees = preamble->arguments.omits_trees;
     profile->lists_by_number = preamble->arguments.caveats & CAVEAT_WINDOW;
     if (is_fragment(parser) && collector_count(parser->collector))
         TRY(describe_fragment(parser, profile));

@@ -86,12 +86,22 @@ size_t text_utf8_length(struct text text)
     return length;
 }
 
+/* These reorder or break the line that they are in, so that a name could pose as another. */
+static bool is_layout_control(const unsigned char *bytes)
+{
+    if (bytes[0] != 0xE2)
+        return bytes[0] == 0xD8 && bytes[1] == 0x9C; /* U+061C */
+    unsigned code = 0x2000U | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU);
+    return code == 0x200E || code == 0x200F || (code >= 0x2028 && code <= 0x202E) ||
+           (code >= 0x2066 && code <= 0x2069);
+}
+
 static bool is_control(struct text character)
 {
     const unsigned char *bytes = (const unsigned char *)character.data;
     /* U+FFFE and U+FFFF are here because XML cannot hold them. */
     return bytes[0] < 0x20 || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] < 0xA0) ||
-           (bytes[0] == 0xEF && bytes[1] == 0xBF && bytes[2] >= 0xBE);
+           (bytes[0] == 0xEF && bytes[1] == 0xBF && bytes[2] >= 0xBE) || is_layout_control(bytes);
 }
 
 struct text text_next_printable(struct text *rest, char escape[TEXT_ESCAPE_SIZE])

@@ -3,6 +3,7 @@
 #define CLI_OUTPUT_H
 
 #include "base/deflate.h"
+#include "cli/draft.h"
 #include "cli/settings.h"
 
 /* Must not move once opened. */
@@ -12,12 +13,10 @@ struct output {
     struct deflater deflater;
     const char *name;
     int fd;
-    char *final_path; /* set if fd is a temporary file beside it */
-    struct buffer temporary_path;
+    struct draft draft; /* begun if the output is a regular file; fd is then its own */
 };
 
-/* NULL and "-" are standard output. One file can be open at a time. Close it even after a failure.
- */
+/* NULL and "-" are standard output. Close it even after a failure. */
 msprint_error *output_open(struct output *output, const char *path);
 /* Completes the output, or if keep is false drops it. */
 msprint_error *output_close(struct output *output, bool keep);

@@ -1,0 +1,209 @@
+/*
+ * A draft has no name while it is written, so no signal can leave it behind. At the end, with
+ * signals blocked, it gets one and is renamed over its target. A rename makes a new file, though,
+ * where the shell's > keeps the old one. So if the old one has more to it than can be handed on
+ * (other names, an ACL, an owner that we may not give), its room is reserved and it is overwritten.
+ */
+#include "cli/draft.h"
+
+#include "base/writer.h"
+#include "model/frame.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
+
+enum { MOST_LINKS = 40, COPY_SIZE = 64 * 1024 };
+
+/* With its last slash; empty for the working directory. */
+static struct text directory_of(const struct buffer *path)
+{
+    struct text whole = buffer_text(path);
+    return text_upto(whole, whole.length - path_base_name(whole).length);
+}
+
+/* Unlike realpath, this gives the name of a file that is not there yet. */
+static int follow_links(struct draft *draft)
+{
+    struct buffer *path = &draft->target;
+    for (int hops = 0; hops <= MOST_LINKS && !path->failed; hops++) {
+        char link[PATH_MAX];
+        ssize_t length = readlink(buffer_string(path), link, sizeof link);
+        if (length <= 0)
+            return 0;
+        draft->is_held_open |= text_ends(directory_of(path), TEXT("/fd/"));
+        buffer_truncate(path, link[0] == '/' ? 0 : directory_of(path).length);
+        buffer_append(path, link, (size_t)length);
+    }
+    return path->failed ? ENOMEM : ELOOP;
+}
+
+static sigset_t block_signals(void)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    return before;
+}
+
+/* Creates a file from a new path that ends in XXXXXX. */
+static int create_in(struct text directory, struct buffer *path, int *fd)
+{
+    buffer_truncate(path, 0);
+    buffer_format(path, "%.*s.msprint.XXXXXX", TEXT_ARGS(directory));
+    if (path->failed)
+        return ENOMEM;
+    *fd = mkostemp(path->data, O_CLOEXEC);
+    return *fd < 0 ? errno : 0;
+}
+
+static int create_unnamed(struct text directory, int *fd)
+{
+    struct buffer path = {0};
+#ifdef O_TMPFILE
+    buffer_format(&path, "%.*s.", TEXT_ARGS(directory));
+    *fd = path.failed ? -1 : open(path.data, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+#endif
+    sigset_t before = block_signals();
+    int failure = *fd < 0 ? create_in(directory, &path, fd) : -1;
+    if (!failure)
+        unlink(path.data);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    buffer_deinit(&path);
+    return *fd < 0 ? failure : 0;
+}
+
+int draft_begin(struct draft *draft, const char *path, int target_fd)
+{
+    draft->target_fd = target_fd;
+    buffer_append_text(&draft->target, text_of(path));
+    int failure = follow_links(draft);
+    failure = failure ? failure : create_unnamed(directory_of(&draft->target), &draft->fd);
+    if (!failure || target_fd < 0)
+        return failure;
+    /* A file can be open to us in a directory that is not. */
+    struct buffer elsewhere = {0};
+    const char *temporary = getenv("TMPDIR");
+    buffer_format(&elsewhere, "%s/", temporary && *temporary ? temporary : "/tmp");
+    failure = elsewhere.failed ? ENOMEM : create_unnamed(buffer_text(&elsewhere), &draft->fd);
+    buffer_deinit(&elsewhere);
+    return failure;
+}
+
+static int copy_all(int from, int to)
+{
+    char bytes[COPY_SIZE];
+    ssize_t got;
+    int failure = 0;
+    for (off_t at = 0; !failure && (got = pread(from, bytes, sizeof bytes, at)); at += got)
+        failure = got < 0 ? errno : write_fully(to, bytes, (size_t)got);
+    return failure;
+}
+
+/* Opens a file beside the target that has the draft's bytes: the draft itself, or else a copy. */
+static int name_draft(const struct draft *draft, struct buffer *name, int *fd)
+{
+    char self[sizeof "/proc/self/fd/2147483647"];
+    (void)snprintf(self, sizeof self, "/proc/self/fd/%d", draft->fd);
+    struct text directory = directory_of(&draft->target);
+    buffer_format(name, "%.*s.msprint.%ld", TEXT_ARGS(directory), (long)getpid());
+    if (!name->failed && linkat(AT_FDCWD, self, AT_FDCWD, name->data, AT_SYMLINK_FOLLOW) == 0) {
+        if ((*fd = dup(draft->fd)) >= 0)
+            return 0;
+        unlink(name->data);
+    }
+    int failure = create_in(directory, name, fd);
+    return failure ? failure : copy_all(draft->fd, *fd);
+}
+
+static mode_t new_file_mode(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* The old file is NULL if there is none. */
+static int replace(const struct draft *draft, const struct stat *old)
+{
+    struct buffer name = {0};
+    int fd = -1;
+    int failure = name_draft(draft, &name, &fd);
+    if (!failure)
+        (void)fchmod(fd, old ? old->st_mode & 0777 : new_file_mode());
+    if (!failure && old && fchown(fd, old->st_uid, old->st_gid) != 0)
+        failure = EPERM;
+    if (fd >= 0 && close(fd) != 0 && !failure)
+        failure = errno;
+    if (!failure && rename(name.data, draft->target.data) != 0)
+        failure = errno;
+    if (failure && fd >= 0)
+        unlink(name.data);
+    buffer_deinit(&name);
+    return failure;
+}
+
+static int overwrite(const struct draft *draft, const struct stat *old)
+{
+    int fd = draft->target_fd;
+    off_t size = lseek(draft->fd, 0, SEEK_END);
+    if (size < 0)
+        return errno;
+    int failure = size > old->st_size ? posix_fallocate(fd, old->st_size, size - old->st_size) : 0;
+    if (failure == ENOSPC || failure == EDQUOT || failure == EFBIG)
+        return ftruncate(fd, old->st_size) == 0 ? failure : errno;
+    failure = copy_all(draft->fd, fd);
+    return failure || (ftruncate(fd, size) == 0 && fsync(fd) == 0) ? failure : errno;
+}
+
+static bool has_acl(int fd)
+{
+#ifdef __linux__
+    return fgetxattr(fd, "system.posix_acl_access", NULL, 0) > 0;
+#else
+    (void)fd;
+    return false;
+#endif
+}
+
+static int publish(const struct draft *draft)
+{
+    struct stat old;
+    if (draft->target_fd < 0)
+        return replace(draft, NULL);
+    if (fstat(draft->target_fd, &old) != 0)
+        return errno;
+    if (old.st_nlink > 1 || draft->is_held_open || has_acl(draft->target_fd))
+        return overwrite(draft, &old);
+    int failure = replace(draft, &old);
+    /* EBUSY is a file that is mounted by itself, as in a container. */
+    bool is_forbidden =
+        failure == EACCES || failure == EPERM || failure == EROFS || failure == EBUSY;
+    return is_forbidden ? overwrite(draft, &old) : failure;
+}
+
+int draft_publish(const struct draft *draft)
+{
+    sigset_t before = block_signals();
+    int failure = publish(draft);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return failure;
+}
+
+void draft_deinit(struct draft *draft)
+{
+    if (draft->fd >= 0)
+        close(draft->fd);
+    if (draft->target_fd >= 0)
+        close(draft->target_fd);
+    buffer_deinit(&draft->target);
+}

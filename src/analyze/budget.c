@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 enum { PERCENT_DECIMALS = 6, FRACTION_DECIMALS = 9, BILLION = 1000000000 };
@@ -48,62 +49,105 @@ static bool parse_size(struct text text, uint64_t *bytes)
            !__builtin_add_overflow(*bytes, scale(unit, billionths), bytes);
 }
 
-bool limit_parse(struct text text, struct limit *limit)
+static bool parse_bound(struct text text, enum metric metric, enum bound *bound, uint64_t *amount)
 {
-    bool is_rise = text_take(&text, TEXT("+"));
-    if (is_rise && text_ends(text, TEXT("%"))) {
-        limit->kind = LIMIT_RISE_PERCENT;
-        return number_take_real(&text, PERCENT_DECIMALS, &limit->amount) == NUMBER_OK &&
-               text.length == 1 && limit->amount <= UINT64_MAX / 10;
+    *bound = text_take(&text, TEXT("+")) ? BOUND_RISE : BOUND_ABSOLUTE;
+    if (*bound == BOUND_RISE && text_ends(text, TEXT("%"))) {
+        *bound = BOUND_RISE_PERCENT;
+        return number_take_real(&text, PERCENT_DECIMALS, amount) == NUMBER_OK && text.length == 1 &&
+               *amount <= UINT64_MAX / 10;
     }
-    limit->kind = is_rise ? LIMIT_RISE_BYTES : LIMIT_BYTES;
-    return parse_size(text, &limit->amount);
+    return metric == METRIC_ALLOCATIONS ? number_take(&text, amount) == NUMBER_OK && !text.length
+                                        : parse_size(text, amount);
 }
 
-static uint64_t limit_resolve(struct limit limit, uint64_t baseline)
+bool limit_resolve(const struct limit *limit, const uint64_t *baseline, uint64_t *most)
 {
-    if (!limit_is_rise(limit))
-        return limit.amount;
-    return number_add_saturating(baseline, limit.kind == LIMIT_RISE_BYTES
-                                               ? limit.amount
-                                               : scale(baseline, limit.amount * 10));
+    const uint64_t *amounts = limit->amounts;
+    *most = limit->has[BOUND_ABSOLUTE] ? amounts[BOUND_ABSOLUTE] : UINT64_MAX;
+    if (!baseline)
+        return limit->has[BOUND_ABSOLUTE];
+    uint64_t rise = limit->has[BOUND_RISE] ? amounts[BOUND_RISE] : UINT64_MAX;
+    if (limit->has[BOUND_RISE_PERCENT])
+        rise = number_min(rise, scale(*baseline, amounts[BOUND_RISE_PERCENT] * 10));
+    *most = number_min(*most, number_add_saturating(*baseline, rise));
+    return true;
 }
 
-struct budget budget_resolve(const struct limit limits[METRIC_COUNT],
-                             const struct summary *baseline)
+/* Adds it in its place if it is new. */
+static msprint_error *find_limit(struct budget *budget, enum metric metric, struct text expression,
+                                 size_t *at)
 {
-    struct budget budget = {.has_baseline = baseline != NULL};
-    for (size_t metric = 0; metric < METRIC_COUNT; metric++) {
-        budget.is_limited[metric] = limits[metric].kind != LIMIT_NONE;
-        budget.baseline[metric] = baseline ? baseline->values[metric] : 0;
-        budget.limits[metric] = limit_resolve(limits[metric], budget.baseline[metric]);
+    for (*at = 0; *at < budget->count && budget->limits[*at].metric <= metric; ++*at) {
+        const struct limit *limit = &budget->limits[*at];
+        if (limit->metric == metric &&
+            (!limit->expression || text_equals(text_of(limit->expression), expression)))
+            return NULL;
     }
-    return budget;
+    if (!ARRAY_RESERVE(budget->limits, budget->capacity, budget->count + 1))
+        return error_no_memory();
+    struct limit *limit = &budget->limits[*at];
+    memmove(limit + 1, limit, (budget->count++ - *at) * sizeof *limit);
+    *limit = (struct limit){.metric = metric};
+    if (metric != METRIC_OWNER)
+        return NULL;
+    limit->expression = strndup(expression.data, expression.length);
+    return limit->expression ? patterns_add(&limit->owners, "max-owner", limit->expression, false)
+                             : error_no_memory();
 }
 
-bool budget_is_broken(const struct budget *budget, const struct summary *summary,
-                      enum metric metric)
+msprint_error *budget_add(struct budget *budget, enum metric metric, struct text value)
 {
-    return budget->is_limited[metric] && summary->values[metric] > budget->limits[metric];
+    struct text expression = TEXT("");
+    if (metric == METRIC_OWNER) {
+        size_t sign = text_find_last(value, '=');
+        if (sign == TEXT_NOT_FOUND || !sign)
+            return error_create(ERROR_USAGE, "takes an expression, '=' and a size (parse=1MiB)");
+        expression = text_upto(value, sign);
+        value = text_from(value, sign + 1);
+    }
+    enum bound bound;
+    uint64_t amount;
+    if (!parse_bound(value, metric, &bound, &amount))
+        return error_create(
+            ERROR_USAGE, "takes %s",
+            metric == METRIC_ALLOCATIONS
+                ? "a whole number (100000) or a rise over --baseline (+5%, +100)"
+                : "a size (5000000, 64MiB, 1.5GB) or a rise over --baseline (+5%, +1MiB)");
+    size_t at;
+    TRY(find_limit(budget, metric, expression, &at));
+    struct limit *limit = &budget->limits[at];
+    limit->amounts[bound] = limit->has[bound] ? number_min(limit->amounts[bound], amount) : amount;
+    limit->has[bound] = true;
+    return NULL;
 }
 
-bool budget_is_broken_by_any(const struct budget *budget, const struct runs *runs)
+void budget_deinit(struct budget *budget)
 {
-    for (size_t i = 0; i < runs->count; i++)
-        for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-            if (budget_is_broken(budget, &runs->list[i].summary, metric))
-                return true;
+    for (size_t i = 0; i < budget->count; i++) {
+        patterns_destroy(budget->limits[i].owners);
+        free(budget->limits[i].expression);
+    }
+    free(budget->limits);
+}
+
+bool budget_limits(const struct budget *budget, enum metric metric)
+{
+    for (size_t i = 0; i < budget->count; i++)
+        if (budget->limits[i].metric == metric)
+            return true;
     return false;
 }
 
-msprint_error *budget_admit(const msprint_profile *profile, const struct summary *summary)
+bool budget_needs_trees(const struct budget *budget)
 {
-    const char *cause = NULL;
-    if (profile->provenance.caveats & ~(unsigned)CAVEAT_FILTERED)
-        cause = "the profile may be cut short, so its true peak is unknown and no budget can pass";
-    else if (!summary->values[METRIC_TOTAL])
-        cause = "every snapshot is zero, so no budget can pass: Massif saw no allocation; is the "
-                "program linked statically, or has it an allocator of its own?";
-    return cause ? error_in_file(error_create(ERROR_REFUSED, "%s", cause), profile_name(profile))
-                 : NULL;
+    return budget->count && metric_needs_trees(budget->limits[budget->count - 1].metric);
+}
+
+const struct limit *budget_rise(const struct budget *budget)
+{
+    for (size_t i = 0; i < budget->count; i++)
+        if (limit_has_rise(&budget->limits[i]))
+            return &budget->limits[i];
+    return NULL;
 }

@@ -2,37 +2,46 @@
 #ifndef ANALYZE_BUDGET_H
 #define ANALYZE_BUDGET_H
 
-#include "analyze/runs.h"
+#include "analyze/pattern.h"
+#include "analyze/summary.h"
 
+enum bound { BOUND_ABSOLUTE, BOUND_RISE, BOUND_RISE_PERCENT, BOUND_KINDS };
+
+/* All that was asked of one figure. Every bound holds, so the lowest of each kind is kept. */
 struct limit {
-    enum { LIMIT_NONE, LIMIT_BYTES, LIMIT_RISE_BYTES, LIMIT_RISE_PERCENT } kind;
-    uint64_t amount; /* bytes, or millionths of a percent */
+    enum metric metric;
+    char *expression; /* for METRIC_OWNER, and otherwise NULL: which owners */
+    struct pattern *owners;
+    bool has[BOUND_KINDS];
+    uint64_t amounts[BOUND_KINDS]; /* a percentage is in millionths */
 };
 
-static inline bool limit_is_rise(struct limit limit)
+static inline bool limit_has_rise(const struct limit *limit)
 {
-    return limit.kind == LIMIT_RISE_BYTES || limit.kind == LIMIT_RISE_PERCENT;
+    return limit->has[BOUND_RISE] || limit->has[BOUND_RISE_PERCENT];
 }
 
-/* Reads "5000000", "64MiB", "1.5GB", "+5%" or "+1MiB". K, M and G alone are binary. */
-bool limit_parse(struct text text, struct limit *limit);
+/* Finds the most that passes. False if there are only rises, and the baseline is NULL. */
+bool limit_resolve(const struct limit *limit, const uint64_t *baseline, uint64_t *most);
 
-/* Each array is by metric. */
+/* Start from {0}. */
 struct budget {
-    bool is_limited[METRIC_COUNT];
-    uint64_t limits[METRIC_COUNT]; /* the most bytes that pass */
-    bool has_baseline;
-    uint64_t baseline[METRIC_COUNT];
+    struct limit *limits; /* in the order of their metrics */
+    size_t count;
+    size_t capacity;
 };
 
-/* The baseline may be NULL if no limit is a rise. */
-struct budget budget_resolve(const struct limit limits[METRIC_COUNT],
-                             const struct summary *baseline);
-bool budget_is_broken(const struct budget *budget, const struct summary *summary,
-                      enum metric metric);
-bool budget_is_broken_by_any(const struct budget *budget, const struct runs *runs);
+/*
+ * Reads "5000000", "64MiB", "1.5GB", "+5%" or "+1MiB", after "RE=" for METRIC_OWNER. K, M and G
+ * alone are binary. An error says what the value should be, in words that follow an option's name.
+ */
+msprint_error *budget_add(struct budget *budget, enum metric metric, struct text value);
+void budget_deinit(struct budget *budget);
 
-/* An error if no limit may be taken as met by this profile, since its figures cannot be trusted. */
-msprint_error *budget_admit(const msprint_profile *profile, const struct summary *summary);
+bool budget_limits(const struct budget *budget, enum metric metric);
+/* Whether some figure can be had only from trees. */
+bool budget_needs_trees(const struct budget *budget);
+/* The first limit that has a rise, or NULL. */
+const struct limit *budget_rise(const struct budget *budget);
 
 #endif

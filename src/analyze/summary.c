@@ -7,7 +7,8 @@
 
 const char *metric_name(enum metric metric)
 {
-    static const char *const names[] = {"total", "heap", "stacks", "final"};
+    static const char *const names[] = {"total",  "heap",  "stacks",    "final",
+                                        "growth", "owner", "allocated", "allocations"};
     return names[metric];
 }
 

@@ -4,15 +4,32 @@
 
 #include "analyze/selection.h"
 
-enum metric { METRIC_TOTAL, METRIC_HEAP, METRIC_STACKS, METRIC_FINAL, METRIC_COUNT };
+/* The figures that a limit can be on. A summary has the first four; the others need trees. */
+enum metric {
+    METRIC_TOTAL,
+    METRIC_HEAP,
+    METRIC_STACKS,
+    METRIC_FINAL,
+    METRIC_GROWTH,
+    METRIC_OWNER,
+    METRIC_ALLOCATED,
+    METRIC_ALLOCATIONS,
+};
 
-/* "total", "heap", "stacks" or "final". */
+enum { SUMMARY_METRICS = METRIC_FINAL + 1 };
+
+/* As in the names of the options: "total", "heap". */
 const char *metric_name(enum metric metric);
+
+static inline bool metric_needs_trees(enum metric metric)
+{
+    return metric > METRIC_FINAL;
+}
 
 enum { SUMMARY_SLICES = 12 };
 
 struct summary {
-    uint64_t values[METRIC_COUNT]; /* three maxima, each by itself, and the last total */
+    uint64_t values[SUMMARY_METRICS]; /* three maxima, each by itself, and the last total */
     uint64_t snapshot_count;
     uint64_t peak_number;
     uint64_t marked_number;

@@ -12,32 +12,55 @@
 /* With fewer files than this for each thread, a thread would cost more than it saves. */
 enum { FILES_PER_THREAD = 4 };
 
+/* What is read is gathered after so many files: until then, each holds far more than its runs. */
+enum { FILES_PER_ROUND = 512 };
+
 struct batch {
     const struct settings *settings;
     const struct batch_hooks *hooks;
     struct file_list files;
+    size_t *operand_lengths; /* by file: of the path that it was found under */
+    size_t length_capacity;
     unsigned threads_per_file;
-    struct reading *readings; /* by file */
+    struct reading *readings; /* of this round's files */
 };
 
 struct reading {
     const struct batch *batch;
+    const struct listed_file *file;
+    size_t operand_length;
     struct runs runs;
     msprint_error *error;
 };
 
+static void place_run(const struct reading *reading, struct run *run)
+{
+    struct text name = buffer_text(&run->name);
+    struct text relative = path_base_name(name);
+    run->path_length = strlen(reading->file->path);
+    if (reading->file->was_found) {
+        relative = text_from(name, reading->operand_length);
+        text_take(&relative, TEXT("/"));
+    } else if (name.length > run->path_length) {
+        relative = text_from(name, run->path_length + 1);
+        text_take(&relative, TEXT("./"));
+    }
+    run->relative_start = name.length - relative.length;
+}
+
 static msprint_error *add_run(struct reading *reading, struct selection *selection)
 {
     const struct batch_hooks *hooks = reading->batch->hooks;
-    struct summary summary = summary_of(selection);
-    msprint_error *failure = hooks ? hooks->admit(selection->profile, &summary) : NULL;
-    if (failure)
-        return runs_add_failure(&reading->runs, failure);
-    TRY(runs_add(&reading->runs, selection->profile, &summary));
-    TRY(warnings_add_all(&reading->runs.warnings, &selection->profile->warnings));
-    if (hooks)
-        TRY(hooks->examine(hooks->context, selection, &reading->runs));
-    return selection_warn(selection, &reading->runs.warnings);
+    struct runs *runs = &reading->runs;
+    TRY(runs_add(runs, selection));
+    place_run(reading, runs_last(runs));
+    msprint_error *failure = hooks ? hooks->examine(hooks->context, selection, runs) : NULL;
+    if (failure) {
+        runs_drop_last(runs);
+        return runs_add_failure(runs, error_in_file(failure, profile_name(selection->profile)));
+    }
+    TRY(warnings_add_all(&runs->warnings, &selection->profile->warnings));
+    return selection_warn(selection, &runs->warnings);
 }
 
 static msprint_error *receive(void *context, struct collector *collector, msprint_error *failure)
@@ -53,18 +76,29 @@ static msprint_error *receive(void *context, struct collector *collector, msprin
     return error;
 }
 
-static msprint_error *read_once(struct reading *reading, const struct listed_file *file,
-                                bool with_trees)
+static void retract(void *context, const char *name)
+{
+    runs_retract(&((struct reading *)context)->runs, name);
+}
+
+static msprint_error *read_once(struct reading *reading, bool with_trees)
 {
     const struct batch *batch = reading->batch;
-    struct read_options options = batch->settings->read;
+    const struct settings *settings = batch->settings;
+    struct read_options options = settings->read;
+    const struct batch_hooks *hooks = batch->hooks;
     options.threads = batch->threads_per_file;
-    if (with_trees)
-        options.plan = selection_plan(&batch->settings->selection, batch->hooks->trees);
-    options.plan.downsamples = !selection_has_window(&batch->settings->selection);
-    struct load_listener listener = {
-        .receive = receive, .context = reading, .may_skip = file->was_found};
-    return load_each(file->path, &options, &listener);
+    if (hooks && hooks->is_old_side && settings->earlier_member)
+        options.member = settings->earlier_member;
+    if (hooks && with_trees)
+        options.plan = selection_plan(&settings->selection, hooks->trees);
+    options.plan.downsamples =
+        !selection_has_window(&settings->selection) && (!hooks || hooks->trees);
+    struct load_listener listener = {.receive = receive,
+                                     .context = reading,
+                                     .may_skip = reading->file->was_found,
+                                     .retract = retract};
+    return load_each(reading->file->path, &options, &listener);
 }
 
 static bool can_read_twice(const char *path)
@@ -73,77 +107,98 @@ static bool can_read_twice(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-static msprint_error *read_listed(struct reading *reading, const struct listed_file *file)
+static msprint_error *read_listed(struct reading *reading)
 {
     const struct batch_hooks *hooks = reading->batch->hooks;
+    const struct listed_file *file = reading->file;
     if (file->failure)
         return runs_add_failure(
             &reading->runs, error_in_file(error_system(file->failure, "cannot list"), file->path));
-    if (!hooks || can_read_twice(file->path)) {
-        TRY(read_once(reading, file, false));
-        if (!hooks || !hooks->wants_trees(hooks->context, &reading->runs))
+    if (!hooks || (hooks->wants_trees && can_read_twice(file->path))) {
+        TRY(read_once(reading, false));
+        if (!hooks || !hooks->wants_trees(&reading->runs))
             return NULL;
         runs_deinit(&reading->runs);
     }
-    return read_once(reading, file, true);
+    return read_once(reading, true);
 }
 
 static void read_file(void *context, size_t index)
 {
-    const struct batch *batch = context;
-    struct reading *reading = &batch->readings[index];
-    reading->batch = batch;
-    reading->error = read_listed(reading, &batch->files.files[index]);
+    struct reading *reading = &((const struct batch *)context)->readings[index];
+    reading->error = read_listed(reading);
     progress_file_done();
 }
 
-static msprint_error *read_files(struct batch *batch, struct runs *runs)
+static msprint_error *read_round(struct batch *batch, size_t first, size_t count, struct runs *runs)
 {
-    size_t count = batch->files.count;
     unsigned threads = batch->settings->read.threads;
-    batch->readings = calloc(count + 1, sizeof *batch->readings);
-    if (!batch->readings)
-        return error_no_memory();
     unsigned readers =
         count / FILES_PER_THREAD < threads ? (unsigned)(count / FILES_PER_THREAD) : threads;
     batch->threads_per_file = readers ? threads / readers : threads;
-    progress_count_files(count);
+    for (size_t i = 0; i < count; i++)
+        batch->readings[i] = (struct reading){.batch = batch,
+                                              .file = &batch->files.files[first + i],
+                                              .operand_length = batch->operand_lengths[first + i]};
     schedule_each(count, readers, read_file, batch);
     msprint_error *error = NULL;
-    for (size_t i = 0; i < count; i++) {
-        error = error_first(error, batch->readings[i].error);
+    for (struct reading *each = batch->readings; each < batch->readings + count; each++) {
+        error = error_first(error, each->error);
         /* The output may lie in a directory that was walked, but must not be a profile there. */
-        if (!error && (batch->readings[i].runs.count || batch->readings[i].runs.failure_count))
-            error = output_spare(batch->settings, batch->files.files[i].path);
-        error = error ? error : runs_move(runs, &batch->readings[i].runs);
-        runs_deinit(&batch->readings[i].runs);
+        if (!error && (each->runs.count || each->runs.failure_count))
+            error = output_spare(batch->settings, each->file->path);
+        error = error ? error : runs_move(runs, &each->runs);
+        runs_deinit(&each->runs);
     }
-    free(batch->readings);
     return error;
 }
 
 static msprint_error *list_and_read(struct batch *batch, const char *const *paths,
                                     struct runs *runs)
 {
-    for (; *paths; paths++)
+    for (size_t listed = 0; *paths; paths++) {
         TRY(file_list_add(&batch->files, *paths));
-    return read_files(batch, runs);
+        if (!ARRAY_RESERVE(batch->operand_lengths, batch->length_capacity, batch->files.count))
+            return error_no_memory();
+        while (listed < batch->files.count)
+            batch->operand_lengths[listed++] = strlen(*paths);
+    }
+    size_t count = batch->files.count;
+    if (!(batch->readings = malloc(FILES_PER_ROUND * sizeof *batch->readings)))
+        return error_no_memory();
+    progress_count_files(count);
+    for (size_t first = 0; first < count; first += FILES_PER_ROUND)
+        TRY(read_round(batch, first, (size_t)number_min(count - first, FILES_PER_ROUND), runs));
+    return NULL;
+}
+
+msprint_error *batch_collect(const struct settings *settings, const char *const *paths,
+                             const struct batch_hooks *hooks, struct runs *runs)
+{
+    struct batch batch = {.settings = settings, .hooks = hooks};
+    *runs = (struct runs){0};
+    msprint_error *error = list_and_read(&batch, paths, runs);
+    free(batch.readings);
+    free(batch.operand_lengths);
+    file_list_deinit(&batch.files);
+    return error;
 }
 
 msprint_error *batch_read(struct job *job, const char *const *paths,
                           const struct batch_hooks *hooks, struct runs *runs)
 {
-    struct batch batch = {.settings = job->settings, .hooks = hooks};
-    *runs = (struct runs){0};
-    msprint_error *error = list_and_read(&batch, paths, runs);
-    file_list_deinit(&batch.files);
-    TRY(error);
+    TRY(batch_collect(job->settings, paths, hooks, runs));
     for (size_t i = 0; i < runs->failure_count; i++)
         TRY(warnings_add(&job->failures, "", "%s", runs->failures[i]->message));
     if (!runs->count && !runs->failure_count)
         return error_in_file(error_create(ERROR_REFUSED, "no Massif profile was found here"),
                              paths[0]);
     TRY(warnings_add_all(&job->warnings, &runs->warnings));
+    return hooks ? NULL : batch_warn_of_filters(job);
+}
+
+msprint_error *batch_warn_of_filters(struct job *job)
+{
     return job_warn_of_unused(job, "alloc-fn focus ignore",
                               "these totals, which are still the whole run's");
 }

@@ -7,20 +7,27 @@
 /* What a command adds to the reading. Its functions are called from several threads at once. */
 struct batch_hooks {
     const void *context;
-    /* An error makes the profile a failure in place of a run. */
-    msprint_error *(*admit)(const msprint_profile *profile, const struct summary *summary);
-    /* Whether these runs of one file need trees. If so, and it can be, the file is read again. */
-    bool (*wants_trees)(const void *context, const struct runs *runs);
-    const struct store_settings *trees;
-    /* For each profile, whose run is the last of the runs. */
+    /* For each profile, whose run is the last. An error makes it a failure in place of a run. */
     msprint_error *(*examine)(const void *context, struct selection *selection, struct runs *runs);
+    const struct store_settings *trees; /* NULL for all */
+    /*
+     * If this is set, a file that can be read twice is first read with no trees, and this says
+     * whether its runs need them after all.
+     */
+    bool (*wants_trees)(const struct runs *runs);
+    bool is_old_side; /* of a comparison */
 };
 
 /*
- * The runs come in the order of the files, and their warnings and failures go to the job too.
- * The hooks may be NULL. Deinit the runs even after a failure.
+ * The paths end in NULL, and the runs come in the order of the files. The hooks may be NULL. Deinit
+ * the runs even after a failure.
  */
+msprint_error *batch_collect(const struct settings *settings, const char *const *paths,
+                             const struct batch_hooks *hooks, struct runs *runs);
+/* The same, but finding nothing is an error, and the warnings and failures go to the job too. */
 msprint_error *batch_read(struct job *job, const char *const *paths,
                           const struct batch_hooks *hooks, struct runs *runs);
+/* For answers from the table of snapshots. */
+msprint_error *batch_warn_of_filters(struct job *job);
 
 #endif

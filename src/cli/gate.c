@@ -1,160 +1,295 @@
 #include "cli/gate.h"
 
+#include "analyze/baselines.h"
+#include "analyze/verdict.h"
 #include "cli/batch.h"
+#include "parse/load.h"
 
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 enum { BLAMED_OWNERS = 5 };
 
-/* The tree that explains each metric. Stack has none. */
-static const struct tree_choice explaining_tree[METRIC_COUNT] = {
-    [METRIC_TOTAL] = {.kind = CHOICE_PEAK},
-    [METRIC_HEAP] = {.kind = CHOICE_MOST_HEAP},
-    [METRIC_FINAL] = {.kind = CHOICE_LAST},
-};
-
-APPLY(set_limit)
+APPLY(add_limit)
 {
-    return limit_parse(text_of(value), (struct limit *)state + option->variant)
-               ? NULL
-               : option_wants(
-                     "a size (5000000, 64MiB, 1.5GB) or a rise over --baseline (+5%, +1MiB)");
+    return budget_add(state, (enum metric)option->variant, text_of(value));
+}
+
+APPLY(only_note)
+{
+    (void)state;
+    return NULL;
+}
+
+static void deinit_budget(void *state)
+{
+    budget_deinit(state);
 }
 
 // clang-format off
-STATE_GROUP(options_limits, struct limit[METRIC_COUNT], NULL,
-    {"max-total", 0, "SIZE", "limit on the peak of heap + extra + stacks", set_limit, METRIC_TOTAL,
+STATE_GROUP(options_limits, struct budget, deinit_budget,
+    {"max-total", 0, "SIZE", "limit on the peak of heap + extra + stacks", add_limit, METRIC_TOTAL,
      NULL},
-    {"max-heap", 0, "SIZE", "limit on the most heap asked for", set_limit, METRIC_HEAP, NULL},
-    {"max-stacks", 0, "SIZE", "limit on the most stack", set_limit, METRIC_STACKS, NULL},
-    {"max-final", 0, "SIZE", "limit on the last snapshot's total", set_limit, METRIC_FINAL, NULL});
+    {"max-heap", 0, "SIZE", "limit on the most heap asked for", add_limit, METRIC_HEAP, NULL},
+    {"max-stacks", 0, "SIZE", "limit on the most stack", add_limit, METRIC_STACKS, NULL},
+    {"max-final", 0, "SIZE", "limit on the last snapshot's total", add_limit, METRIC_FINAL, NULL},
+    {"max-growth", 0, "SIZE", "limit on the sum of what keeps growing", add_limit, METRIC_GROWTH,
+     NULL},
+    {"max-owner", 0, "RE=SIZE", "limit on the most that matching owners hold", add_limit,
+     METRIC_OWNER, NULL},
+    {"max-allocated", 0, "SIZE", "limit on all the bytes ever allocated", add_limit,
+     METRIC_ALLOCATED, NULL},
+    {"max-allocations", 0, "N", "limit on the number of allocations", add_limit,
+     METRIC_ALLOCATIONS, NULL});
 
 OPTION_GROUP(options_baseline,
-    {"baseline", 0, "FILE", "the profile that +5% or +1MiB is measured from", option_set_string,
-     offsetof(struct settings, baseline), NULL});
+    {"baseline", 0, "FILE", "the profile, or directory, that a rise is from", option_set_string,
+     offsetof(struct settings, baseline), NULL},
+    {"baseline-optional", 0, NULL, "with no baseline yet, hold to the other limits", only_note, 0,
+     NULL});
 // clang-format on
 
-static const struct limit *limits_of(const struct settings *settings)
+static const struct budget *budget_of(const struct settings *settings)
 {
     return settings_of(settings, &options_limits);
 }
 
-struct gate {
-    struct job *job;
-    const struct settings *settings;
-    struct store_settings trees;
-    struct budget budget;
-    struct selection *baseline;
-    struct ranking baseline_rankings[METRIC_COUNT];
-};
+static bool baseline_is_optional(const struct settings *settings)
+{
+    return settings_has_option(settings, TEXT("baseline-optional"));
+}
 
 bool gate_has_limit(const struct settings *settings)
 {
-    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-        if (limits_of(settings)[metric].kind != LIMIT_NONE)
-            return true;
-    return false;
+    return budget_of(settings)->count > 0;
 }
 
 msprint_error *gate_validate(const struct settings *settings)
 {
-    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-        if (limit_is_rise(limits_of(settings)[metric]) && !settings->baseline)
-            return error_create(ERROR_USAGE, "--max-%s is a rise, which needs --baseline=FILE",
-                                metric_name(metric));
+    const struct limit *rise = budget_rise(budget_of(settings));
+    if (rise && !settings->baseline)
+        return error_create(ERROR_USAGE, "--max-%s is a rise, which needs --baseline=FILE",
+                            metric_name(rise->metric));
+    if (baseline_is_optional(settings) && !settings->baseline)
+        return error_create(ERROR_USAGE, "--baseline-optional needs --baseline=FILE");
     return gate_has_limit(settings)
                ? NULL
                : error_create(ERROR_USAGE, "no limit was given; try --max-total=64MiB");
 }
 
-static bool has_owners(const struct settings *settings, enum metric metric)
+/* A baseline that is one file stays loaded. Of a directory, only the figures are kept. */
+struct gate {
+    struct job *job;
+    const struct settings *settings;
+    const struct budget *budget;
+    struct store_settings chosen_trees;
+    const struct store_settings *trees;
+    struct runs baselines;
+    bool has_directory;
+    struct gauges baseline_gauges; /* of the one file */
+    bool may_widen;                /* see baselines_find */
+};
+
+static msprint_error *explain_baseline(const struct gate *gate, struct selection *selection,
+                                       struct gauges *gauges)
 {
-    return metric != METRIC_STACKS && limits_of(settings)[metric].kind != LIMIT_NONE;
+    TRY(gauges_init(gauges, selection, gate->budget, &gate->settings->owners));
+    for (size_t i = 0; i < gauges->count; i++)
+        TRY(gauges_find_owners(gauges, i));
+    return NULL;
 }
 
-static msprint_error *blame(const struct gate *work, struct selection *selection,
-                            enum metric metric, struct run *run)
+static msprint_error *blame(const struct gate *gate, struct runs *runs, struct gauges *gauges,
+                            const struct gauges *baseline)
 {
-    const struct settings *settings = work->settings;
-    struct ranking ranking;
-    struct diff diff = {0};
-    msprint_error *error =
-        ranking_init(&ranking, selection, explaining_tree[metric], &settings->owners, false);
-    if (!error)
-        error = diff_owners(&work->baseline_rankings[metric].attribution, &ranking.attribution,
-                            settings->owners.naming.grain, &diff);
-    if (!error)
-        error = run_blame(run, metric, &ranking.tree.snapshot, &diff,
-                          settings->row_limit ? settings->row_limit : BLAMED_OWNERS);
-    free(diff.rows);
-    ranking_deinit(&ranking);
+    size_t rows = gate->settings->row_limit;
+    return verdict_blame(runs, gauges, baseline, rows ? rows : BLAMED_OWNERS);
+}
+
+static msprint_error *reload(const struct gate *gate, const struct run *run,
+                             struct collector *collector)
+{
+    struct read_options options = gate->settings->read;
+    const char *name = buffer_string(&run->name);
+    options.plan = selection_plan(&gate->settings->selection, gate->trees);
+    options.member = name[run->path_length] ? name + run->path_length + 1 : NULL;
+    options.threads = 1;
+    char *path = strndup(name, run->path_length);
+    msprint_error *error = path ? load_file(path, &options, collector) : error_no_memory();
+    free(path);
     return error;
 }
 
-static msprint_error *examine(const void *context, struct selection *selection, struct runs *runs)
+static msprint_error *blame_after_reload(const struct gate *gate, struct runs *runs,
+                                         struct gauges *gauges)
 {
-    const struct gate *work = context;
-    struct run *run = &runs->list[runs->count - 1];
-    if (work->baseline)
-        TRY(job_compare_measures(&runs->warnings, work->baseline->profile, selection->profile));
-    if (work->budget.is_limited[METRIC_STACKS] && !run->summary.values[METRIC_STACKS])
-        TRY(warnings_add(&runs->warnings, profile_name(selection->profile),
-                         "no stack was measured, so --max-stacks cannot fail; run Massif with "
-                         "--stacks=yes"));
-    for (enum metric metric = 0; selection->tree_count && metric < METRIC_COUNT; metric++)
-        if (has_owners(work->settings, metric) &&
-            budget_is_broken(&work->budget, &run->summary, metric))
-            TRY(blame(work, selection, metric, run));
-    return NULL;
+    struct collector collector;
+    struct selection selection;
+    struct gauges baseline = {0};
+    TRY(reload(gate, runs_last(runs)->baseline, &collector));
+    msprint_error *error =
+        selection_init(&selection, collector.profile, &gate->settings->selection);
+    error = error ? error : explain_baseline(gate, &selection, &baseline);
+    error = error ? error : blame(gate, runs, gauges, &baseline);
+    gauges_deinit(&baseline);
+    selection_deinit(&selection);
+    collector_deinit(&collector);
+    return error;
 }
 
-static bool wants_trees(const void *context, const struct runs *runs)
+static msprint_error *judge(const struct gate *gate, struct runs *runs, struct gauges *gauges)
 {
-    return budget_is_broken_by_any(&((const struct gate *)context)->budget, runs);
+    struct run *run = runs_last(runs);
+    const struct run *baseline = gate->has_directory
+                                     ? baselines_find(&gate->baselines, run, gate->may_widen)
+                                     : gate->baselines.list;
+    TRY(verdict_reach(run, gauges, baseline));
+    if (!run_is_over(run) || !gauges->selection->tree_count)
+        return NULL;
+    if (baseline && gate->has_directory)
+        return blame_after_reload(gate, runs, gauges);
+    return blame(gate, runs, gauges, baseline ? &gate->baseline_gauges : NULL);
 }
 
-static msprint_error *load_baseline(struct job *job, struct gate *work)
+static msprint_error *measure(const struct gate *gate, struct selection *selection,
+                              struct runs *runs, bool is_judged)
 {
-    const struct settings *settings = job->settings;
-    TRY(job_load(job, (struct load_request){settings->baseline, &work->trees, NULL, true},
-                 &work->baseline));
-    struct summary summary = summary_of(work->baseline);
-    TRY(budget_admit(work->baseline->profile, &summary));
-    work->budget = budget_resolve(limits_of(settings), &summary);
-    for (enum metric metric = 0; work->baseline->tree_count && metric < METRIC_COUNT; metric++)
-        if (has_owners(settings, metric))
-            TRY(ranking_init(&work->baseline_rankings[metric], work->baseline,
-                             explaining_tree[metric], &settings->owners, false));
-    return NULL;
+    struct gauges gauges;
+    msprint_error *error = gauges_init(&gauges, selection, gate->budget, &gate->settings->owners);
+    error = error ? error : verdict_note_values(runs_last(runs), &gauges);
+    if (!error && is_judged)
+        error = judge(gate, runs, &gauges);
+    gauges_deinit(&gauges);
+    return error;
+}
+
+static msprint_error *examine(const void *gate, struct selection *selection, struct runs *runs)
+{
+    return measure(gate, selection, runs, true);
+}
+
+static msprint_error *examine_baseline(const void *gate, struct selection *selection,
+                                       struct runs *runs)
+{
+    return measure(gate, selection, runs, false);
+}
+
+static struct batch_hooks hooks_for(const struct gate *gate, enum side side)
+{
+    return (struct batch_hooks){gate, side == OLD ? examine_baseline : examine, gate->trees,
+                                budget_needs_trees(gate->budget) ? NULL : runs_are_over,
+                                side == OLD};
+}
+
+static msprint_error *load_baseline_file(struct gate *gate)
+{
+    struct selection *selection;
+    TRY(job_load(gate->job,
+                 (struct load_request){
+                     .path = gate->settings->baseline, .trees = gate->trees, .is_old_side = true},
+                 &selection));
+    TRY(explain_baseline(gate, selection, &gate->baseline_gauges));
+    TRY(runs_add(&gate->baselines, selection));
+    return verdict_note_values(gate->baselines.list, &gate->baseline_gauges);
+}
+
+static msprint_error *load_baseline_directory(struct gate *gate)
+{
+    const char *paths[] = {gate->settings->baseline, NULL};
+    struct batch_hooks hooks = hooks_for(gate, OLD);
+    TRY(batch_collect(gate->settings, paths, &hooks, &gate->baselines));
+    if (gate->baselines.failure_count)
+        return error_copy(gate->baselines.failures[0]);
+    baselines_sort(&gate->baselines);
+    gate->has_directory = gate->baselines.count > 0;
+    return warnings_add_all(&gate->job->warnings, &gate->baselines.warnings);
+}
+
+static bool is_directory(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* A link that leads nowhere is there, and is a fault, like an empty file. */
+static bool is_missing(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && lstat(path, &status) != 0 && errno == ENOENT;
+}
+
+static msprint_error *load_baselines(struct gate *gate)
+{
+    const char *path = gate->settings->baseline;
+    bool is_optional = baseline_is_optional(gate->settings);
+    if (is_directory(path))
+        TRY(load_baseline_directory(gate));
+    else if (!is_optional || !is_missing(path))
+        TRY(load_baseline_file(gate));
+    /* An owner that only the baseline has was renamed, and its limit now holds nothing. */
+    for (size_t i = 0; i < gate->budget->count; i++)
+        if (gate->budget->limits[i].owners)
+            gate->budget->limits[i].owners->has_matched = false;
+    if (gate->baselines.count)
+        return NULL;
+    if (is_optional)
+        return warnings_add(&gate->job->warnings, path,
+                            "there is no baseline yet, so only absolute limits hold");
+    return error_in_file(error_create(ERROR_REFUSED, "no Massif profile was found here; for a "
+                                                     "first run, add --baseline-optional"),
+                         path);
 }
 
 msprint_error *gate_create(struct job *job, struct gate **gate)
 {
-    struct gate *work = *gate = calloc(1, sizeof *work);
-    if (!work)
+    if (!(*gate = malloc(sizeof **gate)))
         return error_no_memory();
-    work->job = job;
-    work->settings = job->settings;
-    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-        if (has_owners(job->settings, metric))
-            work->trees.choices[work->trees.choice_count++] = explaining_tree[metric];
-    work->budget = budget_resolve(limits_of(job->settings), NULL);
-    return job->settings->baseline ? load_baseline(job, work) : NULL;
+    const struct settings *settings = job->settings;
+    **gate = (struct gate){.job = job, .settings = settings, .budget = budget_of(settings)};
+    (*gate)->trees = gauges_plan((*gate)->budget, &(*gate)->chosen_trees);
+    return settings->baseline ? load_baselines(*gate) : NULL;
+}
+
+static msprint_error *account_for_pairs(const struct gate *gate, const struct runs *runs)
+{
+    size_t pair_count;
+    TRY(baselines_warn(&gate->baselines, runs, &gate->job->warnings, &pair_count));
+    if (pair_count || runs->failure_count || !budget_rise(gate->budget))
+        return NULL;
+    return error_in_file(
+        error_create(ERROR_REFUSED, "no profile has the name of one here, so no rise was checked; "
+                                    "name the profiles with --massif-out-file, and without %%p"),
+        gate->settings->baseline);
+}
+
+static msprint_error *warn(const struct gate *gate, const struct runs *runs)
+{
+    const struct budget *budget = gate->budget;
+    struct job *job = gate->job;
+    /* Until trees are read, every pattern seems to match nothing. */
+    if (runs->count && (runs_are_over(runs) || budget_needs_trees(budget)))
+        TRY(job_warn(job));
+    for (size_t i = 0; runs->count && i < budget->count; i++)
+        TRY(patterns_warn(budget->limits[i].owners, &job->warnings));
+    return metric_needs_trees(budget->limits[0].metric) ? NULL : batch_warn_of_filters(job);
 }
 
 msprint_error *gate_check(struct gate *gate, const char *const *paths, const struct answer *answer)
 {
     struct job *job = gate->job;
     struct runs runs;
-    struct batch_hooks hooks = {gate, budget_admit, wants_trees, &gate->trees, examine};
+    struct batch_hooks hooks = hooks_for(gate, NEW);
+    gate->may_widen = paths[1] || !is_directory(paths[0]);
     msprint_error *error = batch_read(job, paths, &hooks, &runs);
-    if (!error && budget_is_broken_by_any(&gate->budget, &runs)) {
+    if (!error && gate->has_directory)
+        error = account_for_pairs(gate, &runs);
+    error = error ? error : warn(gate, &runs);
+    if (!error && runs_are_over(&runs))
         job->status = STATUS_OVER_BUDGET;
-        error = job_warn(job);
-    }
     if (!error && runs.count) {
         job->has_answer = true;
-        answer_check(answer, &runs, &gate->budget);
+        answer_check(answer, &runs, gate->budget);
     }
     runs_deinit(&runs);
     return error;
@@ -162,7 +297,9 @@ msprint_error *gate_check(struct gate *gate, const char *const *paths, const str
 
 void gate_destroy(struct gate *gate)
 {
-    for (size_t metric = 0; gate && metric < METRIC_COUNT; metric++)
-        ranking_deinit(&gate->baseline_rankings[metric]);
+    if (!gate)
+        return;
+    gauges_deinit(&gate->baseline_gauges);
+    runs_deinit(&gate->baselines);
     free(gate);
 }

@@ -59,6 +59,7 @@ survives growth p
 survives top --own=words "$SAMPLES/words.massif.gz"
 survives diff --at=peak --at=last p
 survives check --baseline=p --max-heap=1 --max-final=+0% p --markdown
+survives check --baseline=several --max-growth=+1% --max-owner=load=1 --json several
 for format in html svg folded pprof json csv massif; do
     survives export --format=$format --threshold=5 --ignore=render_report p
 done

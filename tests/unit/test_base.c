@@ -68,6 +68,25 @@ TEST(printable_text_escapes_controls_and_broken_utf8)
     buffer_deinit(&out);
 }
 
+TEST(printable_text_escapes_bidirectional_controls_and_not_their_neighbours)
+{
+    static const struct {
+        unsigned code;
+        bool is_control;
+    } cases[] = {{0x200D, false}, {0x200E, true}, {0x200F, true},  {0x2010, false}, {0x2027, false},
+                 {0x2028, true},  {0x202A, true}, {0x202E, true},  {0x202F, false}, {0x2065, false},
+                 {0x2066, true},  {0x2069, true}, {0x206A, false}, {0x302E, false}};
+    char escape[TEXT_ESCAPE_SIZE];
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        unsigned code = cases[i].code;
+        const char bytes[] = {(char)(0xE0 | code >> 12), (char)(0x80 | (code >> 6 & 0x3F)),
+                              (char)(0x80 | (code & 0x3F))};
+        struct text text = {bytes, sizeof bytes};
+        assert_int_equal(text_next_printable(&text, escape).data == escape, cases[i].is_control);
+    }
+    assert_text(text_next_printable(&TEXT("\xd8\x9c"), escape), TEXT("\\xd8"));
+}
+
 TEST(an_error_keeps_the_first_place_that_it_is_given)
 {
     msprint_error *error = error_at_line(error_create(ERROR_DAMAGED, "bad %d", 1), 7);
@@ -161,6 +180,7 @@ int main(void)
         cmocka_unit_test(sizes_never_show_1024_of_a_unit),
         cmocka_unit_test(reals_are_scaled_and_rounded_exactly),
         cmocka_unit_test(printable_text_escapes_controls_and_broken_utf8),
+        cmocka_unit_test(printable_text_escapes_bidirectional_controls_and_not_their_neighbours),
         cmocka_unit_test(an_error_keeps_the_first_place_that_it_is_given),
         cmocka_unit_test(interning_tells_apart_strings_that_differ_only_in_the_middle),
         cmocka_unit_test(a_spool_gives_back_any_range_from_memory_or_file),

@@ -26,9 +26,11 @@ const struct command command_check = {
     .question = "is it within budget?",
     .details = "Exits 3 if a limit is broken, and shows the 5 owners most responsible (-n).\n"
                "SIZE is 5000000, 64MiB or 1.5GB (K, M and G alone are binary), or a rise over\n"
-               "--baseline: +5%, +1MiB. An all-zero profile, or one that is cut, never passes.\n",
+               "--baseline: +5%, +1MiB. All limits hold, even two on one figure. A profile that\n"
+               "is all zero, cut or only a part of its run never passes: that is exit 1.\n",
     .examples = "  msprint check --max-total=64MiB massif.out.*\n"
-                "  msprint check --baseline=main.massif --max-heap=+5% --markdown new.massif\n",
+                "  msprint check --baseline=main.massif --max-heap=+5% --markdown new.massif\n"
+                "  msprint check --max-growth=1MiB --max-owner='load_.*=8MiB' new.massif\n",
     .validate = gate_validate,
     .run = run,
 };

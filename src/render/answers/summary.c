@@ -1,9 +1,11 @@
+#include "render/answers/summary.h"
+
 #include "render/answers/parts.h"
 
 static const char *const fields[] = {
-    "file",       "command",       "time_unit",       "snapshots",
-    "peak_total", "peak_snapshot", "marked_snapshot", "max_heap",
-    "max_stacks", "final_total",   "measure",         NULL,
+    "file",          "command",         "time_unit", "snapshots",  "peak_total",
+    "peak_snapshot", "marked_snapshot", "max_heap",  "max_stacks", "final_total",
+    "measure",       "ends_at_exit",    NULL,
 };
 
 static void write_rows(struct rows rows, const struct run *runs, size_t count)
@@ -22,9 +24,22 @@ static void write_rows(struct rows rows, const struct run *runs, size_t count)
         rows_number(&rows, summary->values[METRIC_STACKS]);
         rows_number(&rows, summary->values[METRIC_FINAL]);
         rows_text(&rows, text_of(measure_key(run->measure)));
+        rows_literal(&rows, run->ends_at_exit ? "true" : "false");
         rows_end_row(&rows);
     }
     rows_end(&rows);
+}
+
+void answer_final_note(const struct answer *answer, const struct run *runs, size_t count)
+{
+    for (const struct run *run = runs; run < runs + count; run++) {
+        if (run->ends_at_exit || run->measure > MEASURE_PAGES || run->summary.snapshot_count < 2)
+            continue;
+        table_paragraph(&answer->style, TONE_FAINT, answer->out,
+                        "Final is the last snapshot, which may hold memory that was freed later: "
+                        "Massif takes none at exit.");
+        return;
+    }
 }
 
 static void write_table(const struct answer *answer, const struct runs *runs, size_t shown)
@@ -39,7 +54,7 @@ static void write_table(const struct answer *answer, const struct runs *runs, si
     for (const struct run *run = runs->list; run < runs->list + shown; run++) {
         const uint64_t *values = run->summary.values;
         table_string(&table, TONE_STRONG, number_grouped(values[METRIC_TOTAL]).string);
-        for (size_t metric = METRIC_HEAP; metric < METRIC_COUNT; metric++)
+        for (size_t metric = METRIC_HEAP; metric < SUMMARY_METRICS; metric++)
             table_string(&table, TONE_PLAIN, number_size(values[metric]).string);
         table_sparkline(&table, run->summary.slices, SUMMARY_SLICES);
         table_text(&table, TONE_PLAIN, buffer_text(&run->name));
@@ -53,6 +68,7 @@ static void write_table(const struct answer *answer, const struct runs *runs, si
                         number_grouped(runs->list[shown].summary.values[METRIC_TOTAL]).string);
     answer_run_caveats(answer, runs->list, shown);
     writer_byte(answer->out, '\n');
+    answer_final_note(answer, runs->list, shown);
     table_paragraph(&answer->style, TONE_FAINT, answer->out,
                     "Next: 'msprint top FILE' shows who owns a peak.");
 }

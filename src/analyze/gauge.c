@@ -1,0 +1,214 @@
+#include "analyze/gauge.h"
+
+#include "analyze/growth.h"
+#include "analyze/vouch.h"
+
+#include <stdlib.h>
+
+static struct tree_choice explaining_tree(enum metric metric)
+{
+    return (struct tree_choice){.kind = metric == METRIC_TOTAL  ? CHOICE_PEAK
+                                        : metric == METRIC_HEAP ? CHOICE_MOST_HEAP
+                                                                : CHOICE_LAST};
+}
+
+const struct store_settings *gauges_plan(const struct budget *budget, struct store_settings *trees)
+{
+    *trees = (struct store_settings){0};
+    for (size_t i = 0; i < budget->count; i++) {
+        enum metric metric = budget->limits[i].metric;
+        struct tree_choice choice = explaining_tree(metric);
+        if (metric == METRIC_GROWTH || metric == METRIC_OWNER)
+            return NULL;
+        /* The metrics that share a tree are neighbours. */
+        if (metric != METRIC_STACKS &&
+            (!trees->choice_count || trees->choices[trees->choice_count - 1].kind != choice.kind))
+            trees->choices[trees->choice_count++] = choice;
+    }
+    return trees;
+}
+
+static msprint_error *add_owner(struct gauge *gauge, const struct share *share)
+{
+    struct attribution *owners = &gauge->owners;
+    if (!ARRAY_RESERVE(owners->shares, owners->capacity, owners->count + 1))
+        return error_no_memory();
+    owners->shares[owners->count++] = *share;
+    owners->count_with_empty = owners->count;
+    return NULL;
+}
+
+static msprint_error *rank(const struct gauges *gauges, struct gauge *gauge,
+                           struct selection *selection, struct tree_choice choice)
+{
+    TRY(ranking_init(&gauge->ranking, selection, choice, gauges->rules, false));
+    const struct attribution *all = &gauge->ranking.attribution;
+    const struct snapshot *snapshot = &gauge->ranking.tree.snapshot;
+    enum metric metric = gauge->limit->metric;
+    gauge->has_owners = true;
+    gauge->owners.unattributed = all->unattributed;
+    gauge->snapshot_number = snapshot->number;
+    gauge->tree_value = metric_needs_trees(metric) ? gauge->value
+                        : metric == METRIC_HEAP    ? snapshot->heap
+                                                   : snapshot_total(snapshot);
+    for (const struct share *share = all->shares; share < all->shares + all->count; share++)
+        if (!gauge->limit->owners ||
+            patterns_match(gauge->limit->owners, &selection->frames, share->site->frame))
+            TRY(add_owner(gauge, share));
+    return NULL;
+}
+
+/* What was allocated is of the whole run, whatever the window. */
+static msprint_error *read_allocated(const struct gauges *gauges, struct gauge *gauge)
+{
+    struct selection *selection = gauges->selection;
+    struct selection_options options = {.filter = selection->options.filter,
+                                        .count = gauge->limit->metric == METRIC_ALLOCATED
+                                                     ? COUNT_ALLOCATED_BYTES
+                                                     : COUNT_ALLOCATED_BLOCKS};
+    TRY(selection_init(&gauge->counted, selection->profile, &options));
+    TRY(vouch_for_figure(&gauge->counted, gauge->limit->metric));
+    TRY(rank(gauges, gauge, &gauge->counted, explaining_tree(gauge->limit->metric)));
+    gauge->value = gauge->tree_value = gauge->ranking.attribution.total;
+    return selection_warn(&gauge->counted, &selection->warnings);
+}
+
+/* One tree's bytes, by how they stand to the owners of a limit. */
+struct tally {
+    struct pattern *owners; /* NULL to match none */
+    const struct selection *selection;
+    uint8_t *matches; /* by frame: 0 until it is tested, and then 1 + whether it matches */
+    size_t capacity;
+    uint64_t matched;
+    uint64_t lumped;
+    uint64_t lumped_later;
+};
+
+static msprint_error *tally_claim(void *context, const struct claim *claim)
+{
+    struct tally *tally = context;
+    const struct frames *frames = &tally->selection->frames;
+    if (!ARRAY_RESERVE_ZEROED(tally->matches, tally->capacity, frames->count))
+        return error_no_memory();
+    uint8_t *match = claim->owner ? &tally->matches[claim->owner->frame] : NULL;
+    if (match && !*match)
+        *match = 1 + patterns_match(tally->owners, frames, claim->owner->frame);
+    const struct frame *end = node_frame(claim->end, frames);
+    if (match && *match > 1) {
+        tally->matched += claim->bytes;
+    } else if (end->is_lump) {
+        tally->lumped += claim->bytes;
+        tally->lumped_later += vouch_for_lump(tally->selection->profile, end) ? 0 : claim->bytes;
+    }
+    return NULL;
+}
+
+/* Finds the most that the limit's owners hold in any tree. */
+static msprint_error *read_trees(const struct gauges *gauges, struct gauge *gauge)
+{
+    struct selection *selection = gauges->selection;
+    struct tally tally = {.owners = gauge->limit->owners, .selection = selection};
+    struct tree tree = {0};
+    struct owners owners;
+    owners_init(&owners, &selection->frames, gauges->rules);
+    msprint_error *error = NULL;
+    for (size_t i = 0; !error && i < selection->tree_count; i++) {
+        tally.matched = tally.lumped = tally.lumped_later = 0;
+        error = selection_read(selection, &selection->detailed[i], &tree);
+        error = error ? error : owners_visit(&owners, tree.nodes, tally_claim, &tally);
+        if (!i || tally.matched > gauge->value)
+            gauge->snapshot_number = selection->detailed[i].number;
+        gauge->value = number_max(gauge->value, tally.matched);
+        gauge->value_with_lumps = number_max(gauge->value_with_lumps, tally.matched + tally.lumped);
+        gauge->value_with_later_lumps =
+            number_max(gauge->value_with_later_lumps, tally.matched + tally.lumped_later);
+    }
+    owners_deinit(&owners);
+    tree_deinit(&tree);
+    free(tally.matches);
+    return error;
+}
+
+static msprint_error *read_owners(const struct gauges *gauges, struct gauge *gauge)
+{
+    /* This refuses a profile with no tree, and warns of a peak with none. */
+    const struct snapshot *peak;
+    TRY(selection_choose(gauges->selection, (struct tree_choice){.kind = CHOICE_PEAK}, &peak));
+    return read_trees(gauges, gauge);
+}
+
+static msprint_error *read_growth(const struct gauges *gauges, struct gauge *gauge)
+{
+    struct selection *selection = gauges->selection;
+    struct growth growth;
+    TRY(read_trees(gauges, gauge));
+    TRY(owner_series_init(&gauge->series, selection, gauges->rules));
+    TRY(growth_find(&gauge->series, &growth));
+    msprint_error *error = NULL;
+    if (!growth.has_enough_trees)
+        error = error_create(ERROR_REFUSED,
+                             "too few trees to tell what grows, so --max-growth cannot pass: there "
+                             "are %zu; run Massif with --detailed-freq=1",
+                             selection->tree_count);
+    for (size_t i = 0; !error && i < growth.count; i++) {
+        const struct grower *row = &growth.rows[i];
+        gauge->value = number_add_saturating(gauge->value, row->growth);
+        error = add_owner(gauge, &(struct share){.owner = row->owner, .bytes = row->growth});
+    }
+    free(growth.rows);
+    gauge->has_owners = true;
+    gauge->tree_value = gauge->value;
+    /* The figure is by definition what `growth` finds in the file that Massif wrote. */
+    gauge->value_with_lumps = gauge->value;
+    gauge->value_with_later_lumps =
+        number_add_saturating(gauge->value, gauge->value_with_later_lumps);
+    return error;
+}
+
+static msprint_error *read_gauge(const struct gauges *gauges, struct gauge *gauge)
+{
+    enum metric metric = gauge->limit->metric;
+    if (metric == METRIC_ALLOCATED || metric == METRIC_ALLOCATIONS)
+        return read_allocated(gauges, gauge);
+    TRY(vouch_for_figure(gauges->selection, metric));
+    if (metric_needs_trees(metric))
+        return metric == METRIC_GROWTH ? read_growth(gauges, gauge) : read_owners(gauges, gauge);
+    gauge->value = summary_of(gauges->selection).values[metric];
+    return NULL;
+}
+
+msprint_error *gauges_init(struct gauges *gauges, struct selection *selection,
+                           const struct budget *budget, const struct owner_rules *rules)
+{
+    *gauges = (struct gauges){selection, rules, calloc(budget->count, sizeof *gauges->list), 0};
+    msprint_error *error = gauges->list ? vouch_for_profile(selection) : error_no_memory();
+    while (!error && gauges->count < budget->count) {
+        struct gauge *gauge = &gauges->list[gauges->count];
+        gauge->limit = &budget->limits[gauges->count++];
+        error = read_gauge(gauges, gauge);
+    }
+    return error_in_file(error, profile_name(selection->profile));
+}
+
+msprint_error *gauges_find_owners(struct gauges *gauges, size_t index)
+{
+    struct gauge *gauge = &gauges->list[index];
+    enum metric metric = gauge->limit->metric;
+    if (gauge->has_owners || metric == METRIC_STACKS || !gauges->selection->tree_count)
+        return NULL;
+    return rank(gauges, gauge, gauges->selection,
+                metric == METRIC_OWNER ? (struct tree_choice){CHOICE_NUMBER, gauge->snapshot_number}
+                                       : explaining_tree(metric));
+}
+
+void gauges_deinit(struct gauges *gauges)
+{
+    for (size_t i = 0; i < gauges->count; i++) {
+        struct gauge *gauge = &gauges->list[i];
+        attribution_deinit(&gauge->owners);
+        owner_series_deinit(&gauge->series);
+        ranking_deinit(&gauge->ranking);
+        selection_deinit(&gauge->counted);
+    }
+    free(gauges->list);
+}

@@ -1,0 +1,177 @@
+#include "analyze/vouch.h"
+
+#include <inttypes.h>
+
+#define NO_PASS "so no budget can pass"
+
+static bool heap_ever_falls(const msprint_profile *profile)
+{
+    for (size_t i = 1; i < profile->snapshot_count; i++)
+        if (profile->snapshots[i].heap < profile->snapshots[i - 1].heap)
+            return true;
+    return false;
+}
+
+/* Massif describes a run by its options; other writers of its format name themselves. */
+static bool is_massifs(const msprint_profile *profile)
+{
+    struct text description = buffer_text(&profile->header.description);
+    return text_starts(description, TEXT("desc: --")) ||
+           text_starts(description, TEXT("desc: (none)"));
+}
+
+/*
+ * Nothing tells of a cut between two snapshots, and a report has no room for the comment with which
+ * an export says that it is a part. But Massif marks a peak once anything is freed, so a file that
+ * falls and has no mark was cut before its peak, unless someone's editing lost the mark.
+ */
+static bool lacks_its_peak(const msprint_profile *profile)
+{
+    return is_massifs(profile) && heap_ever_falls(profile) &&
+           !snapshots_marked(profile->snapshots, profile->snapshot_count);
+}
+
+msprint_error *vouch_for_profile(struct selection *selection)
+{
+    const msprint_profile *profile = selection->profile;
+    /* Any caveat counts against it, but for a filter, which leaves the totals whole. */
+    unsigned caveats = profile->provenance.caveats & ~(unsigned)CAVEAT_FILTERED;
+    if (caveats & CAVEAT_UNDERCOUNT)
+        return error_create(ERROR_REFUSED, "its source left out some of the memory, and the true "
+                                           "figures are higher, " NO_PASS);
+    if (caveats)
+        return error_create(
+            ERROR_REFUSED, "the profile may be cut short%s, and its true peak is unknown, " NO_PASS,
+            caveats & CAVEAT_SALVAGED ? " (it was made or read with --salvage)"
+            : caveats & CAVEAT_WINDOW ? " (it was made with --from or --to)"
+                                      : "");
+    /* Massif counts from 0, and a script that writes its format may count from 1. */
+    if (profile->snapshots[0].number > 1)
+        return error_create(ERROR_REFUSED,
+                            "the profile starts at snapshot %" PRIu64
+                            ", and its true peak may lie before that, " NO_PASS,
+                            profile->snapshots[0].number);
+    if (!lacks_its_peak(profile))
+        return NULL;
+    return warnings_add(&selection->warnings, profile_name(profile),
+                        "this may be only the start of a run: its heap falls, yet it "
+                        "lacks the peak that Massif would mark");
+}
+
+static msprint_error *vouch_for_trees(const struct selection *selection, enum metric metric)
+{
+    const struct provenance *provenance = &selection->profile->provenance;
+    bool needs_all = metric == METRIC_GROWTH || metric == METRIC_OWNER;
+    const char *cause = NULL;
+    if (provenance->caveats & CAVEAT_FILTERED)
+        cause = "its trees were filtered";
+    else if (needs_all && provenance->omits_trees)
+        cause = "some of its trees were left out with --trees";
+    else if (metric == METRIC_GROWTH && !selection_has_timeline(selection))
+        cause = "it has no timeline, and too few trees to tell what grows";
+    return cause ? error_create(ERROR_REFUSED, "%s, so --max-%s cannot pass", cause,
+                                metric_name(metric))
+                 : NULL;
+}
+
+msprint_error *vouch_for_figure(struct selection *selection, enum metric metric)
+{
+    const char *name = profile_name(selection->profile);
+    enum measure measure = selection->provenance.measure;
+    if (measure == MEASURE_ALLOCATED && selection->options.count == COUNT_BYTES)
+        return error_create(ERROR_REFUSED, "the bytes are %s, so --max-%s cannot pass",
+                            measure_meaning(measure), metric_name(metric));
+    struct summary summary = summary_of(selection);
+    if (!summary.values[METRIC_TOTAL])
+        return error_create(ERROR_REFUSED,
+                            "every snapshot is zero, " NO_PASS ": Massif saw no allocation; is the "
+                            "program linked statically, or has it an allocator of its own?");
+    if (metric_needs_trees(metric))
+        return vouch_for_trees(selection, metric);
+    if (metric == METRIC_STACKS && !summary.values[METRIC_STACKS])
+        return warnings_add(&selection->warnings, name,
+                            "no stack was measured, so --max-stacks cannot fail; run Massif with "
+                            "--stacks=yes");
+    if (metric != METRIC_FINAL && measure <= MEASURE_PAGES && summary.snapshot_count == 1)
+        return warnings_add(&selection->warnings, name,
+                            "--max-%s is held to one snapshot, which need not be the run's peak",
+                            metric_name(metric));
+    return NULL;
+}
+
+/* The percentage after a key, in the hundredths that labels are rounded to. */
+static uint64_t threshold_after(struct text text, struct text key, uint64_t otherwise)
+{
+    size_t at = text_find(text, key);
+    struct text rest = text_from(text, at + key.length);
+    uint64_t hundredths;
+    return at != TEXT_NOT_FOUND && number_take_real(&rest, 2, &hundredths) == NUMBER_OK ? hundredths
+                                                                                        : otherwise;
+}
+
+bool vouch_for_lump(const msprint_profile *profile, const struct frame *lump)
+{
+    enum { MASSIFS_DEFAULT = 100 };
+    uint64_t recorded =
+        threshold_after(buffer_text(&profile->header.description), TEXT(" --threshold="),
+                        is_massifs(profile) ? MASSIFS_DEFAULT : 0);
+    /* An export's lumps read as Massif's own do, but for their threshold. */
+    return !text_contains(lump->label, TEXT("ms_print's")) &&
+           threshold_after(lump->label, TEXT("threshold ("), 0) <= recorded;
+}
+
+msprint_error *vouch_for_pass(struct selection *selection, const struct gauge *gauge, uint64_t most)
+{
+    const struct limit *limit = gauge->limit;
+    if (gauge->value_with_later_lumps > most)
+        return error_create(ERROR_REFUSED,
+                            "a report's or an export's threshold hides up to %s B of a tree, so "
+                            "--max-%s cannot pass; check the file that Massif wrote",
+                            number_grouped(gauge->value_with_later_lumps - gauge->value).string,
+                            metric_name(limit->metric));
+    /* Nearly every profile has lumps, so those that are small beside the figure go untold. */
+    if (gauge->value_with_lumps <= most || gauge->value_with_lumps - gauge->value <= gauge->value)
+        return NULL;
+    return warnings_add(&selection->warnings, profile_name(selection->profile),
+                        "up to %s B more of '%s' may lie in lumps; run Massif with --threshold=0 "
+                        "to be exact",
+                        number_grouped(gauge->value_with_lumps - gauge->value).string,
+                        limit->expression);
+}
+
+static struct text program_of(const struct run *run)
+{
+    return path_base_name(text_before(text_trim(buffer_text(&run->command)), ' '));
+}
+
+msprint_error *vouch_for_baseline(const struct run *baseline, const struct run *run,
+                                  struct warnings *warnings)
+{
+    const char *name = buffer_string(&run->name);
+    if (baseline->measure != run->measure)
+        return error_create(ERROR_REFUSED,
+                            "it and its baseline measure different things, " NO_PASS
+                            ": this is %s; %s is %s",
+                            measure_meaning(run->measure), buffer_string(&baseline->name),
+                            measure_meaning(baseline->measure));
+    const uint64_t *old = baseline->summary.values;
+    const uint64_t *new = run->summary.values;
+    if (new[METRIC_TOTAL] < old[METRIC_TOTAL] / 10 + (old[METRIC_TOTAL] % 10 != 0))
+        TRY(warnings_add(warnings, name,
+                         "this may be the wrong run: its peak fell by over nine tenths from the "
+                         "baseline's, from %s B to %s B; did the program end early?",
+                         number_grouped(old[METRIC_TOTAL]).string,
+                         number_grouped(new[METRIC_TOTAL]).string));
+    struct text was = program_of(baseline);
+    struct text is = program_of(run);
+    if (was.length && is.length && !text_equals(was, is))
+        TRY(warnings_add(warnings, name,
+                         "this may be the wrong run: its program is '%.*s', and the baseline's is "
+                         "'%.*s'",
+                         TEXT_ARGS(is), TEXT_ARGS(was)));
+    if (old[METRIC_STACKS] && !new[METRIC_STACKS])
+        TRY(warnings_add(warnings, name,
+                         "the baseline's totals hold stack, and these do not; run Massif with "
+                         "--stacks=yes for both"));
+    return NULL;
+}

@@ -1,0 +1,179 @@
+#!/bin/sh
+# check: its limits, its baselines, and the profiles that it must not pass.
+# shellcheck source=tests/support/lib.sh
+. "$SOURCE/tests/support/lib.sh"
+need jq
+cp "$SAMPLES/cache.massif" old
+sed 's/^cmd: .*/cmd: build\/cache -v/' "$SAMPLES/cache-fixed.massif" >new
+
+over() {
+    run "$@"
+    check "$last exits 3, not $status" [ $status = 3 ] || head -n 5 err
+}
+
+over check --baseline=old --max-heap=+5% --max-heap=100MiB new
+holds out "FAIL    heap    4,048,200  3,224,200  +25.6%  3,385,410  662,790  new"
+lacks err warning
+over check --max-heap=1MiB --max-heap=100MiB new
+succeeds check --baseline=new --max-heap=+0 old && holds out "  -20.4%  "
+if has ARCHIVE; then
+    tar -cf both.tar old new
+    over check --json --baseline=both.tar --member=old --member=new --max-heap=+5% both.tar
+    json '.results[] | [.file, .baseline_file]' '["both.tar:new","both.tar:old"]'
+    head -n 30 new >r && tar -cf updated.tar r && head -c -1 new >r && tar -rf updated.tar r
+    cp new r && tar -rf updated.tar r && cp old r && tar -rf updated.tar r
+    succeeds check --max-total=3500000 updated.tar
+    succeeds summary --json updated.tar && json '[[.profiles[].peak_total], .warnings]' '[[3272224],[]]'
+fi
+
+# What is not the whole of a run, or not the same thing as its baseline.
+sed '1s/.*/desc: --pages-as-heap=yes/' old >pages
+fails 1 "measure different things" check --baseline=pages --max-total=+5% old
+succeeds check --baseline=pages --max-total=+5% pages
+head -n 30 old >short
+msprint export --format=massif --to=10% old >start
+msprint export --format=massif --from=60% old >end
+msprint export --format=massif --salvage short >salvaged 2>err
+msprint --salvage short >salvaged-report 2>err
+msprint end >end-report 2>err
+fails 1 "--from or --to" check --max-total=1G start
+fails 1 "--from or --to" check --baseline=start --max-total=+1G old
+fails 1 "--salvage" check --max-total=1G salvaged
+fails 1 "--salvage" check --max-total=1G salvaged-report
+fails 1 "starts at snapshot" check --max-total=1G end-report
+sed 's/=peak/=detailed/' old | msprint - >unmarked-report
+succeeds check --max-total=1G unmarked-report && holds err "only the start of a run"
+succeeds check --max-total=1G --to=50% old && holds out "Only the time between"
+succeeds check --salvage --max-total=1G old
+msprint export --format=massif --ignore=load_table old >filtered
+succeeds check --max-total=1G filtered
+fails 1 "its trees were filtered" check --max-owner=load_table=1 filtered
+sed '/^snapshot=1$/,$d; s/^mem_heap_B=0/mem_heap_B=327221/' old >moment
+succeeds check --max-total=1G moment && holds err "need not be the run's peak"
+
+# The wrong run.
+succeeds check --markdown --baseline=old --max-total=+5% moment
+holds out "fell by over nine tenths" && holds err "fell by over nine tenths"
+sed 's/=327221/=327223/' moment >tenth
+succeeds check --baseline=old --max-total=+5% tenth && lacks err "nine tenths"
+sed 's/^cmd: .*/cmd: .\/run.sh cache/' old >wrapper
+succeeds check --markdown --baseline=old --max-total=+5% wrapper
+holds out "its program is 'run.sh', and the baseline's is 'cache'"
+run check --markdown --max-total=1G old short
+holds out "short:30" && lacks out "Within budget"
+
+succeeds check --max-final=1G old && holds out "may hold memory that was freed later"
+succeeds check --max-total=1G old && lacks out "freed later"
+succeeds summary old && holds out "may hold memory that was freed later"
+sed '3a\
+# msprint: provenance: heap at_exit' old >exited
+succeeds summary exited && lacks out "freed later"
+succeeds summary --json old exited && json '[.profiles[].ends_at_exit]' '[true,false]'
+
+# Growth is the sum of growth's rows.
+growth=$(msprint growth --json old | jq '[.rows[].growth] | add')
+succeeds check --max-growth="$growth" old
+over check --json --max-growth=$((growth - 1)) old
+json '.results[] | [.metric, .value, .owners[0].name]' "[\"growth\",$growth,\"open_session\"]"
+over check --baseline=new --max-growth=+10% old
+fails 1 "too few trees" check --max-growth=1G --from=99% old
+fails 1 "too few trees" check --max-growth=1G moment
+
+# Owners count together, in whichever tree they are largest.
+succeeds check --max-owner=load_table=1024000 old && lacks err warning
+over check --json --max-owner='^(load|render)=3023999' --max-owner=open_session=300000 old
+json '[.results[] | [.pattern, .value, [.owners[].name]]]' \
+    '[["^(load|render)",3024000,["render_report","load_table"]],["open_session",574400,["open_session"]]]'
+over check --baseline=old --max-owner=load=+99% new && holds out "+100.0%"
+succeeds check --max-owner=serve=0 old && holds err "--max-owner=serve matches nothing"
+over check --max-owner=serve=0 --alloc-fn=render_report old
+sed 's/load_table/read_table/' new >renamed
+succeeds check --baseline=old --max-owner=load=+5% renamed && holds err "matches nothing"
+fails 1 "has a tree" check --max-owner=a=1 moment
+fails 2 "takes an expression" check --max-owner=1M old
+msprint old >report
+succeeds check --max-owner=load_table=1100000 report
+msprint --trees=peak old >peak-report
+fails 1 "left out with --trees" check --max-owner=open_session=300000 peak-report
+msprint --threshold=50 old >coarse-report
+fails 1 "threshold hides" check --max-owner=open_session=1000 coarse-report
+
+# An xtree file tallies what was allocated.
+xtree() {
+    printf 'desc: xtree.produce_report\ncmd: ./a\ntime_unit: ms\n'
+    number=0
+    for tally in "0 0 curB" "0 0 curBk" "$1 50 totB" "$2 1 totBk"; do
+        # shellcheck disable=SC2086 # three words
+        set -- $tally
+        printf 'snapshot=%d\ntime=1\nmem_heap_B=%d\nmem_heap_extra_B=0\nmem_stacks_B=0\n' $number $(($1 + $2))
+        printf 'heap_tree=detailed\nn2: %d %s : a tally\n n0: %d 0x1: churn (a.c:1)\n n0: %d 0x2: setup (a.c:2)\n' \
+            $(($1 + $2)) "$3" "$1" "$2"
+        number=$((number + 1))
+    done
+}
+xtree 950 99 >calm && xtree 1950 109 >busy
+succeeds check --max-allocated=1000 --max-allocations=100 calm
+over check --max-allocated=999 calm && holds out "950  churn"
+over check --json --baseline=calm --max-allocated=+100% --max-allocations=+9% busy
+json '[.results[] | [.metric, .value, .limit, .owners[0].change]]' \
+    '[["allocated",2000,2000,null],["allocations",110,109,10]]'
+succeeds check --max-allocations=1 --focus=setup busy
+fails 1 "no count of allocated bytes" check --max-allocated=1G old
+fails 1 "no count of allocated blocks" check --baseline=old --max-allocations=+1% calm
+if [ -d "$DATA/counts" ]; then
+    for file in dhat-319.json dhat-327.json xtree-full.ms; do
+        succeeds check --json --max-allocated=1G --max-allocations=999999 "$DATA/counts/$file"
+        json '[.results[].value]' '[35600000,101002]'
+    done
+    fails 1 "left out some of the memory" check --input-format=memprof --max-total=1G \
+        "$DATA/faults/memprof-big-llvm14.txt"
+fi
+printf '{"dhatFileVersion":2,"mode":"heap","verb":"Allocated","bklt":false,"bkacc":false,"tu":"instrs",
+"Mtu":"Minstr","cmd":"a","pid":1,"te":9,"pps":[{"tb":70,"tbk":7,"fs":[1]}],"ftbl":["[root]","0x1: f (a.c:1)"]}' >lifeless
+succeeds check --max-allocated=70 --max-allocations=7 lifeless
+fails 1 "not live heap" check --max-heap=1G lifeless
+
+# A directory of baselines.
+mkdir -p base/deep runs/deep
+cp new base/a && cp old base/deep/a && cp old base/gone
+cp new runs/a && cp new runs/deep/a && cp new runs/added
+pairs='[.results[] | [.file, .baseline_file, .ok, .owners[0].change]] | sort'
+for operands in runs runs/ 'runs/*' 'runs/a runs/added runs/deep/a'; do
+    # shellcheck disable=SC2086 # several operands
+    over check --json --baseline=base --max-heap=+5% $operands
+    json "$pairs" '[["runs/a","base/a",true,null],["runs/added",null,true,null],["runs/deep/a","base/deep/a",false,1024000]]'
+    holds err "runs/added: the baseline has no 'added'" && holds err "base/gone: only in the baseline"
+done
+if has ARCHIVE; then
+    tar -cf runs.tar -C runs . && over check --baseline=base --max-heap=+5% runs.tar
+    mkdir packed-base packed && tar -cf packed-base/p.tar -C base . && cp runs.tar packed/p.tar
+    over check --baseline=packed-base --max-heap=+5% packed && holds out "+1,024,000  load_table"
+fi
+over check --markdown --baseline=base/ --max-heap=+5% --max-heap=4000000 runs
+holds out "| **FAIL** | heap | 4,048,200 | none |  | 4,000,000 |" && holds out "base/gone: only in"
+fails 1 "no rise was checked" check --baseline=base --max-heap=+5% old
+cp short base/massif.out.1 && fails 1 "base/massif.out.1:30" check --baseline=base --max-heap=+5% runs
+
+# The first run.
+mkdir empty && : >nothing && ln -s nowhere dangling
+for baseline in missing missing/too empty; do
+    fails 1 "$baseline" check --baseline=$baseline --max-heap=+5% new
+    succeeds check --baseline=$baseline --baseline-optional --max-heap=+5% --markdown -o comment new
+    holds comment "no baseline yet" && lacks comment "Within budget" && rm comment
+    over check --baseline=$baseline --baseline-optional --max-heap=+5% --max-heap=1M --markdown -o comment new
+    holds comment "Over budget"
+done
+for baseline in nothing dangling short; do
+    fails 1 "$baseline" check --baseline=$baseline --baseline-optional --max-heap=+5% new
+done
+over check --baseline=old --baseline-optional --max-heap=+5% new
+fails 2 "needs --baseline" check --baseline-optional --max-heap=1G new
+
+# More files than are gathered at a time keep their own owners.
+mkdir many
+sed -n '1,3p; /^snapshot=21$/,/^snapshot=22$/p' old | sed '$d; s/^snapshot=21/snapshot=0/' |
+    awk '{ all = all $0 "\n" } END { for (i = 1000; i < 2100; i++) {
+        text = all; sub(/render_report/, "f" i, text); printf "%s", text >("many/" i); close("many/" i) } }'
+over check --json --max-total=1 many
+json '[.results[] | select(.owners[0].name == "f" + .file[5:])] | length' 1100
+finish

@@ -13,7 +13,7 @@
 
 #define ALLOCATORS "(heap allocation functions) malloc/new/new[], as DHAT saw them"
 
-enum { QUOTED_LENGTH = 32 };
+enum { FIRST_LOOK = 256, QUOTED_LENGTH = 32 };
 
 /* An entry of the file's frame table. */
 struct entry {
@@ -40,7 +40,7 @@ static bool claims(struct text line)
 
 bool dhat_recognizes(struct stream *stream, size_t look_ahead)
 {
-    if (!text_starts(text_trim_start(stream_peek(stream, STREAM_LEAST_READ)), TEXT("{")))
+    if (!text_starts(text_trim_start(stream_peek(stream, FIRST_LOOK)), TEXT("{")))
         return false;
     /* A tool that reorders the keys may put the version behind all the stacks. */
     struct text head = text_upto(stream_peek(stream, look_ahead), look_ahead);
@@ -180,6 +180,19 @@ static msprint_error *check_mode(const struct dhat_document *document)
                         is_copy ? "copies" : "events", number_grouped(total->blocks).string);
 }
 
+static msprint_error *check_sums(const struct dhat_amount *sums, msprint_profile *profile)
+{
+    if (sums[DHAT_EXIT].bytes <= sums[DHAT_PEAK].bytes &&
+        sums[DHAT_PEAK].bytes <= sums[DHAT_TOTAL].bytes)
+        return NULL;
+    return warnings_add(&profile->warnings, profile_name(profile),
+                        "its figures contradict each other: %s B allocated in all, %s B at the "
+                        "peak, %s B at the exit",
+                        number_grouped(sums[DHAT_TOTAL].bytes).string,
+                        number_grouped(sums[DHAT_PEAK].bytes).string,
+                        number_grouped(sums[DHAT_EXIT].bytes).string);
+}
+
 static msprint_error *read_profile(struct dhat_parser *parser, struct stream *stream)
 {
     const struct dhat_document *document = &parser->document;
@@ -196,6 +209,7 @@ static msprint_error *read_profile(struct dhat_parser *parser, struct stream *st
     TRY(provenance_write_description(&profile->provenance, &profile->header.description));
     if (!document->has_lifetimes)
         return yield(parser, DHAT_TOTAL);
+    TRY(check_sums(document->sums, profile));
     TRY(yield(parser, DHAT_PEAK));
     return yield(parser, DHAT_EXIT);
 }

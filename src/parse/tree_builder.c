@@ -7,9 +7,8 @@ msprint_error *tree_builder_init(struct tree_builder *builder, struct collector 
 {
     *builder = (struct tree_builder){.collector = collector};
     struct frame root = FRAME_NAMED(text_of(root_name));
-    uint32_t number;
-    TRY(frames_add_parts(&collector->profile->frames, &root, &number));
-    return merge_init(&builder->merge, NULL, number);
+    TRY(frames_add_parts(&collector->profile->frames, &root, &builder->root_frame));
+    return merge_init(&builder->merge, NULL, builder->root_frame);
 }
 
 void tree_builder_deinit(struct tree_builder *builder)
@@ -46,6 +45,7 @@ msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t path, 
 {
     if (__builtin_add_overflow(builder->totals[count], amount, &builder->totals[count]))
         return error_create(ERROR_DAMAGED, "the snapshot's total is past the limit of 2^64 - 1");
+    builder->has_stacks |= path != PATH_ROOT;
     merge_charge(&builder->merge, path, count == COUNT_BYTES ? amount : 0);
     if (count == COUNT_BYTES)
         return NULL;
@@ -70,32 +70,49 @@ static msprint_error *lay_out_counts(const struct tree_builder *builder, enum co
     return NULL;
 }
 
-static msprint_error *yield_tree(struct tree_builder *builder, struct tree *tree)
+msprint_error *tree_builder_begin(struct tree_builder *builder, const struct snapshot *snapshot,
+                                  bool has_stacks)
 {
     struct collector *collector = builder->collector;
-    TRY(collector_begin(collector, &tree->snapshot));
+    TRY(collector_begin(collector, snapshot));
+    msprint_node root = {.bytes = snapshot->heap,
+                         .frame = builder->root_frame,
+                         .flags = has_stacks ? NODE_LAST : NODE_LAST | NODE_LEAF};
+    struct node_record record = node_record_of(&root, &collector->profile->frames);
+    return collector_nodes(collector, &record, 1);
+}
+
+static msprint_error *yield_callers(struct tree_builder *builder, struct tree *tree)
+{
+    struct collector *collector = builder->collector;
     TRY(merge_finish(&builder->merge, tree));
     for (enum count count = COUNT_BLOCKS; count < COUNT_KINDS; count++)
         if (builder->counts[count])
             TRY(lay_out_counts(builder, count, tree));
-    for (const msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
-        struct node_record record = node_record_of(node, &collector->profile->frames);
+    for (size_t i = 1; i < tree->nodes->span; i++) {
+        struct node_record record = node_record_of(&tree->nodes[i], &collector->profile->frames);
         TRY(collector_nodes(collector, &record, 1));
     }
     collector->counts = tree->counts;
     return collector_end(collector);
 }
 
-msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time)
+msprint_error *tree_builder_end(struct tree_builder *builder)
 {
-    struct tree tree = {
-        .snapshot = {.number = collector_count(builder->collector),
-                     .time = time,
-                     .heap = builder->totals[COUNT_BYTES],
-                     .kind = builder->is_peak ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED}};
-    msprint_error *error = yield_tree(builder, &tree);
+    struct tree tree = {0};
+    msprint_error *error = yield_callers(builder, &tree);
     tree_deinit(&tree);
     return error;
+}
+
+msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time)
+{
+    struct snapshot snapshot = {.number = collector_count(builder->collector),
+                                .time = time,
+                                .heap = builder->totals[COUNT_BYTES],
+                                .kind = SNAPSHOT_DETAILED};
+    TRY(tree_builder_begin(builder, &snapshot, builder->has_stacks));
+    return tree_builder_end(builder);
 }
 
 msprint_error *tree_builder_describe(msprint_profile *profile, enum measure measure)

@@ -11,7 +11,8 @@ struct tree_builder {
     uint64_t totals[COUNT_KINDS];
     uint64_t *counts[COUNT_KINDS]; /* by path; NULL for one that no stack was charged with */
     size_t capacities[COUNT_KINDS];
-    bool is_peak; /* set it to have the snapshot marked */
+    uint32_t root_frame;
+    bool has_stacks;
 };
 
 /* Deinit it even after a failure. */
@@ -33,6 +34,14 @@ msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t path, 
                                    uint64_t amount);
 /* Yields the collector's next snapshot. Only the deinit can follow. */
 msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time);
+
+/*
+ * In place of that, for a source that knows the snapshot before its stacks. It gives those between
+ * the two calls, and need not unless collector->tree_wanted.
+ */
+msprint_error *tree_builder_begin(struct tree_builder *builder, const struct snapshot *snapshot,
+                                  bool has_stacks);
+msprint_error *tree_builder_end(struct tree_builder *builder);
 
 /* Writes the header of a source that names no command and has no clock, or writes it anew. */
 msprint_error *tree_builder_describe(msprint_profile *profile, enum measure measure);

@@ -124,17 +124,20 @@ static msprint_error *yield(struct dhat_parser *parser, enum dhat_figure figure)
     const struct dhat_document *document = &parser->document;
     tree_builder_deinit(&parser->builder);
     TRY(tree_builder_init(&parser->builder, parser->collector, ALLOCATORS));
+    uint64_t ticks = figure == DHAT_PEAK ? document->peak_time : document->exit_time;
+    struct snapshot snapshot = {.number = collector_count(parser->collector),
+                                .time = parser->ticks_per_time ? ticks / parser->ticks_per_time : 0,
+                                .heap = document->sums[figure].bytes,
+                                .kind = figure == DHAT_PEAK ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED};
+    TRY(tree_builder_begin(&parser->builder, &snapshot, document->point_count > 0));
     /* A run that allocated nothing still has its counts. */
     TRY(charge(parser, PATH_ROOT, &(struct dhat_point){0}, figure));
-    for (size_t i = 0; i < document->point_count; i++) {
+    for (size_t i = 0; parser->collector->tree_wanted && i < document->point_count; i++) {
         uint32_t path = PATH_ROOT;
         TRY(follow_stack(parser, &document->points[i], &path));
         TRY(charge(parser, path, &document->points[i], figure));
     }
-    uint64_t ticks = figure == DHAT_PEAK ? document->peak_time : document->exit_time;
-    parser->builder.is_peak = figure == DHAT_PEAK;
-    return tree_builder_yield(&parser->builder,
-                              parser->ticks_per_time ? ticks / parser->ticks_per_time : 0);
+    return tree_builder_end(&parser->builder);
 }
 
 static msprint_error *choose_time_unit(struct dhat_parser *parser)

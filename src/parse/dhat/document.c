@@ -25,7 +25,11 @@ void dhat_document_deinit(struct dhat_document *document)
 
 #include <inttypes.h>
 
-enum { FORMAT_VERSION = 2, LIMIT_SIZE = 512 * 1024 * 1024 };
+enum { FORMAT_VERSION = 2 };
+/* A frame takes two bytes in the file and over a hundred in a tree, so both are limited. */
+enum { LIMIT_SIZE = 256 * 1024 * 1024, LIMIT_FRAMES = 20000000 };
+
+#define FEWER_CALLERS "; give Valgrind a smaller --num-callers"
 
 struct reading {
     struct dhat_document *document;
@@ -74,6 +78,12 @@ static msprint_error *read_figure(struct reading *reading, const char *key, bool
     return NULL;
 }
 
+static msprint_error *too_many_frames(void)
+{
+    return error_create(ERROR_REFUSED,
+                        "more frames in all than the limit of 20,000,000" FEWER_CALLERS);
+}
+
 static msprint_error *read_stack(struct reading *reading, struct dhat_point *point)
 {
     struct dhat_document *document = reading->document;
@@ -84,6 +94,8 @@ static msprint_error *read_stack(struct reading *reading, struct dhat_point *poi
     size_t depth = json->call.json_array_size(stack);
     if (depth > LIMIT_DEPTH)
         return error_create(ERROR_REFUSED, "the stack is deeper than the limit of 10,000");
+    if (document->step_count + depth > LIMIT_FRAMES)
+        return too_many_frames();
     if (!ARRAY_RESERVE(document->steps, document->step_capacity, document->step_count + depth))
         return error_no_memory();
     point->first_step = (uint32_t)document->step_count;
@@ -126,7 +138,8 @@ static msprint_error *read_frame(void *context)
     struct reading *reading = context;
     TRY(take_text(reading, &reading->document->frames));
     buffer_append_text(&reading->document->frames, TEXT("\n"));
-    reading->document->frame_count++;
+    if (++reading->document->frame_count > LIMIT_FRAMES)
+        return too_many_frames();
     return buffer_check(&reading->document->frames);
 }
 
@@ -266,8 +279,8 @@ static msprint_error *read_stream(struct stream *stream, struct buffer *out)
 {
     for (struct text chunk; (chunk = stream_available(stream)).length;) {
         if (chunk.length > LIMIT_SIZE - out->length)
-            return error_create(ERROR_REFUSED, "the DHAT file is larger than the limit of 512 MiB; "
-                                               "give Valgrind a smaller --num-callers");
+            return error_create(ERROR_REFUSED,
+                                "the DHAT file is larger than the limit of 256 MiB" FEWER_CALLERS);
         buffer_append_text(out, chunk);
         TRY(buffer_check(out));
         stream_skip(stream, chunk.length);

@@ -1,10 +1,12 @@
 #include "cli/job.h"
 
 #include "cli/output.h"
-#include "parse/load.h"
+#include "cli/progress.h"
+#include "parse/load_profile.h"
 
 #include <langinfo.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -17,28 +19,39 @@ struct loaded {
     struct loaded *next;
 };
 
-msprint_error *job_load(struct job *job, struct load_request request, struct selection **selection)
+struct read_options job_read_options(const struct job *job, struct load_request request)
 {
     const struct settings *settings = job->settings;
-    const struct selection_options *options =
-        request.selection ? request.selection : &settings->selection;
     struct read_options read = settings->read;
-    read.plan = selection_plan(options, request.trees);
+    read.plan =
+        selection_plan(request.selection ? request.selection : &settings->selection, request.trees);
     if (request.is_old_side && settings->earlier_member)
         read.member = settings->earlier_member;
+    return read;
+}
+
+msprint_error *job_adopt(struct job *job, msprint_profile *profile,
+                         const struct selection_options *options, struct selection **selection)
+{
     struct loaded **last = &job->loaded;
     while (*last)
         last = &(*last)->next;
-    struct collector collector;
-    TRY(load_file(request.path, &read, &collector));
-    if ((*last = calloc(1, sizeof **last)))
-        (*last)->profile = collector_take_profile(&collector);
-    collector_deinit(&collector);
-    if (!*last)
+    if (!(*last = calloc(1, sizeof **last))) {
+        profile_destroy(profile);
         return error_no_memory();
+    }
+    (*last)->profile = profile;
     *selection = &(*last)->selection;
-    TRY(selection_init(*selection, (*last)->profile, options));
-    return warnings_add_all(&job->warnings, &(*last)->profile->warnings);
+    TRY(selection_init(*selection, profile, options ? options : &job->settings->selection));
+    return warnings_add_all(&job->warnings, &profile->warnings);
+}
+
+msprint_error *job_load(struct job *job, struct load_request request, struct selection **selection)
+{
+    struct read_options read = job_read_options(job, request);
+    msprint_profile *profile;
+    TRY(load_profile(request.path, &read, &profile));
+    return job_adopt(job, profile, request.selection, selection);
 }
 
 void job_deinit(struct job *job)
@@ -123,4 +136,15 @@ struct answer job_answer_to(const struct job *job, struct writer *out, int fd)
         answer.style.color =
             !(no_color && *no_color) && !(terminal && strcmp(terminal, "dumb") == 0);
     return answer;
+}
+
+/* Messages quote file names and files, which may hold anything. */
+void job_complain(const char *kind, const char *message)
+{
+    struct buffer line = {0};
+    buffer_append_printable(&line, text_of(message));
+    progress_end();
+    (void)fprintf(stderr, "msprint: %s%s\n", kind,
+                  line.failed ? "out of memory" : buffer_string(&line));
+    buffer_deinit(&line);
 }

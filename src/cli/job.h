@@ -13,6 +13,7 @@ struct job {
     struct warnings failures; /* likewise: the errors of files that were passed over */
     bool has_answer;          /* for the other files, in spite of those failures */
     int status;               /* to exit with, unless something failed */
+    bool status_is_final;     /* even then: it is that of a program which failed */
     struct loaded *loaded;    /* what job_load gave */
 };
 
@@ -26,7 +27,14 @@ struct load_request {
 
 /* The selection, and its profile, last as long as the job. */
 msprint_error *job_load(struct job *job, struct load_request request, struct selection **selection);
+/* The two halves of job_load. The second takes over a profile; NULL is as in a request. */
+struct read_options job_read_options(const struct job *job, struct load_request request);
+msprint_error *job_adopt(struct job *job, msprint_profile *profile,
+                         const struct selection_options *options, struct selection **selection);
 void job_deinit(struct job *job);
+
+/* Prints "msprint: KIND MESSAGE" on standard error now. The kind is "warning: " or empty. */
+void job_complain(const char *kind, const char *message);
 
 /*
  * Gathers the warnings of what was loaded, and of patterns that matched nothing. Call it after the

@@ -8,21 +8,10 @@
 #define COMMAND_ADDRESS(name) &command_##name,
 const struct command *const commands[] = {COMMANDS(COMMAND_ADDRESS) NULL};
 
-/* Messages quote file names and files, which may hold anything. */
-static void complain(const char *kind, const char *message)
-{
-    struct buffer line = {0};
-    buffer_append_printable(&line, text_of(message));
-    progress_end();
-    (void)fprintf(stderr, "msprint: %s%s\n", kind,
-                  line.failed ? "out of memory" : buffer_string(&line));
-    buffer_deinit(&line);
-}
-
 static void complain_of_all(const char *kind, struct warnings *messages)
 {
     for (const char *each = NULL; (each = warnings_next(messages, each));)
-        complain(kind, each);
+        job_complain(kind, each);
     warnings_deinit(messages);
 }
 
@@ -74,12 +63,12 @@ int main(int argc, char **argv)
     progress_end();
 
     int status = job.status;
-    if (error || warnings_next(&job.failures, NULL))
+    if (!job.status_is_final && (error || warnings_next(&job.failures, NULL)))
         status = error && error->kind == ERROR_USAGE ? STATUS_USAGE : STATUS_FAILED;
     complain_of_all("warning: ", &job.warnings);
     complain_of_all("", &job.failures);
     if (error)
-        complain("", error->message);
+        job_complain("", error->message);
     if (error && error->kind == ERROR_USAGE)
         (void)fprintf(stderr, "Try 'msprint %s%s--help'.\n", settings.command->name,
                       *settings.command->name ? " " : "");

@@ -1,0 +1,17 @@
+/* Makes one profile of operands that name several: files, a directory or an archive. */
+#ifndef CLI_SEVERAL_H
+#define CLI_SEVERAL_H
+
+#include "cli/job.h"
+
+/*
+ * As job_load, but of all the command's operands, whatever the request's path. If they hold more
+ * than one profile, these must be vgdb's snapshots of one run, and are joined.
+ */
+msprint_error *job_load_series(struct job *job, struct load_request request,
+                               struct selection **selection);
+/* As job_load, but of a directory it takes the profile with the largest peak, and says which. */
+msprint_error *job_load_largest(struct job *job, struct load_request request,
+                                struct selection **selection);
+
+#endif

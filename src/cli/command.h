@@ -8,11 +8,13 @@
 // clang-format off
 #define COMMANDS(X) \
     X(report) \
+    X(run) \
     X(summary) \
     X(top) \
     X(growth) \
     X(diff) \
     X(check) \
+    X(watch) \
     X(export)
 // clang-format on
 

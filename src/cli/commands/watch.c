@@ -1,0 +1,208 @@
+#include "base/number.h"
+#include "cli/saving.h"
+#include "record/signals.h"
+#include "record/watcher.h"
+
+#include <signal.h>
+#include <stdlib.h>
+
+enum { USUAL_INTERVAL = 2000, LEAST_INTERVAL = 10, CHANGES_SHOWN = 3 };
+
+struct watch_settings {
+    const char *output;
+    struct watcher_request request;
+};
+
+APPLY(set_interval)
+{
+    uint64_t *interval = &((struct watch_settings *)state)->request.interval;
+    TRY(saving_parse_seconds(value, interval));
+    return *interval < LEAST_INTERVAL ? option_wants("at least 0.01 seconds") : NULL;
+}
+
+// clang-format off
+static STATE_GROUP(own_options, struct watch_settings, NULL,
+    {"interval", 0, "SECONDS", "the time between snapshots (2)", set_interval, 0, NULL},
+    {"output", 'o', "FILE", "save the series as one profile; .gz compresses", saving_set_path,
+     offsetof(struct watch_settings, output), NULL},
+    {"vgdb-prefix", 0, "PREFIX", "the one that Valgrind was given", option_set_string,
+     offsetof(struct watch_settings, request.prefix), NULL},
+    {"wake", 0, NULL, "wake a blocked process; may cause EINTR in it", option_set_flag,
+     offsetof(struct watch_settings, request.wakes), NULL});
+// clang-format on
+
+static msprint_error *parse_pid(const struct settings *settings, pid_t *pid)
+{
+    uint64_t number = 0;
+    msprint_error *error =
+        settings->file_count ? option_parse_whole(settings->files[0], 1, INT_MAX, &number) : NULL;
+    *pid = (pid_t)number;
+    return error_first(error ? error_create(ERROR_USAGE,
+                                            "watch takes a process's number, not '%s'; to start a "
+                                            "program, use 'msprint run'",
+                                            settings->files[0])
+                             : NULL,
+                       error);
+}
+
+static msprint_error *append_changes(const struct ranking sides[SIDES], enum grain grain,
+                                     struct buffer *line)
+{
+    struct diff diff;
+    TRY(diff_owners(&sides[OLD].attribution, &sides[NEW].attribution, grain, &diff));
+    for (size_t i = 0, shown = 0; i < diff.count && shown < CHANGES_SHOWN; i++) {
+        const struct change *change = &diff.rows[i];
+        /* An owner that has only come out of a lump has not changed by all that it holds. */
+        if (!change->may_be_hidden)
+            buffer_format(line, "%s%.*s %c%s", shown++ ? ", " : "  ", TEXT_ARGS(change->owner.name),
+                          change->bytes[NEW] > change->bytes[OLD] ? '+' : '-',
+                          number_size(change_size(change->bytes)).string);
+    }
+    free(diff.rows);
+    return NULL;
+}
+
+/* The newest snapshot's total, and how it differs from the one before. */
+static msprint_error *describe_newest(const struct settings *settings, struct selection *selection,
+                                      struct buffer *line)
+{
+    const struct snapshot *newest = &selection->snapshots[selection->snapshot_count - 1];
+    buffer_format(line, "%10s", number_size(snapshot_total(newest)).string);
+    if (selection->snapshot_count == 1)
+        return NULL;
+    uint64_t totals[SIDES] = {snapshot_total(newest - 1), snapshot_total(newest)};
+    buffer_format(line, " %11s",
+                  path_format("%c%s", totals[NEW] < totals[OLD] ? '-' : '+',
+                              number_size(change_size(totals)).string)
+                      .string);
+    struct ranking sides[SIDES] = {{0}};
+    msprint_error *error = NULL;
+    for (enum side side = OLD; !error && side < SIDES; side++)
+        error = ranking_init(&sides[side], selection,
+                             (struct tree_choice){CHOICE_NUMBER, newest->number - (side == OLD)},
+                             &settings->owners, false);
+    error = error ? error : append_changes(sides, settings->owners.naming.grain, line);
+    ranking_deinit(&sides[OLD]);
+    ranking_deinit(&sides[NEW]);
+    return error;
+}
+
+static msprint_error *write_line(struct job *job, const struct watcher *watcher, bool has_snapshot,
+                                 uint64_t start)
+{
+    struct buffer line = {0};
+    struct selection selection = {0};
+    msprint_error *error = NULL;
+    buffer_format(&line, "%7s s  ",
+                  number_fixed((double)(process_clock() - start) / 1000, 1).string);
+    if (has_snapshot) {
+        error = selection_init(&selection, watcher->profile, &job->settings->selection);
+        error = error ? error : describe_newest(job->settings, &selection, &line);
+    } else if (watcher->state == WATCHER_IDLE) {
+        buffer_append_text(&line, TEXT("idle: it answers when it next runs, at once if Valgrind "
+                                       "has --vgdb-poll=10"));
+    } else {
+        buffer_append_text(&line, TEXT("busy: another vgdb or a debugger has the process"));
+    }
+    writer_printable(job->out, buffer_text(&line));
+    writer_byte(job->out, '\n');
+    error = error_first(error, buffer_check(&line));
+    selection_deinit(&selection);
+    buffer_deinit(&line);
+    return error_first(error, writer_flush(job->out));
+}
+
+static bool is_told_to_stop(void)
+{
+    for (struct caught_signal caught; signals_take(&caught);)
+        if (signal_is_ending(caught.number))
+            return true;
+    return false;
+}
+
+static msprint_error *follow_in_lines(struct job *job, struct watcher *watcher)
+{
+    struct buffer command = {0};
+    target_describe(watcher->target.pid, &command);
+    struct answer answer = job_answer(job);
+    table_paragraph(&answer.style, TONE_STRONG, job->out, "Watching process %ld%s%s",
+                    (long)watcher->target.pid, command.length ? ": " : "", buffer_string(&command));
+    buffer_deinit(&command);
+    TRY(writer_flush(job->out));
+    for (uint64_t start = process_clock(); !is_told_to_stop();) {
+        enum watcher_state before = watcher->state;
+        bool has_snapshot;
+        TRY(watcher_update(watcher, &has_snapshot));
+        if (has_snapshot || (watcher->state != before && watcher->state != WATCHER_ENDED))
+            TRY(write_line(job, watcher, has_snapshot, start));
+        if (watcher->state == WATCHER_ENDED)
+            break;
+        struct pollfd fds[2] = {{.fd = watcher->request.fd, .events = POLLIN}};
+        signals_wait(fds, watcher->request.vgdb ? 1 : 0, watcher_patience(watcher));
+    }
+    return NULL;
+}
+
+static msprint_error *conclude(struct job *job, struct watcher *watcher, const char *output)
+{
+    struct answer answer = job_answer(job);
+    writer_byte(job->out, '\n');
+    if (watcher->state == WATCHER_ENDED)
+        table_paragraph(&answer.style, TONE_PLAIN, job->out, "The program has ended.");
+    msprint_profile *profile = watcher->profile;
+    watcher->profile = NULL;
+    if (!profile) {
+        table_paragraph(&answer.style, TONE_STRONG, job->out, "No snapshot was taken.");
+        return output ? warnings_add(&job->warnings, output, "there was nothing to save") : NULL;
+    }
+    struct selection *selection;
+    bool grows;
+    TRY(job_adopt(job, profile, NULL, &selection));
+    TRY(saving_tell_growth(job, selection, &answer, &grows));
+    if (output) {
+        writer_byte(job->out, '\n');
+        saving_tell_next(&answer, output, "top --stacks --at=last");
+    }
+    return job_warn(job);
+}
+
+static msprint_error *run(struct job *job)
+{
+    const struct watch_settings *own = settings_of(job->settings, &own_options);
+    struct watcher_request request = own->request;
+    request.interval = request.interval ? request.interval : USUAL_INTERVAL;
+    TRY(parse_pid(job->settings, &request.pid));
+    if (own->output)
+        TRY(saving_probe(own->output));
+    struct watcher watcher = {0};
+    msprint_error *error = watcher_init(&watcher, &request);
+    error = error ? error : signals_catch();
+    if (!error) {
+        /* If the lines' reader goes away, vgdb must still end its talk, and the series be saved. */
+        (void)signal(SIGPIPE, SIG_IGN);
+        error = follow_in_lines(job, &watcher);
+        signals_ignore_terminal();
+    }
+    watcher_stop(&watcher);
+    if (own->output && watcher.profile)
+        error = error_first(error, saving_write(watcher.profile, own->output));
+    error = error ? error : conclude(job, &watcher, own->output);
+    watcher_deinit(&watcher);
+    signals_release();
+    return error;
+}
+
+const struct command command_watch = {
+    .name = "watch",
+    .groups = {&own_options, &options_owners, &options_table, &options_help},
+    .most_files = 1,
+    .needs_no_file = true,
+    .is_newer_word = true,
+    .operands = "[PID]",
+    .question = "what grows in a process under Massif, now?",
+    .details = "Takes snapshots through vgdb until Ctrl-C or the process's end, and then prints\n"
+               "what grew. With no PID, it takes the only such process. Start that with\n"
+               "'valgrind --tool=massif --vgdb-poll=10', so that it answers while nearly idle.\n",
+    .examples = "  msprint watch --interval=10 -o server.massif 1234\n",
+    .run = run,
+};

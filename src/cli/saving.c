@@ -1,0 +1,127 @@
+#include "cli/saving.h"
+
+#include "cli/output.h"
+#include "render/formats.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_SECONDS = 1000000 };
+
+APPLY(apply_shared)
+{
+    const struct option *shared = (option->letter ? &options_answer : &options_output)->options;
+    while (strcmp(shared->name, option->name) != 0)
+        shared++;
+    return shared->apply(state, shared, value);
+}
+
+// clang-format off
+OPTION_GROUP(options_table,
+    {"rows", 'n', "N", "at most N rows in each table, 0 for all", apply_shared, 0, NULL},
+    {"color", 0, "auto|always|never", "when tables use color (auto)", apply_shared, 0, NULL});
+// clang-format on
+
+msprint_error *saving_parse_seconds(const char *value, uint64_t *milliseconds)
+{
+    struct text text = text_of(value);
+    if (number_take_real(&text, 3, milliseconds) != NUMBER_OK || text.length ||
+        *milliseconds > MOST_SECONDS * UINT64_C(1000))
+        return option_wants("a number of seconds, such as 2 or 0.5");
+    return NULL;
+}
+
+msprint_error *saving_set_path(void *state, const struct option *option, const char *value)
+{
+    if (strcmp(value, "-") == 0)
+        return option_wants("a file, since standard output is in use");
+    return option_set_string(state, option, value);
+}
+
+msprint_error *saving_probe(const char *path)
+{
+    /* Opening a FIFO would wait for its reader, and closing it would send that away. */
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
+        return access(path, W_OK) == 0 ? NULL
+                                       : error_in_file(error_system(errno, "cannot write"), path);
+    struct output output;
+    msprint_error *error = output_open(&output, path);
+    return error_first(error, output_close(&output, false));
+}
+
+msprint_error *saving_write(const msprint_profile *profile, const char *path)
+{
+    struct selection selection = {0};
+    struct warnings none = {0};
+    struct output output;
+    msprint_error *error = output_open(&output, path);
+    if (!error)
+        error =
+            selection_init(&selection, profile, &(struct selection_options){.as_written = true});
+    if (!error)
+        error = export_massif.write(
+            &(struct export_request){.selection = &selection, .warnings = &none}, output.writer);
+    selection_deinit(&selection);
+    warnings_deinit(&none);
+    return error_first(error, output_close(&output, !error));
+}
+
+msprint_error *saving_copy(const char *from, const char *path)
+{
+    struct origin origin;
+    TRY(error_in_file(origin_open(&origin, from, NULL), from));
+    struct output output;
+    msprint_error *error = output_open(&output, path);
+    for (struct text chunk; !error && (chunk = stream_available(&origin.stream)).length;) {
+        writer_text(output.writer, chunk);
+        stream_skip(&origin.stream, chunk.length);
+    }
+    error = error_first(error, error_in_file(stream_check(&origin.stream), from));
+    origin_close(&origin);
+    return error_first(error, output_close(&output, !error));
+}
+
+msprint_error *saving_tell_growth(const struct job *job, struct selection *selection,
+                                  const struct answer *answer, bool *grows)
+{
+    struct owner_series series;
+    struct growth growth = {0};
+    msprint_error *error = owner_series_init(&series, selection, &job->settings->owners);
+    error = error ? error : growth_find(&series, &growth);
+    if (!error && growth.has_enough_trees)
+        answer_growth(answer, &series, &growth);
+    else if (!error)
+        table_paragraph(&answer->style, TONE_STRONG, answer->out,
+                        "There are too few snapshots to tell what grows.");
+    *grows = growth.count > 0;
+    free(growth.rows);
+    owner_series_deinit(&series);
+    return error;
+}
+
+static void append_for_shell(struct buffer *out, const char *path)
+{
+    bool is_plain = true;
+    for (const char *each = path; *each; each++)
+        is_plain &= byte_is_word(*each) || strchr("./-+,:@%", *each);
+    buffer_format(out, "%s%s", is_plain ? "" : "'", *path == '-' ? "./" : "");
+    for (const char *each = path; *each; each++)
+        buffer_append_text(out, *each == '\'' ? TEXT("'\\''") : (struct text){each, 1});
+    buffer_append_text(out, is_plain ? TEXT("") : TEXT("'"));
+}
+
+void saving_tell_next(const struct answer *answer, const char *path, const char *words)
+{
+    struct buffer name = {0};
+    append_for_shell(&name, path);
+    writer_fail(answer->out, buffer_check(&name));
+    /* Not wrapped, so that it can be copied. */
+    struct table_style style = {.color = answer->style.color};
+    table_paragraph(&style, TONE_PLAIN, answer->out, "The profile is in %s", buffer_string(&name));
+    table_paragraph(&style, TONE_STRONG, answer->out, "Next: msprint %s %s", words,
+                    buffer_string(&name));
+    buffer_deinit(&name);
+}

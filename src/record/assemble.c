@@ -1,0 +1,127 @@
+#include "record/assemble.h"
+
+#include "analyze/splice.h"
+#include "base/number.h"
+#include "parse/load_profile.h"
+
+#define HEAP_ROOT " (heap allocation functions) malloc/new/new[], --alloc-fns, etc."
+#define PAGES_ROOT " (page allocation syscalls) mmap/mremap/brk, --alloc-fns, etc."
+
+/* Massif's defaults. */
+enum { USUAL_DEPTH = 30, USUAL_HEAP_ADMIN = 8 };
+
+static bool is_private_option(struct text word)
+{
+    return text_contains(word, TEXT("/" FOLDER_NAME_START)) &&
+           (text_starts(word, TEXT("--massif-out-file=")) ||
+            text_starts(word, TEXT("--xtree-memory-file=")));
+}
+
+static void join_lines(char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        if (bytes[i] == '\n')
+            bytes[i] = ' ';
+}
+
+msprint_error *assemble_tidy_header(struct header *header)
+{
+    join_lines(header->command.data, header->command.length);
+    join_lines(header->description.data, header->description.length);
+    struct buffer tidy = {0};
+    for (struct text rest = text_trim_end(buffer_text(&header->description)); rest.length;) {
+        struct text word = text_split(&rest, ' ');
+        if (!is_private_option(word))
+            buffer_format(&tidy, "%s%.*s", tidy.length ? " " : "", TEXT_ARGS(word));
+    }
+    buffer_append_text(&tidy, TEXT("\n"));
+    buffer_deinit(&header->description);
+    header->description = tidy;
+    return buffer_check(&tidy);
+}
+
+/* "desc:" has the options that Massif took, those from VALGRIND_OPTS and .valgrindrc too. */
+static uint64_t number_option(const struct header *header, struct text start, uint64_t usual)
+{
+    uint64_t value = usual;
+    for (struct text rest = buffer_text(&header->description); rest.length;) {
+        struct text word = text_split(&rest, ' ');
+        if (text_take(&word, start) && number_take(&word, &value) != NUMBER_OK)
+            value = usual;
+    }
+    return value;
+}
+
+static bool has_option(const struct header *header, struct text start)
+{
+    return text_contains(buffer_text(&header->description), start);
+}
+
+static msprint_error *add_exit(struct splice *splice, const msprint_profile *tallies)
+{
+    msprint_profile *profile = splice->collector.profile;
+    const struct header *header = &profile->header;
+    if (tallies->snapshot_count < 2 || tallies->snapshots[1].tally_count != COUNT_BLOCKS)
+        return NULL;
+    bool is_pages = profile->provenance.measure == MEASURE_PAGES;
+    uint64_t admin = is_pages ? 0 : number_option(header, TEXT("--heap-admin="), USUAL_HEAP_ADMIN);
+    struct splice_edit edit = {.figures = tallies->snapshots[0],
+                               .root_label = is_pages ? TEXT(PAGES_ROOT) : TEXT(HEAP_ROOT),
+                               .most_depth =
+                                   (size_t)number_option(header, TEXT("--depth="), USUAL_DEPTH)};
+    edit.figures.extra = admin * tallies->snapshots[1].heap;
+    edit.figures.time = number_max(profile->snapshots[profile->snapshot_count - 1].time + 1,
+                                   header->time_unit == TIME_MILLISECONDS ? edit.figures.time : 0);
+    profile->provenance.ends_at_exit = true;
+    TRY(splice_from(splice, tallies));
+    return splice_add(splice, 0, &edit);
+}
+
+static msprint_error *load_whole(struct path path, msprint_profile **profile)
+{
+    return load_profile(path.string, &(struct read_options){.plan = store_plan(NULL)}, profile);
+}
+
+/* Loads the file that ends the profile, into *ending, and adds its snapshot. */
+static msprint_error *add_ending(struct splice *splice, const struct folder *folder,
+                                 const struct outcome *outcome, msprint_profile **ending)
+{
+    msprint_profile *profile = splice->collector.profile;
+    if (outcome->kind != OUTCOME_WHOLE)
+        profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
+    if (outcome->kind == OUTCOME_CHECKPOINT) {
+        TRY(load_whole(folder_file(folder, CHECKPOINT_PRESENT, outcome->pid), ending));
+        return splice_add_all(splice, *ending);
+    }
+    if (outcome->kind == OUTCOME_CUT || has_option(&profile->header, TEXT(" --alloc-fn=")) ||
+        has_option(&profile->header, TEXT(" --ignore-fn=")))
+        return NULL;
+    /* The user's options may have turned it off. Without it, the profile is still Massif's. */
+    error_destroy(load_whole(valgrind_exit_tree(folder, outcome->pid), ending));
+    return *ending ? add_exit(splice, *ending) : NULL;
+}
+
+msprint_error *assemble_profile(const struct recording *recording, const struct outcome *outcome,
+                                const char *name, msprint_profile **profile)
+{
+    const char *kind = outcome->kind == OUTCOME_CHECKPOINT ? CHECKPOINT_HISTORY : VALGRIND_PROFILE;
+    msprint_profile *history;
+    TRY(load_whole(folder_file(&recording->folder, kind, outcome->pid), &history));
+    if (recording->request->valgrind.tool == TOOL_DHAT) {
+        buffer_truncate(&history->name, 0);
+        buffer_append_text(&history->name, text_of(name));
+        *profile = history;
+        return NULL;
+    }
+    struct splice splice;
+    msprint_profile *ending = NULL;
+    msprint_error *error = splice_init(&splice, store_plan(NULL), name, history);
+    error = error ? error : assemble_tidy_header(&splice.collector.profile->header);
+    error = error ? error : splice_add_all(&splice, history);
+    error = error ? error : add_ending(&splice, &recording->folder, outcome, &ending);
+    error = error ? error : splice_finish(&splice, profile);
+    splice_deinit(&splice);
+    profile_destroy(ending);
+    profile_destroy(history);
+    return error;
+}

@@ -1,0 +1,154 @@
+#include "record/checkpoints.h"
+
+#include "base/number.h"
+#include "parse/load_profile.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define NEW_HISTORY "new-history"
+#define NEW_PRESENT "new-present"
+/* A second name for the FIFO as it was at the checkpoint, which keeps its inode from reuse. */
+#define FIFO_THEN "fifo"
+
+enum { MOST_PERCENT = 5 };
+
+uint64_t checkpoint_pause(uint64_t interval, uint64_t cost)
+{
+    return number_max(interval, cost * (100 / MOST_PERCENT));
+}
+
+static struct path file_of(const struct checkpoints *checkpoints,
+                           const struct checkpointed *process, const char *kind)
+{
+    return folder_file(checkpoints->folder, kind, process->target.pid);
+}
+
+msprint_error *checkpoints_follow(struct checkpoints *checkpoints, struct target *target)
+{
+    for (size_t i = 0; i < checkpoints->count; i++) {
+        struct checkpointed *known = &checkpoints->processes[i];
+        if (known->target.pid != target->pid)
+            continue;
+        /* An exec with another environment renames the FIFOs. */
+        struct target old = known->target;
+        known->target = *target;
+        *target = old;
+        return NULL;
+    }
+    if (checkpoints->count == CHECKPOINTS_MOST_PROCESSES)
+        return NULL;
+    if (!ARRAY_RESERVE(checkpoints->processes, checkpoints->capacity, checkpoints->count + 1))
+        return error_no_memory();
+    checkpoints->processes[checkpoints->count++] =
+        (struct checkpointed){.target = *target, .due = process_clock() + checkpoints->interval};
+    *target = (struct target){0};
+    return NULL;
+}
+
+static bool is_whole(const char *path)
+{
+    msprint_profile *profile;
+    msprint_error *error = load_profile(path, &(struct read_options){0}, &profile);
+    profile_destroy(profile);
+    error_destroy(error);
+    return !error;
+}
+
+/* The process writes the history first, so a whole present shows that it lived to end both. */
+static void keep(const struct checkpoints *checkpoints, const struct checkpointed *process)
+{
+    struct path history = file_of(checkpoints, process, NEW_HISTORY);
+    struct path present = file_of(checkpoints, process, NEW_PRESENT);
+    if (!is_whole(present.string))
+        return;
+    (void)rename(history.string, file_of(checkpoints, process, CHECKPOINT_HISTORY).string);
+    (void)rename(present.string, file_of(checkpoints, process, CHECKPOINT_PRESENT).string);
+    (void)link(target_fifo(&process->target).string,
+               file_of(checkpoints, process, FIFO_THEN).string);
+}
+
+/* New FIFOs mean an exec, after which the checkpoint is of another program. */
+static void drop_if_stale(const struct checkpoints *checkpoints, const struct checkpointed *process)
+{
+    struct path fifo_then = file_of(checkpoints, process, FIFO_THEN);
+    struct stat then;
+    struct stat now;
+    if (stat(fifo_then.string, &then) != 0 ||
+        stat(target_fifo(&process->target).string, &now) != 0 || then.st_ino == now.st_ino)
+        return;
+    (void)unlink(file_of(checkpoints, process, CHECKPOINT_HISTORY).string);
+    (void)unlink(file_of(checkpoints, process, CHECKPOINT_PRESENT).string);
+    (void)unlink(fifo_then.string);
+}
+
+static void ask(const struct checkpoints *checkpoints, struct checkpointed *process)
+{
+    struct path history = file_of(checkpoints, process, NEW_HISTORY);
+    struct path present = file_of(checkpoints, process, NEW_PRESENT);
+    struct vgdb_question question = {checkpoints->vgdb, &process->target, history.string,
+                                     present.string, checkpoints->wakes};
+    /* A checkpoint that cannot be taken is no reason to spoil the run. */
+    error_destroy(vgdb_ask(&process->request, &question));
+    process->due = process_clock() + checkpoints->interval;
+}
+
+static void update(const struct checkpoints *checkpoints, struct checkpointed *process)
+{
+    drop_if_stale(checkpoints, process);
+    if (!process->request.vgdb) {
+        if (process_clock() >= process->due)
+            ask(checkpoints, process);
+        return;
+    }
+    if (vgdb_update(&process->request, &process->target) == VGDB_OPEN)
+        return;
+    uint64_t now = process_clock();
+    uint64_t cost = process->request.answered_at ? now - process->request.answered_at : 0;
+    process->due = now + checkpoint_pause(checkpoints->interval, cost);
+    keep(checkpoints, process);
+}
+
+static void forget(const struct checkpoints *checkpoints, struct checkpointed *process)
+{
+    drop_if_stale(checkpoints, process);
+    if (process->request.vgdb) {
+        (void)vgdb_close(&process->request, &process->target);
+        keep(checkpoints, process);
+    }
+    target_deinit(&process->target);
+}
+
+void checkpoints_update(struct checkpoints *checkpoints)
+{
+    for (size_t i = checkpoints->count; i-- > 0;) {
+        struct checkpointed *process = &checkpoints->processes[i];
+        if (!target_has_ended(process->target.pid)) {
+            update(checkpoints, process);
+            continue;
+        }
+        forget(checkpoints, process);
+        *process = checkpoints->processes[--checkpoints->count];
+    }
+}
+
+size_t checkpoints_fds(const struct checkpoints *checkpoints, struct pollfd *fds)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < checkpoints->count; i++)
+        if (checkpoints->processes[i].request.vgdb)
+            fds[count++] =
+                (struct pollfd){.fd = checkpoints->processes[i].request.fd, .events = POLLIN};
+    return count;
+}
+
+void checkpoints_deinit(struct checkpoints *checkpoints)
+{
+    for (size_t i = 0; i < checkpoints->count; i++)
+        forget(checkpoints, &checkpoints->processes[i]);
+    free(checkpoints->processes);
+    checkpoints->processes = NULL;
+    checkpoints->count = checkpoints->capacity = 0;
+}

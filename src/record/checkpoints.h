@@ -1,0 +1,49 @@
+/*
+ * Saves each process's history from time to time. Massif writes only at exit, so this is all that
+ * is left of a process that gets SIGKILL, as from the kernel when memory runs out.
+ */
+#ifndef RECORD_CHECKPOINTS_H
+#define RECORD_CHECKPOINTS_H
+
+#include "record/folder.h"
+#include "record/vgdb.h"
+
+#include <poll.h>
+
+/* The two files of a checkpoint, as kinds for folder_file. */
+#define CHECKPOINT_HISTORY "history"
+#define CHECKPOINT_PRESENT "present"
+
+/* Each idle process ties up a vgdb. Past this many, a process waits for another to end. */
+enum { CHECKPOINTS_MOST_PROCESSES = 256 };
+
+struct checkpointed {
+    struct target target;
+    struct vgdb_request request;
+    uint64_t due; /* by process_clock */
+};
+
+/* Set the first four, and the rest to zero. */
+struct checkpoints {
+    const struct folder *folder;
+    const char *vgdb;
+    uint64_t interval; /* milliseconds */
+    bool wakes;
+    struct checkpointed *processes;
+    size_t count;
+    size_t capacity;
+};
+
+/* Takes over a live process, unless it is known already. */
+msprint_error *checkpoints_follow(struct checkpoints *checkpoints, struct target *target);
+/* Asks the processes that are due, keeps what has come, and forgets those that have ended. */
+void checkpoints_update(struct checkpoints *checkpoints);
+/* Fills in what to wait for, and returns how many: at most CHECKPOINTS_MOST_PROCESSES. */
+size_t checkpoints_fds(const struct checkpoints *checkpoints, struct pollfd *fds);
+/* Closes the requests. The checkpoints stay in the folder. */
+void checkpoints_deinit(struct checkpoints *checkpoints);
+
+/* When the next checkpoint may start, after one that held the process up for cost milliseconds. */
+uint64_t checkpoint_pause(uint64_t interval, uint64_t cost);
+
+#endif

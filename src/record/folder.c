@@ -1,0 +1,82 @@
+#include "record/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The FIFOs' names are added to it, and a command to vgdb has to hold it. */
+enum { LONGEST_PARENT = 400 };
+
+const char *folder_parent(void)
+{
+    /* vgdb cuts a path at white space, and Valgrind expands '%' in some of its options. */
+    const char *wanted = getenv("TMPDIR");
+    bool fits =
+        wanted && *wanted == '/' && !strpbrk(wanted, " \t\n%") && strlen(wanted) <= LONGEST_PARENT;
+    return fits ? wanted : "/tmp";
+}
+
+static void remove_folder(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        (void)unlinkat(dirfd(folder), entry->d_name, 0);
+    closedir(folder);
+    (void)rmdir(path);
+}
+
+static msprint_error *start_janitor(struct folder *folder)
+{
+    int ends[2];
+    TRY(process_pipe(ends, false));
+    pid_t janitor = process_fork();
+    if (janitor == 0) {
+        char nothing;
+        close(ends[1]);
+        process_detach(ends[0]);
+        (void)!read(ends[0], &nothing, 1);
+        remove_folder(folder->path.string);
+        _exit(0);
+    }
+    int failure = errno;
+    close(ends[0]);
+    if (janitor < 0) {
+        close(ends[1]);
+        return error_system(failure, "cannot start a process");
+    }
+    folder->janitor = janitor;
+    folder->lifeline = ends[1];
+    return NULL;
+}
+
+msprint_error *folder_create(struct folder *folder)
+{
+    *folder =
+        (struct folder){.path = path_format("%s/" FOLDER_NAME_START "XXXXXX", folder_parent())};
+    if (!mkdtemp(folder->path.string))
+        return error_in_file(error_system(errno, "cannot make a temporary folder"),
+                             folder_parent());
+    msprint_error *error = start_janitor(folder);
+    if (error)
+        remove_folder(folder->path.string);
+    return error;
+}
+
+void folder_destroy(struct folder *folder, bool still_in_use)
+{
+    if (!folder->janitor)
+        return;
+    close(folder->lifeline);
+    if (!still_in_use && process_reap(folder->janitor) != 0)
+        remove_folder(folder->path.string);
+    folder->janitor = 0;
+}
+
+struct path folder_file(const struct folder *folder, const char *kind, pid_t pid)
+{
+    return path_format("%s/%s.%ld", folder->path.string, kind, (long)pid);
+}

@@ -1,0 +1,30 @@
+/*
+ * A private folder for Valgrind's files and FIFOs. A child process, the janitor, removes it once
+ * we and all our forks have gone, so that not even SIGKILL leaves it behind.
+ */
+#ifndef RECORD_FOLDER_H
+#define RECORD_FOLDER_H
+
+#include "record/process.h"
+
+#define FOLDER_NAME_START "msprint-"
+/* The --vgdb-prefix of the processes that are recorded there, within the folder. */
+#define FOLDER_VGDB_PREFIX "vgdb"
+
+/* Start from {0}. */
+struct folder {
+    struct path path; /* absolute, and with nothing that Valgrind or vgdb would misread */
+    pid_t janitor;
+    int lifeline; /* the janitor waits for this to be closed */
+};
+
+/* Where such folders are made. */
+const char *folder_parent(void);
+msprint_error *folder_create(struct folder *folder);
+/* Removes it now, or if it is still in use leaves that to the janitor. */
+void folder_destroy(struct folder *folder, bool still_in_use);
+
+/* FOLDER/KIND.PID */
+struct path folder_file(const struct folder *folder, const char *kind, pid_t pid);
+
+#endif

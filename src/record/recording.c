@@ -1,0 +1,151 @@
+#include "record/recording.h"
+
+#include "base/number.h"
+#include "record/signals.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+
+/* Milliseconds. */
+enum { TICK = 100, TIME_TO_LINGER = 2000 };
+
+msprint_error *recording_find_targets(const struct recording *recording, struct target_list *list)
+{
+    msprint_error *error = target_list_add(list, recording->command.vgdb_prefix);
+    if (recording->command.shares_prefix)
+        target_list_keep(list, recording->keeper.news.program, NULL);
+    return error;
+}
+
+/* Running out of memory here only delays a checkpoint. */
+static void find_running(const struct recording *recording, struct target_list *list)
+{
+    target_list_deinit(list);
+    error_destroy(recording_find_targets(recording, list));
+    target_list_keep(list, 0, valgrind_tool_name(recording->request->valgrind.tool));
+}
+
+static void signal_the_rest(struct recording *recording, int number)
+{
+    find_running(recording, &recording->running);
+    for (size_t i = 0; i < recording->running.count; i++)
+        (void)kill(recording->running.targets[i].pid, number);
+}
+
+static void pass_on(struct recording *recording, struct caught_signal caught)
+{
+    const struct keeper_news *news = &recording->keeper.news;
+    bool is_ending = signal_is_ending(caught.number);
+    if (news->program_ended) {
+        recording->endings_since_program += is_ending;
+        signal_the_rest(recording, caught.number);
+        return;
+    }
+    /* The terminal's keys have signalled the whole process group, and so has the program's own. */
+    bool is_from_keys = !caught.sender && (caught.number == SIGINT || caught.number == SIGQUIT);
+    if (is_from_keys || caught.sender == news->program)
+        return;
+    (void)kill(news->program, caught.number);
+    if (is_ending)
+        recording->ending_signal = caught.number;
+}
+
+static void tend_the_rest(struct recording *recording)
+{
+    if (!recording->program_ended_at)
+        recording->program_ended_at = process_clock();
+    /* A wrapper script that dies of a signal does not pass it on. */
+    if (recording->ending_signal)
+        signal_the_rest(recording, recording->ending_signal);
+    recording->ending_signal = 0;
+    if (recording->told_of_lingering ||
+        process_clock() < recording->program_ended_at + TIME_TO_LINGER)
+        return;
+    recording->told_of_lingering = true;
+    find_running(recording, &recording->running);
+    recording->request->on_lingering(&recording->running);
+}
+
+static void take_checkpoints(struct recording *recording)
+{
+    /* The folder of a large build holds thousands of files, so it is not listed at each tick. */
+    uint64_t pause = number_min(recording->checkpoints.interval, 1000) / 2;
+    if (process_clock() >= recording->looked_at + pause) {
+        recording->looked_at = process_clock();
+        find_running(recording, &recording->running);
+        for (size_t i = 0; i < recording->running.count; i++)
+            error_destroy(
+                checkpoints_follow(&recording->checkpoints, &recording->running.targets[i]));
+    }
+    checkpoints_update(&recording->checkpoints);
+}
+
+static bool has_ended(struct recording *recording)
+{
+    /* The first such signal is for the processes left running; the second is for us. */
+    if (recording->endings_since_program > 1)
+        return true;
+    if (recording->keeper.pid)
+        return false;
+    /* Where the keeper cannot adopt orphans, only their FIFOs tell of them. */
+    find_running(recording, &recording->running);
+    return !recording->running.count;
+}
+
+static void wait_for_the_end(struct recording *recording)
+{
+    for (;;) {
+        keeper_update(&recording->keeper);
+        for (struct caught_signal caught; signals_take(&caught);)
+            pass_on(recording, caught);
+        if (has_ended(recording))
+            return;
+        if (recording->keeper.news.program_ended)
+            tend_the_rest(recording);
+        if (*recording->vgdb.string)
+            take_checkpoints(recording);
+        struct pollfd fds[CHECKPOINTS_MOST_PROCESSES + 2];
+        size_t count = checkpoints_fds(&recording->checkpoints, fds);
+        fds[count++] = (struct pollfd){.fd = recording->keeper.fd, .events = POLLIN};
+        signals_wait(fds, count, TICK);
+    }
+}
+
+msprint_error *recording_run(struct recording *recording, const struct recording_request *request)
+{
+    recording->request = request;
+    TRY(valgrind_check(&request->valgrind));
+    TRY(signals_catch());
+    TRY(folder_create(&recording->folder));
+    TRY(valgrind_command_init(&recording->command, &request->valgrind, &recording->folder));
+    if (request->checkpoint_interval && request->valgrind.tool == TOOL_MASSIF)
+        TRY(error_append(process_find("vgdb", &recording->vgdb), ", or give --checkpoint=0"));
+    recording->checkpoints = (struct checkpoints){.folder = &recording->folder,
+                                                  .vgdb = recording->vgdb.string,
+                                                  .interval = request->checkpoint_interval,
+                                                  .wakes = request->wakes};
+    TRY(keeper_start(&recording->keeper, recording->command.valgrind.string,
+                     (char *const *)recording->command.words));
+    wait_for_the_end(recording);
+    signals_ignore_terminal();
+    checkpoints_deinit(&recording->checkpoints);
+    if (!recording->keeper.news.program_ended)
+        return error_create(ERROR_SYSTEM, "the process that waited for the program was killed");
+    return NULL;
+}
+
+void recording_deinit(struct recording *recording)
+{
+    bool is_in_use = recording->keeper.pid != 0;
+    keeper_deinit(&recording->keeper);
+    target_list_deinit(&recording->running);
+    valgrind_command_deinit(&recording->command);
+    folder_destroy(&recording->folder, is_in_use);
+    signals_release();
+}
+
+int recording_status(const struct recording *recording)
+{
+    int status = recording->keeper.news.wait_status;
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}

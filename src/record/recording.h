@@ -1,0 +1,46 @@
+/*
+ * One run of a program under Valgrind, from its start until it and all that it started have ended.
+ * Meanwhile signals are passed on and checkpoints taken. The files are left in a private folder.
+ */
+#ifndef RECORD_RECORDING_H
+#define RECORD_RECORDING_H
+
+#include "record/checkpoints.h"
+#include "record/keeper.h"
+#include "record/valgrind.h"
+
+struct recording_request {
+    struct valgrind_request valgrind;
+    uint64_t checkpoint_interval; /* milliseconds; 0 for none */
+    bool wakes;                   /* a blocked process, for its checkpoint */
+    /* Called once, if the program has ended and processes that it started go on. */
+    void (*on_lingering)(const struct target_list *processes);
+};
+
+/* Must not move. Start from {0}. */
+struct recording {
+    const struct recording_request *request;
+    struct folder folder;
+    struct valgrind_command command;
+    struct path vgdb; /* empty if no checkpoints are taken */
+    struct keeper keeper;
+    struct checkpoints checkpoints;
+    struct target_list running; /* when last looked for */
+    uint64_t looked_at;
+    uint64_t program_ended_at;
+    int ending_signal; /* one that the processes left running have yet to get */
+    unsigned endings_since_program;
+    bool told_of_lingering;
+};
+
+/* Deinit it even after a failure. */
+msprint_error *recording_run(struct recording *recording, const struct recording_request *request);
+/* Removes the folder. Until then Ctrl-C is ignored, so that a second one loses nothing. */
+void recording_deinit(struct recording *recording);
+
+/* As a shell gives it: the program's exit status, or 128 and the number of its fatal signal. */
+int recording_status(const struct recording *recording);
+/* The recorded processes that have FIFOs: those that run, and those that were killed. */
+msprint_error *recording_find_targets(const struct recording *recording, struct target_list *list);
+
+#endif

@@ -1,0 +1,32 @@
+/* Signals as events, which a loop takes one at a time. There is one catcher for the process. */
+#ifndef RECORD_SIGNALS_H
+#define RECORD_SIGNALS_H
+
+#include "base/error.h"
+
+#include <poll.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct caught_signal {
+    int number;
+    pid_t sender; /* 0 if it came from the terminal or the kernel */
+};
+
+/* Catches the signals by which users and supervisors end or command a process. */
+msprint_error *signals_catch(void);
+/* Handles them as before, and drops those that nobody took. */
+void signals_release(void);
+/* Until their release, ignores Ctrl-C and a hang-up outright, whoever sets handlers meanwhile. */
+void signals_ignore_terminal(void);
+/* For a child that is to run the user's program: all as it was when we were started. */
+void signals_restore_in_child(void);
+
+/* False if no signal is waiting. */
+bool signals_take(struct caught_signal *caught);
+/* Sleeps until a signal is waiting or one of fds is ready. fds needs room for one more. */
+void signals_wait(struct pollfd *fds, size_t count, int most_milliseconds);
+/* Whether the signal is meant to end a process. */
+bool signal_is_ending(int number);
+
+#endif

@@ -1,0 +1,227 @@
+#include "record/watcher.h"
+
+#include "analyze/splice.h"
+#include "base/number.h"
+#include "parse/load_profile.h"
+#include "record/assemble.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Milliseconds. */
+enum { TICK = 100, TIME_TO_SEEM_IDLE = 1000, TIME_TO_START = 10000 };
+/* Once can be a process that has only just started. */
+enum { MOST_UNWRITTEN = 3 };
+
+static msprint_error *find_targets(const struct watcher_request *wanted, struct target_list *list)
+{
+    target_list_deinit(list);
+    if (wanted->prefix)
+        TRY(target_list_add(list, wanted->prefix));
+    else if (wanted->pid)
+        TRY(target_list_add_beside(list, wanted->pid));
+    if (!wanted->prefix && !list->count)
+        TRY(target_list_add_usual(list));
+    target_list_keep(list, wanted->pid, "massif");
+    return NULL;
+}
+
+static msprint_error *refuse_choice(const struct target_list *list)
+{
+    msprint_error *error =
+        error_create(ERROR_REFUSED, "%zu processes run under Massif; name one:", list->count);
+    for (size_t i = 0; i < list->count; i++) {
+        struct buffer command = {0};
+        target_describe(list->targets[i].pid, &command);
+        error = error_append(error, "%s %ld%s%s%s", i ? "," : "", (long)list->targets[i].pid,
+                             command.length ? " (" : "", buffer_string(&command),
+                             command.length ? ")" : "");
+        buffer_deinit(&command);
+    }
+    return error;
+}
+
+static msprint_error *refuse_absence(pid_t pid)
+{
+    static const char advice[] = "start it with 'valgrind --tool=massif --vgdb-poll=10', and if "
+                                 "that was given --vgdb-prefix or another TMPDIR, give it here too";
+    if (!pid)
+        return error_create(ERROR_REFUSED, "no process runs under Massif; %s", advice);
+    if (target_has_ended(pid))
+        return error_create(ERROR_REFUSED, "there is no process %ld", (long)pid);
+    return error_create(ERROR_REFUSED, "process %ld cannot be reached under Massif; %s", (long)pid,
+                        advice);
+}
+
+static msprint_error *choose_target(struct watcher *watcher, struct target_list *list)
+{
+    pid_t pid = watcher->wanted.pid;
+    uint64_t start = process_clock();
+    TRY(find_targets(&watcher->wanted, list));
+    /* After `valgrind ... &`, it takes a moment to become Massif, and longer to make its FIFOs. */
+    while (pid && !list->count && !target_has_ended(pid) &&
+           process_clock() - start < (target_runs(pid, "massif") ? TIME_TO_START : 10 * TICK)) {
+        usleep(TICK * 1000);
+        TRY(find_targets(&watcher->wanted, list));
+    }
+    if (!list->count)
+        return refuse_absence(pid);
+    if (!pid && list->count > 1)
+        return refuse_choice(list);
+    watcher->target = target_list_take(list, 0);
+    return NULL;
+}
+
+msprint_error *watcher_init(struct watcher *watcher, const struct watcher_request *request)
+{
+    watcher->wanted = *request;
+    TRY(process_find("vgdb", &watcher->vgdb));
+    struct target_list list = {0};
+    msprint_error *error = choose_target(watcher, &list);
+    target_list_deinit(&list);
+    TRY(error);
+    struct path fifo = target_fifo(&watcher->target);
+    struct stat status;
+    if (stat(fifo.string, &status) != 0 || access(fifo.string, W_OK) != 0)
+        return error_in_file(error_system(errno, "cannot reach the process"), fifo.string);
+    TRY(vgdb_admit(&watcher->target));
+    TRY(folder_create(&watcher->folder));
+    /* It is the process that writes the snapshots, and root may watch anyone's. */
+    if (status.st_uid != geteuid())
+        (void)!chown(watcher->folder.path.string, status.st_uid, (gid_t)-1);
+    return NULL;
+}
+
+size_t watcher_least_missed(const struct snapshot *table, size_t count)
+{
+    const struct snapshot *peak = snapshots_peak(table, count);
+    size_t least = 0;
+    for (size_t i = 1; i + 1 < count; i++)
+        if (&table[i] != peak && (!least || table[i + 1].time - table[i - 1].time <
+                                                table[least + 1].time - table[least - 1].time))
+            least = i;
+    return least;
+}
+
+static msprint_error *add_earlier(struct splice *splice, const msprint_profile *earlier)
+{
+    size_t count = earlier->snapshot_count;
+    size_t dropped =
+        count < WATCHER_MOST_SNAPSHOTS ? count : watcher_least_missed(earlier->snapshots, count);
+    TRY(splice_from(splice, earlier));
+    for (size_t i = 0; i < count; i++)
+        if (i != dropped)
+            TRY(splice_add(splice, i, NULL));
+    return NULL;
+}
+
+/* A profile never changes, so a longer one takes its place. */
+static msprint_error *extend(struct watcher *watcher, const msprint_profile *newest)
+{
+    struct splice splice;
+    msprint_profile *longer = NULL;
+    msprint_error *error =
+        splice_init(&splice, store_plan(NULL),
+                    path_format("process %ld", (long)watcher->target.pid).string, newest);
+    if (!error && watcher->profile)
+        error = add_earlier(&splice, watcher->profile);
+    error = error ? error : splice_add_all(&splice, newest);
+    error = error ? error : splice_finish(&splice, &longer);
+    splice_deinit(&splice);
+    TRY(error);
+    profile_destroy(watcher->profile);
+    watcher->profile = longer;
+    return NULL;
+}
+
+/* After an exec that Valgrind follows, the same process runs another program. */
+static bool continues(const msprint_profile *earlier, const msprint_profile *newest)
+{
+    return !earlier ||
+           (!splice_mismatch(earlier, newest) &&
+            newest->snapshots->time >= earlier->snapshots[earlier->snapshot_count - 1].time);
+}
+
+static struct path snapshot_file(const struct watcher *watcher)
+{
+    return folder_file(&watcher->folder, "snapshot", watcher->target.pid);
+}
+
+static msprint_error *take_snapshot(struct watcher *watcher, bool *has_snapshot)
+{
+    msprint_profile *newest;
+    msprint_error *error = load_profile(snapshot_file(watcher).string,
+                                        &(struct read_options){.plan = store_plan(NULL)}, &newest);
+    if (error && ++watcher->failures_in_a_row >= MOST_UNWRITTEN)
+        return error_append(error,
+                            "; process %ld answers, but cannot write its snapshot: set TMPDIR to "
+                            "a directory that it can reach",
+                            (long)watcher->target.pid);
+    error_destroy(error);
+    if (!newest)
+        return NULL;
+    watcher->failures_in_a_row = 0;
+    error = assemble_tidy_header(&newest->header);
+    *has_snapshot = !error && continues(watcher->profile, newest);
+    watcher->state = *has_snapshot ? WATCHER_LIVE : WATCHER_ENDED;
+    if (*has_snapshot)
+        error = extend(watcher, newest);
+    profile_destroy(newest);
+    return error;
+}
+
+static msprint_error *hear(struct watcher *watcher, bool *has_snapshot)
+{
+    enum vgdb_result result = vgdb_update(&watcher->request, &watcher->target);
+    uint64_t now = process_clock();
+    if (result == VGDB_OPEN) {
+        if (!watcher->request.answered_at && now - watcher->request.asked_at >= TIME_TO_SEEM_IDLE)
+            watcher->state = WATCHER_IDLE;
+        return NULL;
+    }
+    /* However long a snapshot takes, the process gets as long to itself. */
+    uint64_t answered_at = watcher->request.answered_at ? watcher->request.answered_at : now;
+    watcher->due = number_max(answered_at + watcher->wanted.interval, now + (now - answered_at));
+    if (result == VGDB_DONE)
+        return take_snapshot(watcher, has_snapshot);
+    if (strstr(watcher->request.said, "lock"))
+        watcher->state = WATCHER_BUSY;
+    return NULL;
+}
+
+msprint_error *watcher_update(struct watcher *watcher, bool *has_snapshot)
+{
+    *has_snapshot = false;
+    if (watcher->request.vgdb)
+        TRY(hear(watcher, has_snapshot));
+    if (!target_runs(watcher->target.pid, "massif"))
+        watcher->state = WATCHER_ENDED;
+    if (watcher->state == WATCHER_ENDED || watcher->request.vgdb || process_clock() < watcher->due)
+        return NULL;
+    struct path file = snapshot_file(watcher);
+    return vgdb_ask(&watcher->request, &(struct vgdb_question){.vgdb = watcher->vgdb.string,
+                                                               .target = &watcher->target,
+                                                               .present = file.string,
+                                                               .wakes = watcher->wanted.wakes});
+}
+
+int watcher_patience(const struct watcher *watcher)
+{
+    uint64_t now = process_clock();
+    return watcher->request.vgdb ? TICK
+                                 : (int)number_min(TICK, number_max(watcher->due, now) - now);
+}
+
+void watcher_stop(struct watcher *watcher)
+{
+    (void)vgdb_close(&watcher->request, &watcher->target);
+    folder_destroy(&watcher->folder, false);
+}
+
+void watcher_deinit(struct watcher *watcher)
+{
+    watcher_stop(watcher);
+    target_deinit(&watcher->target);
+    profile_destroy(watcher->profile);
+}

@@ -1,0 +1,56 @@
+/* Follows a process that runs under Massif, and builds a profile of its snapshots as they come. */
+#ifndef RECORD_WATCHER_H
+#define RECORD_WATCHER_H
+
+#include "model/profile.h"
+#include "record/folder.h"
+#include "record/vgdb.h"
+
+/* As many as Massif itself keeps at most. Past them, each new snapshot displaces another. */
+enum { WATCHER_MOST_SNAPSHOTS = 1000 };
+
+struct watcher_request {
+    pid_t pid;          /* 0 for the only one */
+    const char *prefix; /* of its FIFOs; NULL to look in the usual places */
+    uint64_t interval;  /* milliseconds */
+    bool wakes;
+};
+
+enum watcher_state {
+    WATCHER_LIVE,
+    WATCHER_IDLE, /* it has not answered for a while */
+    WATCHER_BUSY, /* vgdb fails, as when another has the process; the request says how */
+    WATCHER_ENDED,
+};
+
+/* Start from {0}. */
+struct watcher {
+    enum watcher_state state;
+    msprint_profile *profile; /* NULL until the first snapshot; replaced at each */
+    struct target target;
+    struct vgdb_request request;
+
+    struct watcher_request wanted;
+    struct path vgdb;
+    struct folder folder;
+    uint64_t due; /* by process_clock */
+    unsigned failures_in_a_row;
+};
+
+/* Finds the process. Deinit the watcher even after a failure. */
+msprint_error *watcher_init(struct watcher *watcher, const struct watcher_request *request);
+/* Does what is due, without waiting for the process. Sets whether a snapshot has come. */
+msprint_error *watcher_update(struct watcher *watcher, bool *has_snapshot);
+/* Milliseconds until the next update is due, unless the request has news before. */
+int watcher_patience(const struct watcher *watcher);
+/* Lets go of the process. The profile stays. */
+void watcher_stop(struct watcher *watcher);
+void watcher_deinit(struct watcher *watcher);
+
+/*
+ * Of a table in the order of time, the snapshot whose loss leaves the smallest gap: never the
+ * first, the last or the peak. There must be more than three.
+ */
+size_t watcher_least_missed(const struct snapshot *table, size_t count);
+
+#endif

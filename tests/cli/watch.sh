@@ -1,0 +1,121 @@
+#!/bin/sh
+# `msprint watch` on real processes, which it must not disturb.
+# shellcheck source=tests/support/lib.sh
+. "$SOURCE/tests/support/lib.sh"
+# shellcheck source=tests/support/record.sh
+. "$SOURCE/tests/support/record.sh"
+prefix=$TMPDIR/own
+
+# subject STEP...: starts one under Massif, as $pid, with its messages in the file log.
+subject() {
+    rm -f pid stop idling
+    valgrind -q --tool=massif --massif-out-file=final --vgdb-poll=10 --vgdb-prefix="$prefix" \
+        ./subject announce pid "$@" 2>log &
+    pid=$!
+    eventually [ -f pid ]
+}
+
+subject_ends() {
+    : >stop
+    wait "$pid"
+    equal "after $last, the process's status" $? "$1"
+}
+
+# shellcheck disable=SC2317
+has_lines() {
+    [ "$(grep -c -e "$2" out)" -ge "$1" ]
+}
+
+fails 1 "no process" watch --vgdb-prefix="$prefix"
+fails 1 "Massif" watch --vgdb-prefix="$prefix" $$
+fails 2 "number" watch server
+fails 2 "--interval" watch --interval=0 $$
+
+# Until Ctrl-C, and then until the process ends.
+subject keep 1000000 leak-until stop
+fails 1 "cannot write" watch --vgdb-prefix="$prefix" -o missing/series
+start watch --vgdb-prefix="$prefix" --interval=0.1 -o series
+eventually has_lines 12 'leak +'
+kill -INT "$started"
+await
+ends 0
+holds out "Steady growth"
+plain series
+owns series last keep 1000000
+succeeds growth --json series
+json '[.rows[].name]' '["leak"]'
+start watch --vgdb-prefix="$prefix" --interval=0.1 -o series.gz "$pid"
+eventually has_lines 2 'leak +'
+subject_ends 0
+await
+ends 0
+owns series.gz last keep 1000000
+equal "Valgrind's messages" "$(cat log)" ""
+
+# Two are listed. One that is killed leaves its FIFOs, which do not count.
+subject keep 111 wait-until never
+first=$pid
+subject keep 222 wait-until stop
+fails 1 "$first" watch --vgdb-prefix="$prefix"
+holds err "$pid"
+start watch --vgdb-prefix="$prefix" --interval=0.1 "$first"
+eventually has_lines 1 ' B'
+kill -KILL "$first"
+await
+ends 0
+wait "$first"
+start watch --vgdb-prefix="$prefix" --interval=0.1 -o series
+eventually has_lines 1 ' B'
+subject_ends 0
+await
+owns series last keep 222
+
+# An idle process is left asleep, unless --wake is given.
+mkfifo bell
+subject keep 3000 idle bell wait-until stop
+eventually [ -f idling ]
+start watch --vgdb-prefix="$prefix" --interval=0.1 -o nothing "$pid"
+eventually has_lines 1 idle:
+holds out "--vgdb-poll=10"
+kill -TERM "$started"
+await
+ends 0
+check "no snapshot is no file" [ ! -e nothing ]
+start watch --vgdb-prefix="$prefix" --interval=0.1 -o series "$pid"
+eventually has_lines 1 idle:
+echo >bell
+eventually has_lines 1 KiB
+subject_ends 0
+await
+owns series last keep 3000
+
+subject keep 4000 idle bell
+eventually [ -f idling ]
+start watch --vgdb-prefix="$prefix" --wake -o series "$pid"
+eventually has_lines 1 KiB || kill "$pid"
+subject_ends 70
+await
+owns series last keep 4000
+
+# One that has become another user would freeze if it were asked.
+if [ "$(id -u)" = 0 ]; then
+    chmod 755 .
+    subject become 65534 wait-until stop become 0
+    eventually grep -q '^Uid:.*65534' "/proc/$pid/status"
+    fails 1 "changed its user" watch --vgdb-prefix="$prefix" "$pid"
+    subject_ends 0
+fi
+
+# One that `run` started is found without a prefix, and shares vgdb with its checkpoints.
+rm -f pid stop
+"$MSPRINT" run -o whole --checkpoint=0.1 ./subject keep 5000 announce pid leak-until stop 2>log &
+pid=$!
+eventually [ -f pid ]
+start watch --interval=0.1 -o series
+eventually has_lines 5 'leak +'
+subject_ends 0
+await
+ends 0
+owns series last keep 5000
+owns whole last keep 5000
+finish

@@ -1,0 +1,62 @@
+#include "support/unit.h"
+
+#include "record/assemble.h"
+#include "record/checkpoints.h"
+#include "record/watcher.h"
+
+static void checkpoints_take_at_most_a_twentieth_of_the_time(void **state)
+{
+    (void)state;
+    assert_int_equal(checkpoint_pause(10000, 0), 10000);
+    assert_int_equal(checkpoint_pause(10000, 400), 10000);
+    assert_int_equal(checkpoint_pause(10000, 3000), 60000);
+}
+
+static void a_long_series_stays_even_and_keeps_its_ends_and_peak(void **state)
+{
+    (void)state;
+    enum { KEPT = 50, TAKEN = 5000, PEAK_TIME = 1234 };
+    struct snapshot table[KEPT];
+    size_t count = 0;
+    for (uint64_t time = 0; time < TAKEN; time++) {
+        if (count == KEPT) {
+            size_t dropped = watcher_least_missed(table, count--);
+            memmove(table + dropped, table + dropped + 1, (count - dropped) * sizeof *table);
+        }
+        table[count++] = (struct snapshot){.time = time, .heap = time == PEAK_TIME ? 2 : 1};
+    }
+    assert_int_equal(table[0].time, 0);
+    assert_int_equal(table[KEPT - 1].time, TAKEN - 1);
+    bool has_peak = false;
+    for (size_t i = 1; i < KEPT; i++) {
+        has_peak |= table[i].time == PEAK_TIME;
+        assert_in_range(table[i].time - table[i - 1].time, 1, 3 * TAKEN / KEPT);
+    }
+    assert_true(has_peak);
+}
+
+static void a_saved_header_has_no_private_path_and_no_line_break(void **state)
+{
+    (void)state;
+    struct header header = {0};
+    buffer_append_text(&header.description,
+                       TEXT("desc: --depth=5 --massif-out-file=/tmp/msprint-a/profile.%p "
+                            "--alloc-fn=a\nb --xtree-memory-file=mine.ms\n"));
+    buffer_append_text(&header.command, TEXT("sh -c a\nb"));
+    assert_null(assemble_tidy_header(&header));
+    assert_string_equal(header.description.data,
+                        "desc: --depth=5 --alloc-fn=a b --xtree-memory-file=mine.ms\n");
+    assert_string_equal(header.command.data, "sh -c a b");
+    buffer_deinit(&header.description);
+    buffer_deinit(&header.command);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(checkpoints_take_at_most_a_twentieth_of_the_time),
+        cmocka_unit_test(a_long_series_stays_even_and_keeps_its_ends_and_peak),
+        cmocka_unit_test(a_saved_header_has_no_private_path_and_no_line_break),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

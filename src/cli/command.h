@@ -11,6 +11,7 @@
     X(run) \
     X(summary) \
     X(top) \
+    X(calls) \
     X(growth) \
     X(diff) \
     X(check) \

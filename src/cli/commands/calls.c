@@ -1,0 +1,54 @@
+#include "render/answers/calls.h"
+#include "cli/functions.h"
+#include "cli/several.h"
+#include "render/answers/parts.h"
+
+enum { FUNCTION_DEPTH = 1, OWNER_DEPTH = 3 };
+
+APPLY(set_depth)
+{
+    return option_parse_whole(value, 1, CALLS_MOST_DEPTH, state);
+}
+
+// clang-format off
+static STATE_GROUP(own_options, uint64_t, NULL,
+    {"depth", 0, "N", "follow N calls (1 with --function, else 3)", set_depth, 0, NULL});
+// clang-format on
+
+static msprint_error *run(struct job *job)
+{
+    const struct settings *settings = job->settings;
+    struct store_settings wanted = {{settings->at[0]}, 1};
+    struct selection *selection;
+    TRY(job_load_series(job, (struct load_request){.trees = &wanted}, &selection));
+    struct answer answer = job_answer(job);
+    struct calls_options options = {functions_chosen(settings),
+                                    (size_t) * (uint64_t *)settings_of(settings, &own_options),
+                                    answer_shown(&answer, SIZE_MAX)};
+    if (!options.depth)
+        options.depth = options.functions ? FUNCTION_DEPTH : OWNER_DEPTH;
+    struct calls calls;
+    msprint_error *error =
+        calls_init(&calls, selection, settings->at[0], &settings->owners, options);
+    error = error ? error : patterns_warn(options.functions, &job->warnings);
+    if (!error && !(error = job_warn(job)))
+        answer_calls(&answer, &calls);
+    calls_deinit(&calls);
+    return error;
+}
+
+const struct command command_calls = {
+    .name = "calls",
+    .groups = {&options_functions, &own_options, &options_at, &options_count, &options_owners,
+               &options_selection, &options_answer, &options_output, &options_reading,
+               &options_help},
+    .most_files = SIZE_MAX,
+    .is_newer_word = true,
+    .operands = "FILE...",
+    .question = "who calls an owner?",
+    .details = "Shows the callers and callees of each matching function, with their bytes. With\n"
+               "no --function, the tree from the owners outward. Recursion counts once.\n",
+    .examples = "  msprint calls massif.out.1234\n"
+                "  msprint calls --function=serve --depth=2 massif.out.1234\n",
+    .run = run,
+};

@@ -12,6 +12,7 @@
     X(summary) \
     X(top) \
     X(calls) \
+    X(annotate) \
     X(growth) \
     X(diff) \
     X(check) \

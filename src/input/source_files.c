@@ -1,0 +1,280 @@
+#include "input/source_files.h"
+
+#include "base/number.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void source_files_deinit(struct source_files *files)
+{
+    for (size_t i = 0; i < files->count; i++) {
+        free(files->list[i].path);
+        buffer_deinit(&files->list[i].text);
+    }
+    free(files->list);
+}
+
+void source_files_default_folder(struct buffer *out)
+{
+    struct buffer way = {0};
+    struct stat here;
+    struct stat below = {0};
+    bool is_top = false;
+    buffer_append_text(&way, TEXT("./"));
+    while (!is_top && !way.failed && stat(buffer_string(&way), &here) == 0 &&
+           (here.st_ino != below.st_ino || here.st_dev != below.st_dev)) {
+        size_t length = way.length;
+        buffer_append_text(&way, TEXT(".git"));
+        is_top = access(buffer_string(&way), F_OK) == 0;
+        buffer_truncate(&way, length);
+        buffer_append_text(&way, is_top ? TEXT("") : TEXT("../"));
+        below = here;
+    }
+    buffer_append_text(out, is_top ? buffer_text(&way) : TEXT("."));
+    out->failed |= way.failed;
+    buffer_deinit(&way);
+}
+
+/* Removes and returns the last name of a path. */
+static struct text take_last_name(struct text *path)
+{
+    size_t slash = text_find_last(*path, '/');
+    struct text name = slash == TEXT_NOT_FOUND ? *path : text_from(*path, slash + 1);
+    *path = text_upto(*path, slash == TEXT_NOT_FOUND ? 0 : slash);
+    return name;
+}
+
+static msprint_error *add_path(struct source_files *list, const char *folder, const char *name)
+{
+    struct buffer path = {0};
+    struct text start = text_of(folder);
+    bool is_here = text_equals(start, TEXT(".")) || text_take(&start, TEXT("./"));
+    start = is_here && text_equals(start, TEXT(".")) ? TEXT("") : start;
+    buffer_format(&path, "%.*s%s%s", TEXT_ARGS(start),
+                  !start.length || text_ends(start, TEXT("/")) ? "" : "/", name);
+    if (path.failed || !ARRAY_RESERVE(list->list, list->capacity, list->count + 1)) {
+        buffer_deinit(&path);
+        return error_no_memory();
+    }
+    struct text rest = buffer_text(&path);
+    list->list[list->count++] =
+        (struct source_file){.path = path.data, .base_name = take_last_name(&rest)};
+    return NULL;
+}
+
+/* Closes the directory. */
+static msprint_error *list_folder(struct source_files *files, struct source_files *folders,
+                                  DIR *directory, const char *path)
+{
+    msprint_error *error = NULL;
+    for (const struct dirent *entry;
+         !error && files->entries_seen < SOURCE_MOST_FILES && (entry = readdir(directory));) {
+        const char *name = entry->d_name;
+        struct stat status = {0};
+        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, ".git") == 0)
+            continue;
+        files->entries_seen++;
+        if (entry->d_type == DT_UNKNOWN)
+            (void)fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW);
+        if (entry->d_type == DT_REG || S_ISREG(status.st_mode))
+            error = add_path(files, path, name);
+        else if (entry->d_type == DT_DIR || S_ISDIR(status.st_mode))
+            error = add_path(folders, path, name);
+    }
+    closedir(directory);
+    return error;
+}
+
+static int compare_files(const void *left, const void *right)
+{
+    const struct source_file *a = left;
+    const struct source_file *b = right;
+    int order = text_compare(a->base_name, b->base_name);
+    order = order ? order : number_compare(strlen(a->path), strlen(b->path));
+    return order ? order : strcmp(a->path, b->path);
+}
+
+msprint_error *source_files_add(struct source_files *files, const char *folder,
+                                struct warnings *warnings)
+{
+    DIR *directory = opendir(folder);
+    if (!directory)
+        return error_in_file(error_system(errno, "cannot look for source code"), folder);
+    struct source_files folders = {0};
+    msprint_error *error = list_folder(files, &folders, directory, folder);
+    for (size_t i = 0; !error && i < folders.count; i++)
+        if ((directory = opendir(folders.list[i].path)))
+            error = list_folder(files, &folders, directory, folders.list[i].path);
+    source_files_deinit(&folders);
+    if (files->count)
+        qsort(files->list, files->count, sizeof *files->list, compare_files);
+    if (error || files->entries_seen < SOURCE_MOST_FILES)
+        return error;
+    return warnings_add(warnings, folder,
+                        "the search for source code stopped at %s files; name a smaller folder "
+                        "with --source-dir",
+                        number_grouped(SOURCE_MOST_FILES).string);
+}
+
+/* Why it cannot be read, or NULL. */
+static const char *read_open_file(struct source_file *file, int fd)
+{
+    struct stat status;
+    char block[16384];
+    ssize_t count = 0;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
+        return "it is not a regular file";
+    file->modified = status.st_mtime;
+    while (file->text.length <= SOURCE_MOST_BYTES && (count = read(fd, block, sizeof block)) > 0)
+        buffer_append(&file->text, block, (size_t)count);
+    return count < 0 ? strerror(errno) : count ? "it is over the limit of 16 MiB" : NULL;
+}
+
+static msprint_error *try_file(struct source_file *file, struct warnings *warnings)
+{
+    if (file->is_tried)
+        return NULL;
+    file->is_tried = true;
+    /* It may have become a link or a pipe since the walk. */
+    int fd = open(file->path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    const char *cause = fd < 0 ? strerror(errno) : read_open_file(file, fd);
+    if (fd >= 0)
+        close(fd);
+    TRY(buffer_check(&file->text));
+    if (cause) {
+        buffer_deinit(&file->text);
+        return warnings_add(warnings, file->path, "cannot show this source: %s", cause);
+    }
+    for (struct text rest = buffer_text(&file->text); rest.length; text_split(&rest, '\n'))
+        file->line_count++;
+    file->is_read = true;
+    return NULL;
+}
+
+static size_t common_names(struct text a, struct text b)
+{
+    size_t count = 0;
+    while (a.length && b.length && text_equals(take_last_name(&a), take_last_name(&b)))
+        count++;
+    return count;
+}
+
+/*
+ * The word of a function's name that its code must hold: "build" of "app::Index::build", and of a
+ * closure in it. Empty if there is none.
+ */
+static struct text spelt_name(struct text name)
+{
+    static const char *const ends[] = {"/", "{", "operator", "_omp_fn"};
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        name = text_upto(name, text_find(name, text_of(ends[i])));
+    /* A whole name has template arguments and parameters, and Go's has a receiver. */
+    if (text_ends(name, TEXT(")")) || text_ends(name, TEXT(">")) || text_ends(name, TEXT(" const")))
+        name = text_before(text_before(name, '('), '<');
+    while (name.length &&
+           (!byte_is_word(name.data[name.length - 1]) || name.data[name.length - 1] == '_'))
+        name.length--;
+    size_t start = name.length;
+    while (start && byte_is_word(name.data[start - 1]))
+        start--;
+    name = text_from(name, start);
+    size_t module = text_find(name, TEXT("_MOD_")); /* gfortran's */
+    return module == TEXT_NOT_FOUND ? name : text_from(name, module + TEXT("_MOD_").length);
+}
+
+/* The first line that holds the word, or 0. */
+static uint64_t line_of_word(struct text text, struct text word)
+{
+    for (size_t at = 0, step; (step = text_find(text_from(text, at), word)) != TEXT_NOT_FOUND;
+         at += word.length) {
+        at += step;
+        struct text after = text_from(text, at + word.length);
+        if ((at && byte_is_word(text.data[at - 1])) || (after.length && byte_is_word(*after.data)))
+            continue;
+        uint64_t line = 1;
+        while (at--)
+            line += text.data[at] == '\n';
+        return line;
+    }
+    return 0;
+}
+
+/* Each outweighs all that come before it. */
+enum fit { IS_LONG_ENOUGH = 1, NAMES_IT_IN_TIME = 2, NAMES_IT = 4, IS_READ = 8 };
+
+static unsigned fit_of(const struct source_file *file, const struct source_clues *clues)
+{
+    struct text word = spelt_name(clues->function);
+    uint64_t line = word.length ? line_of_word(buffer_text(&file->text), word) : 1;
+    return (file->is_read ? IS_READ : 0U) | (line ? NAMES_IT : 0U) |
+           (line && line <= clues->first_line ? NAMES_IT_IN_TIME : 0U) |
+           (file->line_count >= clues->last_line ? IS_LONG_ENOUGH : 0U);
+}
+
+static size_t first_named(const struct source_files *files, struct text name)
+{
+    size_t low = 0;
+    for (size_t high = files->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (text_compare(files->list[middle].base_name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static msprint_error *warn_of_doubts(const struct source_file *file, unsigned fit,
+                                     const struct source_file *rival,
+                                     const struct source_clues *clues, struct warnings *warnings)
+{
+    if (rival)
+        TRY(warnings_add(warnings, file->path,
+                         "%s fits %.*s as well as this file does; choose with --source-dir",
+                         rival->path, TEXT_ARGS(clues->function)));
+    if (!(fit & IS_LONG_ENOUGH))
+        return warnings_add(warnings, file->path,
+                            "too short: the profile names line %" PRIu64 ", and it has %" PRIu64,
+                            clues->last_line, file->line_count);
+    return fit & NAMES_IT ? NULL
+                          : warnings_add(warnings, file->path,
+                                         "it does not name %.*s, so it may be the wrong file",
+                                         TEXT_ARGS(clues->function));
+}
+
+msprint_error *source_files_find(struct source_files *files, const struct source_clues *clues,
+                                 const struct source_file **found, struct warnings *warnings)
+{
+    struct text folder = clues->path;
+    struct text name = take_last_name(&folder);
+    size_t first = first_named(files, name);
+    size_t end = first;
+    size_t longest = 0;
+    for (; end < files->count && text_equals(files->list[end].base_name, name); end++)
+        longest = number_max(longest, common_names(text_of(files->list[end].path), clues->path));
+    const struct source_file *best = NULL;
+    const struct source_file *rival = NULL;
+    unsigned best_fit = IS_READ - 1;
+    for (size_t i = first; i < end; i++) {
+        struct source_file *file = &files->list[i];
+        if (common_names(text_of(file->path), clues->path) < longest)
+            continue;
+        TRY(try_file(file, warnings));
+        unsigned fit = fit_of(file, clues);
+        if (fit > best_fit) {
+            best = file;
+            best_fit = fit;
+            rival = NULL;
+        } else if (best && fit == best_fit && !rival &&
+                   !text_equals(buffer_text(&file->text), buffer_text(&best->text))) {
+            rival = file;
+        }
+    }
+    *found = best;
+    return best ? warn_of_doubts(best, best_fit, rival, clues, warnings) : NULL;
+}

@@ -13,6 +13,7 @@
     X(top) \
     X(calls) \
     X(annotate) \
+    X(browse) \
     X(growth) \
     X(diff) \
     X(check) \

@@ -106,8 +106,9 @@ static struct candidate nominate(const struct owner_series *series, uint32_t num
 {
     struct candidate candidate = {.owner = &series->symbols[number], .number = number};
     *most = 0;
-    for (size_t i = series->starts[number]; i < series->starts[number + 1]; i++) {
-        const struct sighting *sighting = &series->sightings[i];
+    for (size_t i = series->of_owners.starts[number]; i < series->of_owners.starts[number + 1];
+         i++) {
+        const struct sighting *sighting = &series->of_owners.list[i];
         *most = number_max(*most, sighting->bytes);
         candidate.sum += (double)sighting->bytes;
         if (&series->selection->detailed[sighting->tree] == chosen)

@@ -3,9 +3,13 @@
  * address with its host, the function that it was inlined into, and is taken for the same kind of
  * code, unless its file says otherwise: a runtime's header, a source file that is no header, or a
  * file in which this tree has a frame of the user's that was not inlined.
+ *
+ * A frame with debug information names no object. Where its address lies among, or close to, those
+ * that are surely glibc's, it is glibc's too.
  */
 #include "analyze/context.h"
 
+#include "base/number.h"
 #include "model/merge.h"
 
 #include <stdlib.h>
@@ -13,77 +17,105 @@
 /* Above the 200 frames that Massif records. It keeps the searches along a stack linear. */
 enum { SEARCH_LENGTH = 256 };
 
-enum file_fact { HAS_OWN_FRAME = 1, HAS_QT_CLASS = 2 };
+/* glibc's code is shorter than the first, and has more than the second of other data at each end.
+ */
+enum { GLIBC_MOST_CODE = 2 * 1024 * 1024, GLIBC_MARGIN = 128 * 1024 };
 
-static bool is_inlined(const struct frames *frames, const msprint_node *node)
+/* What a tree shows beyond any one stack. */
+struct facts {
+    struct file_facts {
+        bool has_own_frame; /* one that is not inlined */
+        uint8_t marked;     /* enum code_kind of a frame that marks it */
+    } * files;
+    uint64_t glibc_start;
+    uint64_t glibc_end;
+};
+
+static void gather_facts(const struct frames *frames, const msprint_node *root, struct facts *facts)
 {
-    uint64_t address = node_frame(node, frames)->address;
-    return node->span > 1 && address && node_frame(node + 1, frames)->address == address;
+    for (const msprint_node *node = root + 1; node < root + root->span; node++) {
+        const struct frame *frame = node_frame(node, frames);
+        struct file_facts *file = &facts->files[frame->file_number];
+        if (frame->file.length && frame->marks_file && frame->header == HEADER_OTHER)
+            file->marked = frame->code;
+        if (frame->file.length && frame->code == CODE_OWN && !node_is_inlined(node, frames))
+            file->has_own_frame = true;
+        if (frame->landmark == LANDMARK_GLIBC) {
+            facts->glibc_start = number_min(facts->glibc_start, frame->address - GLIBC_MARGIN);
+            facts->glibc_end = number_max(facts->glibc_end, frame->address + GLIBC_MARGIN);
+        }
+    }
+    if (facts->glibc_end - facts->glibc_start > GLIBC_MOST_CODE)
+        facts->glibc_end = 0;
 }
 
-static bool is_compiled_alone(struct text file)
+/* Leaving aside what it was inlined into. */
+static enum code_kind kind_by_facts(const struct frame *frame, const struct facts *facts)
 {
-    static const char *const endings[] = {".c", ".cc", ".cpp", ".cxx", ".C"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (text_ends(file, text_of(endings[i])))
-            return true;
-    return false;
+    if (frame->code < CODE_LIBRARY || !frame->file.length)
+        return (enum code_kind)frame->code;
+    if (frame->address > facts->glibc_start && frame->address < facts->glibc_end)
+        return CODE_RUNTIME;
+    const struct file_facts *file = &facts->files[frame->file_number];
+    /* Base names clash, so a library does not take a file from the user. */
+    bool is_marked = file->marked == CODE_RUNTIME || (file->marked && !file->has_own_frame);
+    return (enum code_kind)(is_marked ? file->marked : frame->code);
 }
 
-/* For a frame that seems the user's by itself. */
-static bool is_own(const struct frames *frames, const msprint_node *node, const uint8_t *files)
+static enum code_kind kind_in_stack(const struct frames *frames, const msprint_node *node,
+                                    const struct facts *facts)
 {
-    const msprint_node *host_node = node;
-    while (host_node - node < SEARCH_LENGTH && is_inlined(frames, host_node))
-        host_node++;
     const struct frame *frame = node_frame(node, frames);
-    const struct frame *host = node_frame(host_node, frames);
-    bool host_is_own = host->code == CODE_OWN && !(files[host->file_number] & HAS_QT_CLASS);
-    bool file_is_own = files[frame->file_number] == HAS_OWN_FRAME;
-    if (host_node == node)
-        return host_is_own;
-    if (frame->header == HEADER_OTHER)
-        return host_is_own || file_is_own ||
-               (is_compiled_alone(frame->file) && !is_compiled_alone(host->file));
+    enum code_kind kind = kind_by_facts(frame, facts);
+    const msprint_node *outer = node;
+    enum code_kind host_kind = kind;
+    bool is_in_library = false;
+    while (kind >= CODE_LIBRARY && outer - node < SEARCH_LENGTH && node_is_inlined(outer, frames)) {
+        host_kind = kind_by_facts(node_frame(++outer, frames), facts);
+        is_in_library |= host_kind == CODE_LIBRARY;
+    }
+    if (outer == node)
+        return kind;
+    const struct frame *host = node_frame(outer, frames);
+    bool file_is_own = facts->files[frame->file_number].has_own_frame;
+    if (frame->header == HEADER_OTHER) {
+        if (file_is_own ||
+            (path_is_compiled_alone(frame->file) && !path_is_compiled_alone(host->file)))
+            return kind;
+        return is_in_library ? CODE_LIBRARY : host_kind == CODE_OWN ? kind : CODE_RUNTIME;
+    }
     /* Every Rust crate has a mod.rs, so there it takes more than the name to make it the user's. */
-    return frame->header == HEADER_COMMON && host_is_own && file_is_own &&
-           (!text_ends(frame->file, TEXT(".rs")) || frame->file_number == host->file_number);
+    bool is_own = frame->header == HEADER_COMMON && host_kind == CODE_OWN && file_is_own &&
+                  (!text_ends(frame->file, TEXT(".rs")) || frame->file_number == host->file_number);
+    return is_own ? kind : CODE_RUNTIME;
 }
 
 static bool is_closure(const struct frame *frame)
 {
-    return frame->code == CODE_OWN &&
+    return frame->code >= CODE_LIBRARY &&
            (text_equals(frame->name, TEXT("operator()")) || text_starts(frame->name, TEXT("{")));
 }
 
-static msprint_error *find_inlined_runtime(struct frames *frames, struct tree *tree, uint8_t *files,
-                                           bool *has_closure)
+static msprint_error *correct_kinds(struct frames *frames, struct tree *tree, struct facts *facts,
+                                    bool *has_closure)
 {
-    size_t count = tree->nodes->span;
-    for (const msprint_node *node = tree->nodes + 1; node < tree->nodes + count; node++) {
-        const struct frame *frame = node_frame(node, frames);
-        if (frame->file.length && frame->is_qt_class)
-            files[frame->file_number] |= HAS_QT_CLASS;
-        if (frame->file.length && frame->code == CODE_OWN && !is_inlined(frames, node))
-            files[frame->file_number] |= HAS_OWN_FRAME;
-    }
-    for (size_t i = 1; i < count; i++) {
-        const struct frame *frame = node_frame(&tree->nodes[i], frames);
-        if (frame->code != CODE_OWN || is_own(frames, &tree->nodes[i], files)) {
-            *has_closure = *has_closure || is_closure(frame);
-            continue;
+    gather_facts(frames, tree->nodes, facts);
+    for (size_t i = 1; i < tree->nodes->span; i++) {
+        enum code_kind kind = kind_in_stack(frames, &tree->nodes[i], facts);
+        if (kind != node_frame(&tree->nodes[i], frames)->code) {
+            struct frame corrected = *node_frame(&tree->nodes[i], frames);
+            corrected.code = (uint8_t)kind;
+            TRY(tree_make_writable(tree));
+            TRY(frames_derive(frames, corrected, &tree->nodes[i].frame));
         }
-        struct frame runtime = *frame;
-        runtime.code = CODE_RUNTIME;
-        TRY(tree_make_writable(tree));
-        TRY(frames_derive(frames, runtime, &tree->nodes[i].frame));
+        *has_closure = *has_closure || is_closure(node_frame(&tree->nodes[i], frames));
     }
     return NULL;
 }
 
 static bool can_name_closure(const struct frame *frame)
 {
-    return frame->code == CODE_OWN && frame->function.length && !is_closure(frame);
+    return frame->code >= CODE_LIBRARY && !frame->is_nameless && !is_closure(frame);
 }
 
 /* Extends the path by a node, which if it is a closure is named under the caller, if there is one.
@@ -154,10 +186,10 @@ msprint_error *context_apply(struct frames *frames, struct tree *tree)
     if (!frames->has_own_source)
         return NULL;
     bool has_closure = false;
-    uint8_t *files = calloc(frames->file_count, sizeof *files);
+    struct facts facts = {calloc(frames->file_count, sizeof *facts.files), UINT64_MAX, 0};
     msprint_error *error =
-        files ? find_inlined_runtime(frames, tree, files, &has_closure) : error_no_memory();
-    free(files);
+        facts.files ? correct_kinds(frames, tree, &facts, &has_closure) : error_no_memory();
+    free(facts.files);
     if (error || !has_closure)
         return error;
     struct merge merge;

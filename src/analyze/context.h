@@ -5,9 +5,9 @@
 #include "model/tree.h"
 
 /*
- * Gives the tree's nodes derived frames where they need them: code that was inlined from a runtime
- * becomes CODE_RUNTIME, and an inlined closure is named under its caller. The result depends on no
- * other tree. The table must be a copy.
+ * Gives the tree's nodes derived frames where they need them: code that proves to be a runtime's
+ * or a library's becomes so, and an inlined closure is named under its caller. The result depends
+ * on no other tree. The table must be a copy.
  */
 msprint_error *context_apply(struct frames *frames, struct tree *tree);
 

@@ -24,7 +24,8 @@ static struct symbol key_of(const struct symbol *owner, enum grain grain)
                            .file = text_starts(owner->file, TEXT("/")) ? path_base_name(owner->file)
                                                                        : owner->file,
                            .object = is_unnamed ? path_base_name(owner->object) : TEXT(""),
-                           .line = grain == BY_LINE ? owner->line : 0};
+                           .line = grain == BY_LINE ? owner->line : 0,
+                           .address = owner->address};
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -39,6 +40,12 @@ static int compare_keys(const void *left, const void *right)
 /* How many from here have its key. If one side has two, they all get their whole paths back. */
 static size_t take_run(struct keyed_share *all, size_t count)
 {
+    /* A function whose file is unknown on one side is the only one of its name on the other. */
+    if (count > 1 && !all->key.file.length && all[0].side != all[1].side &&
+        all->key.line == all[1].key.line && all[1].key.file.length &&
+        text_equals(all->key.name, all[1].key.name) &&
+        (count == 2 || !text_equals(all->key.name, all[2].key.name)))
+        return 2;
     for (;;) {
         size_t length = 1;
         while (length < count && symbol_compare(&all->key, &all[length].key) == 0)
@@ -65,9 +72,11 @@ static void pair_up(struct keyed_share *all, size_t count,
                     const struct attribution *const sides[SIDES], struct diff *diff)
 {
     for (size_t first = 0, next = 0; first < count; first = next) {
-        struct change change = {0};
+        struct change change = {.via = TEXT("")};
         for (size_t end = first + take_run(all + first, count - first); next < end; next++) {
             change.owner = all[next].share->owner;
+            change.via = all[next].share->bytes ? all[next].share->via : change.via;
+            change.numbers[all[next].side] = all[next].share->number;
             change.bytes[all[next].side] += all[next].share->bytes;
             for (size_t kind = 0; kind < COUNT_KINDS; kind++)
                 change.counts[kind][all[next].side] += all[next].share->counts[kind];

@@ -7,8 +7,10 @@
 enum side { OLD, NEW, SIDES };
 
 struct change {
-    struct symbol owner;   /* its texts are those of an attribution */
-    uint64_t bytes[SIDES]; /* or whatever the selections count */
+    struct symbol owner; /* its texts are those of an attribution */
+    struct text via;
+    uint32_t numbers[SIDES]; /* the owner's, on each side where it has bytes */
+    uint64_t bytes[SIDES];   /* or whatever the selections count */
     uint64_t counts[COUNT_KINDS][SIDES];
     /* One side does not show the owner, but has a lump that may hold some of its bytes. */
     bool may_be_hidden;

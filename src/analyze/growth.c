@@ -1,134 +1,114 @@
 /*
- * Last minus first takes start-up for growth, and one trend over the whole run does too. So a line
- * is fitted to the last half of the run alone, by the median of the slopes between all pairs of
- * points (Theil and Sen), which a spike does not move.
+ * A leak often shares its constructor with a large data set, and drowns in their sum. So each call
+ * path is tested by itself (analyze/trend.h). Paths nest, and are taken from the longest in: a path
+ * that grows replaces those that extend it if they are nearly all of it, so that it names them more
+ * briefly, or if they explain less than half of its rise. An owner's sum is the shortest of all.
  */
 #include "analyze/growth.h"
 
+#include "analyze/trend.h"
 #include "base/number.h"
 
 #include <stdlib.h>
 
-/* The fit is quadratic in its points, so a long window is sampled. */
-enum { MOST_POINTS = 48 };
+#define NEARLY_ALL 0.9
 
-struct window {
-    size_t first; /* indexes of trees */
-    size_t last;
-    uint64_t middle; /* a time */
-    uint64_t fall;   /* of the heap after the last tree, if a tenth of the run is still to come */
+/* Of a path or an owner: the paths that were chosen at or beyond it. */
+struct finding {
+    uint64_t rise;
+    uint64_t size;
+    uint32_t count;
+    uint32_t best; /* the extension by one frame that rises most, or else is largest */
+    uint64_t best_rise;
+    uint64_t best_size;
+    bool is_chosen;
+    bool is_covered; /* a shorter path, or the owner's sum, was chosen */
 };
 
-static uint64_t time_of(const struct selection *selection, size_t tree)
+static uint64_t size_at_end(const struct sightings *all, uint32_t subject, size_t last_tree)
 {
-    return selection->detailed[tree].time;
+    size_t at = all->starts[subject + 1];
+    while (at > all->starts[subject] && all->list[at - 1].tree > last_tree)
+        at--;
+    return at > all->starts[subject] ? all->list[at - 1].bytes : 0;
 }
 
-/* Teardown is a fall of over a tenth that starts in the run's last quarter and lasts to its end. */
-static size_t last_before_teardown(const struct selection *selection)
+static void weigh(const struct owner_series *series, const struct sightings *all, uint32_t subject,
+                  struct trend_window window, struct finding *finding)
 {
-    const struct snapshot *detailed = selection->detailed;
-    size_t last = selection->tree_count - 1;
-    size_t top = last;
-    while (top && detailed[top - 1].heap > detailed[top].heap)
-        top--;
-    uint64_t end = time_of(selection, last);
-    bool is_late = time_of(selection, top) >= end - (end - selection->start_time) / 4;
-    bool is_steep = detailed[last].heap < detailed[top].heap / 10 * 9;
-    return is_late && is_steep && top + 1 >= GROWTH_LEAST_TREES ? top : last;
-}
-
-static uint64_t fall_after(const struct selection *selection, const struct snapshot *top)
-{
-    const struct snapshot *end = &selection->snapshots[selection->snapshot_count - 1];
-    bool goes_on = top->time < end->time - (end->time - selection->start_time) / 10;
-    return goes_on && end->heap < top->heap ? top->heap - end->heap : 0;
-}
-
-static struct window choose_window(const struct selection *selection)
-{
-    struct window window = {.last = last_before_teardown(selection)};
-    uint64_t end = time_of(selection, window.last);
-    uint64_t half = end - (end - selection->start_time) / 2;
-    window.first = window.last + 1 - GROWTH_LEAST_TREES;
-    while (window.first && time_of(selection, window.first - 1) >= half)
-        window.first--;
-    window.middle = time_of(selection, window.first) / 2 + end / 2;
-    window.fall = fall_after(selection, &selection->detailed[window.last]);
-    return window;
-}
-
-/* What the owner gained after the window's middle; 0 unless it rose twice: one step is no trend. */
-static double late_gain(const struct owner_series *series, uint32_t owner, struct window window)
-{
-    const struct sighting *first = series->sightings + series->starts[owner];
-    const struct sighting *end = series->sightings + series->starts[owner + 1];
-    size_t rises = 0;
-    double gain = 0;
-    for (const struct sighting *each = first; each < end && each->tree <= window.last; each++) {
-        if (each == first || each->bytes <= each[-1].bytes)
-            continue;
-        rises++;
-        uint64_t from = time_of(series->selection, each[-1].tree);
-        uint64_t to = time_of(series->selection, each->tree);
-        if (to <= window.middle)
-            continue;
-        double late_part =
-            from < window.middle ? (double)(to - window.middle) / (double)(to - from) : 1;
-        gain += (double)(each->bytes - each[-1].bytes) * late_part;
+    bool is_doubling;
+    uint64_t rise = trend_rise(series, all, subject, window, &is_doubling);
+    /* The index of a cache doubles too, so an array that is the lesser part of a rise does not
+     * count. */
+    if (is_doubling && all == &series->of_paths) {
+        uint32_t owner = series->paths[subject].owner;
+        uint64_t before = size_at_end(&series->of_owners, owner, window.first);
+        rise =
+            size_at_end(&series->of_owners, owner, window.last) / 2 > before / 2 + rise ? 0 : rise;
     }
-    return rises >= 2 ? gain : 0;
+    uint64_t size = size_at_end(all, subject, window.last);
+    finding->is_chosen =
+        rise && (finding->rise < rise / 2 || (double)finding->size >= (double)size * NEARLY_ALL);
+    if (!finding->is_chosen)
+        return;
+    finding->rise = rise;
+    finding->size = size;
+    finding->count = 1;
 }
 
-static int compare_doubles(const void *a, const void *b)
+static void weigh_paths(const struct owner_series *series, struct trend_window window,
+                        struct finding *paths, struct finding *owners)
 {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/* Returns the slope, or 0 if too few trees show the owner. Sets *most to its largest point. */
-static double fit(const struct owner_series *series, uint32_t owner, struct window window,
-                  double *most)
-{
-    size_t trees = window.last - window.first + 1;
-    size_t samples = trees < MOST_POINTS ? trees : MOST_POINTS;
-    double times[MOST_POINTS];
-    double values[MOST_POINTS];
-    double slopes[MOST_POINTS * (MOST_POINTS - 1) / 2];
-    size_t points = 0;
-    size_t slope_count = 0;
-    *most = 0;
-    for (size_t i = 0; i < samples; i++) {
-        size_t tree = window.first + i * (trees - 1) / (samples - 1);
-        uint64_t bytes;
-        if (!owner_series_bytes(series, owner, tree, &bytes))
+    for (uint32_t number = (uint32_t)series->path_count; number--;) {
+        const struct owned_path *path = &series->paths[number];
+        if (!path->latest)
             continue;
-        times[points] = (double)time_of(series->selection, tree);
-        values[points] = (double)bytes;
-        *most = values[points] > *most ? values[points] : *most;
-        for (size_t j = 0; j < points; j++)
-            if (times[j] != times[points])
-                slopes[slope_count++] = (values[points] - values[j]) / (times[points] - times[j]);
-        points++;
+        struct finding *finding = &paths[number];
+        struct finding *parent = path->parent ? &paths[path->parent] : &owners[path->owner];
+        uint64_t size = size_at_end(&series->of_paths, number, window.last);
+        weigh(series, &series->of_paths, number, window, finding);
+        parent->rise = number_add_saturating(parent->rise, finding->rise);
+        parent->size = number_add_saturating(parent->size, finding->size);
+        parent->count += finding->count;
+        if (finding->rise > parent->best_rise ||
+            (finding->rise == parent->best_rise && size >= parent->best_size)) {
+            parent->best = number;
+            parent->best_rise = finding->rise;
+            parent->best_size = size;
+        }
     }
-    if (points < GROWTH_LEAST_TREES || !slope_count)
-        return 0;
-    qsort(slopes, slope_count, sizeof *slopes, compare_doubles);
-    return (slopes[slope_count / 2] + slopes[(slope_count - 1) / 2]) / 2;
 }
 
-/*
- * The last tree may be the top of a spike, and only the snapshots after it show the fall. An
- * owner is taken for that spike if it came late, and the heap then fell by about its growth.
- */
-static bool is_last_spike(const struct owner_series *series, uint32_t owner, struct window window,
-                          double rise)
+static struct symbol symbol_of_path(const struct owner_series *series, uint32_t path)
 {
-    const struct selection *selection = series->selection;
-    uint64_t last = time_of(selection, window.last);
-    uint64_t first_seen = time_of(selection, series->sightings[series->starts[owner]].tree);
-    double fall = (double)window.fall;
-    return fall > rise / 2 && rise > fall / 2 &&
-           first_seen > last - (last - selection->start_time) / 4;
+    return symbol_of_frame(&series->selection->frames.list[series->paths[path].frame],
+                           series->owners.rules.naming.full_names);
+}
+
+/* The caller is the first frame that a person can open, from where the chosen path ends. */
+static struct grower describe(const struct owner_series *series, uint32_t owner,
+                              const struct finding *paths, const struct finding *whole)
+{
+    struct grower grower = {.number = owner,
+                            .owner = series->symbols[owner],
+                            .via = TEXT(""),
+                            .caller = SYMBOL_NAMED(""),
+                            .growth = whole->rise};
+    bool needs_caller = !whole->is_chosen && !paths[whole->best].is_chosen;
+    bool is_past_end = false;
+    for (uint32_t number = whole->best; number; number = paths[number].best) {
+        const struct owned_path *path = &series->paths[number];
+        is_past_end |= paths[number].is_chosen;
+        if (needs_caller && is_past_end && path->is_users &&
+            !series->selection->frames.list[path->frame].is_nameless) {
+            grower.caller = symbol_of_path(series, number);
+            needs_caller = false;
+        }
+        grower.owner.line = path->line;
+        grower.via = path->via;
+        grower.deepest_path = number;
+    }
+    return grower;
 }
 
 static int compare_growers(const void *left, const void *right)
@@ -139,35 +119,105 @@ static int compare_growers(const void *left, const void *right)
                                   : symbol_compare(&a->owner, &b->owner);
 }
 
+/* The rows' lists of paths follow them in the same block. An owner's best becomes its row. */
+static msprint_error *make_rows(const struct owner_series *series, struct finding *paths,
+                                struct finding *owners, struct growth *growth)
+{
+    size_t row_count = 0;
+    for (uint32_t owner = 0; owner < series->owner_count; owner++)
+        row_count += owners[owner].count > 0;
+    growth->rows =
+        malloc((row_count + 1) * sizeof *growth->rows + series->path_count * sizeof(uint32_t));
+    if (!growth->rows)
+        return error_no_memory();
+    uint32_t *lists = (uint32_t *)(growth->rows + row_count);
+    for (uint32_t owner = 0; owner < series->owner_count; owner++) {
+        if (!owners[owner].count)
+            continue;
+        struct grower *row = &growth->rows[growth->count];
+        *row = describe(series, owner, paths, &owners[owner]);
+        row->rate = (double)row->growth / (double)(growth->to - growth->from);
+        row->paths = lists;
+        lists += owners[owner].is_chosen ? 0 : owners[owner].count;
+        owners[owner].best = (uint32_t)growth->count++;
+    }
+    for (uint32_t number = 0; number < series->path_count; number++) {
+        const struct owned_path *path = &series->paths[number];
+        if (!path->latest)
+            continue;
+        const struct finding *parent = path->parent ? &paths[path->parent] : &owners[path->owner];
+        paths[number].is_covered = parent->is_covered || parent->is_chosen;
+        if (paths[number].is_chosen && !paths[number].is_covered) {
+            struct grower *row = &growth->rows[owners[path->owner].best];
+            ((uint32_t *)row->paths)[row->path_count++] = number;
+        }
+    }
+    qsort(growth->rows, growth->count, sizeof *growth->rows, compare_growers);
+    return NULL;
+}
+
+static void measure_between(const struct snapshot *first, const struct snapshot *last,
+                            struct growth *growth)
+{
+    *growth = (struct growth){.from = first->time,
+                              .to = last->time,
+                              .heap = {first->heap, last->heap},
+                              .stacks = {first->stacks, last->stacks}};
+}
+
 msprint_error *growth_find(const struct owner_series *series, struct growth *growth)
 {
     const struct selection *selection = series->selection;
-    *growth = (struct growth){0};
-    if (selection->tree_count < GROWTH_LEAST_TREES)
+    struct trend_window window;
+    if (!trend_choose_window(selection, &window)) {
+        const struct snapshot *last = &selection->snapshots[selection->snapshot_count - 1];
+        const struct snapshot *first = selection->snapshots;
+        while (first + 1 < last && first[1].time <= selection->snapshots->time / 2 + last->time / 2)
+            first++;
+        measure_between(first, last, growth);
         return NULL;
-    struct window window = choose_window(selection);
-    if (time_of(selection, window.last) <= time_of(selection, window.first))
-        return NULL;
-    *growth = (struct growth){.rows = calloc(series->owner_count + 1, sizeof *growth->rows),
-                              .has_enough_trees = true,
-                              .from = time_of(selection, window.first),
-                              .to = time_of(selection, window.last),
-                              .trees_fitted = window.last - window.first + 1};
-    if (!growth->rows)
-        return error_no_memory();
-    for (uint32_t owner = 0; owner < series->owner_count; owner++) {
-        double gain = late_gain(series, owner, window);
-        if (gain <= 0)
-            continue;
-        double most;
-        double rate = fit(series, owner, window, &most);
-        double rise = rate * (double)(growth->to - growth->from);
-        rise = rise < most ? rise : most;
-        /* A steady rise has half of itself late; a cache that has filled has next to none. */
-        if (rise > most / 10 && gain > rise / 8 && !is_last_spike(series, owner, window, rise))
-            growth->rows[growth->count++] =
-                (struct grower){owner, series->symbols[owner], number_round(rise), rate};
     }
-    qsort(growth->rows, growth->count, sizeof *growth->rows, compare_growers);
+    measure_between(&selection->detailed[window.first], &selection->detailed[window.last], growth);
+    growth->has_enough_trees = true;
+    growth->first_tree = window.first;
+    growth->trees_fitted = window.last - window.first + 1;
+    struct finding *paths = calloc(series->path_count + series->owner_count + 1, sizeof *paths);
+    if (!paths)
+        return error_no_memory();
+    struct finding *owners = paths + series->path_count;
+    weigh_paths(series, window, paths, owners);
+    for (uint32_t owner = 0; owner < series->owner_count; owner++)
+        weigh(series, &series->of_owners, owner, window, &owners[owner]);
+    msprint_error *error = make_rows(series, paths, owners, growth);
+    free(paths);
+    return error;
+}
+
+bool grower_bytes(const struct owner_series *series, const struct grower *grower, size_t tree,
+                  uint64_t *bytes)
+{
+    if (!grower->path_count)
+        return owner_series_bytes(series, grower->number, tree, bytes);
+    *bytes = 0;
+    for (size_t i = 0; i < grower->path_count; i++) {
+        const struct sighting *found = sightings_find(&series->of_paths, grower->paths[i], tree);
+        *bytes += found ? found->bytes : 0;
+    }
+    return *bytes || !series->trees[tree].bytes;
+}
+
+msprint_error *grower_stack(const struct owner_series *series, const struct grower *grower,
+                            struct call_stack *stack)
+{
+    size_t start = stack->count;
+    for (uint32_t path = grower->deepest_path; path; path = series->paths[path].parent)
+        TRY(call_stack_add(stack, (struct call){symbol_of_path(series, path),
+                                                size_at_end(&series->of_paths, path, SIZE_MAX), 0,
+                                                series->paths[path].is_users}));
+    for (size_t low = start, high = stack->count; low + 1 < high; low++, high--) {
+        struct call outer = stack->calls[low];
+        stack->calls[low] = stack->calls[high - 1];
+        stack->calls[high - 1] = outer;
+    }
     return NULL;
 }

@@ -8,6 +8,7 @@
 struct owner_rules {
     struct naming naming;
     struct pattern *own; /* if not NULL, says which frames are the user's */
+    bool innermost;      /* pass over nothing but runtime code */
 };
 
 /* The owners of one selection. An owner's number is its symbol's, and holds in every tree. */
@@ -16,6 +17,9 @@ struct owners {
     struct symbols symbols;
     uint8_t *own_matches; /* by frame: 0 until it is tested, and then 1 + whether it matches */
     size_t match_capacity;
+    struct intern vias;
+    struct owner_step *steps;
+    size_t step_capacity;
 };
 
 /* The frames and the pattern must outlive the owners. */
@@ -40,7 +44,13 @@ typedef msprint_error *claim_visitor(void *context, const struct claim *claim);
 msprint_error *owners_visit(struct owners *owners, const msprint_node *root, claim_visitor *visit,
                             void *context);
 
-/* Whether a frame of a tree that was visited is the user's. */
+/*
+ * The claim's owner with its line, and what was passed over on the way to it: a few names, from the
+ * owner inward, joined by line feeds. The texts live as long as the owners. Via may be NULL.
+ */
+msprint_error *owners_describe(struct owners *owners, const struct claim *claim,
+                               struct symbol *owner, struct text *via);
+/* Whether a frame of a tree that was visited is no runtime's, or else matches --own. */
 bool owners_is_users(const struct owners *owners, const msprint_node *node);
 /* A frame below the root by itself, whatever the grain. */
 struct symbol owners_frame(const struct owners *owners, const msprint_node *node);

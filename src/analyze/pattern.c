@@ -34,24 +34,36 @@ void patterns_destroy(struct pattern *list)
 }
 
 /* regexec can take quadratic time, so it sees only the start of an absurdly long text. */
-static bool is_found_in(const struct pattern *pattern, struct text text)
+static bool search(const struct pattern *pattern, struct text text, regmatch_t *match)
 {
     char start[4096];
     text = text_upto(text, sizeof start - 1);
     memcpy(start, text.data, text.length);
     start[text.length] = '\0';
-    return text.length && regexec(&pattern->compiled, start, 0, NULL, 0) == 0;
+    return text.length && regexec(&pattern->compiled, start, match != NULL, match, 0) == 0;
+}
+
+bool pattern_is_found_in(const struct pattern *pattern, struct text text)
+{
+    return search(pattern, text, NULL);
 }
 
 static bool matches(const struct pattern *pattern, const struct frame *frame)
 {
     if (!pattern->names_whole_function)
-        return is_found_in(pattern, frame->name) || is_found_in(pattern, frame->file) ||
-               is_found_in(pattern, frame->object);
+        return search(pattern, frame->name, NULL) || search(pattern, frame->file, NULL) ||
+               search(pattern, frame->object, NULL);
     regmatch_t match;
-    return is_found_in(pattern, frame->name) &&
-           regexec(&pattern->compiled, frame->name.data, 1, &match, 0) == 0 && match.rm_so == 0 &&
-           (size_t)match.rm_eo == frame->name.length;
+    return search(pattern, frame->name, NULL) && search(pattern, frame->name, &match) &&
+           match.rm_so == 0 && (size_t)match.rm_eo == frame->name.length;
+}
+
+/* A Fortran procedure answers to the linker's name for it too. */
+static bool matches_symbol(const struct pattern *pattern, struct frame frame)
+{
+    frame.name = frame.function;
+    return text_starts(frame.function, TEXT("__")) &&
+           text_contains(frame.function, TEXT("_MOD_")) && matches(pattern, &frame);
 }
 
 /* A closure answers to its bare name too. */
@@ -60,18 +72,18 @@ bool patterns_match(struct pattern *list, const struct frames *frames, uint32_t 
     const struct frame *frame = &frames->list[number];
     bool any = false;
     for (; list && !frame->is_lump; list = list->next)
-        if (matches(list, frame) ||
+        if (matches(list, frame) || matches_symbol(list, *frame) ||
             (frame->origin != number && matches(list, &frames->list[frame->origin])))
             list->has_matched = any = true;
     return any;
 }
 
-msprint_error *patterns_warn(struct pattern *list, struct warnings *warnings)
+msprint_error *patterns_warn_with(struct pattern *list, const char *advice,
+                                  struct warnings *warnings)
 {
     for (; list; list = list->next)
         if (!atomic_exchange(&list->has_matched, true))
             TRY(warnings_add(warnings, "", "--%s=%s matches nothing%s", list->option, list->source,
-                             list->names_whole_function ? "; it must match a whole short name"
-                                                        : ""));
+                             advice));
     return NULL;
 }

@@ -24,7 +24,14 @@ void patterns_destroy(struct pattern *list);
 
 /* Whether any matches the whole short name, or else is found in it, the file or the object. */
 bool patterns_match(struct pattern *list, const struct frames *frames, uint32_t number);
-/* Warns once of each that has never matched. */
-msprint_error *patterns_warn(struct pattern *list, struct warnings *warnings);
+bool pattern_is_found_in(const struct pattern *pattern, struct text text);
+/* Warns once of each that has never matched, and adds the advice. */
+msprint_error *patterns_warn_with(struct pattern *list, const char *advice,
+                                  struct warnings *warnings);
+
+static inline msprint_error *patterns_warn(struct pattern *list, struct warnings *warnings)
+{
+    return patterns_warn_with(list, "", warnings);
+}
 
 #endif

@@ -7,6 +7,9 @@
 struct tally {
     struct attribution *attribution;
     struct owners *owners;
+    claim_visitor *also; /* may be NULL */
+    void *context;
+    bool is_cumulative;
 };
 
 static struct tally begin(struct attribution *attribution, struct owners *owners,
@@ -16,8 +19,8 @@ static struct tally begin(struct attribution *attribution, struct owners *owners
         attribution->positions[attribution->shares[--attribution->count].number] = 0;
     attribution->count_with_empty = 0;
     attribution->total = root->bytes;
-    attribution->unattributed = 0;
-    return (struct tally){attribution, owners};
+    attribution->unattributed = attribution->cut_off = 0;
+    return (struct tally){.attribution = attribution, .owners = owners};
 }
 
 /* Adds it if it is new. NULL if memory ran out. */
@@ -27,7 +30,7 @@ static struct share *find_share(struct attribution *all, uint32_t number)
         !ARRAY_RESERVE(all->shares, all->capacity, all->count + 1))
         return NULL;
     if (!all->positions[number]) {
-        all->shares[all->count++] = (struct share){.number = number};
+        all->shares[all->count++] = (struct share){.via = TEXT(""), .number = number};
         all->positions[number] = (uint32_t)(all->count_with_empty = all->count);
     }
     return &all->shares[all->positions[number] - 1];
@@ -35,30 +38,46 @@ static struct share *find_share(struct attribution *all, uint32_t number)
 
 static msprint_error *add_claim(void *context, const struct claim *claim)
 {
-    struct attribution *all = ((struct tally *)context)->attribution;
-    const struct symbols *symbols = &((struct tally *)context)->owners->symbols;
+    const struct tally *tally = context;
+    struct attribution *all = tally->attribution;
+    const struct symbols *symbols = &tally->owners->symbols;
+    if (tally->also)
+        TRY(tally->also(tally->context, claim));
     if (!claim->owner) {
         all->unattributed += claim->bytes;
+        all->cut_off += node_frame(claim->end, symbols->frames)->is_cut ? claim->bytes : 0;
         return NULL;
     }
     struct share *share = find_share(all, claim->number);
     if (!share)
         return error_no_memory();
     share->bytes += claim->bytes;
-    if (claim->bytes <= share->site_bytes)
+    /* A site in the owner's own file comes before a larger one that is misplaced. */
+    struct text file = symbols->list[claim->number].file;
+    int gain = share->site ? text_equals(node_frame(claim->owner, symbols->frames)->file, file) -
+                                 text_equals(node_frame(share->site, symbols->frames)->file, file)
+                           : 1;
+    if (gain < 0 || (!gain && claim->bytes <= share->site_bytes))
         return NULL;
     share->site = claim->owner;
     share->site_bytes = claim->bytes;
-    share->owner = symbols->list[claim->number];
-    if (symbols->naming.grain == BY_FUNCTION)
-        share->owner.line = node_frame(claim->owner, symbols->frames)->line;
-    return NULL;
+    return owners_describe(tally->owners, claim, &share->owner,
+                           tally->is_cumulative ? NULL : &share->via);
 }
 
 msprint_error *attribution_to_owners(struct attribution *attribution, struct owners *owners,
                                      const msprint_node *root)
 {
+    return attribution_to_owners_and(attribution, owners, root, NULL, NULL);
+}
+
+msprint_error *attribution_to_owners_and(struct attribution *attribution, struct owners *owners,
+                                         const msprint_node *root, claim_visitor *visit,
+                                         void *context)
+{
     struct tally tally = begin(attribution, owners, root);
+    tally.also = visit;
+    tally.context = context;
     return owners_visit(owners, root, add_claim, &tally);
 }
 
@@ -86,6 +105,7 @@ msprint_error *attribution_to_frames(struct attribution *attribution, struct own
                                      const msprint_node *root)
 {
     struct tally tally = begin(attribution, owners, root);
+    tally.is_cumulative = true;
     TRY(owners_prepare(owners, root));
     TRY(symbols_cover(&owners->symbols, root));
     uint32_t *counted_until = calloc(owners->symbols.count + 1, sizeof *counted_until);
@@ -178,4 +198,13 @@ void ranking_deinit(struct ranking *ranking)
     attribution_deinit(&ranking->attribution);
     owners_deinit(&ranking->owners);
     tree_deinit(&ranking->tree);
+}
+
+bool ranking_is_mostly_nameless(const struct ranking *ranking)
+{
+    const struct attribution *all = &ranking->attribution;
+    uint64_t nameless = 0;
+    for (size_t i = 0; i < all->count; i++)
+        nameless += text_equals(all->shares[i].owner.name, TEXT("???")) ? all->shares[i].bytes : 0;
+    return nameless > (all->total - all->unattributed) / 2;
 }

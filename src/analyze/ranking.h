@@ -7,6 +7,7 @@
 
 struct share {
     struct symbol owner; /* its line is that of the site */
+    struct text via;     /* what was passed over on the way to the site: see owners_describe */
     uint32_t number;
     uint64_t bytes;               /* or whatever the selection counts */
     uint64_t counts[COUNT_KINDS]; /* in a ranking: those that it knows */
@@ -21,6 +22,8 @@ struct attribution {
     uint64_t total;        /* the root's bytes */
     uint64_t unattributed; /* a lump, or the end of the tree, cut the stack before any frame */
 
+    uint64_t cut_off; /* of those, what was lost from a text that was cut short */
+
     size_t count_with_empty; /* in a ranking, those follow that have only some other count */
     size_t capacity;
     uint32_t *positions; /* by owner: the index of its share + 1 */
@@ -30,6 +33,10 @@ struct attribution {
 /* The shares, in no order, and the unattributed bytes sum to the total. */
 msprint_error *attribution_to_owners(struct attribution *attribution, struct owners *owners,
                                      const msprint_node *root);
+/* Likewise, and each claim also goes to the visitor. */
+msprint_error *attribution_to_owners_and(struct attribution *attribution, struct owners *owners,
+                                         const msprint_node *root, claim_visitor *visit,
+                                         void *context);
 /* A share for every frame, of the bytes that pass through it, once a stack however it recurses. */
 msprint_error *attribution_to_frames(struct attribution *attribution, struct owners *owners,
                                      const msprint_node *root);
@@ -54,5 +61,7 @@ msprint_error *ranking_init(struct ranking *ranking, struct selection *selection
                             bool cumulative);
 /* Accepts one that is all zero. */
 void ranking_deinit(struct ranking *ranking);
+/* Whether owners with no name hold most of what has an owner. */
+bool ranking_is_mostly_nameless(const struct ranking *ranking);
 
 #endif

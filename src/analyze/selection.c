@@ -1,5 +1,6 @@
 #include "analyze/selection.h"
 
+#include "analyze/advice.h"
 #include "analyze/context.h"
 #include "analyze/prune.h"
 #include "base/number.h"
@@ -14,26 +15,32 @@ bool selection_has_window(const struct selection_options *options)
     return options->from.kind != BOUND_NONE || options->to.kind != BOUND_NONE;
 }
 
-/* Which trees a window holds is known only at the end of the file. */
+/* Which trees a window holds, or a share of the run names, is known only at the end of the file. */
 struct collector_plan selection_plan(const struct selection_options *options,
                                      const struct store_settings *choices)
 {
     bool needs_trees = !choices || choices->choice_count;
-    return needs_trees ? store_plan(selection_has_window(options) ? NULL : choices)
-                       : (struct collector_plan){0};
+    bool needs_all = selection_has_window(options);
+    for (size_t i = 0; choices && i < choices->choice_count; i++)
+        needs_all |= choices->choices[i].kind == CHOICE_PERCENT;
+    return needs_trees ? store_plan(needs_all ? NULL : choices) : (struct collector_plan){0};
 }
 
-static uint64_t resolve(const struct time_bound *bound, uint64_t end, bool is_start)
+static uint64_t resolve(const struct time_bound *bound, const msprint_profile *profile,
+                        bool is_start)
 {
     if (bound->kind == BOUND_TIME)
         return bound->time;
-    if (bound->kind == BOUND_NONE || (bound->percent == 100 && !is_start))
+    /* Time can run backward, so the whole run is not just what lies between its ends. */
+    if (bound->kind == BOUND_NONE || bound->percent == (is_start ? 0 : 100))
         return is_start ? 0 : UINT64_MAX;
-    double exact = (double)end * bound->percent / 100;
-    if (exact >= (double)end)
+    uint64_t end = profile->snapshots[profile->snapshot_count - 1].time;
+    uint64_t start = number_min(profile->snapshots->time, end);
+    double exact = (double)(end - start) * bound->percent / 100;
+    if (exact >= (double)(end - start))
         return end;
     uint64_t whole = (uint64_t)exact;
-    return whole + (is_start && (double)whole < exact);
+    return start + whole + (is_start && (double)whole < exact);
 }
 
 static bool is_selected(const struct selection *selection, const struct snapshot *snapshot,
@@ -108,8 +115,8 @@ static msprint_error *select_all(struct selection *selection)
     const msprint_profile *profile = selection->profile;
     const struct selection_options *options = &selection->options;
     uint64_t last_time = profile->snapshots[profile->snapshot_count - 1].time;
-    uint64_t end_time = resolve(&options->to, last_time, false);
-    selection->start_time = resolve(&options->from, last_time, true);
+    uint64_t end_time = resolve(&options->to, profile, false);
+    selection->start_time = resolve(&options->from, profile, true);
     if (selection_has_window(options))
         selection->provenance.caveats |= CAVEAT_WINDOW;
     selection->provenance.ends_at_exit &= end_time >= last_time;
@@ -171,10 +178,14 @@ static msprint_error *no_such_tree(const struct selection *selection, struct tre
     if (count)
         return error_append(error, "%s", count > LISTED_TREES ? ", ..." : "");
     error_destroy(error);
-    return error_create(
-        ERROR_REFUSED,
-        "no snapshot%s has a tree, so the bytes have no owners; run Massif with --detailed-freq=1",
-        selection_has_window(&selection->options) ? " in the window" : "");
+    return error_create(ERROR_REFUSED, "no snapshot%s has a tree, so the bytes have no owners; %s",
+                        selection_has_window(&selection->options) ? " in the window" : "",
+                        advice_for_trees(selection));
+}
+
+static uint64_t distance(uint64_t a, uint64_t b)
+{
+    return a > b ? a - b : b - a;
 }
 
 msprint_error *selection_choose(struct selection *selection, struct tree_choice choice,
@@ -183,10 +194,15 @@ msprint_error *selection_choose(struct selection *selection, struct tree_choice 
     const char *name = profile_name(selection->profile);
     /* The peak is that of the live bytes, whatever is counted there. */
     const struct snapshot *best = NULL;
+    struct time_bound share = {BOUND_PERCENT, 0, (double)choice.number / CHOICE_PARTS_IN_PERCENT};
+    uint64_t time = choice.kind == CHOICE_PERCENT ? resolve(&share, selection->profile, false) : 0;
     for (size_t i = 0; i < selection->tree_count; i++) {
         const struct snapshot *stored =
             &profile_tree(selection->profile, &selection->detailed[i])->snapshot;
-        best = choice_prefers(choice, stored, best) ? stored : best;
+        if (choice.kind == CHOICE_PERCENT
+                ? !best || distance(stored->time, time) <= distance(best->time, time)
+                : choice_prefers(choice, stored, best))
+            best = stored;
     }
     *snapshot = best ? selection_detailed(selection, best) : NULL;
     if (!*snapshot)
@@ -231,6 +247,10 @@ msprint_error *selection_read_count(struct selection *selection, const struct sn
     bool is_filtered = filter_is_active(&options->filter);
     tree_deinit(tree);
     *tree = (struct tree){.snapshot = *snapshot, .nodes = stored->nodes, .is_borrowed = true};
+    if (count != options->count) {
+        tree->snapshot.heap = counts ? counts[0] : stored->snapshot.heap;
+        tree->snapshot.extra = tree->snapshot.stacks = 0;
+    }
     if (counts) {
         TRY(tree_make_writable(tree));
         for (size_t i = 0; i < tree->nodes->span; i++)
@@ -247,6 +267,15 @@ msprint_error *selection_read_count(struct selection *selection, const struct sn
     if (is_filtered || counts)
         TRY(filter_tree(&options->filter, &selection->filtering, &selection->frames, tree));
     return options->threshold > 0 ? prune_tree(options->threshold, &selection->frames, tree) : NULL;
+}
+
+bool selection_is_peak(const struct selection *selection, const struct snapshot *snapshot)
+{
+    const msprint_profile *profile = selection->profile;
+    const struct snapshot *peak = selection->options.count == COUNT_BYTES
+                                      ? selection_peak(selection)
+                                      : snapshots_peak(profile->snapshots, profile->snapshot_count);
+    return snapshot_total(&profile_tree(profile, snapshot)->snapshot) == snapshot_total(peak);
 }
 
 bool selection_has_timeline(const struct selection *selection)

@@ -55,11 +55,15 @@ struct symbols {
     uint32_t *by_frame; /* a symbol's number + 1 */
     size_t by_frame_capacity;
     struct intern keys;
+    struct symbol_key *by_key;
+    size_t key_capacity;
 };
 
 void symbols_deinit(struct symbols *symbols);
 
 msprint_error *symbols_find(struct symbols *symbols, const msprint_node *node, uint32_t *number);
+/* One that is no code. The name must outlive the symbols. */
+msprint_error *symbols_find_named(struct symbols *symbols, const char *name, uint32_t *number);
 /* Finds the symbol of every node below the root, so that symbols_number can be used. */
 msprint_error *symbols_cover(struct symbols *symbols, const msprint_node *root);
 

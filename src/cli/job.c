@@ -72,7 +72,8 @@ msprint_error *job_warn(struct job *job)
         if (settings->layout == LAYOUT_CSV)
             TRY(job_warn_of_provenance(job, &each->selection, true));
     }
-    TRY(filter_warn(&settings->selection.filter, &job->warnings));
+    TRY(filter_warn(&settings->selection.filter,
+                    job->loaded ? &job->loaded->selection.filtering : NULL, &job->warnings));
     return patterns_warn(settings->owners.own, &job->warnings);
 }
 
@@ -120,6 +121,7 @@ struct answer job_answer_to(const struct job *job, struct writer *out, int fd)
                             .layout = settings->layout,
                             .style.markdown = settings->layout == LAYOUT_MARKDOWN,
                             .row_limit = settings->row_limit,
+                            .shows_stacks = settings->shows_stacks,
                             .warnings = &job->warnings};
     if (settings->layout != LAYOUT_TABLE)
         return answer;

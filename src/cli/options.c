@@ -1,6 +1,8 @@
 /* The groups of options that commands share. */
 #include "cli/command.h"
 
+#include <locale.h>
+
 enum { MOST_THREADS = 1024 };
 
 #define AT(member) offsetof(struct settings, member)
@@ -11,9 +13,15 @@ APPLY(add_at)
     if (settings->at_count == COUNT_OF(settings->at))
         return option_wants("two snapshots at most");
     settings->at_count += !settings->at_count || settings->command->compares;
-    return option_parse_tree(text_of(value), &settings->at[settings->at_count - 1])
-               ? NULL
-               : option_wants("peak, last or a snapshot's number");
+    struct tree_choice *choice = &settings->at[settings->at_count - 1];
+    if (!text_ends(text_of(value), TEXT("%")))
+        return option_parse_tree(text_of(value), choice)
+                   ? NULL
+                   : option_wants("peak, last, a snapshot's number, or a share of the run (40%)");
+    double percent;
+    TRY(option_parse_percent(value, &percent));
+    *choice = (struct tree_choice){CHOICE_PERCENT, number_round(percent * CHOICE_PARTS_IN_PERCENT)};
+    return NULL;
 }
 
 APPLY(set_grain)
@@ -34,6 +42,8 @@ APPLY(set_count)
 
 APPLY(add_pattern)
 {
+    /* So that a dot matches a whole character. It is set only here: it costs start-up time. */
+    (void)setlocale(LC_CTYPE, "");
     return patterns_add((struct pattern **)(void *)((char *)state + option->variant), option->name,
                         value, option->variant == AT(selection.filter.allocators));
 }
@@ -97,13 +107,19 @@ APPLY(set_threads)
 
 // clang-format off
 OPTION_GROUP(options_at,
-    {"at", 0, "peak|last|N", "the tree to look at (peak)", add_at, 0, NULL});
+    {"at", 0, "peak|last|N|P%", "the tree to look at (peak)", add_at, 0, NULL});
 
 OPTION_GROUP(options_owners,
-    {"by", 0, "function|line|file|object", "what an owner is (function)", set_grain, 0, NULL},
+    {"by", 0, "function|line|file|object|address", "what an owner is (function)", set_grain, 0, NULL},
     {"own", 0, "RE", "only matching frames are your code", add_pattern, AT(owners.own), NULL},
+    {"innermost", 0, NULL, "do not pass over wrappers, libraries and ???", option_set_flag,
+     AT(owners.innermost), NULL},
     {"full-names", 0, NULL, "show names whole", option_set_flag, AT(owners.naming.full_names),
      NULL});
+
+OPTION_GROUP(options_stacks,
+    {"stacks", 0, NULL, "add the call path that counts most in each row", option_set_flag,
+     AT(shows_stacks), NULL});
 
 OPTION_GROUP(options_count,
     {"count", 0, "bytes|blocks|allocated-bytes|allocated-blocks",
@@ -129,6 +145,10 @@ OPTION_GROUP(options_output,
     {"color", 0, "auto|always|never", "when tables use color (auto)", set_color, 0, NULL},
     {"output", 'o', "FILE", "write to FILE, whole or not at all; .gz compresses",
      option_set_string, AT(output), NULL});
+
+OPTION_GROUP(options_table,
+    {"rows", 'n', "N", "at most N rows in each table, 0 for all", set_row_limit, 0, NULL},
+    {"color", 0, "auto|always|never", "when tables use color (auto)", set_color, 0, NULL});
 
 OPTION_GROUP(options_reading,
     {"member", 0, "NAME", "the profile to take from an archive", set_member, 0, NULL},

@@ -29,10 +29,12 @@ struct option_group {
 extern const struct option_group
     options_at,        /* --at */
     options_count,     /* --count */
+    options_stacks,    /* --stacks */
     options_owners,    /* --by, --own, --innermost, --full-names */
     options_selection, /* the filters and the window */
     options_answer,    /* --json, --csv, --rows */
     options_output,    /* --color, --output */
+    options_table,     /* --rows, --color: for a command with an -o of its own */
     options_reading,   /* --member, --input-format, --salvage, --threads */
     options_help;      /* --help, --version */
 /* clang-format on */

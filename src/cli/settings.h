@@ -32,6 +32,7 @@ struct settings {
 
     enum layout layout;
     enum color_mode color;
+    bool shows_stacks;
     size_t row_limit; /* 0 if not given */
 
     struct buffer arguments; /* each after a space, for the report to echo */

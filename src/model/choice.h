@@ -10,10 +10,14 @@ struct tree_choice {
         CHOICE_PEAK,      /* the largest total */
         CHOICE_MOST_HEAP, /* the largest heap */
         CHOICE_LAST,
-        CHOICE_NUMBER, /* the first with this number */
+        CHOICE_NUMBER,  /* the first with this number */
+        CHOICE_PERCENT, /* the nearest in time to this share of the run; only a selection finds it
+                         */
     } kind;
-    uint64_t number;
+    uint64_t number; /* or the share, in CHOICE_PARTS_IN_PERCENT */
 };
+
+enum { CHOICE_PARTS_IN_PERCENT = 1000000 };
 
 /* Whether the choice takes this later snapshot over the best so far, which may be NULL. */
 bool choice_prefers(struct tree_choice choice, const struct snapshot *later,

@@ -1,6 +1,10 @@
 #include "model/code.h"
 
 #include "model/code_table.h"
+#include "model/wrapper.h"
+
+/* Valgrind maps shared objects from about here up, and the program itself below. */
+#define SHARED_OBJECTS_START 0x4800000
 
 /* QString or QArrayData::allocate, unless it is from a file that Qt would not name so. */
 static bool is_qt_class(const struct frame *frame)
@@ -12,16 +16,22 @@ static bool is_qt_class(const struct frame *frame)
            (file.length ? file.data[0] == 'q' : !frame->object.length);
 }
 
+/* For a piece of a name, which no NUL follows. */
+static bool start_is_in_table(enum evidence evidence, struct text piece)
+{
+    char start[32] = "";
+    memcpy(start, piece.data, text_upto(piece, sizeof start - 1).length);
+    return code_table_has(evidence, text_of(start));
+}
+
 static bool is_standard_rust_path(struct text path)
 {
     while (text_take(&path, TEXT("&")) || text_take(&path, TEXT("mut ")) ||
            text_take(&path, TEXT("dyn ")) || text_take(&path, TEXT("[")) ||
            text_take(&path, TEXT("(")))
         ;
-    char crate[32] = "";
-    memcpy(crate, path.data, text_upto(path, sizeof crate - 1).length);
     return !text_contains(path, TEXT("::")) || text_starts(path, TEXT("std::")) ||
-           code_table_has(RUST_NAME, text_of(crate));
+           start_is_in_table(RUST_NAME, path);
 }
 
 /* Either side of "<Type as Trait>::method" can make it the user's. */
@@ -57,12 +67,17 @@ static bool is_runtime_itself(const struct frame *frame)
         return is_standard_rust_method(frame->name);
     if (may_be_rust && (code_table_has(RUST_NAME, frame->name) || is_rust_builtin_method(frame)))
         return true;
-    if (code_table_has(NAME, frame->name) || frame->is_qt_class)
+    if (code_table_has(NAME, frame->name) || is_qt_class(frame) ||
+        (text_ends(frame->file, TEXT(".go")) && code_table_has(GO_NAME, frame->name)) ||
+        (text_ends(frame->file, TEXT(".zig")) && code_table_has(ZIG_NAME, frame->name)))
         return true;
     if (text_contains(frame->name, TEXT("::")))
         return false;
-    return frame->file.length ? code_table_has(SOURCE, path_base_name(frame->file))
-                              : code_table_has(LIBRARY_NAME, frame->name);
+    struct text file = path_base_name(frame->file);
+    if (!file.length)
+        return code_table_has(LIBRARY_NAME, frame->name);
+    return code_table_has(SOURCE, file) ||
+           (frame->address >= SHARED_OBJECTS_START && code_table_has(SHARED_SOURCE, file));
 }
 
 static enum header_kind header_kind_of(const struct frame *frame)
@@ -77,14 +92,67 @@ static enum header_kind header_kind_of(const struct frame *frame)
                : HEADER_OTHER;
 }
 
+static bool any_part_is_in_table(enum evidence evidence, const struct frame *frame)
+{
+    return code_table_has(evidence, frame->name) ||
+           code_table_has(evidence,
+                          path_base_name(frame->file.length ? frame->file : frame->object));
+}
+
+/* Of a runtime's frame. */
+static enum landmark landmark_of(const struct frame *frame)
+{
+    if (text_contains(frame->name, TEXT("eh_alloc")) ||
+        (text_equals(frame->name, TEXT("pool")) && text_ends(frame->file, TEXT("eh_alloc.cc"))))
+        return LANDMARK_CXX_POOL;
+    if (frame->is_nameless && text_starts(path_base_name(frame->object), TEXT("libstdc++")))
+        return LANDMARK_CXX_RUNTIME;
+    if (code_table_has(OF_THREAD_STACK, frame->name))
+        return LANDMARK_THREAD_STACK;
+    if (code_table_has(OF_THREAD_ARENA, frame->name))
+        return LANDMARK_THREAD_ARENA;
+    return frame->address >= SHARED_OBJECTS_START && any_part_is_in_table(OF_GLIBC, frame)
+               ? LANDMARK_GLIBC
+               : LANDMARK_NONE;
+}
+
+static void classify_outside_runtime(struct frame *frame)
+{
+    struct text object = path_base_name(frame->object);
+    bool is_installed = code_table_has(SYSTEM_PATH, frame->object);
+    bool is_shared = text_contains(object, TEXT(".so")) || text_ends(object, TEXT(".dylib")) ||
+                     text_starts(frame->object, TEXT("/System/"));
+    struct text name = frame->name;
+    text_take(&name, TEXT("<"));
+    /* A trait of a library's that the program implements is the program's: the type comes first. */
+    frame->marks_file =
+        code_table_has(THIRD_PARTY_NAME, name) && !path_is_compiled_alone(frame->file);
+    frame->is_launcher =
+        is_installed && (text_ends(name, TEXT("main")) || text_ends(name, TEXT("Main")));
+    bool is_library = frame->marks_file || (is_installed && is_shared) ||
+                      code_table_has(THIRD_PARTY_PATH, frame->file);
+    frame->code = is_library ? CODE_LIBRARY : CODE_OWN;
+}
+
 void code_classify(struct frame *frame)
 {
+    bool names_code =
+        frame->has_address || frame->lost_address || frame->file.length || frame->object.length;
+    frame->is_nameless =
+        !frame->function.length || text_equals(frame->function, TEXT("UnknownInlinedFun"));
     if (frame->is_lump || (!frame->function.length && !frame->file.length && !frame->object.length))
         return;
-    frame->is_qt_class = is_qt_class(frame);
+    frame->is_wrapper = names_code && wrapper_is_named(frame->name, path_base_name(frame->file));
     frame->header = (uint8_t)header_kind_of(frame);
     /* Without addresses, as after --short-names, a bare name in such a file is all that tells. */
     bool seems_inlined_runtime = !frame->has_address && !text_contains(frame->name, TEXT("::")) &&
                                  frame->header != HEADER_OTHER;
-    frame->code = seems_inlined_runtime || is_runtime_itself(frame) ? CODE_RUNTIME : CODE_OWN;
+    bool is_loader = any_part_is_in_table(OF_LOADER, frame);
+    if (!is_loader && !seems_inlined_runtime && !is_runtime_itself(frame)) {
+        classify_outside_runtime(frame);
+        return;
+    }
+    frame->code = CODE_RUNTIME;
+    frame->marks_file = is_qt_class(frame);
+    frame->landmark = (uint8_t)(is_loader ? LANDMARK_LOADER : landmark_of(frame));
 }

@@ -1,11 +1,11 @@
-/* Tells the user's code from that of the language runtimes and the common container libraries. */
+/* Tells the user's code from that of runtimes, allocators and other people's libraries. */
 #ifndef MODEL_CODE_H
 #define MODEL_CODE_H
 
 #include "model/frame.h"
 
 /*
- * Sets a named frame's code, header and is_qt_class from what it says by itself. Its stack can
+ * Sets a named frame's code, header, landmark and flags from what it says by itself. Its stack can
  * overrule that: see analyze/context.h. A NUL must follow its name, file and object.
  */
 void code_classify(struct frame *frame);

@@ -9,8 +9,8 @@ static const struct {
     enum evidence evidence;
     const char *patterns;
 } table[] = {
-    /* Fortran's module procedures, static constructors and Cython's functions */
-    {USERS_NAME, "*_MOD_* __static_initialization* __cxx_global_var_init* __pyx_*"},
+    /* Objective-C's blocks, static constructors and Cython's functions */
+    {USERS_NAME, "__[0-9]* __static_initialization* __cxx_global_var_init* __pyx_*"},
 
     /* The C library, the loader, and the tools that replace malloc */
     {NAME, "__* _IO_* _dl_* _nl_* _nss_* _int_* _start (below* sysmalloc* new_heap alloc_new_heap "
@@ -19,10 +19,48 @@ static const struct {
     {LIBRARY_NAME, "strdup strndup wcsdup asprintf vasprintf getline getdelim fopen fopen64 fdopen "
                    "opendir qsort qsort_r setlocale realpath dlopen pthread_create printf vfprintf "
                    "clone clone3 puts fwrite fread fgets"},
-    {OBJECT, "libc.so* libc-* libc.musl* ld-* ld.so* ld64.so* libpthread* libdl.so* libdl-* "
-             "libm.so* libm-* librt.so* librt-* libnss_* libresolv* libgcc_s* vgpreload_* "
-             "libsystem_* libSystem* libdyld* dyld libgomp* libomp* libclang_rt*"},
-    {SOURCE, "dl-* rtld* dlopen.c dlerror.c dlsym.c strdup.c strndup.c wcsdup.c asprintf* "
+    {OBJECT,
+     "libc.so* libc-[0-9]* libc.musl* libuClibc* libpthread* libdl.so* libdl-[0-9]* libm.so* "
+     "libm-[0-9]* librt.so* librt-[0-9]* libnss_* libresolv* libgcc_s* vgpreload_* libgomp* "
+     "libomp* libclang_rt*"},
+    {OF_LOADER,
+     "_dl_* call_init ld-linux* ld-[0-9]* ld-musl* ld-elf* ld-uClibc* ld-android* ld.so* ld64.so* "
+     "linker linker64 dyld libdyld* rtld.c rtld-* dl-init.c dl-load.c dl-deps.c dl-open.c "
+     "dl-object.c "
+     "dl-tls.c dl-version.c dl-minimal* dl-misc.c dl-error* dl-catch.c dl-cache.c dl-close.c "
+     "dl-lookup.c "
+     "dl-reloc.c dl-runtime.c dl-sym.c dl-libc.c dl-map-segments.h dl-find_object.c dl-sysdep.c "
+     "dl-hwcaps.c "
+     "dl-scope.c dl-exception.c dl-trampoline.h"},
+    {OF_THREAD_STACK, "allocate_stack pthread_create __pthread_create* _pthread_create"},
+    {OF_THREAD_ARENA, "new_heap alloc_new_heap"},
+    {OF_GLIBC, "_IO_* __GI_* __libc_* _nl_* _nss_* __nss_* __alloc_dir __gconv* __tz* __vasprintf* "
+               "__vfprintf* libc.so.6"},
+    {SHARED_SOURCE,
+     "fts.c fts64.c ftw.c glob.c fnmatch* wordexp.c scandir* nftw* fseek* ftell* freopen* "
+     "tmpfile.c tempnam.c "
+     "setvbuf.c iosetvbuf.c ioseek* iofflush.c iopadn.c iofwide.c ioungetc.c iogetw* iovs* "
+     "oldfmemopen.c "
+     "wmemstream.c obprintf.c perror.c strerror* strsignal.c error.c syslog.c backtrace* mntent* "
+     "fstab.c "
+     "getXXent* getnssent* getgr* getpw* fgetpwent* fgetgrent* initgroups.c getlogin* getutent* "
+     "utmp* "
+     "getnameinfo.c gethst* getsrv* ifaddrs.c if_index.c gai_* res_* inet_* files-* nscd_* "
+     "allocate_once.[ch] argp-* argz-* envz.c getopt.c getdate.c mktime.c ctime.c strftime* "
+     "strptime* "
+     "strcoll* strxfrm* mbrtowc.c mbsrtowcs.c wcsmbsload.c iconv.c catgets.c open_catalog.c "
+     "plural* "
+     "spawn_faction* spawni.c system.c on_exit.c atexit.c register-atfork.c sem_open.c "
+     "sem_routines.c aio_* "
+     "timer_create.c pthread_attr* pthread_getattr_np.c sched_cpualloc.c getsysstats.c ttyname.c "
+     "getdirname.c getpass.c malloc.c arena.c mmap*.c mremap.c brk.c sbrk.c"},
+    {HEADER_PATH, "*/sysdeps/*"},
+
+    /* The system libraries of FreeBSD, macOS and Android */
+    {OBJECT,
+     "libthr.so* libsys.so* libcxxrt* libsystem_* libSystem* libobjc* libdispatch* Foundation "
+     "CoreFoundation liblog.so libutils.so"},
+    {SOURCE, "dlopen.c dlerror.c dlsym.c strdup.c strndup.c wcsdup.c asprintf* "
              "vasprintf* vfprintf* vfscanf* vsnprintf* vdprintf.c printf.c fprintf.c printf_fp.c "
              "printf_chk.c printf_buffer* "
              "fprintf_chk.c iofopen* iofdopen.c iopopen.c iogetdelim.c iogetline.c iofgets* "
@@ -39,8 +77,8 @@ static const struct {
              "allocatestack.c "
              "pthread_create.c pthread_setspecific.c pthread_once.c clone.S clone3.S cxa_atexit.c "
              "cxa_thread* morecore.c libc-start.c libc_start* "
-             "vg_replace_malloc.c"},
-    {HEADER, "stdio.h stdio2.h stdlib.h *_fortified.h rtld-malloc.h dl-*.h mm_malloc.h"},
+             "vg_replace_*"},
+    {HEADER, "stdio.h stdio2.h stdlib.h *_fortified.h rtld-malloc.h mm_malloc.h"},
 
     /* libstdc++ and libc++. A header with no dot in its name is theirs too. */
     {NAME, "std::* operator?new* _Unwind_* _ZSt* _ZNSt* _ZNKSt* _ZN9__gnu_cxx*"},
@@ -74,6 +112,20 @@ static const struct {
     {NAME, "_gfortran* _Fortran* Fortran::runtime::* for_alloc* for__* GOMP_* gomp_*"},
     {OBJECT, "libgfortran* libquadmath* libflang* libFortran* libifcore*"},
 
+    /* Go, Zig and Ada */
+    {NAME, "runtime.*"},
+    {GO_NAME, "runtime/* internal/* reflect.* sync.* sync/* syscall.* os.* io.* bufio.* bytes.* "
+              "strings.* strconv.* fmt.* "
+              "slices.* maps.* sort.* errors.* time.* context.* container/* unicode/* math/*"},
+    {THIRD_PARTY_NAME, "encoding/* compress/* crypto/* net/* regexp/* text/* html/* database/*"},
+    {ZIG_NAME, "heap.* mem.* array_list.* hash_map.* array_hash_map.* multi_array_list.* fmt.* "
+               "Io.* io.* fs.* "
+               "Thread.* start.* process.* debug.* json.*"},
+    {SOURCE,
+     "Allocator.zig array_list.zig hash_map.zig start.zig arena_allocator.zig [agis]-*.ad[bs]"},
+    {NAME, "ada.* system.* gnat.*"},
+    {OBJECT, "libgnat* libgnarl* libgo.so*"},
+
     /* Qt. Its classes, such as QString, are known by their shape, in code.c. */
     {NAME, "Qt::* QIODevice::* QtPrivate::* QtSharedPointer::* QtConcurrent::* qMalloc* qRealloc* "
            "qstrdup"},
@@ -102,12 +154,24 @@ static const struct {
     {HEADER_PATH, "*/boost/* */absl/* */Eigen/*"},
     {COMMON_HEADER, "vector.hpp flat_map.hpp flat_tree.hpp unordered_map.hpp implementation.hpp "
                     "fca.hpp btree.h btree_container.h Memory.h Matrix.h Array.h SparseMatrix.h"},
+
+    /* Other people's libraries. Massif seldom records a path, so the commonest go by name too. */
+    {SYSTEM_PATH,
+     "/usr/* /lib* /bin/* /sbin/* /System/* /system/* /apex/* /snap/* /nix/store/* /gnu/store/* "
+     "/opt/homebrew/* /opt/local/* */site-packages/* *conda*/lib/* *mamba*/lib/* */.conan* "
+     "*/vcpkg* */spack/*"},
+    {THIRD_PARTY_PATH,
+     "/usr/include/* /usr/local/include/* /usr/src/debug/* /usr/share/* /nix/store/* */.cargo/* "
+     "*/cargo/registry/* */pkg/mod/* */_deps/* */third_party/* */vendor/* */.conan* */vcpkg* "
+     "*conda*/include/*"},
+    {THIRD_PARTY_NAME, "nlohmann::* rapidjson::* fmt::v[0-9]* spdlog::* google::protobuf::* tbb::* "
+                       "serde::* serde_json::* indexmap::* smallvec::* regex_automata::* tokio::*"},
 };
 
 /* fnmatch is slow, so it sees only the patterns whose letters up to a wildcard fit. */
 static bool row_has(const char *patterns, struct text subject)
 {
-    const char starts[] = {'*', subject.data[0], '\0'};
+    const char starts[] = {'*', '[', subject.data[0], '\0'};
     for (const char *at = patterns; (at = strpbrk(at, starts)); at++) {
         if ((at > patterns && at[-1] != ' ') ||
             !text_starts(subject, (struct text){at, strcspn(at, " *?[")}))

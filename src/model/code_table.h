@@ -1,4 +1,4 @@
-/* The one list of what counts as runtime code. */
+/* The one list of what counts as runtime code, or as other people's libraries. */
 #ifndef MODEL_CODE_TABLE_H
 #define MODEL_CODE_TABLE_H
 
@@ -11,13 +11,27 @@ enum evidence {
     RUST_NAME,    /* the same, if the frame is Rust: C++ programs have a namespace "core" too */
     LIBRARY_NAME, /* the same, if the frame names no source file */
     INLINED_NAME, /* the same, if the frame was inlined */
+    GO_NAME,      /* the same, if its file is Go's */
+    ZIG_NAME,     /* or Zig's */
     OBJECT,
-    SOURCE,      /* the file of a C function */
-    HEADER,      /* the file of an inlined frame */
-    HEADER_PATH, /* the same, but the whole path */
+    SOURCE,        /* the file of a C function */
+    SHARED_SOURCE, /* the same, for a name that programs use too, if it is in a shared object */
+    HEADER,        /* the file of an inlined frame */
+    HEADER_PATH,   /* the same, but the whole path */
     /* These two are as the last two, for names that a program might give a file of its own. */
     COMMON_HEADER,
     COMMON_HEADER_PATH,
+
+    /* These make it a library's, not a runtime's. */
+    THIRD_PARTY_NAME,
+    THIRD_PARTY_PATH, /* of the file */
+    SYSTEM_PATH,      /* of the object */
+
+    /* These go by the name, the file and the object. */
+    OF_LOADER,
+    OF_THREAD_STACK,
+    OF_THREAD_ARENA,
+    OF_GLIBC,
 };
 
 /* A NUL must follow the subject. */

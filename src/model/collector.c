@@ -89,7 +89,7 @@ static void read_root(struct collector *collector, struct text label)
         }
     }
     enum measure *measure = &collector->profile->provenance.measure;
-    if (*measure == MEASURE_HEAP && text_starts(label, TEXT(" (page allocation syscalls)")))
+    if (*measure == MEASURE_HEAP && text_starts(label, TEXT(PAGES_ROOT)))
         *measure = MEASURE_PAGES;
 }
 
@@ -156,5 +156,7 @@ msprint_error *collector_finish(struct collector *collector)
     if (warnings_next(&profile->warnings, NULL))
         untold.caveats &= CAVEAT_FILTERED | CAVEAT_WINDOW;
     TRY(provenance_describe(&untold, profile_name(profile), &profile->warnings));
+    enum measure measure = profile->provenance.measure;
+    profile->frames.are_plain_names = measure == MEASURE_MAPPED || measure == MEASURE_RESIDENT;
     return frames_complete(&profile->frames);
 }

@@ -11,6 +11,15 @@ struct text path_base_name(struct text path)
     return slash == TEXT_NOT_FOUND ? path : text_from(path, slash + 1);
 }
 
+bool path_is_compiled_alone(struct text path)
+{
+    static const char *const endings[] = {".c", ".cc", ".cpp", ".cxx", ".C"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends(path, text_of(endings[i])))
+            return true;
+    return false;
+}
+
 static bool parse_lump(struct text label, struct frame *frame)
 {
     uint64_t places;
@@ -43,6 +52,10 @@ static size_t find_location(struct text label)
 {
     if (!text_ends(label, TEXT(")")))
         return TEXT_NOT_FOUND;
+    /* Those of a path need not pair up, but no name holds this. */
+    size_t object = text_find(label, TEXT(" (in /"));
+    if (object != TEXT_NOT_FOUND)
+        return object + 1;
     size_t depth = 0;
     for (size_t at = label.length; at--;) {
         depth += label.data[at] == ')';

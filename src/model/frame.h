@@ -8,6 +8,7 @@
 enum code_kind {
     CODE_UNKNOWN, /* a lump, or a label that says nothing */
     CODE_RUNTIME, /* a language's runtime, or a common container library */
+    CODE_LIBRARY, /* someone else's, by where it is installed or by its name */
     CODE_OWN,
 };
 
@@ -17,6 +18,20 @@ enum header_kind {
     HEADER_COMMON, /* a runtime has one of that name, but so might a program */
     HEADER_RUNTIME,
 };
+
+/* Runtime frames that show what a stack is for. */
+enum landmark {
+    LANDMARK_NONE,
+    LANDMARK_LOADER,
+    LANDMARK_THREAD_STACK,
+    LANDMARK_THREAD_ARENA,
+    LANDMARK_CXX_POOL,    /* libstdc++'s buffer for exceptions */
+    LANDMARK_CXX_RUNTIME, /* nameless there; it is that buffer if the loader calls it */
+    LANDMARK_GLIBC,       /* can be in no other object, so its neighbours are glibc's too */
+};
+
+/* How the label of a root starts under --pages-as-heap. */
+#define PAGES_ROOT " (page allocation syscalls)"
 
 /* The texts are empty where the label does not say. */
 struct frame {
@@ -32,7 +47,11 @@ struct frame {
     bool is_cut; /* a lump of what was lost from a text that was cut short */
 
     /* The rest is set only in a table of frames. */
-    bool is_qt_class;
+    bool is_nameless;     /* "???", or a placeholder for an inlined function */
+    bool is_wrapper;      /* of an allocator, or an allocator itself */
+    bool is_launcher;     /* the main function of an installed program */
+    bool marks_file;      /* its name shows that all of its file is the same kind of code */
+    uint8_t landmark;     /* enum landmark */
     uint8_t code;         /* enum code_kind */
     uint8_t header;       /* enum header_kind */
     uint32_t file_number; /* the same for all frames of one file; below the table's file count */
@@ -55,6 +74,8 @@ void frame_write_label(const struct frame *frame, struct buffer *out);
  */
 void frame_short_name(const struct frame *frame, struct buffer *out);
 
+/* Whether the file is a C or C++ source, as against a header. */
+bool path_is_compiled_alone(struct text path);
 /* What follows the last slash. */
 struct text path_base_name(struct text path);
 

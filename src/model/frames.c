@@ -34,7 +34,7 @@ static msprint_error *append(struct frames *frames, struct frame frame, struct t
     if (!ARRAY_RESERVE(frames->list, frames->capacity, frames->count + 1))
         return error_no_memory();
     frames->list[frames->count++] = frame;
-    frames->has_own_source |= frame.code == CODE_OWN && frame.file.length;
+    frames->has_own_source |= frame.code >= CODE_LIBRARY && frame.file.length;
     if (frame.file_number >= frames->file_count)
         frames->file_count = (size_t)frame.file_number + 1;
     return NULL;
@@ -44,7 +44,11 @@ msprint_error *frames_complete(struct frames *frames)
 {
     while (frames->count < frames->copied + frames->keys.count) {
         struct text label = frames->keys.strings[frames->count - frames->copied];
-        TRY(append(frames, frame_parse(label), label));
+        struct frame frame = frame_parse(label);
+        TRY(append(frames,
+                   frames->are_plain_names && !frame.is_lump ? FRAME_NAMED(text_trim(label))
+                                                             : frame,
+                   label));
     }
     return NULL;
 }

@@ -14,9 +14,10 @@ struct frames {
     size_t count;
     size_t capacity;
     size_t file_count;
-    bool has_own_source; /* some frame is CODE_OWN and names its file */
-    size_t copied;       /* how many came from another table */
-    struct intern keys;  /* of the others: in a profile's table, their labels */
+    bool are_plain_names; /* the labels are a memory map's paths, which only look like code */
+    bool has_own_source;  /* some frame that is no runtime's names its file */
+    size_t copied;        /* how many came from another table */
+    struct intern keys;   /* of the others: in a profile's table, their labels */
     struct intern texts;
 };
 

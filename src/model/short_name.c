@@ -9,10 +9,17 @@
 
 enum { RUST_HASH_LENGTH = sizeof "::h0123456789abcdef" - 1 };
 
+/* A marker with a dot counts only if no word goes on from it: Go and Zig join names with dots too.
+ */
 static struct text cut_at(struct text symbol, const char *marker)
 {
     size_t at = text_find(symbol, text_of(marker));
-    return at == TEXT_NOT_FOUND || at == 0 ? symbol : text_upto(symbol, at);
+    if (at == TEXT_NOT_FOUND || at == 0)
+        return symbol;
+    struct text rest = text_from(symbol, at + strlen(marker));
+    bool is_suffix =
+        marker[0] != '.' || !rest.length || rest.data[0] == '.' || byte_is_digit(rest.data[0]);
+    return is_suffix ? text_upto(symbol, at) : symbol;
 }
 
 static struct text without_offset(struct text symbol)
@@ -38,8 +45,8 @@ static struct text without_hash(struct text symbol)
 static struct text without_suffixes(struct text symbol)
 {
     static const char *const markers[] = {
-        " [clone ", "@",         ".isra.",      ".constprop.", ".part.",
-        ".cold",    ".lto_priv", ".localalias", ".llvm.",      "._omp_fn.",
+        " [clone ",  "@",           ".isra.", ".constprop.", ".part.",  ".cold",
+        ".lto_priv", ".localalias", ".llvm.", "._omp_fn.",   "__anon_",
     };
     symbol = without_offset(symbol);
     for (size_t i = 0; i < COUNT_OF(markers); i++)
@@ -120,8 +127,10 @@ static void copy_without_groups(struct text text, char bracket, struct buffer *o
 {
     while (text.length) {
         struct text plain = text_before(text, bracket);
-        buffer_append_text(out, plain);
         text = text_from(text, plain.length);
+        /* Rust's "a::<T>::b" is "a::b". */
+        plain.length -= text.length && text_ends(plain, TEXT("::")) ? strlen("::") : 0;
+        buffer_append_text(out, plain);
         if (text.length)
             take_group(&text);
     }
@@ -149,15 +158,23 @@ static void read_parenthesis(struct shortening *work)
     struct text so_far = text_from(buffer_text(work->out), work->start);
     if (text_take(&work->rest, TEXT("(anonymous namespace)"))) {
         buffer_append_text(work->out, TEXT("(anonymous namespace)"));
-    } else if (!so_far.length && text_starts(work->rest, TEXT("(*"))) {
-        work->rest = text_from(work->rest, 1); /* it returns a pointer to a function */
+    } else if (!so_far.length &&
+               (text_starts(work->rest, TEXT("(*")) || text_starts(work->rest, TEXT("(&")))) {
+        work->rest = text_from(work->rest, 1); /* it returns a function, or an array */
     } else if (!so_far.length || text_equals(so_far, TEXT("decltype"))) {
         take_group(&work->rest);
     } else {
         /* The parameters end the name, unless it goes on to something local to the function. */
-        take_group(&work->rest);
+        struct text group = take_group(&work->rest);
+        if (text_starts(work->rest, TEXT("."))) {
+            buffer_append_text(work->out, group); /* a receiver or a type in Go, Zig or D */
+            return;
+        }
         struct text after = work->rest;
         text_take(&after, TEXT(" const"));
+        text_take(&after, TEXT(" volatile"));
+        if (text_take(&after, TEXT(" &")))
+            text_take(&after, TEXT("&"));
         work->rest = text_starts(after, TEXT("::")) ? after : TEXT("");
     }
 }
@@ -192,11 +209,33 @@ static void read_piece(struct shortening *work)
     }
 }
 
+/* gfortran's "__grid_MOD_refine" is "grid::refine". */
+static bool append_module_procedure(struct text symbol, struct buffer *out)
+{
+    size_t at = text_take(&symbol, TEXT("__")) ? text_find(symbol, TEXT("_MOD_")) : TEXT_NOT_FOUND;
+    if (at == TEXT_NOT_FOUND)
+        return false;
+    buffer_append_text(out, text_upto(symbol, at));
+    buffer_append_text(out, TEXT("::"));
+    buffer_append_text(out, text_from(symbol, at + strlen("_MOD_")));
+    return true;
+}
+
+/* "-[Class selector:]", or a block inside one, "__24-[Class selector:]_block_invoke". */
+static bool is_objective_c(struct text symbol)
+{
+    if (text_take(&symbol, TEXT("__")))
+        take_while(&symbol, byte_is_digit);
+    return text_starts(symbol, TEXT("-[")) || text_starts(symbol, TEXT("+["));
+}
+
 void short_name_append(struct text symbol, struct buffer *out)
 {
     struct shortening work = {without_suffixes(symbol), out, out->length, false};
     work.has_parameters = text_contains(work.rest, TEXT("("));
-    while (work.rest.length)
+    if (append_module_procedure(work.rest, out))
+        return;
+    while (work.rest.length && !is_objective_c(symbol))
         read_piece(&work);
     if (out->length == work.start)
         buffer_append_text(out, symbol);

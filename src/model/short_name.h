@@ -1,4 +1,4 @@
-/* Reduces a demangled C, C++, Rust or Fortran symbol to the name that its author would say. */
+/* Reduces a demangled symbol to the name that its author would say. */
 #ifndef MODEL_SHORT_NAME_H
 #define MODEL_SHORT_NAME_H
 

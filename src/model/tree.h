@@ -34,6 +34,13 @@ static inline const struct frame *node_frame(const msprint_node *node, const str
     return &frames->list[node->frame];
 }
 
+/* An inlined frame shares its address with its caller. */
+static inline bool node_is_inlined(const msprint_node *node, const struct frames *frames)
+{
+    uint64_t address = node_frame(node, frames)->address;
+    return node->span > 1 && address && node_frame(node + 1, frames)->address == address;
+}
+
 /* The node as a parser would yield it. */
 static inline struct node_record node_record_of(const msprint_node *node,
                                                 const struct frames *frames)

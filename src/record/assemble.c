@@ -5,7 +5,7 @@
 #include "parse/load_profile.h"
 
 #define HEAP_ROOT " (heap allocation functions) malloc/new/new[], --alloc-fns, etc."
-#define PAGES_ROOT " (page allocation syscalls) mmap/mremap/brk, --alloc-fns, etc."
+#define PAGES_LABEL PAGES_ROOT " mmap/mremap/brk, --alloc-fns, etc."
 
 /* Massif's defaults. */
 enum { USUAL_DEPTH = 30, USUAL_HEAP_ADMIN = 8 };
@@ -66,7 +66,7 @@ static msprint_error *add_exit(struct splice *splice, const msprint_profile *tal
     bool is_pages = profile->provenance.measure == MEASURE_PAGES;
     uint64_t admin = is_pages ? 0 : number_option(header, TEXT("--heap-admin="), USUAL_HEAP_ADMIN);
     struct splice_edit edit = {.figures = tallies->snapshots[0],
-                               .root_label = is_pages ? TEXT(PAGES_ROOT) : TEXT(HEAP_ROOT),
+                               .root_label = is_pages ? TEXT(PAGES_LABEL) : TEXT(HEAP_ROOT),
                                .most_depth =
                                    (size_t)number_option(header, TEXT("--depth="), USUAL_DEPTH)};
     edit.figures.extra = admin * tallies->snapshots[1].heap;

@@ -26,6 +26,7 @@ const struct export_format *export_format_of_path(const char *path)
 msprint_error *export_complete_warnings(const struct export_request *request)
 {
     TRY(selection_warn(request->selection, request->warnings));
-    TRY(filter_warn(&request->selection->options.filter, request->warnings));
+    TRY(filter_warn(&request->selection->options.filter, &request->selection->filtering,
+                    request->warnings));
     return patterns_warn(request->rules->own, request->warnings);
 }

@@ -23,7 +23,7 @@ void rows_end(struct rows *rows)
         json_close(rows->json, ']');
 }
 
-static const char *begin_field(struct rows *rows)
+const char *rows_begin_field(struct rows *rows)
 {
     if (rows->json && !rows->next_column)
         json_open(rows->json, NULL, '{');
@@ -51,7 +51,7 @@ static void write_csv_text(struct writer *out, struct text value)
 
 void rows_text(struct rows *rows, struct text value)
 {
-    const char *key = begin_field(rows);
+    const char *key = rows_begin_field(rows);
     if (rows->json)
         json_text(rows->json, key, value);
     else
@@ -60,7 +60,7 @@ void rows_text(struct rows *rows, struct text value)
 
 void rows_literal(struct rows *rows, const char *literal)
 {
-    const char *key = begin_field(rows);
+    const char *key = rows_begin_field(rows);
     if (rows->json)
         json_literal(rows->json, key, literal ? literal : "null");
     else if (literal)

@@ -24,6 +24,8 @@ void rows_literal(struct rows *rows, const char *literal);
 /* These two write null for what is empty or 0. */
 void rows_optional_text(struct rows *rows, struct text value);
 void rows_optional_number(struct rows *rows, uint64_t value);
+/* For a field that the caller writes through rows->json: returns its key. */
+const char *rows_begin_field(struct rows *rows);
 /* Before this, a JSON row can be given further members through rows->json. */
 void rows_end_row(struct rows *rows);
 

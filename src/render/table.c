@@ -11,14 +11,20 @@ enum { GAP = 2, LEAST_WIDTH = 8, MOST_PADDED_WIDTH = 64, SPARK_LEVELS = 8 };
 struct table table_begin(const struct table_style *style, const struct column *columns)
 {
     struct table table = {.style = style, .columns = columns};
-    for (; columns[table.column_count].title; table.column_count++)
-        table_string(&table, TONE_STRONG, columns[table.column_count].title);
+    while (columns[table.column_count].title)
+        table.column_count++;
+    for (size_t i = 0; i < table.column_count; i++) {
+        table_string(&table, TONE_STRONG, columns[i].title);
+        table.is_used[i] =
+            columns[i].kind != COLUMN_OPTIONAL_FIGURE && columns[i].kind != COLUMN_NOTE;
+    }
     return table;
 }
 
 void table_text(struct table *table, enum tone tone, struct text text)
 {
     char digit = (char)('0' + tone);
+    table->is_used[table->cell_count++ % table->column_count] |= text.length > 0;
     buffer_append(&table->cells, &digit, 1);
     buffer_append_printable(&table->cells, text);
     buffer_append_text(&table->cells, TEXT("\n"));
@@ -41,6 +47,12 @@ void table_format(struct table *table, enum tone tone, const char *format, ...)
     buffer_deinit(&text);
 }
 
+void table_blanks(struct table *table, size_t count)
+{
+    while (count--)
+        table_string(table, TONE_PLAIN, "");
+}
+
 void table_sparkline(struct table *table, const uint64_t *values, size_t count)
 {
     static const char *const bars[][SPARK_LEVELS] = {
@@ -50,6 +62,7 @@ void table_sparkline(struct table *table, const uint64_t *values, size_t count)
     uint64_t most = 1;
     for (size_t i = 0; i < count; i++)
         most = number_max(most, values[i]);
+    table->cell_count++;
     buffer_format(&table->cells, "%d", TONE_PLAIN);
     for (size_t i = 0; i < count; i++) {
         size_t level = (size_t)(JUST_UNDER_LEVELS * (double)values[i] / (double)most);
@@ -76,19 +89,19 @@ static void fit_widths(const struct table *table, size_t *widths)
         size_t *column = &widths[cell % table->column_count];
         size_t most = table->style->width ? table->style->width : MOST_PADDED_WIDTH;
         width = width < most ? width : most;
-        *column = width > *column ? width : *column;
+        *column = width > *column && table->is_used[cell % table->column_count] ? width : *column;
     }
     while (table->style->width) {
-        size_t total = GAP * (table->column_count - 1);
+        size_t total = 0;
         size_t *widest = NULL;
         for (size_t i = 0; i < table->column_count; i++) {
-            total += widths[i];
+            total += table->is_used[i] ? widths[i] + GAP : 0;
             enum column_kind kind = table->columns[i].kind;
             if ((kind == COLUMN_NOTE && widths[i] > LEAST_WIDTH) ||
                 (kind >= COLUMN_NAME && (!widest || widths[i] >= *widest)))
                 widest = &widths[i];
         }
-        if (total <= table->style->width || !widest || *widest <= LEAST_WIDTH)
+        if (total <= table->style->width + GAP || !widest || *widest <= LEAST_WIDTH)
             return;
         --*widest;
     }
@@ -100,24 +113,24 @@ static size_t write_cut(const struct table_style *style, enum tone tone, struct 
 {
     struct text dots = style->unicode ? TEXT("\u2026") : TEXT("..");
     size_t dots_width = style->unicode ? 1 : dots.length;
-    size_t width = kind == COLUMN_PATH ? width_of(text) : 0;
-    if (kind == COLUMN_PATH) {
-        while (text.length && width + dots_width > room)
-            width -= width_take_character(&text);
-        write_toned(style, tone, dots, out);
-        write_toned(style, tone, text, out);
-        return width + dots_width;
-    }
-    struct text rest = text;
-    for (struct text next = rest; rest.length; rest = next) {
+    room -= dots_width;
+    /* A long name starts with its namespaces, and is told from its neighbours by its end. */
+    size_t start_room = kind == COLUMN_NOTE ? room : kind == COLUMN_NAME ? room / 4 : 0;
+    size_t start_width = 0;
+    struct text end = text;
+    for (struct text next = end; end.length; end = next) {
         size_t added = width_take_character(&next);
-        if (width + added + dots_width > room)
+        if (start_width + added > start_room)
             break;
-        width += added;
+        start_width += added;
     }
-    write_toned(style, tone, text_upto(text, text.length - rest.length), out);
+    write_toned(style, tone, text_upto(text, text.length - end.length), out);
+    size_t end_width = width_of(end);
+    while (end.length && end_width > (kind == COLUMN_NOTE ? 0 : room - start_width))
+        end_width -= width_take_character(&end);
     write_toned(style, tone, dots, out);
-    return width + dots_width;
+    write_toned(style, tone, end, out);
+    return start_width + dots_width + end_width;
 }
 
 static void write_aligned_row(const struct table *table, const size_t *widths, struct text *rest,
@@ -126,12 +139,14 @@ static void write_aligned_row(const struct table *table, const size_t *widths, s
     size_t owed_spaces = 0; /* held back, so that no line ends in one */
     for (size_t i = 0; i < table->column_count; i++) {
         struct text cell = text_split(rest, '\n');
+        if (!table->is_used[i])
+            continue;
         enum tone tone = (enum tone)(cell.data[0] - '0');
         enum column_kind kind = table->columns[i].kind;
         struct text text = text_from(cell, 1);
         size_t width = width_of(text);
         if (text.length) {
-            if (kind == COLUMN_FIGURE && width < widths[i]) {
+            if (kind <= COLUMN_OPTIONAL_FIGURE && width < widths[i]) {
                 owed_spaces += widths[i] - width;
                 width = widths[i];
             }
@@ -177,6 +192,8 @@ static void write_markdown_row(const struct table *table, struct text *rest, boo
 {
     for (size_t i = 0; i < table->column_count; i++) {
         struct text cell = text_split(rest, '\n');
+        if (!table->is_used[i])
+            continue;
         struct text text = text_from(cell, 1);
         const char *bold = cell.data[0] == '0' + TONE_BAD ? "**" : "";
         writer_format(out, "| %s", bold);
@@ -188,7 +205,9 @@ static void write_markdown_row(const struct table *table, struct text *rest, boo
     }
     writer_string(out, "|\n");
     for (size_t i = 0; is_head && i < table->column_count; i++)
-        writer_string(out, table->columns[i].kind == COLUMN_FIGURE ? "| ---: " : "| --- ");
+        if (table->is_used[i])
+            writer_string(out,
+                          table->columns[i].kind <= COLUMN_OPTIONAL_FIGURE ? "| ---: " : "| --- ");
     writer_string(out, is_head ? "|\n" : "");
 }
 

@@ -13,10 +13,11 @@ struct table_style {
 };
 
 enum column_kind {
-    COLUMN_FIGURE, /* set to the right */
+    COLUMN_FIGURE,          /* set to the right */
+    COLUMN_OPTIONAL_FIGURE, /* left out if all its cells are empty, as a note is */
     COLUMN_WORD,
     /* These hold text from a file, and give way in a narrow terminal. */
-    COLUMN_NAME, /* loses its end */
+    COLUMN_NAME, /* loses its middle */
     COLUMN_PATH, /* loses its start */
     COLUMN_NOTE, /* loses its end, before the others lose anything */
 };
@@ -28,12 +29,14 @@ struct column {
 
 enum tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_BAD };
 
-enum { TABLE_MOST_COLUMNS = 8 };
+enum { TABLE_MOST_COLUMNS = 12 };
 
 struct table {
     const struct table_style *style;
     const struct column *columns;
     size_t column_count;
+    size_t cell_count;
+    bool is_used[TABLE_MOST_COLUMNS];
     struct buffer cells; /* row by row: the tone as a digit, the printable text, a line feed */
 };
 
@@ -42,6 +45,7 @@ struct table table_begin(const struct table_style *style, const struct column *c
 void table_text(struct table *table, enum tone tone, struct text text);
 void table_string(struct table *table, enum tone tone, const char *string);
 void table_format(struct table *table, enum tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
+void table_blanks(struct table *table, size_t count);
 /* A bar for each value, scaled to the largest. */
 void table_sparkline(struct table *table, const uint64_t *values, size_t count);
 /* Writes the table and releases it. */

@@ -13,8 +13,20 @@ matches() {
     same out wanted
 }
 
+# oracle ARGUMENT...: ms_print's report, in the file wanted. If ORACLE_CACHE names a folder, reports
+# are kept there by their arguments and the content of the files among them.
 oracle() {
-    TMPDIR=. ms_print "$@" >wanted 2>/dev/null
+    kept=
+    [ -z "${ORACLE_CACHE:-}" ] || kept=$ORACLE_CACHE/$(for argument in "$@"; do
+        printf '%s\0' "$argument"
+        [ ! -f "$argument" ] || cat -- "$argument"
+    done | sha1sum | cut -c 1-40)
+    if [ -f "$kept" ]; then
+        cat "$kept" >wanted
+    else
+        TMPDIR=. ms_print "$@" >wanted 2>/dev/null || return
+        [ -z "$kept" ] || { cp wanted "$kept.$$" && mv "$kept.$$" "$kept"; }
+    fi
 }
 
 # matches_widely FILE: over a spread of options.

@@ -12,7 +12,8 @@ static msprint_error *validate(const struct settings *settings)
     return NULL;
 }
 
-static msprint_error *compare(struct job *job, struct ranking sides[SIDES], struct diff *diff)
+static msprint_error *compare(struct job *job, struct ranking sides[SIDES], struct diff *diff,
+                              struct diff_stacks *stacks)
 {
     const struct settings *settings = job->settings;
     const struct tree_choice at[SIDES] = {settings->at[0], settings->at[settings->at_count == 2]};
@@ -29,11 +30,13 @@ static msprint_error *compare(struct job *job, struct ranking sides[SIDES], stru
     }
     TRY(diff_owners(&sides[OLD].attribution, &sides[NEW].attribution, settings->owners.naming.grain,
                     diff));
+    if (settings->shows_stacks)
+        TRY(diff_stacks_init(stacks, sides, diff));
     TRY(job_warn(job));
     TRY(job_compare_measures(&job->warnings, sides[OLD].selection->profile,
                              sides[NEW].selection->profile));
     struct answer answer = job_answer(job);
-    answer_diff(&answer, sides, diff);
+    answer_diff(&answer, sides, diff, settings->shows_stacks ? stacks : NULL);
     return NULL;
 }
 
@@ -41,7 +44,9 @@ static msprint_error *run(struct job *job)
 {
     struct ranking sides[SIDES] = {0};
     struct diff diff = {0};
-    msprint_error *error = compare(job, sides, &diff);
+    struct diff_stacks stacks = {0};
+    msprint_error *error = compare(job, sides, &diff, &stacks);
+    diff_stacks_deinit(&stacks);
     free(diff.rows);
     for (size_t side = OLD; side < SIDES; side++)
         ranking_deinit(&sides[side]);
@@ -50,8 +55,8 @@ static msprint_error *run(struct job *job)
 
 const struct command command_diff = {
     .name = "diff",
-    .groups = {&options_at, &options_count, &options_owners, &options_selection, &options_answer,
-               &options_output, &options_reading, &options_help},
+    .groups = {&options_at, &options_stacks, &options_count, &options_owners, &options_selection,
+               &options_answer, &options_output, &options_reading, &options_help},
     .compares = true,
     .most_files = 2,
     .operands = "OLD NEW",

@@ -1,4 +1,5 @@
-#include "cli/job.h"
+#include "analyze/advice.h"
+#include "cli/several.h"
 
 #include <stdlib.h>
 
@@ -11,8 +12,8 @@ static msprint_error *answer_series(struct job *job, const struct owner_series *
     if (!growth->has_enough_trees)
         TRY(warnings_add(&job->warnings, profile_name(selection->profile),
                          "too few trees to tell what grows: it takes 3 at different times, and "
-                         "there are %zu; run Massif with --detailed-freq=1",
-                         selection->tree_count));
+                         "there are %zu; %s",
+                         selection->tree_count, advice_for_trees(selection)));
     struct answer answer = job_answer(job);
     answer_growth(&answer, series, growth);
     return NULL;
@@ -21,7 +22,7 @@ static msprint_error *answer_series(struct job *job, const struct owner_series *
 static msprint_error *run(struct job *job)
 {
     struct selection *selection;
-    TRY(job_load(job, (struct load_request){.path = job->settings->files[0]}, &selection));
+    TRY(job_load_series(job, (struct load_request){0}, &selection));
     if (selection->provenance.caveats & CAVEAT_FRAGMENT)
         return error_in_file(
             error_create(ERROR_REFUSED, "this fragment has no table of the run, so nothing can be "
@@ -38,14 +39,14 @@ static msprint_error *run(struct job *job)
 
 const struct command command_growth = {
     .name = "growth",
-    .groups = {&options_count, &options_owners, &options_selection, &options_answer,
-               &options_output, &options_reading, &options_help},
-    .most_files = 1,
-    .operands = "FILE",
+    .groups = {&options_stacks, &options_count, &options_owners, &options_selection,
+               &options_answer, &options_output, &options_reading, &options_help},
+    .most_files = SIZE_MAX,
+    .operands = "FILE...",
     .question = "what keeps growing?",
-    .details = "Lists the owners that rise steadily through the last half of the run. Start-up,\n"
-               "teardown, a spike and a cache that fills and stays full are not growth.\n"
-               "Massif's --detailed-freq=1 gives it more trees to go on.\n",
+    .details = "Lists the owners with call paths that rise steadily through the last half of the\n"
+               "run. Start-up, teardown, a spike, a step and a cache that has filled are not\n"
+               "growth. Where only some of an owner's paths grow, their caller is named.\n",
     .examples = "  msprint growth massif.out.1234\n"
                 "  msprint growth --to=80% --by=line massif.out.1234\n",
     .run = run,

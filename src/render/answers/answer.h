@@ -3,6 +3,7 @@
 #define RENDER_ANSWERS_ANSWER_H
 
 #include "analyze/budget.h"
+#include "analyze/diff_stacks.h"
 #include "analyze/growth.h"
 #include "analyze/ranking.h"
 #include "analyze/runs.h"
@@ -15,6 +16,8 @@ struct answer {
     enum layout layout;
     struct table_style style;
     size_t row_limit; /* 0 for the default: 20 in a table, and all otherwise */
+    bool shows_stacks;
+    bool is_part; /* of a longer answer, which says what to try next */
     const struct warnings *warnings;
 };
 
@@ -22,15 +25,15 @@ void answer_summary(const struct answer *answer, const struct runs *runs);
 
 struct top_options {
     bool cumulative;
-    bool stacks;
 };
 void answer_top(const struct answer *answer, const struct ranking *ranking,
                 struct top_options options);
 
 void answer_growth(const struct answer *answer, const struct owner_series *series,
                    const struct growth *growth);
+/* The stacks may be NULL. */
 void answer_diff(const struct answer *answer, const struct ranking sides[SIDES],
-                 const struct diff *diff);
+                 const struct diff *diff, const struct diff_stacks *stacks);
 void answer_check(const struct answer *answer, const struct runs *runs,
                   const struct budget *budget);
 

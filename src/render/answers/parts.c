@@ -1,5 +1,7 @@
 #include "render/answers/parts.h"
 
+#include <stdio.h>
+
 enum { TABLE_ROWS = 20 };
 
 size_t answer_shown(const struct answer *answer, size_t count)
@@ -88,14 +90,62 @@ void answer_owner_cells(struct table *table, enum tone tone, const char *prefix,
     buffer_deinit(&text);
 }
 
+struct numeral answer_more(size_t count)
+{
+    struct numeral more;
+    more.length = (unsigned char)snprintf(more.string, sizeof more.string, "(%zu more)", count);
+    return more;
+}
+
+static void write_joined(struct text via, struct buffer *out)
+{
+    while (via.length) {
+        buffer_append_text(out, text_split(&via, '\n'));
+        buffer_append_text(out, via.length ? TEXT(", ") : TEXT(""));
+    }
+}
+
+void answer_via_fields(struct rows *rows, struct text via, const struct symbol *owner)
+{
+    if (rows->json) {
+        json_open(rows->json, rows_begin_field(rows), '[');
+        while (via.length)
+            json_text(rows->json, NULL, text_split(&via, '\n'));
+        json_close(rows->json, ']');
+    } else {
+        struct buffer names = {0};
+        write_joined(via, &names);
+        writer_fail(rows->out, buffer_check(&names));
+        rows_text(rows, buffer_text(&names));
+        buffer_deinit(&names);
+    }
+    struct numeral address = number_address(owner->address);
+    rows_optional_text(rows, text_of(owner->address ? address.string : ""));
+}
+
+void answer_via_cell(struct table *table, struct text via)
+{
+    struct buffer names = {0};
+    write_joined(via, &names);
+    table_text(table, TONE_FAINT, buffer_text(&names));
+    table->cells.failed |= names.failed;
+    buffer_deinit(&names);
+}
+
+void answer_change_fields(struct rows *rows, const struct change *change)
+{
+    answer_owner_fields(rows, &change->owner);
+    rows_number(rows, change->bytes[OLD]);
+    rows_number(rows, change->bytes[NEW]);
+    rows_literal(rows, answer_change(change->bytes, false).string);
+    rows_literal(rows, change->may_be_hidden ? "true" : "false");
+    answer_via_fields(rows, change->via, &change->owner);
+}
+
 void answer_change_rows(struct rows rows, const struct change *changes, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        answer_owner_fields(&rows, &changes[i].owner);
-        rows_number(&rows, changes[i].bytes[OLD]);
-        rows_number(&rows, changes[i].bytes[NEW]);
-        rows_literal(&rows, answer_change(changes[i].bytes, false).string);
-        rows_literal(&rows, changes[i].may_be_hidden ? "true" : "false");
+        answer_change_fields(&rows, &changes[i]);
         rows_end_row(&rows);
     }
     rows_end(&rows);

@@ -28,7 +28,26 @@ void answer_owner_fields(struct rows *rows, const struct symbol *owner);
 void answer_owner_cells(struct table *table, enum tone tone, const char *prefix,
                         const struct symbol *owner);
 
-#define CHANGE_COLUMNS OWNER_COLUMNS, "old", "new", "change", "may_be_hidden"
+/* "(3 more)" */
+struct numeral answer_more(size_t count);
+
+/* What was passed over on the way to an owner, and the owner's address if that is its grain. */
+#define VIA_COLUMNS "via", "address"
+void answer_via_fields(struct rows *rows, struct text via, const struct symbol *owner);
+void answer_via_cell(struct table *table, struct text via);
+
+/* The counts other than live bytes; and a column for each count, left out where it is empty. */
+#define COUNT_COLUMNS "blocks", "allocated_bytes", "allocated_blocks"
+#define COUNT_TABLE_COLUMN(count)                                                                  \
+    {                                                                                              \
+        count_words(count)->title, COLUMN_OPTIONAL_FIGURE                                          \
+    }
+#define COUNT_TABLE_COLUMNS                                                                        \
+    COUNT_TABLE_COLUMN(COUNT_BYTES), COUNT_TABLE_COLUMN(COUNT_BLOCKS),                             \
+        COUNT_TABLE_COLUMN(COUNT_ALLOCATED_BYTES), COUNT_TABLE_COLUMN(COUNT_ALLOCATED_BLOCKS)
+
+#define CHANGE_COLUMNS OWNER_COLUMNS, "old", "new", "change", "may_be_hidden", VIA_COLUMNS
+void answer_change_fields(struct rows *rows, const struct change *change);
 void answer_change_rows(struct rows rows, const struct change *changes, size_t count);
 
 #endif

@@ -1,158 +1,272 @@
+#include "analyze/advice.h"
 #include "render/answers/parts.h"
+#include "render/answers/stacks.h"
 
 #include <inttypes.h>
 
-static void write_json_stack(struct json *json, const struct ranking *ranking,
-                             const msprint_node *node)
+static struct call_stack heaviest_stack(const struct answer *answer, const struct ranking *ranking,
+                                        const msprint_node *node)
 {
-    static const char *const fields[] = {OWNER_COLUMNS, "bytes", NULL};
-    struct rows rows = rows_begin_json(json, "stack", fields);
-    for (; node; node = owners_heaviest_caller(&ranking->owners, node)) {
-        struct symbol frame = owners_frame(&ranking->owners, node);
-        answer_owner_fields(&rows, &frame);
-        rows_number(&rows, node->bytes);
-        rows_end_row(&rows);
-    }
-    rows_end(&rows);
+    struct call_stack stack = {0};
+    for (; node; node = owners_heaviest_caller(&ranking->owners, node))
+        writer_fail(answer->out, call_stack_add(&stack, call_of_node(&ranking->owners, node)));
+    return stack;
 }
 
-static void write_csv_stack(struct rows *rows, const struct ranking *ranking,
-                            const msprint_node *node)
-{
-    struct buffer path = {0};
-    for (; node; node = owners_heaviest_caller(&ranking->owners, node)) {
-        buffer_append_text(&path, path.length ? TEXT(" <- ") : TEXT(""));
-        buffer_append_text(&path, owners_frame(&ranking->owners, node).name);
-    }
-    writer_fail(rows->out, buffer_check(&path));
-    rows_text(rows, buffer_text(&path));
-    buffer_deinit(&path);
-}
-
-static void write_rows(struct rows rows, const struct ranking *ranking, size_t shown, bool stacks)
+static void write_rows(const struct answer *answer, struct rows rows, const struct ranking *ranking,
+                       size_t shown)
 {
     for (size_t i = 0; i < shown; i++) {
         const struct share *share = &ranking->attribution.shares[i];
         answer_owner_fields(&rows, &share->owner);
-        rows_number(&rows, share->bytes);
-        if (stacks && rows.json)
-            write_json_stack(rows.json, ranking, share->site);
-        else if (stacks)
-            write_csv_stack(&rows, ranking, share->site);
+        rows_number(&rows, share->counts[COUNT_BYTES]);
+        if (answer->shows_stacks) {
+            struct call_stack stack = heaviest_stack(answer, ranking, share->site);
+            stack_write_field(&rows, &stack, false);
+        }
+        answer_via_fields(&rows, share->via, &share->owner);
+        for (enum count count = COUNT_BLOCKS; count < COUNT_KINDS; count++) {
+            struct numeral amount = number_plain(share->counts[count]);
+            rows_literal(&rows, ranking->knows[count] ? amount.string : NULL);
+        }
         rows_end_row(&rows);
     }
     rows_end(&rows);
 }
 
-static void add_figures(struct table *table, enum tone tone, uint64_t bytes, uint64_t total)
+/* Stack is live bytes, and no filter can say whose. */
+static uint64_t shown_stack_bytes(const struct ranking *ranking)
 {
-    table_string(table, tone, number_grouped(bytes).string);
-    table_string(table, tone, number_percent(bytes, total).string);
-}
-
-/* Runtime frames between the user's own would bury the path. */
-static void add_callers(struct table *table, const struct ranking *ranking,
-                        const msprint_node *site)
-{
-    bool hides_runtime = owners_is_users(&ranking->owners, site);
-    for (const msprint_node *node = site;
-         (node = owners_heaviest_caller(&ranking->owners, node));) {
-        if (hides_runtime && !owners_is_users(&ranking->owners, node))
-            continue;
-        struct symbol frame = owners_frame(&ranking->owners, node);
-        table_string(table, TONE_PLAIN, "");
-        table_string(table, TONE_PLAIN, "");
-        answer_owner_cells(table, TONE_FAINT, "  from ", &frame);
-    }
+    return ranking->selection->provenance.caveats & CAVEAT_FILTERED ? 0
+                                                                    : ranking->tree.snapshot.stacks;
 }
 
 static void write_headline(const struct answer *answer, const struct ranking *ranking)
 {
+    const struct selection *selection = ranking->selection;
     const struct snapshot *snapshot = &ranking->tree.snapshot;
+    const struct provenance *provenance = &selection->provenance;
+    enum count count = selection->options.count;
     uint64_t total = snapshot_total(snapshot);
-    bool is_peak = total == snapshot_total(selection_peak(ranking->selection));
-    const char *note = ranking->selection->provenance.caveats & CAVEAT_WINDOW
-                           ? ", the window's peak"
-                           : ", the peak";
-    table_paragraph(&answer->style, TONE_STRONG, answer->out,
-                    "Snapshot %" PRIu64 "%s: %s B (%s) at %s %s", snapshot->number,
-                    is_peak ? note : "", number_grouped(total).string, number_size(total).string,
-                    number_grouped(snapshot->time).string,
-                    answer_time_unit(ranking->selection->profile));
-    if (snapshot->extra || snapshot->stacks)
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                        "Shares are of the tree's %s B, without %s B of overhead and stack.",
-                        number_grouped(ranking->attribution.total).string,
-                        number_grouped(snapshot->extra + snapshot->stacks).string);
-    answer_caveats(answer, &ranking->selection->provenance);
+    struct buffer line = {0};
+    if (provenance->caveats & CAVEAT_FRAGMENT)
+        buffer_format(&line, "A pasted tree");
+    else if (count >= COUNT_ALLOCATED_BYTES || provenance->measure == MEASURE_ALLOCATED)
+        buffer_format(&line, "The whole run");
+    else
+        buffer_format(
+            &line, "Snapshot %" PRIu64 "%s", snapshot->number,
+            selection_is_peak(selection, snapshot)
+                ? provenance->caveats & CAVEAT_WINDOW ? ", the window's peak" : ", the peak"
+            : provenance->ends_at_exit &&
+                    snapshot->number ==
+                        selection->profile->snapshots[selection->profile->snapshot_count - 1].number
+                ? ", at exit"
+                : "");
+    bool has_time = text_starts(buffer_text(&line), TEXT("Snapshot"));
+    if (count_is_of_bytes(count))
+        buffer_format(&line, ": %s B (%s)%s", number_grouped(total).string,
+                      number_size(total).string, count == COUNT_BYTES ? "" : " allocated");
+    else
+        buffer_format(&line, ": %s %s", number_grouped(total).string, count_words(count)->noun);
+    if (has_time)
+        buffer_format(&line, " at %s %s", number_grouped(snapshot->time).string,
+                      answer_time_unit(selection->profile));
+    writer_fail(answer->out, buffer_check(&line));
+    table_paragraph(&answer->style, TONE_STRONG, answer->out, "%s", buffer_string(&line));
+    buffer_deinit(&line);
+
+    uint64_t stacks = shown_stack_bytes(ranking);
+    uint64_t rest = snapshot->extra + snapshot->stacks - stacks;
+    if (rest)
+        table_paragraph(
+            &answer->style, TONE_PLAIN, answer->out,
+            "Shares are of %s B of heap%s, without %s B of overhead%s.",
+            number_grouped(number_add_saturating(ranking->attribution.total, stacks)).string,
+            stacks ? " and stack" : "", number_grouped(rest).string,
+            snapshot->stacks > stacks ? " and stack" : "");
+    answer_caveats(answer, provenance);
     writer_byte(answer->out, '\n');
 }
 
-static void write_table(const struct answer *answer, const struct ranking *ranking, size_t shown,
-                        struct top_options options)
+enum { NAME_COLUMN = 2 + COUNT_KINDS };
+
+/* A row that is no owner. */
+static void add_remainder(struct table *table, enum tone tone, uint64_t amount, uint64_t whole,
+                          const char *name)
+{
+    table_string(table, tone, number_grouped(amount).string);
+    table_string(table, tone, number_percent(amount, whole).string);
+    table_blanks(table, COUNT_KINDS);
+    table_string(table, tone, name);
+    table_blanks(table, 2);
+}
+
+static void add_share(const struct answer *answer, struct table *table,
+                      const struct ranking *ranking, const struct share *share, uint64_t whole)
+{
+    table_string(table, TONE_PLAIN, number_grouped(share->bytes).string);
+    table_string(table, TONE_PLAIN, number_percent(share->bytes, whole).string);
+    for (enum count count = COUNT_BYTES; count < COUNT_KINDS; count++) {
+        struct numeral amount = number_grouped(share->counts[count]);
+        table_string(table, TONE_PLAIN,
+                     ranking->knows[count] && count != ranking->selection->options.count
+                         ? amount.string
+                         : "");
+    }
+    answer_owner_cells(table, TONE_PLAIN, "", &share->owner);
+    answer_via_cell(table, share->via);
+    if (answer->shows_stacks) {
+        struct call_stack stack = heaviest_stack(answer, ranking, share->site);
+        stack_write_rows(table, &stack, NAME_COLUMN);
+    }
+}
+
+static void write_shares(const struct answer *answer, const struct ranking *ranking, size_t shown,
+                         bool cumulative)
 {
     const struct attribution *attribution = &ranking->attribution;
     const struct column columns[] = {
-        {"BYTES", COLUMN_FIGURE},
+        {count_words(ranking->selection->options.count)->title, COLUMN_FIGURE},
         {"SHARE", COLUMN_FIGURE},
-        {options.cumulative ? "FRAME" : "OWNER", COLUMN_NAME},
+        COUNT_TABLE_COLUMNS,
+        {cumulative ? "FRAME" : "OWNER", COLUMN_NAME},
         {"LOCATION", COLUMN_PATH},
+        {"VIA", COLUMN_NOTE},
         {0},
     };
-    write_headline(answer, ranking);
     struct table table = table_begin(&answer->style, columns);
+    uint64_t stacks = shown_stack_bytes(ranking);
+    uint64_t whole = number_add_saturating(attribution->total, stacks);
     uint64_t rest = attribution->total - attribution->unattributed;
-    for (const struct share *share = attribution->shares; share < attribution->shares + shown;
-         share++) {
-        add_figures(&table, TONE_PLAIN, share->bytes, attribution->total);
-        answer_owner_cells(&table, TONE_PLAIN, "", &share->owner);
-        if (options.stacks)
-            add_callers(&table, ranking, share->site);
-        rest -= options.cumulative ? 0 : share->bytes;
+    for (size_t i = 0; i <= shown; i++) {
+        if (stacks && (i == shown || stacks > attribution->shares[i].bytes)) {
+            add_remainder(&table, TONE_PLAIN, stacks, whole, "(stack)");
+            stacks = 0;
+        }
+        if (i < shown) {
+            add_share(answer, &table, ranking, &attribution->shares[i], whole);
+            rest -= cumulative ? 0 : attribution->shares[i].bytes;
+        }
     }
-    if (shown < attribution->count && !options.cumulative) {
-        add_figures(&table, TONE_FAINT, rest, attribution->total);
-        table_format(&table, TONE_FAINT, "(%zu more)", attribution->count - shown);
-        table_string(&table, TONE_FAINT, "");
-    }
-    if (attribution->unattributed) {
-        add_figures(&table, TONE_FAINT, attribution->unattributed, attribution->total);
-        table_string(&table, TONE_FAINT, UNATTRIBUTED);
-        table_string(&table, TONE_FAINT, "");
-    }
+    if (shown < attribution->count && !cumulative)
+        add_remainder(&table, TONE_FAINT, rest, whole,
+                      answer_more(attribution->count - shown).string);
+    if (attribution->unattributed)
+        add_remainder(&table, TONE_FAINT, attribution->unattributed, whole, UNATTRIBUTED);
     table_end(&table, answer->out);
-    if (shown < attribution->count && options.cumulative)
+    if (shown < attribution->count && cumulative)
         table_paragraph(&answer->style, TONE_FAINT, answer->out,
                         "... and %zu more; -n 0 shows them all", attribution->count - shown);
-    writer_byte(answer->out, '\n');
-    if (attribution->unattributed > attribution->total / 10 &&
-        !(ranking->selection->provenance.report_threshold > 0))
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                        "Massif lumps small stacks together; its --threshold=0 gives them owners.");
-    table_paragraph(&answer->style, TONE_FAINT, answer->out,
-                    "Next: %s; --alloc-fn=NAME looks past a malloc wrapper.",
-                    options.stacks ? "--by=line splits a row" : "--stacks shows callers");
+}
+
+/*
+ * Massif seldom records a file's folder, so a library that was compiled into the program looks like
+ * the program. The first owner may be one if it is in a header, or in another Rust file than its
+ * outermost caller. Gives that caller's file, or an empty text.
+ */
+static struct text find_programs_file(const struct ranking *ranking)
+{
+    const struct share *first = ranking->attribution.shares;
+    struct text file = first->owner.file;
+    bool may_be_library = text_ends(file, TEXT(".h")) || text_ends(file, TEXT(".hpp")) ||
+                          text_ends(file, TEXT(".hh")) || text_ends(file, TEXT(".rs"));
+    struct text outermost = TEXT("");
+    if (ranking->owners.rules.own || !may_be_library || text_starts(file, TEXT("/")))
+        return outermost;
+    for (const msprint_node *node = first->site; node;
+         node = owners_heaviest_caller(&ranking->owners, node)) {
+        const struct frame *frame = node_frame(node, &ranking->selection->frames);
+        outermost = frame->code == CODE_OWN && frame->file.length ? frame->file : outermost;
+    }
+    return text_equals(outermost, file) ? TEXT("") : path_base_name(outermost);
+}
+
+static void write_advice(const struct answer *answer, const struct ranking *ranking,
+                         bool cumulative)
+{
+    const struct attribution *attribution = &ranking->attribution;
+    const struct table_style *style = &answer->style;
+    const char *for_lumps = advice_for_lumps(ranking->selection->profile);
+    bool is_all_stack = shown_stack_bytes(ranking) > attribution->total;
+    bool has_lumps = for_lumps && !is_all_stack &&
+                     attribution->unattributed - attribution->cut_off > attribution->total / 10;
+    bool is_stripped = ranking_is_mostly_nameless(ranking) && !cumulative;
+    bool has_next = attribution->count && !answer->is_part && !is_stripped && !is_all_stack;
+    if (attribution->cut_off || has_lumps || is_all_stack || is_stripped || has_next)
+        writer_byte(answer->out, '\n');
+    if (attribution->cut_off)
+        table_paragraph(style, TONE_PLAIN, answer->out,
+                        "%s B are unattributed because the text was cut short.",
+                        number_grouped(attribution->cut_off).string);
+    if (has_lumps)
+        table_paragraph(style, TONE_PLAIN, answer->out, "Small stacks are lumped together; %s.",
+                        for_lumps);
+    if (is_all_stack)
+        table_paragraph(style, TONE_PLAIN, answer->out,
+                        "Most of it is stack, for which Massif records no owners: look for deep "
+                        "recursion or large local arrays.");
+    if (is_stripped)
+        table_paragraph(style, TONE_PLAIN, answer->out, "The " ADVICE_FOR_STRIPPED_CODE ".");
+    if (!has_next)
+        return;
+    struct text own_file = cumulative ? TEXT("") : find_programs_file(ranking);
+    if (own_file.length)
+        table_paragraph(style, TONE_FAINT, answer->out,
+                        "Next: if %.*s is a library's, --own=%.*s charges only your code.",
+                        TEXT_ARGS(attribution->shares->owner.file), TEXT_ARGS(own_file));
+    else if (cumulative)
+        table_paragraph(style, TONE_FAINT, answer->out,
+                        "Next: --focus=NAME keeps only the stacks through a frame.");
+    else if (!attribution->shares->owner.file.length)
+        table_paragraph(style, TONE_FAINT, answer->out,
+                        "Next: 'msprint calls FILE' shows who calls each owner.");
+    else
+        table_paragraph(
+            style, TONE_FAINT, answer->out,
+            "Next: 'msprint calls FILE' shows the callers, 'msprint annotate FILE' the lines.");
+}
+
+static void write_json(const struct answer *answer, const struct ranking *ranking,
+                       const char *const *fields, size_t shown)
+{
+    const struct snapshot *stored =
+        &profile_tree(ranking->selection->profile, &ranking->tree.snapshot)->snapshot;
+    struct json json = {.out = answer->out};
+    json_begin_document(&json);
+    answer_profile_members(&json, ranking->selection);
+    json_number(&json, "snapshot", stored->number);
+    json_number(&json, "time", stored->time);
+    json_number(&json, "total", snapshot_total(stored));
+    json_number(&json, "stacks", stored->stacks);
+    json_number(&json, "tree_bytes", ranking->totals[COUNT_BYTES]);
+    json_number(&json, "unattributed", ranking->unattributed[COUNT_BYTES]);
+    write_rows(answer, rows_begin_json(&json, "rows", fields), ranking, shown);
+    json_end_document(&json, answer->warnings);
 }
 
 void answer_top(const struct answer *answer, const struct ranking *ranking,
                 struct top_options options)
 {
+    static const char *const fields[][13] = {
+        {OWNER_COLUMNS, "bytes", VIA_COLUMNS, COUNT_COLUMNS},
+        {OWNER_COLUMNS, "bytes", "stack", VIA_COLUMNS, COUNT_COLUMNS},
+    };
     size_t shown = answer_shown(answer, ranking->attribution.count);
-    const char *const fields[] = {OWNER_COLUMNS, "bytes", options.stacks ? "stack" : NULL, NULL};
     if (answer->layout == LAYOUT_CSV) {
-        write_rows(rows_begin_csv(answer->out, fields), ranking, shown, options.stacks);
+        write_rows(answer, rows_begin_csv(answer->out, fields[answer->shows_stacks]), ranking,
+                   shown);
     } else if (answer->layout == LAYOUT_JSON) {
-        struct json json = {.out = answer->out};
-        json_begin_document(&json);
-        answer_profile_members(&json, ranking->selection);
-        json_number(&json, "snapshot", ranking->tree.snapshot.number);
-        json_number(&json, "time", ranking->tree.snapshot.time);
-        json_number(&json, "total", snapshot_total(&ranking->tree.snapshot));
-        json_number(&json, "tree_bytes", ranking->attribution.total);
-        json_number(&json, "unattributed", ranking->attribution.unattributed);
-        write_rows(rows_begin_json(&json, "rows", fields), ranking, shown, options.stacks);
-        json_end_document(&json, answer->warnings);
+        write_json(answer, ranking, fields[answer->shows_stacks], shown);
     } else {
-        write_table(answer, ranking, shown, options);
+        write_headline(answer, ranking);
+        if (ranking->attribution.total || shown_stack_bytes(ranking))
+            write_shares(answer, ranking, shown, options.cumulative);
+        else
+            table_paragraph(&answer->style, TONE_PLAIN, answer->out, "Nothing is held here%s.",
+                            ranking->selection->provenance.caveats & CAVEAT_FILTERED
+                                ? " that passes the filters"
+                                : "");
+        write_advice(answer, ranking, options.cumulative);
     }
 }

@@ -29,7 +29,7 @@ const struct export_format export_csv = {
     .name = "csv",
     .endings = ".csv",
     .purpose = "the table of snapshots",
-    .unused = "at by own full-names threshold alloc-fn focus ignore",
+    .unused = "at by own innermost full-names threshold alloc-fn focus ignore",
     .content = CONTENT_TABLE,
     .write = write_csv,
 };

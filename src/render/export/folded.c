@@ -96,7 +96,7 @@ const struct export_format export_folded = {
     .name = "folded",
     .endings = ".folded .collapsed",
     .purpose = "the tree --at, for flamegraph.pl",
-    .unused = "by own",
+    .unused = "by own innermost",
     .content = CONTENT_TREE,
     .write = write_folded,
 };

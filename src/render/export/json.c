@@ -120,7 +120,7 @@ const struct export_format export_json = {
     .name = "json",
     .endings = ".json",
     .purpose = "every snapshot and tree",
-    .unused = "at by own full-names",
+    .unused = "at by own innermost full-names",
     .content = CONTENT_PROFILE,
     .write = write_json,
 };

@@ -68,7 +68,7 @@ const struct export_format export_massif = {
     .name = "massif",
     .endings = ".massif .ms .out",
     .purpose = "massif.out again, after any filters",
-    .unused = "at by own full-names",
+    .unused = "at by own innermost full-names",
     .content = CONTENT_PROFILE,
     .write = write_massif,
 };

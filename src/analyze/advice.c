@@ -1,0 +1,53 @@
+#include "analyze/advice.h"
+
+#include "base/number.h"
+
+/* What follows the option among those that Massif was given; empty if it is not there. */
+static struct text massif_option(const msprint_profile *profile, struct text option)
+{
+    struct text description = buffer_text(&profile->header.description);
+    size_t at = text_find(description, option);
+    if (at == TEXT_NOT_FOUND)
+        return TEXT("");
+    return text_before(text_before(text_from(description, at + option.length), '\n'), ' ');
+}
+
+const char *advice_for_trees(const struct selection *selection)
+{
+    const msprint_profile *profile = selection->profile;
+    enum measure measure = profile->provenance.measure;
+    bool is_one_snapshot = profile->snapshot_count + profile->dropped_count == 1;
+    if (text_equals(massif_option(profile, TEXT("--heap=")), TEXT("no")))
+        return "Massif ran with --heap=no, and records no owners for stack";
+    if (!snapshot_total(snapshots_peak(profile->snapshots, profile->snapshot_count)))
+        return "Massif saw no allocation; is the program linked statically, or has it an allocator "
+               "of its own?";
+    if (measure == MEASURE_MEMPROF)
+        return "have the program call __memprof_profile_dump() as it runs";
+    if (measure > MEASURE_MEMPROF || (!is_one_snapshot && !selection_has_timeline(selection)))
+        return "this kind of profile has no timeline; 'msprint run' records one";
+    if (is_one_snapshot && !(profile->provenance.caveats & CAVEAT_SALVAGED))
+        return profile->snapshots->kind == SNAPSHOT_PLAIN
+                   ? "ask vgdb for 'detailed_snapshot', not 'snapshot'"
+                   : "this is one snapshot; give several, or let 'msprint watch' take them";
+    if (selection_has_window(&selection->options) && profile->tree_count > selection->tree_count)
+        return "widen the window";
+    if (profile->provenance.caveats & ~(unsigned)CAVEAT_FILTERED)
+        return "the rest of the run may have more";
+    return text_equals(massif_option(profile, TEXT("--detailed-freq=")), TEXT("1"))
+               ? "the run is too short; give the program more to do"
+               : "record with 'msprint run', or give Massif --detailed-freq=1";
+}
+
+const char *advice_for_lumps(const msprint_profile *profile)
+{
+    enum { HUNDREDTHS = 2, ADVISED = 10 };
+    struct text given = massif_option(profile, TEXT("--threshold="));
+    uint64_t threshold;
+    if (profile->provenance.report_threshold > 0)
+        return "the report left them out; the profile that it was printed from may show more";
+    if (profile->provenance.measure > MEASURE_PAGES ||
+        (number_take_real(&given, HUNDREDTHS, &threshold) == NUMBER_OK && threshold <= ADVISED))
+        return NULL;
+    return "'msprint run', or Massif's --threshold=0.1, shows more of them";
+}

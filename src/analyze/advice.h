@@ -1,0 +1,16 @@
+/* What to do when a profile cannot answer, worded for the profile at hand. Each is a clause. */
+#ifndef ANALYZE_ADVICE_H
+#define ANALYZE_ADVICE_H
+
+#include "analyze/selection.h"
+
+/* For one with no tree, or too few. */
+const char *advice_for_trees(const struct selection *selection);
+/* For one whose lumps hide too much; NULL if nothing would help. */
+const char *advice_for_lumps(const msprint_profile *profile);
+
+#define ADVICE_FOR_STRIPPED_CODE                                                                   \
+    "frames named ??? are in stripped code: build it with -g, or install its debug symbols, and "  \
+    "record again; --by=address parts them"
+
+#endif

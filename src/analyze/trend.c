@@ -1,0 +1,165 @@
+/*
+ * Last minus first takes start-up for growth, so only the run's last half is judged. There each
+ * size is replaced by the least that is held from then on, which is what is never given back: that
+ * flattens spikes and sawteeth. What is left is growth if it rises by enough to matter, in both
+ * halves of the window, and not mostly in one step. That rules out a step
+ * and a cache that has filled.
+ *
+ * An array that doubles as it fills takes one step in that window. It is told from a lone step by
+ * the steps before it, which came ever further apart, and the next of which is not yet due.
+ */
+#include "analyze/trend.h"
+
+#include "base/number.h"
+
+/* A longer window is sampled. */
+enum { MOST_POINTS = 128, LEAST_DOUBLINGS = 3 };
+
+#define LEAST_OF_ITSELF 0.1 /* the rise, as a share of the subject's own size */
+#define LEAST_OF_HEAP 0.002 /* and of the largest heap */
+#define LEAST_IN_HALF 0.15  /* of the rise, in each half of the window */
+#define MOST_IN_STEP 0.3    /* of the rise, beyond a step's fair share */
+#define TEARDOWN_LEVEL 0.9  /* of the heap before it */
+#define LEAST_FACTOR 1.45   /* by which an array grows when it is full */
+#define MOST_FACTOR 2.05
+#define PACE_SLACK 1.25 /* by which its steps may come early or late */
+
+struct curve {
+    double times[MOST_POINTS];
+    double sizes[MOST_POINTS];
+    size_t count;
+};
+
+/* Teardown is a fall of over a tenth that starts in the run's last quarter and lasts to its end. */
+static size_t last_before_teardown(const struct selection *selection)
+{
+    const struct snapshot *trees = selection->detailed;
+    size_t last = selection->tree_count - 1;
+    size_t top = last;
+    while (top && trees[top - 1].heap > trees[top].heap)
+        top--;
+    uint64_t end = trees[last].time;
+    bool is_late = trees[top].time >= end - (end - number_min(end, selection->snapshots->time)) / 4;
+    bool is_steep = (double)trees[last].heap < (double)trees[top].heap * TEARDOWN_LEVEL;
+    return is_late && is_steep && top + 1 >= TREND_LEAST_TREES ? top : last;
+}
+
+bool trend_choose_window(const struct selection *selection, struct trend_window *window)
+{
+    const struct snapshot *trees = selection->detailed;
+    if (selection->tree_count < TREND_LEAST_TREES || !selection_has_timeline(selection))
+        return false;
+    window->last = last_before_teardown(selection);
+    uint64_t end = trees[window->last].time;
+    uint64_t half = end - (end - number_min(end, selection->snapshots->time)) / 2;
+    window->first = window->last + 1 - TREND_LEAST_TREES;
+    while (window->first && trees[window->first - 1].time >= half)
+        window->first--;
+    return end > trees[window->first].time;
+}
+
+/*
+ * Where a tree does not show the subject, it has at most what that tree can hide. The tree is left
+ * out if that says nothing: if it is no less than the sizes seen next to it.
+ */
+static void trace(const struct owner_series *series, const struct sightings *sightings,
+                  uint32_t subject, struct trend_window window, struct curve *curve)
+{
+    const struct sighting *first = sightings->list + sightings->starts[subject];
+    const struct sighting *end = sightings->list + sightings->starts[subject + 1];
+    const struct sighting *next = first;
+    size_t trees = window.last - window.first + 1;
+    size_t samples = (size_t)number_min(trees, MOST_POINTS);
+    curve->count = 0;
+    for (size_t i = 0; i < samples; i++) {
+        size_t tree = window.first + i * (trees - 1) / (samples - 1);
+        while (next < end && next->tree < tree)
+            next++;
+        bool is_seen = next < end && next->tree == tree;
+        uint64_t size = is_seen ? next->bytes : series->trees[tree].most_hidden;
+        if (!is_seen && size >= (next > first ? next[-1].bytes : next->bytes))
+            continue;
+        curve->times[curve->count] = (double)series->selection->detailed[tree].time;
+        curve->sizes[curve->count++] = (double)size;
+    }
+    for (size_t i = curve->count; i-- > 1;)
+        curve->sizes[i - 1] =
+            curve->sizes[i - 1] < curve->sizes[i] ? curve->sizes[i - 1] : curve->sizes[i];
+}
+
+/* Between two points, on the line that joins them. */
+static double size_at(const struct curve *curve, double time)
+{
+    size_t i = 1;
+    while (i + 1 < curve->count && curve->times[i] < time)
+        i++;
+    double gap = curve->times[i] - curve->times[i - 1];
+    double progress = gap > 0 ? (time - curve->times[i - 1]) / gap : 1;
+    return curve->sizes[i - 1] + progress * (curve->sizes[i] - curve->sizes[i - 1]);
+}
+
+/* What is seen for a short while, or is lost in the lumps early, cannot be said to keep rising. */
+static bool spans_window(const struct curve *curve, const struct selection *selection,
+                         struct trend_window window)
+{
+    double end = (double)selection->detailed[window.last].time;
+    double length = end - (double)selection->detailed[window.first].time;
+    double last_seen = curve->times[curve->count - 1];
+    return last_seen - curve->times[0] >= length / 3 && end - last_seen <= length / 4;
+}
+
+static bool is_steady(const struct curve *curve, double rise)
+{
+    size_t last = curve->count - 1;
+    double length = curve->times[last] - curve->times[0];
+    size_t steps = 0;
+    for (size_t i = 1; length > 0 && i <= last; i++) {
+        double step = (curve->sizes[i] - curve->sizes[i - 1]) / rise;
+        steps += step > 0;
+        if (step > (curve->times[i] - curve->times[i - 1]) / length + MOST_IN_STEP)
+            return false;
+    }
+    double late = (curve->sizes[last] - size_at(curve, curve->times[last] - length / 2)) / rise;
+    return steps > 1 && late >= LEAST_IN_HALF && 1 - late >= LEAST_IN_HALF;
+}
+
+/* Going back from the end, each step must be by a half to a whole, at a time that keeps pace. */
+static bool keeps_doubling(const struct curve *curve, double start)
+{
+    size_t doublings = 0;
+    double later = curve->times[curve->count - 1] - start;
+    for (size_t i = curve->count - 1; i && doublings < LEAST_DOUBLINGS; i--) {
+        if (curve->sizes[i] <= curve->sizes[i - 1])
+            continue;
+        double factor = curve->sizes[i] / curve->sizes[i - 1];
+        double when = curve->times[i] - start;
+        if (factor < LEAST_FACTOR || factor > MOST_FACTOR || later > when * factor * PACE_SLACK ||
+            (doublings && later < (curve->times[i - 1] - start) * factor / PACE_SLACK))
+            return false;
+        later = when;
+        doublings++;
+    }
+    return doublings == LEAST_DOUBLINGS;
+}
+
+uint64_t trend_rise(const struct owner_series *series, const struct sightings *sightings,
+                    uint32_t subject, struct trend_window window, bool *is_doubling)
+{
+    *is_doubling = false;
+    struct curve curve;
+    if (sightings->starts[subject + 1] - sightings->starts[subject] < 2)
+        return 0;
+    trace(series, sightings, subject, window, &curve);
+    if (curve.count < TREND_LEAST_TREES || !spans_window(&curve, series->selection, window))
+        return 0;
+    double size = curve.sizes[curve.count - 1];
+    double rise = size - curve.sizes[0];
+    if (rise <= size * LEAST_OF_ITSELF || rise <= (double)series->most_heap * LEAST_OF_HEAP)
+        return 0;
+    if (is_steady(&curve, rise))
+        return number_round(rise);
+    trace(series, sightings, subject, (struct trend_window){0, window.last}, &curve);
+    *is_doubling =
+        curve.count && keeps_doubling(&curve, (double)series->selection->snapshots->time);
+    return *is_doubling ? number_round(rise) : 0;
+}

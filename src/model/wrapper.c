@@ -1,0 +1,87 @@
+/*
+ * Names are split into words at underscores, digits and capitals, so that "itemMap" does not hold
+ * "mmap". A wrapper has one of the C library's allocators in some word (xmalloc,
+ * sqlite3MallocZero), ends in a word for allocating (ngx_palloc, do_allocate, AllocateSlow), or is
+ * a method of an allocator or arena. What allocates something in particular (alloc_node) is no
+ * wrapper.
+ */
+#include "model/wrapper.h"
+
+#include "base/buffer.h"
+
+enum { LONGEST_NAME = 120 };
+
+static bool is_capital(char byte)
+{
+    return byte >= 'A' && byte <= 'Z';
+}
+
+/* In lower case, with a space before and after each word. */
+static struct text split_words(struct text name, char words[2 * LONGEST_NAME + 2])
+{
+    size_t length = 0;
+    words[length++] = ' ';
+    for (size_t i = 0; i < name.length && i < LONGEST_NAME; i++) {
+        char byte = name.data[i];
+        bool is_letter = byte_is_word(byte) && byte != '_' && !byte_is_digit(byte);
+        if (words[length - 1] != ' ' &&
+            (!is_letter || (is_capital(byte) && !is_capital(name.data[i - 1]))))
+            words[length++] = ' ';
+        if (is_letter)
+            words[length++] = (char)(is_capital(byte) ? byte - 'A' + 'a' : byte);
+    }
+    if (words[length - 1] != ' ')
+        words[length++] = ' ';
+    return (struct text){words, length};
+}
+
+/* The choices are joined by bars. */
+static bool holds_any(struct text words, struct text choices)
+{
+    while (choices.length)
+        if (text_contains(words, text_split(&choices, '|')))
+            return true;
+    return false;
+}
+
+/* Last words that say only how the memory comes are passed over. */
+static bool ends_in_any(struct text words, struct text choices)
+{
+    const struct text manners =
+        TEXT(" impl | internal | slow | fast | aligned | zeroed | zero | raw | bytes "
+             "| size | n | or | die | safe | checked | nofail | base | low ");
+    while (words.length > 1) {
+        size_t start = text_find_last(text_upto(words, words.length - 1), ' ');
+        if (!holds_any(text_from(words, start), manners))
+            return holds_any(text_from(words, start), choices);
+        words.length = start + 1;
+    }
+    return false;
+}
+
+/* Removes and returns what follows the last "::" or dot. */
+static struct text take_last_part(struct text *name)
+{
+    size_t start = name->length;
+    while (start && name->data[start - 1] != ':' && name->data[start - 1] != '.')
+        start--;
+    struct text last = text_from(*name, start);
+    for (name->length = start; text_ends(*name, TEXT(":")) || text_ends(*name, TEXT("."));)
+        name->length--;
+    return last;
+}
+
+bool wrapper_is_named(struct text name, struct text file)
+{
+    char storage[2 * LONGEST_NAME + 2];
+    struct text words = split_words(take_last_part(&name), storage);
+    if (holds_any(
+            words,
+            TEXT("malloc|calloc|realloc|memalign|strdup|strndup|memdup| str dup |mmap | mremap "
+                 "| brk | sbrk | morecore | operator new ")) ||
+        ends_in_any(words, TEXT("alloc | allocate ")))
+        return true;
+    if (text_contains(words, TEXT(" alloc")) && text_contains(file, TEXT("malloc.")))
+        return true;
+    return ends_in_any(split_words(take_last_part(&name), storage), TEXT("allocator | arena "));
+}

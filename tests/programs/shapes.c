@@ -1,0 +1,99 @@
+/*
+ * shapes SEED: a run with a data set, a cache that fills, a sawtooth, a step, a spike and perhaps a
+ * teardown, of sizes and at times that the seed chooses. With an odd seed, leak() also loses 3% of
+ * the heap, through the constructor that all the others use.
+ */
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { TICKS = 1000, DATA_BYTES = 4000000, RECORD_BYTES = 200 };
+
+#define APART __attribute__((noinline))
+
+struct record {
+    struct record *next;
+};
+
+static uint64_t state;
+static volatile unsigned work;
+
+static int between(int least, int most)
+{
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    return least + (int)(state >> 33) % (most - least + 1);
+}
+
+APART static void new_records(struct record **list, int bytes)
+{
+    for (; bytes > 0; bytes -= RECORD_BYTES * 5) {
+        struct record *record =
+            malloc(bytes < RECORD_BYTES * 5 ? (size_t)bytes + sizeof *record : RECORD_BYTES * 5);
+        if (!record)
+            exit(1);
+        record->next = *list;
+        *list = record;
+    }
+}
+
+static void drop(struct record **list)
+{
+    for (struct record *next; *list; *list = next) {
+        next = (*list)->next;
+        free(*list);
+    }
+}
+
+#define HOLDER(name)                                                                               \
+    static struct record *name##_list;                                                             \
+    APART static void name(int bytes)                                                              \
+    {                                                                                              \
+        new_records(&name##_list, bytes);                                                          \
+    }
+
+HOLDER(data)
+HOLDER(cache)
+HOLDER(saw)
+HOLDER(step)
+HOLDER(spike)
+HOLDER(leak)
+
+static int percent_of_data(int least, int most)
+{
+    return DATA_BYTES / 100 * between(least, most);
+}
+
+int main(int argc, char **argv)
+{
+    unsigned long seed = argc > 1 ? strtoul(argv[1], NULL, 10) : 0;
+    state = seed * 0x9E3779B97F4A7C15U;
+    int loaded_at = between(20, 300);
+    int full_at = between(150, 650);
+    int cache_bytes = percent_of_data(5, 50);
+    int period = between(15, 220);
+    int saw_bytes = percent_of_data(2, 30);
+    int step_at = between(100, 950);
+    int step_bytes = percent_of_data(3, 30);
+    int spike_at = between(100, 940);
+    int spike_length = between(1, 50);
+    int spike_bytes = percent_of_data(10, 100);
+    int leak_bytes = (DATA_BYTES + cache_bytes + step_bytes + saw_bytes / 2) / 100 * 3;
+    for (int tick = 0; tick < TICKS; tick++) {
+        data(tick < loaded_at ? DATA_BYTES / loaded_at : 0);
+        cache(tick < full_at ? cache_bytes / full_at : 0);
+        saw(saw_bytes / period);
+        step(tick == step_at ? step_bytes : 0);
+        spike(tick >= spike_at && tick < spike_at + spike_length ? spike_bytes / spike_length : 0);
+        leak(seed % 2 ? between(0, 2 * leak_bytes / TICKS) : 0);
+        if (tick % period == period - 1)
+            drop(&saw_list);
+        if (tick == spike_at + spike_length)
+            drop(&spike_list);
+        for (int i = 0; i < 1000; i++)
+            work++;
+    }
+    if (between(0, 1)) {
+        drop(&cache_list);
+        drop(&data_list);
+    }
+    return 0;
+}

@@ -4,7 +4,7 @@
 
 #include "analyze/owners.h"
 
-struct call {
+struct stack_frame {
     struct symbol frame;
     uint64_t bytes;
     uint64_t old_bytes; /* in a diff */
@@ -13,17 +13,18 @@ struct call {
 
 /* Start from {0}, and free the calls. */
 struct call_stack {
-    struct call *calls;
+    struct stack_frame *calls;
     size_t count;
     size_t capacity;
 };
 
-static inline struct call call_of_node(const struct owners *owners, const msprint_node *node)
+static inline struct stack_frame call_of_node(const struct owners *owners, const msprint_node *node)
 {
-    return (struct call){owners_frame(owners, node), node->bytes, 0, owners_is_users(owners, node)};
+    return (struct stack_frame){owners_frame(owners, node), node->bytes, 0,
+                                owners_is_users(owners, node)};
 }
 
-static inline msprint_error *call_stack_add(struct call_stack *stack, struct call call)
+static inline msprint_error *call_stack_add(struct call_stack *stack, struct stack_frame call)
 {
     if (!ARRAY_RESERVE(stack->calls, stack->capacity, stack->count + 1))
         return error_no_memory();

@@ -6,7 +6,7 @@
 enum { LONGEST_PATH = 256 };
 
 struct changed_path {
-    struct call call;
+    struct stack_frame call;
     uint32_t parent;
     uint32_t best; /* the extension by one frame that went furthest the way that its row did */
     bool rose;     /* its row did */
@@ -34,13 +34,13 @@ static msprint_error *extend(struct diff_stacks *stacks, uint32_t *path, uint32_
 static msprint_error *follow(struct reading *reading, const struct claim *claim,
                              const msprint_node *node, uint64_t bytes)
 {
-    struct call call = call_of_node(&reading->side->owners, node);
+    struct stack_frame call = call_of_node(&reading->side->owners, node);
     uint32_t *path = &reading->paths[node->depth];
     uint32_t name;
     *path = node == claim->owner ? reading->rows[claim->number] : path[-1];
     TRY(intern_add(&reading->stacks->names, call.frame.name, &name));
     TRY(extend(reading->stacks, path, name));
-    struct call *known = &reading->stacks->paths[*path].call;
+    struct stack_frame *known = &reading->stacks->paths[*path].call;
     if (!known->bytes) {
         known->frame = call.frame;
         known->is_users = call.is_users;

@@ -211,11 +211,12 @@ msprint_error *grower_stack(const struct owner_series *series, const struct grow
 {
     size_t start = stack->count;
     for (uint32_t path = grower->deepest_path; path; path = series->paths[path].parent)
-        TRY(call_stack_add(stack, (struct call){symbol_of_path(series, path),
+        TRY(call_stack_add(stack,
+                           (struct stack_frame){symbol_of_path(series, path),
                                                 size_at_end(&series->of_paths, path, SIZE_MAX), 0,
                                                 series->paths[path].is_users}));
     for (size_t low = start, high = stack->count; low + 1 < high; low++, high--) {
-        struct call outer = stack->calls[low];
+        struct stack_frame outer = stack->calls[low];
         stack->calls[low] = stack->calls[high - 1];
         stack->calls[high - 1] = outer;
     }

@@ -10,20 +10,6 @@
 
 enum { MOST_SECONDS = 1000000 };
 
-APPLY(apply_shared)
-{
-    const struct option *shared = (option->letter ? &options_answer : &options_output)->options;
-    while (strcmp(shared->name, option->name) != 0)
-        shared++;
-    return shared->apply(state, shared, value);
-}
-
-// clang-format off
-OPTION_GROUP(options_table,
-    {"rows", 'n', "N", "at most N rows in each table, 0 for all", apply_shared, 0, NULL},
-    {"color", 0, "auto|always|never", "when tables use color (auto)", apply_shared, 0, NULL});
-// clang-format on
-
 msprint_error *saving_parse_seconds(const char *value, uint64_t *milliseconds)
 {
     struct text text = text_of(value);

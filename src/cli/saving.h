@@ -4,9 +4,6 @@
 
 #include "cli/job.h"
 
-/* --rows and --color, without the other options of their groups. */
-extern const struct option_group options_table;
-
 /* Such as "2" or "0.5". For an option's apply. */
 msprint_error *saving_parse_seconds(const char *value, uint64_t *milliseconds);
 /* An apply whose variant is the offset of a string, for -o. */

@@ -24,7 +24,7 @@ static msprint_error *fill(struct history *history, const msprint_profile *profi
     if (!(history->by_name = calloc(series->owner_count + 1, sizeof *history->by_name)))
         return error_no_memory();
     for (uint32_t number = 0; number < series->owner_count; number++)
-        if (series->starts[number] != series->starts[number + 1])
+        if (series->of_owners.starts[number] != series->of_owners.starts[number + 1])
             history->by_name[history->named_count++] = (struct named_owner){
                 symbol_identity(series->symbols[number], rules->naming.grain), number};
     qsort(history->by_name, history->named_count, sizeof *history->by_name, compare_names);

@@ -40,6 +40,10 @@ for dump in full terse logged; do
     json "$owners" '[["keep",4,100000],["leak",5,30000],["churn",6,3001]]'
     succeeds top --json --at=last --input-format=memprof $dump
     json "$owners" '[["leak",5,210000],["keep",4,100000]]'
+    succeeds top --json --at=0 --count=blocks --input-format=memprof $dump
+    json '[.rows[] | select(.name == "churn") | .blocks]' '[3]'
+    succeeds top --json --at=last --count=blocks --input-format=memprof $dump
+    json '[.rows[] | select(.name == "leak") | .blocks]' '[7]'
     succeeds check --max-heap=1MB --input-format=memprof $dump
     succeeds growth --json --input-format=memprof $dump
     json '[.rows[].name]' '["leak"]'

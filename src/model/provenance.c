@@ -134,6 +134,14 @@ msprint_error *provenance_write_description(const struct provenance *provenance,
 
 void provenance_read_description(struct provenance *provenance, struct text description)
 {
+    /* A recording has its comment at the end of this line. A window of it copies the line. */
+    size_t comment = text_find(description, TEXT(COMMENT KEYS));
+    if (comment != TEXT_NOT_FOUND) {
+        bool ends_at_exit = provenance->ends_at_exit;
+        provenance_read_comment(provenance, text_before(text_from(description, comment), '\n'));
+        if (provenance->caveats & CAVEAT_WINDOW)
+            provenance->ends_at_exit = ends_at_exit;
+    }
     provenance->has_no_timeline |= text_contains(description, TEXT(TWO_MOMENTS));
     if (text_contains(description, TEXT(UNDERCOUNT)))
         provenance->caveats |= CAVEAT_UNDERCOUNT;

@@ -1,6 +1,7 @@
 /*
  * The owners with the most bytes get a band each. At a snapshot with a tree the bands are measured.
- * Between two trees they are estimated, and always sum to the heap that Massif recorded there.
+ * Between two trees they are estimated, and after the last they are carried on; they always sum to
+ * the heap that Massif recorded there.
  */
 #include "analyze/bands.h"
 
@@ -57,6 +58,16 @@ static int compare_times(const void *left, const void *right)
     return a->time != b->time ? number_compare(a->time, b->time) : (a > b) - (a < b);
 }
 
+/* Without a timeline, another count is known only at the peak of the bytes, not at its own. */
+static const struct snapshot *peak_of(const struct selection *selection)
+{
+    const struct snapshot *peak = selection_peak(selection);
+    for (size_t i = 0; !selection_has_timeline(selection) && i < selection->snapshot_count; i++)
+        if (selection->snapshots[i].kind == SNAPSHOT_MARKED)
+            peak = &selection->snapshots[i];
+    return peak;
+}
+
 static void place_points(struct bands *bands, const struct selection *selection,
                          const struct snapshot *chosen)
 {
@@ -67,13 +78,15 @@ static void place_points(struct bands *bands, const struct selection *selection,
     count = bands->point_count;
     qsort(bands->points, count, sizeof *bands->points, compare_times);
 
-    const struct snapshot *peak = selection_peak(selection);
+    const struct snapshot *peak = peak_of(selection);
     uint64_t start = bands->points[0].snapshot->time;
     uint64_t duration = bands->points[count - 1].snapshot->time - start;
+    bands->has_duration = duration && selection_has_timeline(selection);
     for (size_t i = 0; i < count; i++) {
         struct point *point = &bands->points[i];
-        point->position = duration ? (double)(point->snapshot->time - start) / (double)duration
-                                   : ((double)i + 0.5) / (double)count;
+        point->position = bands->has_duration
+                              ? (double)(point->snapshot->time - start) / (double)duration
+                              : ((double)i + 0.5) / (double)count;
         if (point->snapshot == peak)
             bands->peak = point;
         if (chosen ? point->tree == chosen : point->snapshot == peak)
@@ -83,7 +96,8 @@ static void place_points(struct bands *bands, const struct selection *selection,
 
 struct candidate {
     const struct symbol *owner;
-    uint32_t number;
+    uint32_t numbers[SIDES];
+    bool is_large; /* enough for the threshold */
     bool grows_most;
     double rank;
     double sum; /* over all trees */
@@ -101,40 +115,61 @@ static int compare_candidates(const void *left, const void *right)
 }
 
 /* Its rank is its largest size; the chosen tree, which the legend shows, counts double. */
-static struct candidate nominate(const struct owner_series *series, uint32_t number,
-                                 const struct snapshot *chosen, uint64_t *most)
+static void nominate(struct candidate *candidate, const struct bands_side *side, uint32_t number,
+                     double least)
 {
-    struct candidate candidate = {.owner = &series->symbols[number], .number = number};
-    *most = 0;
+    const struct owner_series *series = side->series;
+    const struct growth *growth = &side->bands->growth;
+    uint64_t most = 0;
     for (size_t i = series->of_owners.starts[number]; i < series->of_owners.starts[number + 1];
          i++) {
         const struct sighting *sighting = &series->of_owners.list[i];
-        *most = number_max(*most, sighting->bytes);
-        candidate.sum += (double)sighting->bytes;
-        if (&series->selection->detailed[sighting->tree] == chosen)
-            candidate.rank = (double)sighting->bytes;
+        most = number_max(most, sighting->bytes);
+        candidate->sum += (double)sighting->bytes;
+        if (&series->selection->detailed[sighting->tree] == side->tree)
+            candidate->rank += (double)sighting->bytes;
     }
-    candidate.rank += (double)*most;
-    return candidate;
+    candidate->owner = &series->symbols[number];
+    candidate->rank += (double)most;
+    candidate->is_large |= most && (double)most >= least;
+    candidate->grows_most |= growth->count && growth->rows[0].number == number;
 }
 
-static msprint_error *choose_owners(struct bands *bands, const struct owner_series *series,
-                                    const struct snapshot *chosen, double threshold)
+/* The new side's owners come first, by number, and then those that only the old side has. */
+static size_t nominate_all(struct candidate *candidates, const struct bands_side sides[SIDES],
+                           const uint32_t *successors, double threshold)
 {
-    struct candidate *candidates = calloc(series->owner_count + 1, sizeof *candidates);
+    size_t count = sides[NEW].series->owner_count;
+    for (size_t i = 0; i < count; i++)
+        candidates[i].numbers[OLD] = NO_OWNER;
+    for (enum side side = successors ? OLD : NEW; side < SIDES; side++) {
+        const struct owner_series *series = sides[side].series;
+        uint64_t largest_tree = 0;
+        for (size_t i = 0; i < series->selection->tree_count; i++)
+            largest_tree = number_max(largest_tree, series->trees[i].bytes);
+        for (uint32_t number = 0; number < series->owner_count; number++) {
+            uint32_t successor = side == NEW ? number : successors[number];
+            struct candidate *candidate = &candidates[successor == NO_OWNER ? count++ : successor];
+            candidate->numbers[NEW] = successor;
+            candidate->numbers[side] = number;
+            nominate(candidate, &sides[side], number, (double)largest_tree * threshold / 100);
+        }
+    }
+    return count;
+}
+
+static msprint_error *choose_owners(const struct bands_side sides[SIDES],
+                                    const uint32_t *successors, double threshold)
+{
+    size_t most =
+        sides[NEW].series->owner_count + (successors ? sides[OLD].series->owner_count : 0);
+    struct candidate *candidates = calloc(most + 1, sizeof *candidates);
     if (!candidates)
         return error_no_memory();
-    uint64_t largest_tree = 0;
-    for (size_t i = 0; i < series->selection->tree_count; i++)
-        largest_tree = number_max(largest_tree, series->trees[i].bytes);
     size_t count = 0;
-    for (uint32_t number = 0; number < series->owner_count; number++) {
-        uint64_t most;
-        candidates[count] = nominate(series, number, chosen, &most);
-        candidates[count].grows_most =
-            bands->growth.count && bands->growth.rows[0].number == number;
-        count += most && (double)most * 100 >= threshold * (double)largest_tree;
-    }
+    for (size_t i = 0, end = nominate_all(candidates, sides, successors, threshold); i < end; i++)
+        if (candidates[i].is_large)
+            candidates[count++] = candidates[i];
     qsort(candidates, count, sizeof *candidates, compare_candidates);
 
     /* What lasts goes below and a spike on top, so that the spike does not bend the rest. */
@@ -144,8 +179,9 @@ static msprint_error *choose_owners(struct bands *bands, const struct owner_seri
         candidates[i].grows_most = false;
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
-    for (size_t i = 0; i < count; i++)
-        bands->owners[bands->owner_count++] = candidates[i].number;
+    for (enum side side = successors ? OLD : NEW; side < SIDES; side++)
+        for (size_t i = 0; i < BAND_OTHER; i++)
+            sides[side].bands->owners[i] = i < count ? candidates[i].numbers[side] : NO_OWNER;
     free(candidates);
     return NULL;
 }
@@ -158,9 +194,10 @@ static void measure(const struct bands *bands, const struct owner_series *series
     uint64_t left = number_min(series->trees[tree].bytes, point->snapshot->heap);
     if (selection->provenance.caveats & CAVEAT_FILTERED)
         point->bytes[BAND_FILTERED] = point->snapshot->heap - left;
-    for (size_t band = 0; band < bands->owner_count; band++) {
-        uint64_t bytes;
-        owner_series_bytes(series, bands->owners[band], tree, &bytes);
+    for (size_t band = 0; band < BAND_OTHER; band++) {
+        uint64_t bytes = 0;
+        if (bands->owners[band] != NO_OWNER)
+            owner_series_bytes(series, bands->owners[band], tree, &bytes);
         point->bytes[band] = take(&left, bytes);
     }
     point->bytes[BAND_OTHER] = left;
@@ -245,22 +282,29 @@ static void fill_bands(struct bands *bands, const struct owner_series *series)
             estimate(between, before, point);
         before = point;
     }
+    /* Bands that fell to nothing after the last tree would make a leak look freed. */
+    for (struct point *point = before ? before + 1 : end; point < end; point++)
+        estimate(point, before, before);
     for (struct point *point = bands->points; point < end; point++)
         complete(bands, point);
 }
 
-msprint_error *bands_init(struct bands *bands, const struct owner_series *series,
-                          const struct snapshot *tree, double threshold)
+msprint_error *bands_init(const struct bands_side sides[SIDES], const uint32_t *successors,
+                          double threshold)
 {
-    *bands = (struct bands){.points = calloc(MOST_POINTS, sizeof *bands->points)};
-    if (!bands->points)
-        return error_no_memory();
-    struct growth growth;
-    TRY(growth_find(series, &growth));
-    bands->growth = growth;
-    TRY(choose_owners(bands, series, tree, threshold));
-    place_points(bands, series->selection, tree);
-    fill_bands(bands, series);
+    const struct bands_side *first = &sides[successors ? OLD : NEW];
+    for (const struct bands_side *side = first; side < sides + SIDES; side++) {
+        if (!(side->bands->points = calloc(MOST_POINTS, sizeof(struct point))))
+            return error_no_memory();
+        struct growth growth;
+        TRY(growth_find(side->series, &growth));
+        side->bands->growth = growth;
+    }
+    TRY(choose_owners(sides, successors, threshold));
+    for (const struct bands_side *side = first; side < sides + SIDES; side++) {
+        place_points(side->bands, side->series->selection, side->tree);
+        fill_bands(side->bands, side->series);
+    }
     return NULL;
 }
 
@@ -272,8 +316,42 @@ void bands_deinit(struct bands *bands)
 
 size_t bands_of_owner(const struct bands *bands, uint32_t owner)
 {
-    for (size_t band = 0; band < bands->owner_count; band++)
+    for (size_t band = 0; band < BAND_OTHER; band++)
         if (bands->owners[band] == owner)
             return band;
     return BAND_OTHER;
+}
+
+/* Every owner of a series, each with so many bytes. */
+static struct attribution all_owners(const struct owner_series *series, uint64_t bytes)
+{
+    struct attribution all = {.shares = calloc(series->owner_count + 1, sizeof *all.shares)};
+    for (uint32_t number = 0; all.shares && number < series->owner_count; number++)
+        if (series->of_owners.starts[number] < series->of_owners.starts[number + 1])
+            all.shares[all.count++] =
+                (struct share){.owner = series->symbols[number], .number = number, .bytes = bytes};
+    all.count_with_empty = all.count;
+    return all;
+}
+
+/* The sides get different bytes, since a diff lists only the owners that changed. */
+msprint_error *bands_find_successors(const struct owner_series *old, const struct owner_series *new,
+                                     uint32_t **successors)
+{
+    struct attribution sides[SIDES] = {all_owners(old, 1), all_owners(new, 2)};
+    struct diff diff = {0};
+    *successors = malloc((old->owner_count + 1) * sizeof **successors);
+    msprint_error *error =
+        *successors && sides[OLD].shares && sides[NEW].shares
+            ? diff_owners(&sides[OLD], &sides[NEW], new->owners.rules.naming.grain, &diff)
+            : error_no_memory();
+    for (size_t i = 0; *successors && i < old->owner_count; i++)
+        (*successors)[i] = NO_OWNER;
+    for (size_t i = 0; *successors && i < diff.count; i++)
+        if (diff.rows[i].bytes[OLD] && diff.rows[i].bytes[NEW])
+            (*successors)[diff.rows[i].numbers[OLD]] = diff.rows[i].numbers[NEW];
+    free(diff.rows);
+    free(sides[OLD].shares);
+    free(sides[NEW].shares);
+    return error;
 }

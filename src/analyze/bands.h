@@ -2,7 +2,10 @@
 #ifndef ANALYZE_BANDS_H
 #define ANALYZE_BANDS_H
 
+#include "analyze/diff.h"
 #include "analyze/growth.h"
+
+#define NO_OWNER UINT32_MAX
 
 /* From the bottom up. The bands before BAND_OTHER are owners. */
 enum band {
@@ -16,10 +19,10 @@ enum band {
 
 struct point {
     const struct snapshot *snapshot;
-    const struct snapshot *tree; /* among the detailed ones; if NULL, the heap's bands are estimated
-                                    from the trees around it */
-    double position;             /* from 0 to 1 along the time axis */
-    uint64_t bytes[BAND_COUNT];  /* they sum to the snapshot's total */
+    /* Among the detailed ones; if NULL, the heap's bands are estimated from other trees. */
+    const struct snapshot *tree;
+    double position;            /* from 0 to 1 along the time axis */
+    uint64_t bytes[BAND_COUNT]; /* they sum to the snapshot's total */
 };
 
 struct bands {
@@ -27,26 +30,36 @@ struct bands {
     size_t point_count;
     const struct point *peak;
     const struct point *chosen;  /* the given tree's; without one, the peak */
-    uint32_t owners[BAND_OTHER]; /* by band, their numbers in the history */
-    size_t owner_count;
-    uint64_t most[BAND_COUNT]; /* a band's largest size; 0 if it is not there */
+    uint32_t owners[BAND_OTHER]; /* by band: its number in the series, or NO_OWNER */
+    bool has_duration;           /* if not, the points are evenly spaced, and no band joins them */
+    uint64_t most[BAND_COUNT];   /* a band's largest size; 0 if it is not there */
     struct growth growth;
 };
 
+/* A run to be divided. */
+struct bands_side {
+    struct bands *bands;
+    const struct owner_series *series;
+    const struct snapshot *tree; /* the chosen one; may be NULL */
+};
+
 /*
- * An owner gets no band if it stays below the threshold, a percentage of the largest tree. The
- * tree may be NULL. Deinit the bands even after a failure.
+ * An owner gets no band if it stays below the threshold, a percentage of the largest tree. With
+ * successors there is an OLD side too, and an owner has the same band on both. The bands must start
+ * as {0}; deinit them even after a failure.
  */
-msprint_error *bands_init(struct bands *bands, const struct owner_series *series,
-                          const struct snapshot *tree, double threshold);
+msprint_error *bands_init(const struct bands_side sides[SIDES], const uint32_t *successors,
+                          double threshold);
 void bands_deinit(struct bands *bands);
 
 /* BAND_OTHER if the owner has none of its own. */
 size_t bands_of_owner(const struct bands *bands, uint32_t owner);
 
-static inline bool bands_have_duration(const struct bands *bands)
-{
-    return bands->points[0].snapshot->time < bands->points[bands->point_count - 1].snapshot->time;
-}
+/*
+ * For each owner of the old series, the one of the new that diff takes it for, or NO_OWNER. The
+ * caller frees them, even after a failure.
+ */
+msprint_error *bands_find_successors(const struct owner_series *old, const struct owner_series *new,
+                                     uint32_t **successors);
 
 #endif

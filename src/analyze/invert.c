@@ -1,8 +1,9 @@
 /*
  * Each node with bytes of its own ends one stack. All stacks start in one group, which is the new
  * root. A group is split by the outermost frame that each of its stacks has left; every part
- * becomes a child, and is split in its turn. Parts below the floor are dropped unsplit, so the work
- * follows the size of the result. Groups wait on a stack, largest on top, which gives pre-order.
+ * becomes a child, and is split in its turn. Parts below the floor become one leaf unsplit, so the
+ * work follows the size of the result. Groups wait on a stack, largest on top, which gives
+ * pre-order.
  */
 #include "analyze/invert.h"
 
@@ -12,62 +13,90 @@
 
 enum { MOST_NODES = 1000000 };
 
-#define NO_STACK UINT32_MAX
+#define NO_WALKER UINT32_MAX
 
-/* The bytes that end at one node of the tree, on their way in to the root. */
-struct stack {
+/* A stack on its way in to the root. */
+struct walker {
     const msprint_node *frame; /* the next to place */
     uint64_t bytes;
+    uint32_t owner;
     uint32_t next; /* in its group */
 };
 
 /* The stacks that agree so far: a node of the result that is yet to be written. */
 struct group {
     uint64_t bytes;
+    uint64_t largest; /* of its stacks, whose frame it has */
+    uint32_t frame;
     uint32_t symbol;
     uint32_t first;
+    uint32_t last;
     uint16_t depth;
 };
 
-/* Puts all stacks in one group, the root. */
-static msprint_error *gather_stacks(struct inversion *inversion, const msprint_node *root)
+msprint_error *stacks_add_claim(struct stacks *stacks, const msprint_node *root,
+                                const struct claim *claim)
 {
-    struct group all = {.bytes = root->bytes, .first = NO_STACK};
-    uint32_t count = 0;
-    for (const msprint_node *node = root + 1; node < root + root->span; node++) {
-        uint64_t bytes = node_own_bytes(node);
+    const msprint_node *end = claim->end + (claim->is_subtree ? claim->end->span : 1);
+    for (const msprint_node *node = claim->end; node < end; node++) {
+        /* Most nodes only pass their bytes on to a single caller. */
+        uint64_t bytes = node->span > 1 && node[1].bytes == node->bytes ? 0 : node_own_bytes(node);
         if (!bytes)
             continue;
-        if (!ARRAY_RESERVE(inversion->stacks, inversion->stack_capacity, (size_t)count + 1))
+        if (!ARRAY_RESERVE(stacks->list, stacks->capacity, stacks->count + 1))
             return error_no_memory();
-        inversion->stacks[count] = (struct stack){node, bytes, all.first};
-        all.first = count++;
+        stacks->list[stacks->count++] =
+            (struct stack){bytes, (uint32_t)(node - root), claim->owner ? claim->number : NO_OWNER};
     }
-    if (!ARRAY_RESERVE(inversion->groups, inversion->group_capacity, 1))
-        return error_no_memory();
-    inversion->groups[0] = all;
-    inversion->group_count = 1;
     return NULL;
 }
 
-static msprint_error *join_group(struct inversion *inversion, uint32_t number, uint32_t symbol,
-                                 uint16_t depth)
+const struct stack *stacks_from(const struct stacks *stacks, size_t node)
+{
+    const struct stack *first = stacks->list;
+    for (size_t count = stacks->count; count;) {
+        size_t half = count / 2;
+        bool is_before = first[half].end < node;
+        first += is_before ? half + 1 : 0;
+        count = is_before ? count - half - 1 : half;
+    }
+    return first;
+}
+
+/* Puts all stacks in one group, the root. */
+static void gather(struct inversion *inversion, const msprint_node *root,
+                   const struct stacks *stacks)
+{
+    struct group all = {.bytes = root->bytes, .frame = root->frame, .first = NO_WALKER};
+    for (uint32_t i = 0; i < stacks->count; i++) {
+        const struct stack *stack = &stacks->list[i];
+        inversion->walkers[i] =
+            (struct walker){root + stack->end, stack->bytes, stack->owner, all.first};
+        all.first = i;
+    }
+    inversion->groups[0] = all;
+    inversion->group_count = 1;
+}
+
+static void join_group(struct inversion *inversion, uint32_t number, uint32_t symbol,
+                       uint16_t depth)
 {
     uint32_t *slot = &inversion->group_of_symbol[symbol];
     if (!*slot) {
-        if (!ARRAY_RESERVE(inversion->groups, inversion->group_capacity,
-                           inversion->group_count + 1))
-            return error_no_memory();
-        inversion->groups[inversion->group_count++] = (struct group){0, symbol, NO_STACK, depth};
+        inversion->groups[inversion->group_count++] =
+            (struct group){.symbol = symbol, .first = NO_WALKER, .last = number, .depth = depth};
         *slot = (uint32_t)inversion->group_count;
     }
     struct group *group = &inversion->groups[*slot - 1];
-    struct stack *stack = &inversion->stacks[number];
-    group->bytes += stack->bytes;
-    stack->frame -= stack->frame->ascent;
-    stack->next = group->first;
+    struct walker *walker = &inversion->walkers[number];
+    group->bytes += walker->bytes;
+    if (walker->bytes > group->largest) {
+        group->largest = walker->bytes;
+        group->frame = walker->frame->frame;
+    }
+    walker->frame -= walker->frame->ascent;
+    walker->next = group->first;
     group->first = number;
-    return NULL;
 }
 
 /* The largest comes last, where it is taken first. */
@@ -75,66 +104,89 @@ static int compare_groups(const void *left, const void *right)
 {
     const struct group *a = left;
     const struct group *b = right;
+    if ((a->frame == INVERT_DROPPED) != (b->frame == INVERT_DROPPED))
+        return a->frame == INVERT_DROPPED ? -1 : 1;
     return a->bytes != b->bytes ? number_compare(a->bytes, b->bytes)
                                 : number_compare(b->symbol, a->symbol);
 }
 
-static msprint_error *split_group(struct inversion *inversion, const struct symbols *symbols,
-                                  struct group group)
+/* Of the groups from start on, puts those that are too small or too deep together. */
+static void drop_parts(struct inversion *inversion, size_t start)
+{
+    struct group dropped = {.frame = INVERT_DROPPED, .first = NO_WALKER};
+    const struct group *end = inversion->groups + inversion->group_count;
+    inversion->group_count = start;
+    for (const struct group *part = inversion->groups + start; part < end; part++) {
+        inversion->group_of_symbol[part->symbol] = 0;
+        inversion->is_cut |= part->depth > INVERT_MOST_DEPTH;
+        if (part->depth <= INVERT_MOST_DEPTH && part->bytes >= inversion->floor) {
+            inversion->groups[inversion->group_count++] = *part;
+            continue;
+        }
+        inversion->walkers[part->last].next = dropped.first;
+        dropped.first = part->first;
+        dropped.bytes += part->bytes;
+        dropped.depth = part->depth;
+    }
+    if (dropped.bytes)
+        inversion->groups[inversion->group_count++] = dropped;
+}
+
+/* The group is the latest node. */
+static void split_group(struct inversion *inversion, const struct symbols *symbols,
+                        struct group group)
 {
     size_t start = inversion->group_count;
-    for (uint32_t number = group.first, next; number != NO_STACK; number = next) {
-        const msprint_node *frame = inversion->stacks[number].frame;
-        next = inversion->stacks[number].next;
-        if (!frame->depth)
-            continue;
-        TRY(join_group(inversion, number, symbols_number(symbols, frame),
-                       (uint16_t)(group.depth + 1)));
+    for (uint32_t number = group.first, next; number != NO_WALKER; number = next) {
+        const struct walker *walker = &inversion->walkers[number];
+        next = walker->next;
+        if (walker->frame->depth && group.frame != INVERT_DROPPED)
+            join_group(inversion, number, symbols_number(symbols, walker->frame),
+                       (uint16_t)(group.depth + 1));
+        else
+            inversion->stacks.list[inversion->stacks.count++] =
+                (struct stack){walker->bytes, (uint32_t)inversion->count - 1, walker->owner};
     }
-    size_t end = inversion->group_count;
-    inversion->group_count = start;
-    for (const struct group *part = inversion->groups + start; part < inversion->groups + end;
-         part++) {
-        inversion->group_of_symbol[part->symbol] = 0;
-        if (part->depth > INVERT_MOST_DEPTH)
-            inversion->is_cut = true;
-        else if (part->bytes >= inversion->floor)
-            inversion->groups[inversion->group_count++] = *part;
-    }
-    qsort(inversion->groups + start, inversion->group_count - start, sizeof group, compare_groups);
-    return NULL;
+    drop_parts(inversion, start);
+    if (inversion->group_count > start + 1)
+        qsort(inversion->groups + start, inversion->group_count - start, sizeof group,
+              compare_groups);
 }
 
 /* Leaves groups over if the nodes are too many. */
 static msprint_error *attempt(struct inversion *inversion, const struct symbols *symbols,
-                              const msprint_node *root)
+                              const msprint_node *root, const struct stacks *stacks)
 {
-    inversion->count = 0;
+    inversion->count = inversion->stacks.count = 0;
     inversion->is_cut = false;
-    TRY(gather_stacks(inversion, root));
+    gather(inversion, root, stacks);
     while (inversion->group_count && inversion->count < MOST_NODES) {
         struct group group = inversion->groups[--inversion->group_count];
         if (!ARRAY_RESERVE(inversion->nodes, inversion->capacity, inversion->count + 1))
             return error_no_memory();
         inversion->nodes[inversion->count++] =
-            (msprint_node){.bytes = group.bytes, .frame = group.symbol, .depth = group.depth};
-        TRY(split_group(inversion, symbols, group));
+            (msprint_node){.bytes = group.bytes, .frame = group.frame, .depth = group.depth};
+        split_group(inversion, symbols, group);
     }
     return NULL;
 }
 
 msprint_error *invert_tree(struct inversion *inversion, const struct symbols *symbols,
-                           const msprint_node *root, uint64_t floor)
+                           const msprint_node *root, const struct stacks *stacks, uint64_t floor)
 {
-    if (!ARRAY_RESERVE_ZEROED(inversion->group_of_symbol, inversion->symbol_capacity,
+    /* No stack is in two waiting groups, and only the root's can be empty. */
+    if (!ARRAY_RESERVE(inversion->groups, inversion->group_capacity, stacks->count + 1) ||
+        !ARRAY_RESERVE(inversion->walkers, inversion->walker_capacity, stacks->count) ||
+        !ARRAY_RESERVE(inversion->stacks.list, inversion->stacks.capacity, stacks->count) ||
+        !ARRAY_RESERVE_ZEROED(inversion->group_of_symbol, inversion->symbol_capacity,
                               symbols->count))
         return error_no_memory();
     inversion->floor = floor;
-    TRY(attempt(inversion, symbols, root));
+    TRY(attempt(inversion, symbols, root, stacks));
     if (inversion->group_count) {
-        /* At this floor, even the greatest depth cannot hold too many. */
-        inversion->floor = root->bytes / (MOST_NODES / INVERT_MOST_DEPTH - 1) + 1;
-        TRY(attempt(inversion, symbols, root));
+        /* At this floor, even the greatest depth, with a dropped leaf at each node, fits. */
+        inversion->floor = root->bytes / (MOST_NODES / INVERT_MOST_DEPTH / 2 - 1) + 1;
+        TRY(attempt(inversion, symbols, root, stacks));
     }
     nodes_link(inversion->nodes, inversion->count);
     return NULL;
@@ -143,7 +195,8 @@ msprint_error *invert_tree(struct inversion *inversion, const struct symbols *sy
 void inversion_deinit(struct inversion *inversion)
 {
     free(inversion->nodes);
-    free(inversion->stacks);
+    free(inversion->stacks.list);
+    free(inversion->walkers);
     free(inversion->groups);
     free(inversion->group_of_symbol);
 }

@@ -2,23 +2,45 @@
 #ifndef ANALYZE_INVERT_H
 #define ANALYZE_INVERT_H
 
-#include "analyze/symbols.h"
+#include "analyze/bands.h"
 
 /* The work is at most this many steps for each stack. */
 enum { INVERT_MOST_DEPTH = 1000 };
 
+/* The frame of a leaf that stands for all of its parent's children that were dropped. */
+#define INVERT_DROPPED UINT32_MAX
+
+struct stack {
+    uint64_t bytes;
+    uint32_t end;   /* the index of the node at which it ends */
+    uint32_t owner; /* its number, or NO_OWNER */
+};
+
+/* The stacks of one tree, in the order of their ends. Start from {0}, and free the list. */
+struct stacks {
+    struct stack *list;
+    size_t count;
+    size_t capacity;
+};
+
+/* Appends those of a claim on this tree. */
+msprint_error *stacks_add_claim(struct stacks *stacks, const msprint_node *root,
+                                const struct claim *claim);
+/* The first that ends at the node with this index, or later. */
+const struct stack *stacks_from(const struct stacks *stacks, size_t node);
+
 struct inversion {
-    /* Linked, with siblings from largest to smallest. Below the root, a frame is a symbol's number.
-     */
+    /* Linked, with siblings from largest to smallest. A node has the frame of its largest stack. */
     msprint_node *nodes;
     size_t count;
-    uint64_t floor; /* no node with fewer bytes is there */
-    bool is_cut;    /* at INVERT_MOST_DEPTH */
+    struct stacks stacks; /* the same ones, ending at these nodes */
+    uint64_t floor;       /* nodes with fewer bytes were dropped */
+    bool is_cut;          /* and so were those below INVERT_MOST_DEPTH */
 
     /* Kept from one tree to the next. */
     size_t capacity;
-    struct stack *stacks;
-    size_t stack_capacity;
+    struct walker *walkers;
+    size_t walker_capacity;
     struct group *groups;
     size_t group_count;
     size_t group_capacity;
@@ -31,7 +53,7 @@ struct inversion {
  * at the given one, and rises if the nodes would be too many.
  */
 msprint_error *invert_tree(struct inversion *inversion, const struct symbols *symbols,
-                           const msprint_node *root, uint64_t floor);
+                           const msprint_node *root, const struct stacks *stacks, uint64_t floor);
 void inversion_deinit(struct inversion *inversion);
 
 #endif

@@ -23,8 +23,18 @@ const struct export_format *export_format_of_path(const char *path)
     return has_valgrinds_name(name) ? &export_massif : NULL;
 }
 
+enum count export_count(const struct selection *selection)
+{
+    enum count count = selection->options.count;
+    if (selection->provenance.measure != MEASURE_ALLOCATED)
+        return count;
+    return count_is_of_bytes(count) ? COUNT_ALLOCATED_BYTES : COUNT_ALLOCATED_BLOCKS;
+}
+
 msprint_error *export_complete_warnings(const struct export_request *request)
 {
+    if (request->baseline)
+        TRY(selection_warn(request->baseline, request->warnings));
     TRY(selection_warn(request->selection, request->warnings));
     TRY(filter_warn(&request->selection->options.filter, &request->selection->filtering,
                     request->warnings));

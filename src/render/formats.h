@@ -12,7 +12,9 @@
 /* What to export. The caller owns all of it. */
 struct export_request {
     struct selection *selection;
-    const struct tree *tree; /* the one that --at chose; a picture may have none */
+    const struct tree *tree;    /* the one that --at chose; a picture may have none */
+    struct selection *baseline; /* NULL unless two are compared; then both have a tree */
+    const struct tree *baseline_tree;
     const struct owner_rules *rules;
     bool has_threshold;
     double threshold;
@@ -33,6 +35,7 @@ struct export_format {
     const char *purpose; /* for --help */
     const char *unused;  /* the options that have no effect on it, joined by spaces */
     enum export_content content;
+    bool takes_baseline;
     bool is_gzipped; /* by definition; the caller compresses it */
     /* Only memory can fail once it has begun to write. A failure to write stays in the writer. */
     msprint_error *(*write)(const struct export_request *request, struct writer *out);
@@ -45,6 +48,9 @@ extern const struct export_format *const export_formats[];
 
 /* NULL if no format fits. A final ".gz" does not count. */
 const struct export_format *export_format_of_path(const char *path);
+
+/* What the selected figures count. In a profile with no lifetimes, none of them is live. */
+enum count export_count(const struct selection *selection);
 
 /* For a format that holds the warnings: completes them, once it has read its trees. */
 msprint_error *export_complete_warnings(const struct export_request *request);

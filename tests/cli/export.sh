@@ -23,7 +23,7 @@ same b.json a.csv
 fails 2 'give -o a name' export cache.massif
 fails 2 "'a.png' does not tell the format" export cache.massif -o a.png
 fails 2 "did you mean 'pprof'" export cache.massif --format=prof
-fails 2 'too many files' export cache.massif odd.massif -o a.svg
+fails 1 odd.massif export cache.massif odd.massif -o a.svg
 check 'a refused export makes no file' [ ! -e a.png ]
 
 # A .gz compresses, and pprof is compressed exactly once.
@@ -104,8 +104,8 @@ json '[.. | .descendants? // empty][0] | [length, .[0].depth, .[-1].name]' '[992
 # csv
 succeeds export cache.massif --format=csv
 equal 'the head of the CSV' "$(sed -n '1p;4p' out)" \
-    'number,time,total,heap,extra,stacks,kind,time_unit,measure
-2,1177026,1064424,1031800,32624,0,detailed,i,heap'
+    'number,time,total,heap,extra,stacks,kind,time_unit,measure,count
+2,1177026,1064424,1031800,32624,0,detailed,i,heap,bytes'
 
 # folded
 succeeds export cache.massif --format=folded --at=10
@@ -122,10 +122,41 @@ worker_12 300
 succeeds export deep.massif --format=folded
 equal 'the frames of a deep stack' "$(tr ';' '\n' <out | wc -l)" 10000
 
+# --baseline: a stack has both figures, whichever side lacks it; each side has its own --at.
+succeeds export --baseline=odd.massif cache.massif --format=folded --at=1 --at=10
+holds out 'main;load_table;strdup 0 1024000'
+holds out 'worker_12 300 0'
+equal 'the sums of the two columns' "$(awk '{ old += $(NF - 1); new += $NF } END { print old, new }' out)" \
+    '2800 1127800'
+succeeds export --baseline=cache.massif cache.massif --format=folded --at=2 --at=10
+holds out 'main;load_table;strdup 1024000 1024000'
+fails 2 'svg cannot show a --baseline' export --baseline=odd.massif cache.massif --format=svg
+fails 2 'only one side can be standard input' export --baseline=- - --format=html
+fails 1 'an input too' export --baseline=a.html cache.massif -o a.html
+fails 1 cut.massif export --baseline=cut.massif cache.massif --format=html
+
+# --count
+if has JANSSON; then
+    cp "$SOURCE/tests/exports/dhat.json" .
+    succeeds export dhat.json --format=folded --count=allocated-blocks
+    equal 'the allocations' "$(cat out)" 'main;churn 100
+main;leak 10
+main;spike 1'
+    succeeds export dhat.json --format=json --count=blocks
+    json '[.count, .snapshots[].tree.bytes]' '["blocks",6,10]'
+    succeeds export dhat.json --format=csv --count=blocks
+    equal 'the blocks' "$(cut -d , -f 3,10 out | xargs)" 'total,count 6,blocks 10,blocks'
+fi
+fails 2 'massif holds only live bytes' export cache.massif --format=massif --count=blocks
+for format in html svg folded pprof json csv; do
+    fails 1 'no count of live blocks' export cache.massif --format=$format --count=blocks
+done
+
 # Without a tree there is still a picture, but no stacks.
 long_profile 3000 >long.massif
 fails 1 'no snapshot has a tree' export long.massif --format=folded
 fails 1 'no snapshot has a tree' export long.massif --format=pprof
+fails 1 'no snapshot has a tree' export --baseline=long.massif cache.massif --format=html
 succeeds export long.massif --format=svg
 holds out 'Peak 4.9 KiB (5,000 B) in snapshot 1234'
 holds out 'Of 3,000 snapshots'
@@ -134,7 +165,8 @@ holds out 'Of 3,000 snapshots'
 sed '1s/$/ --pages-as-heap=yes/' cache.massif >pages.massif
 for format in html svg folded pprof json csv massif; do
     succeeds export pages.massif --format=$format --focus=serve
-    cat out err >both
+    # The picture wraps its notes.
+    cat out err | sed 's/^<text[^>]*>//; s/ *<.text>$//' | tr '\n' ' ' >both
     holds both pages
     holds both "still the whole run's"
 done

@@ -21,6 +21,7 @@ while read -r file; do
     columns number time heap extra stacks >got
     msprint export "$file" --format=json |
         jq -r '.snapshots[] | [.number, .time, .heap, .extra, .stacks] | join("|")' >wanted
+    check "the table of $file has rows" [ -s got ]
     same got wanted
     equal "the peak of $file" "$(columns total | sort -n | tail -n 1)" \
         "$(msprint summary --json "$file" 2>/dev/null | jq '.profiles[0].peak_total')"

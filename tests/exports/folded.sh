@@ -18,7 +18,8 @@ draw() {
 
 real_profiles >files
 while read -r file; do
-    msprint top --json "$file" >top.json 2>/dev/null || continue
+    gzip -dcf "$file" | grep -q '^heap_tree=[dp]' || continue
+    succeeds top --json "$file" -o top.json
     draw "$file" --full-names
     holds boxes "all: $(jq .tree_bytes top.json)."
 done <files
@@ -33,4 +34,11 @@ holds boxes 'all: 2800.'
 holds boxes 'worker_12: 300.'
 holds boxes '[u8: 4]'
 equal 'the number of boxes' "$(wc -l <boxes)" 9
+
+# With two columns it sizes each box by the second, and colours it by the change.
+sed 's/103800/3800/; s/1127800/1027800/' "$SAMPLES/cache.massif" >old.massif
+draw --baseline=old.massif "$SAMPLES/cache.massif" --at=10
+holds flame.svg 'all (1,127,800 B, 100%)'
+holds flame.svg 'open_session (103,800 B, 9.20%; +8.87%)'
+holds flame.svg 'strdup (1,024,000 B, 90.80%; 0.00%)'
 finish

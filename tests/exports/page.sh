@@ -1,17 +1,20 @@
 #!/bin/sh
-# The page and the SVG in Chromium: this makes the files, and page.test.js looks at them.
+# The page and the SVG in Chromium, and most of that in Firefox too. This makes the profiles that
+# the *.test.js files share.
 # shellcheck source=tests/support/lib.sh
 . "$SOURCE/tests/support/lib.sh"
 # shellcheck source=tests/support/export_profiles.sh
 . "$SOURCE/tests/support/export_profiles.sh"
 CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || echo chromium)}
-export CHROMIUM
+FIREFOX=${FIREFOX:-$(command -v firefox-esr || command -v firefox || echo firefox)}
+export CHROMIUM FIREFOX
 # "browsers" comes with puppeteer-core, which "npm ci --prefix tests/exports" installs.
-need node "$CHROMIUM" "$SOURCE/tests/exports/node_modules/.bin/browsers"
+need node "$CHROMIUM" "$FIREFOX" "$SOURCE/tests/exports/node_modules/.bin/browsers"
 
 cp "$SAMPLES/cache.massif" "$SAMPLES/cache-fixed.massif" .
 gzip -dc "$SAMPLES/words.massif.gz" >words.massif
 odd_profile >odd.massif
+cp "$SOURCE/tests/exports/dhat.json" dhat.massif
 deep_profile 10000 >deep.massif
 long_profile 50000 >long.massif
 wide_profile 12 10000 >wide.massif
@@ -19,18 +22,19 @@ wide_profile 400 25 >many.massif
 for seed in $(seq 12); do
     generate "$seed" any >"random$seed.massif"
 done
-for file in *.massif; do
-    succeeds export "$file" -o "${file%.massif}.html"
-done
-succeeds export odd.massif --full-names -o odd.html
-succeeds export cache.massif --at=10 --threshold=3 --ignore=strdup -o options.html
 succeeds export words.massif --full-names --own=. -o words.svg
 succeeds export odd.massif --full-names -o odd.svg
-for name in cache words; do
-    msprint top --json $name.massif >$name-top.json
-    msprint growth --json $name.massif >$name-growth.json
-    msprint summary --json $name.massif >$name-summary.json
-done
+succeeds export dhat.massif --count=blocks -o blocks.svg
 
-check 'page.test.js passes' node --test-reporter=spec "$SOURCE/tests/exports/page.test.js"
+# in_browser NAME SUITE...
+in_browser() {
+    browser=$1
+    shift
+    for suite in "$@"; do
+        check "$suite.test.js passes in $browser" env BROWSER_NAME="$browser" \
+            node --test-reporter=spec "$SOURCE/tests/exports/$suite.test.js"
+    done
+}
+in_browser chromium page place figures baseline
+in_browser firefox place figures baseline
 finish

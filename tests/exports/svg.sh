@@ -11,6 +11,11 @@ count() {
     xmllint --xpath "count($1)" out
 }
 
+# reads TEXT [PATH]: one text element, in the legend if that is the path, is exactly this.
+reads() {
+    equal "texts that read '$1'" "$(count "/*${2:-}/*[local-name() = 'text'][. = '$1']")" 1
+}
+
 odd_profile >odd.massif
 deep_profile 10000 >deep.massif
 long_profile 50000 >long.massif
@@ -25,8 +30,18 @@ done <files
 
 succeeds export odd.massif --format=svg --full-names
 for name in '</script><img src=x onerror=alert(3)>' '=cmd()' 'rows::<[u8; 4]>' 'caf\xe9\x1b' \
-    'a&b"<c>.c:1' 'Memory (KiB)' 'Time (seconds)' 'peak 2.7 KiB'; do
-    equal "texts that read '$name'" "$(count "//*[local-name() = 'text'][. = '$name']")" 1
+    'a&b"<c>.c:1'; do
+    reads "$name" "/*[local-name() = 'g']"
+done
+for label in 'Memory (KiB)' 'Time (seconds)' 'peak 2.7 KiB'; do
+    reads "$label"
 done
 equal 'elements from the profile' "$(count "//*[local-name() = 'script' or local-name() = 'img']")" 0
+
+cp "$SOURCE/tests/exports/dhat.json" .
+succeeds export dhat.json --format=svg --count=allocated-blocks
+for name in 'The run allocated 111 blocks' 'Allocations (blocks)' 'In the whole run'; do
+    reads "$name"
+done
+lacks out 'Time ('
 finish

@@ -3,7 +3,10 @@
 #include "analyze/invert.h"
 #include "analyze/prune.h"
 #include "base/width.h"
+#include "render/page/axis.h"
 #include "render/page/chart.h"
+
+#include <stdlib.h>
 
 enum { SEEDS = 300 };
 
@@ -52,7 +55,7 @@ static void check_timeline(struct fixture *fixture)
 {
     struct chart chart;
     assert_ok(chart_init(&chart, &fixture->request, 0));
-    const struct bands timeline = chart.timeline;
+    const struct bands timeline = chart.sides[NEW].timeline;
     assert_ptr_equal(timeline.peak->snapshot, selection_peak(&fixture->all.selection));
     assert_int_equal(timeline.chosen->tree ? timeline.chosen->tree->tree_index : 0,
                      fixture->peak.snapshot.tree_index);
@@ -92,11 +95,54 @@ TEST(a_spike_is_drawn_only_while_the_heap_shows_it)
     static const uint64_t between[] = {0, 100, 10};
     for (size_t band = 0; band < COUNT_OF(names); band++) {
         assert_text(chart.bands[band].owner.name, text_of(names[band]));
-        assert_int_equal(chart.timeline.points[2].bytes[band], between[band]);
+        assert_int_equal(chart.sides[NEW].timeline.points[2].bytes[band], between[band]);
     }
-    assert_int_equal(chart.timeline.points[0].bytes[BAND_UNKNOWN], 50);
+    assert_int_equal(chart.sides[NEW].timeline.points[0].bytes[BAND_UNKNOWN], 50);
     chart_deinit(&chart);
     fixture_deinit(&fixture);
+}
+
+TEST(bands_go_on_after_the_last_tree_as_far_as_the_heap_does)
+{
+    // clang-format off
+    struct text input = TEXT(HEADER
+        SNAPSHOT("0", "0", "100", "detailed") "n2: 100 root\n n0: 80 0x1: leak (a.c:1)\n"
+            " n0: 20 0x2: rest (a.c:2)\n"
+        SNAPSHOT("1", "10", "130", "empty")
+        SNAPSHOT("2", "20", "50", "empty"));
+    // clang-format on
+    struct fixture fixture;
+    fixture_init(&fixture, input);
+    struct chart chart;
+    assert_ok(chart_init(&chart, &fixture.request, 0));
+    const struct point *points = chart.sides[NEW].timeline.points;
+    assert_int_equal(points[1].bytes[0], 80);
+    assert_int_equal(points[1].bytes[BAND_UNKNOWN], 30);
+    assert_in_range(points[2].bytes[0], 40, 42);
+    chart_deinit(&chart);
+    fixture_deinit(&fixture);
+}
+
+struct listing {
+    struct stacks stacks;
+    const msprint_node *root;
+};
+
+static msprint_error *list_claim(void *listing, const struct claim *claim)
+{
+    return stacks_add_claim(&((struct listing *)listing)->stacks, ((struct listing *)listing)->root,
+                            claim);
+}
+
+/* The caller frees the list. */
+static struct stacks stacks_of(const msprint_node *root, const struct frames *frames)
+{
+    struct listing listing = {.root = root};
+    struct owners owners;
+    owners_init(&owners, frames, &(struct owner_rules){0});
+    assert_ok(owners_visit(&owners, root, list_claim, &listing));
+    owners_deinit(&owners);
+    return listing.stacks;
 }
 
 /* The inverted node that a stack ends at, found the slow way. */
@@ -104,10 +150,12 @@ static const msprint_node *follow(const struct inversion *inversion, const struc
                                   const msprint_node *frame)
 {
     const msprint_node *at = inversion->nodes;
-    for (; frame->depth; frame -= frame->ascent) {
+    for (; frame->depth && at->frame != INVERT_DROPPED; frame -= frame->ascent) {
         const msprint_node *found = at;
         FOR_EACH_CHILD (child, at)
-            found = child->frame == symbols_number(lines, frame) ? child : found;
+            if (found == at && (child->frame == INVERT_DROPPED ||
+                                symbols_number(lines, child) == symbols_number(lines, frame)))
+                found = child;
         assert_ptr_not_equal(found, at);
         at = found;
     }
@@ -123,13 +171,25 @@ static void check_inversion(struct fixture *fixture)
         assert_ok(selection_read(selection, &selection->detailed[i], &fixture->peak));
         const msprint_node *root = fixture->peak.nodes;
         assert_ok(symbols_cover(&lines, root));
-        assert_ok(invert_tree(&inversion, &lines, root, 0));
+        struct stacks stacks = stacks_of(root, &selection->frames);
+        assert_ok(invert_tree(&inversion, &lines, root, &stacks, i % 2 ? root->bytes / 8 : 0));
+        assert_int_equal(inversion.stacks.count, stacks.count);
+        /* Each owner's bytes have a weight of their own, so that they cannot pass for another's. */
         uint64_t *ending = test_calloc(inversion.count, sizeof *ending);
-        for (const msprint_node *node = root; node < root + root->span; node++)
-            if (node_own_bytes(node))
-                ending[follow(&inversion, &lines, node) - inversion.nodes] += node_own_bytes(node);
-        for (size_t at = 0; at < inversion.count; at++)
-            assert_int_equal(node_own_bytes(&inversion.nodes[at]), ending[at]);
+        for (const struct stack *each = stacks.list; each < stacks.list + stacks.count; each++)
+            ending[follow(&inversion, &lines, root + each->end) - inversion.nodes] +=
+                each->bytes * (each->owner + 2U);
+        for (size_t at = 0; at < inversion.count; at++) {
+            uint64_t bytes = 0;
+            for (const struct stack *each = stacks_from(&inversion.stacks, at);
+                 each < stacks_from(&inversion.stacks, at + 1); each++) {
+                bytes += each->bytes;
+                ending[at] -= each->bytes * (each->owner + 2U);
+            }
+            assert_int_equal(node_own_bytes(&inversion.nodes[at]), bytes);
+            assert_int_equal(ending[at], 0);
+        }
+        free(stacks.list);
         test_free(ending);
     }
     inversion_deinit(&inversion);
@@ -152,9 +212,12 @@ TEST(inverting_raises_its_floor_when_stacks_share_no_callers)
     struct symbols lines = {.frames = &profile->frames};
     struct inversion inversion = {0};
     assert_ok(symbols_cover(&lines, profile->trees->nodes));
-    assert_ok(invert_tree(&inversion, &lines, profile->trees->nodes, 1));
+    struct stacks stacks = stacks_of(profile->trees->nodes, &profile->frames);
+    assert_ok(invert_tree(&inversion, &lines, profile->trees->nodes, &stacks, 1));
+    free(stacks.list);
     assert_true(inversion.floor > 1);
-    assert_int_equal(inversion.count, 1);
+    assert_int_equal(inversion.count, 2);
+    assert_int_equal(inversion.nodes[1].frame, INVERT_DROPPED);
     inversion_deinit(&inversion);
     symbols_deinit(&lines);
     profile_destroy(profile);
@@ -257,6 +320,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bands_sum_to_each_total),
         cmocka_unit_test(a_spike_is_drawn_only_while_the_heap_shows_it),
+        cmocka_unit_test(bands_go_on_after_the_last_tree_as_far_as_the_heap_does),
         cmocka_unit_test(inverting_keeps_every_stack),
         cmocka_unit_test(inverting_raises_its_floor_when_stacks_share_no_callers),
         cmocka_unit_test(pruning_lumps_the_small_nodes_and_no_others),

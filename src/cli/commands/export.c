@@ -1,5 +1,5 @@
-#include "cli/job.h"
 #include "cli/output.h"
+#include "cli/several.h"
 #include "render/formats.h"
 
 #include <unistd.h>
@@ -32,6 +32,10 @@ static STATE_GROUP(own_options, struct export_settings, NULL,
     {"format", 0, "", "what to write (by default, from the name after -o)", set_format, 0,
      format_name},
     {"threshold", 0, "T", "hide nodes below T percent of their snapshot", set_threshold, 0, NULL});
+
+static OPTION_GROUP(options_baseline,
+    {"baseline", 0, "OLD", "show the change from this profile (html, folded)", option_set_string,
+     offsetof(struct settings, baseline), NULL});
 // clang-format on
 
 static const struct export_format *format_of(const struct settings *settings)
@@ -59,6 +63,15 @@ static msprint_error *validate(const struct settings *settings)
     if (format->is_gzipped && output_is_standard(settings) && isatty(STDOUT_FILENO))
         return error_create(ERROR_USAGE, "%s is binary, and not for a terminal; give -o FILE",
                             format->name);
+    if (format == &export_massif && settings->selection.count != COUNT_BYTES)
+        return error_create(ERROR_USAGE,
+                            "massif holds only live bytes, so it takes no other --count");
+    if (settings->baseline && !format->takes_baseline)
+        return error_create(ERROR_USAGE, "%s cannot show a --baseline; html and folded can",
+                            format->name);
+    if (settings->baseline && strcmp(settings->baseline, "-") == 0 &&
+        strcmp(settings->files[0], "-") == 0)
+        return error_create(ERROR_USAGE, "only one side can be standard input");
     return NULL;
 }
 
@@ -76,23 +89,45 @@ static msprint_error *write_format(const struct job *job, const struct export_fo
     return error;
 }
 
-static msprint_error *export_selection(struct job *job, struct export_request *request,
-                                       struct tree *tree)
+/* Reads the tree only if the format shows one. */
+static msprint_error *load_side(struct job *job, enum side side,
+                                const struct selection_options *wanted,
+                                struct selection **selection, struct tree *tree)
 {
     const struct settings *settings = job->settings;
-    const struct export_format *format = format_of(settings);
-    struct selection *selection = request->selection;
-    bool is_picture = format->content == CONTENT_PICTURE;
-    if (format->content == CONTENT_TREE ||
-        (is_picture && (selection->tree_count || settings->at_count))) {
-        const struct snapshot *chosen;
-        TRY(selection_choose(selection, settings->at[0], &chosen));
-        TRY(selection_read(selection, chosen, tree));
-        request->tree = tree;
+    enum export_content content = format_of(settings)->content;
+    bool is_picture = content == CONTENT_PICTURE;
+    /* The table has only bytes; another count's totals are in the trees. */
+    bool needs_every_tree =
+        content == CONTENT_TABLE ? wanted->count != COUNT_BYTES : content != CONTENT_TREE;
+    struct tree_choice at = settings->at[side == NEW && settings->at_count == 2];
+    const struct store_settings chosen = {{at}, content == CONTENT_TREE};
+    struct load_request request = {side == OLD ? settings->baseline : settings->files[0],
+                                   needs_every_tree ? NULL : &chosen, wanted, side == OLD};
+    TRY((side == OLD ? job_load : job_load_series)(job, request, selection));
+    if (content == CONTENT_TREE ||
+        (is_picture && ((*selection)->tree_count || settings->at_count || settings->baseline))) {
+        const struct snapshot *snapshot;
+        TRY(selection_choose(*selection, at, &snapshot));
+        TRY(selection_read(*selection, snapshot, tree));
     }
     /* A picture has notes for these, and the copies name their measure. */
-    if (!is_picture)
-        TRY(job_warn_of_provenance(job, selection, format->content == CONTENT_TREE));
+    return is_picture ? NULL : job_warn_of_provenance(job, *selection, content == CONTENT_TREE);
+}
+
+static msprint_error *load_and_write(struct job *job, const struct selection_options *wanted,
+                                     struct export_request *request, struct tree trees[SIDES])
+{
+    const struct export_format *format = format_of(job->settings);
+    if (job->settings->baseline)
+        TRY(load_side(job, OLD, wanted, &request->baseline, &trees[OLD]));
+    TRY(load_side(job, NEW, wanted, &request->selection, &trees[NEW]));
+    request->tree = trees[NEW].nodes ? &trees[NEW] : NULL;
+    if (request->baseline) {
+        request->baseline_tree = &trees[OLD];
+        TRY(job_compare_measures(&job->warnings, request->baseline->profile,
+                                 request->selection->profile));
+    }
     TRY(write_format(job, format, request));
     return format->content == CONTENT_TABLE ? NULL : export_complete_warnings(request);
 }
@@ -117,15 +152,10 @@ static msprint_error *run(struct job *job)
         wanted.threshold = request.threshold;
         rules.own = NULL;
     }
-    const struct store_settings chosen = {{settings->at[0]}, content == CONTENT_TREE};
-    bool needs_every_tree = content == CONTENT_PROFILE || content == CONTENT_PICTURE;
-    TRY(job_load(job,
-                 (struct load_request){settings->files[0], needs_every_tree ? NULL : &chosen,
-                                       &wanted, false},
-                 &request.selection));
-    struct tree tree = {0};
-    msprint_error *error = export_selection(job, &request, &tree);
-    tree_deinit(&tree);
+    struct tree trees[SIDES] = {0};
+    msprint_error *error = load_and_write(job, &wanted, &request, trees);
+    tree_deinit(&trees[OLD]);
+    tree_deinit(&trees[NEW]);
     return error;
 }
 
@@ -138,16 +168,18 @@ static void write_formats(struct writer *out)
 
 const struct command command_export = {
     .name = "export",
-    .groups = {&own_options, &options_at, &options_owners, &options_selection, &options_output,
-               &options_reading, &options_help},
-    .most_files = 1,
-    .operands = "FILE -o OUT",
+    .groups = {&own_options, &options_baseline, &options_at, &options_count, &options_owners,
+               &options_selection, &options_output, &options_reading, &options_help},
+    .compares = true,
+    .most_files = SIZE_MAX,
+    .operands = "FILE... -o OUT",
     .question = "a picture, a page, or another tool's format",
     .details = "The format is --format, or comes from the name after -o. A further .gz\n"
                "compresses. Without -o, the export goes to standard output.\n"
                "\n",
     .write_more_details = write_formats,
     .examples = "  msprint export massif.out.1234 -o heap.html\n"
+                "  msprint export --baseline=before.massif after.massif -o change.html\n"
                 "  msprint export massif.out.1234 --format=folded | flamegraph.pl >peak.svg\n"
                 "  msprint export massif.out.1234 --threshold=0.5 -o small.massif.gz\n",
     .validate = validate,

@@ -3,8 +3,9 @@
 
 static msprint_error *write_csv(const struct export_request *request, struct writer *out)
 {
-    static const char *const columns[] = {"number", "time", "total",     "heap",    "extra",
-                                          "stacks", "kind", "time_unit", "measure", NULL};
+    static const char *const columns[] = {"number",  "time",   "total", "heap",
+                                          "extra",   "stacks", "kind",  "time_unit",
+                                          "measure", "count",  NULL};
     const struct selection *selection = request->selection;
     struct rows rows = rows_begin_csv(out, columns);
     for (size_t i = 0; i < selection->snapshot_count; i++) {
@@ -19,6 +20,7 @@ static msprint_error *write_csv(const struct export_request *request, struct wri
         rows_text(&rows, text_of(time_unit_name(selection->profile->header.time_unit)));
         rows_text(&rows, text_of(snapshot->is_tally ? "tally"
                                                     : measure_key(selection->provenance.measure)));
+        rows_text(&rows, text_of(count_words(selection->options.count)->key));
         rows_end_row(&rows);
     }
     rows_end(&rows);

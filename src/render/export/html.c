@@ -1,7 +1,10 @@
 /* Joins the files in page/ and the profile's data, which page/data.js describes, into one file. */
+#include "render/page/axis.h"
 #include "render/page/trees.h"
 
-enum { MOST_GROWERS = 10, MOST_SPARKS = 60 };
+#include <stdlib.h>
+
+enum { MOST_GROWERS = 10, MOST_SPARKS = 60, MOST_CHANGES = 300 };
 
 #define DEFAULT_THRESHOLD 0.1
 
@@ -15,6 +18,14 @@ static const unsigned char style[] = {
 
 static const unsigned char script[] = {
 #include "page/data.js.inc"
+
+#include "page/nodes.js.inc"
+
+#include "page/search.js.inc"
+
+#include "page/state.js.inc"
+
+#include "page/view.js.inc"
 
 #include "page/elements.js.inc"
 
@@ -41,56 +52,44 @@ static void write_sentences(struct json *json, const char *key, const struct war
     json_close(json, ']');
 }
 
-/* In thousandths, since the page has no use for more and they are short to write. */
-static void write_position(struct json *json, double position)
-{
-    json_literal(json, "position", number_fixed(position * 1000, 1).string);
-}
-
-static void write_axis(struct json *json, const char *key, const struct axis *axis)
-{
-    json_open(json, key, '{');
-    json_string(json, "unit", axis->unit);
-    json_number(json, "length", number_round(axis->length));
-    json_open(json, "ticks", '[');
-    for (size_t i = 0; i < axis->tick_count; i++) {
-        json_open(json, NULL, '{');
-        write_position(json, axis->ticks[i].position);
-        json_string(json, "label", axis->ticks[i].label.string);
-        json_close(json, '}');
-    }
-    json_close(json, ']');
-    json_close(json, '}');
-}
-
 static void write_bands(struct json *json, const struct chart *chart)
 {
     json_open(json, "bands", '[');
     for (size_t band = 0; band < BAND_COUNT; band++) {
         json_open(json, NULL, '{');
-        page_write_owner(json, &chart->bands[band].owner);
+        page_write_symbol(json, &chart->bands[band].owner);
         json_string(json, "color", chart->bands[band].color);
         json_bool(json, "isOwner", band < BAND_OTHER);
-        json_number(json, "most", chart->timeline.most[band]);
         json_close(json, '}');
     }
     json_close(json, ']');
 }
 
+static void write_snapshot(struct json *json, const struct snapshot *snapshot,
+                           const struct bands *timeline)
+{
+    json_string(json, "number", number_plain(snapshot->number).string);
+    json_number(json, "time", snapshot->time - timeline->points->snapshot->time);
+    json_number(json, "heap", snapshot->heap);
+    json_number(json, "extra", snapshot->extra);
+    json_number(json, "stacks", snapshot->stacks);
+}
+
 static msprint_error *write_points(struct json *json, const struct bands *timeline,
-                                   enum time_unit unit)
+                                   const struct selection *selection)
 {
     struct buffer when = {0};
     json_open(json, "points", '[');
     for (size_t i = 0; i < timeline->point_count; i++) {
         const struct point *point = &timeline->points[i];
         buffer_truncate(&when, 0);
-        axis_append_time(point->snapshot->time, unit, &when);
+        if (selection_has_timeline(selection))
+            axis_append_time(point->snapshot->time, selection->profile->header.time_unit, &when);
+        else if (selection->provenance.ends_at_exit && i + 1 == timeline->point_count)
+            buffer_append_text(&when, TEXT("the exit"));
         json_open(json, NULL, '{');
-        json_string(json, "number", number_plain(point->snapshot->number).string);
+        write_snapshot(json, point->snapshot, timeline);
         json_text(json, "when", buffer_text(&when));
-        write_position(json, point->position);
-        json_number(json, "total", snapshot_total(point->snapshot));
         json_bool(json, "hasTree", point->tree);
         json_open(json, "bytes", '[');
         for (size_t band = 0; band < BAND_COUNT; band++)
@@ -104,14 +103,15 @@ static msprint_error *write_points(struct json *json, const struct bands *timeli
     return error;
 }
 
-static void write_series(struct json *json, const struct owner_series *series, uint32_t owner)
+static void write_series(struct json *json, const struct owner_series *series,
+                         const struct grower *grower)
 {
     size_t count = series->selection->tree_count;
     size_t stride = count / MOST_SPARKS + 1;
     json_open(json, "series", '[');
     for (size_t tree = (count - 1) % stride; tree < count; tree += stride) {
         uint64_t bytes;
-        if (!owner_series_bytes(series, owner, tree, &bytes))
+        if (!grower_bytes(series, grower, tree, &bytes))
             continue;
         json_open(json, NULL, '[');
         json_number(json, NULL, series->selection->detailed[tree].time);
@@ -121,56 +121,147 @@ static void write_series(struct json *json, const struct owner_series *series, u
     json_close(json, ']');
 }
 
-static void write_growth(struct json *json, const struct owner_series *series,
-                         const struct growth *growth)
+/* The ends are trees, but of very many snapshots those may not be among the points. */
+static void write_window(struct json *json, const struct chart_side *run)
 {
+    const struct selection *selection = run->series.selection;
+    const struct growth *growth = &run->timeline.growth;
+    json_open(json, "ends", '[');
+    for (size_t end = 0; growth->has_enough_trees && end < 2; end++) {
+        size_t tree = growth->first_tree + (end ? growth->trees_fitted - 1 : 0);
+        json_open(json, NULL, '{');
+        write_snapshot(json, &selection->detailed[tree], &run->timeline);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    json_number(json, "treeCount", growth->trees_fitted);
+}
+
+static void write_growth(struct json *json, const struct chart_side *run)
+{
+    const struct owner_series *series = &run->series;
+    const struct growth *growth = &run->timeline.growth;
     json_open(json, "growth", '{');
-    json_bool(json, "hasEnoughTrees", growth->has_enough_trees);
-    json_number(json, "treesFitted", growth->trees_fitted);
+    write_window(json, run);
     json_number(json, "count", growth->count);
     json_open(json, "rows", '[');
     for (size_t i = 0; i < growth->count && i < MOST_GROWERS; i++) {
         json_open(json, NULL, '{');
-        page_write_owner(json, &growth->rows[i].owner);
+        page_write_symbol(json, &growth->rows[i].owner);
         json_number(json, "growth", growth->rows[i].growth);
-        write_series(json, series, growth->rows[i].number);
+        page_write_text(json, "caller", growth->rows[i].caller.name);
+        write_series(json, series, &growth->rows[i]);
         json_close(json, '}');
     }
     json_close(json, ']');
     json_close(json, '}');
 }
 
-static msprint_error *write_data(struct json *json, const struct export_request *request,
-                                 struct chart *chart)
+static void write_clock(struct json *json, const struct bands *timeline, enum time_unit unit)
 {
-    const struct selection *selection = request->selection;
+    uint64_t start = timeline->points->snapshot->time;
+    struct axis axis =
+        axis_of_time(start, timeline->points[timeline->point_count - 1].snapshot->time, unit);
+    json_open(json, "clock", '{');
+    json_string(json, "kind", time_unit_name(unit));
+    json_string(json, "unit", axis.unit);
+    json_number(json, "scale", axis.scale);
+    json_number(json, "start", start);
+    json_close(json, '}');
+}
+
+static msprint_error *write_run(struct json *json, struct chart *chart, enum side side,
+                                struct page_names *names)
+{
+    const struct selection *selection = chart->sides[side].series.selection;
     const msprint_profile *profile = selection->profile;
-    const struct bands *timeline = &chart->timeline;
-    double threshold = request->has_threshold ? request->threshold : DEFAULT_THRESHOLD;
-    json_open(json, NULL, '{');
+    const struct bands *timeline = &chart->sides[side].timeline;
+    json_open(json, side == OLD ? "baseline" : "run", '{');
     page_write_text(json, "command", buffer_text(&profile->header.command));
     page_write_text(json, "file", path_base_name(buffer_text(&profile->name)));
-    json_string(json, "version", MSPRINT_VERSION);
-    json_string(json, "quantity", chart->quantity);
     json_number(json, "snapshotCount", selection->snapshot_count);
     json_number(json, "treeCount", selection->tree_count);
-    json_literal(json, "threshold", number_fixed(threshold, 3).string);
+    json_bool(json, "hasTimeline", selection_has_timeline(selection) && !chart->is_cumulative);
     json_number(json, "peak", (uint64_t)(timeline->peak - timeline->points));
     json_number(json, "chosen", (uint64_t)(timeline->chosen - timeline->points));
-    write_axis(json, "timeAxis", &chart->time);
-    write_axis(json, "bytesAxis", &chart->bytes);
-    write_bands(json, chart);
-    TRY(write_points(json, timeline, profile->header.time_unit));
-    write_growth(json, &chart->series, &timeline->growth);
-    write_sentences(json, "notes", &chart->notes);
-    TRY(export_complete_warnings(request));
-    write_sentences(json, "warnings", request->warnings);
-    struct warnings thinning = {0};
-    msprint_error *error = page_write_trees(json, chart, &thinning);
-    write_sentences(json, "thinning", &thinning);
-    warnings_deinit(&thinning);
+    write_clock(json, timeline, profile->header.time_unit);
+    TRY(write_points(json, timeline, selection));
+    TRY(page_write_trees(json, chart, side, names));
     json_close(json, '}');
+    return NULL;
+}
+
+static void write_diff(struct json *json, const struct diff *diff,
+                       const struct attribution sides[SIDES], struct page_names *names)
+{
+    json_open(json, "changes", '{');
+    json_number(json, "count", diff->count);
+    json_open(json, "unattributed", '[');
+    json_number(json, NULL, sides[OLD].unattributed);
+    json_number(json, NULL, sides[NEW].unattributed);
+    json_close(json, ']');
+    json_open(json, "rows", '[');
+    for (size_t i = 0; i < diff->count && i < MOST_CHANGES; i++) {
+        const struct change *change = &diff->rows[i];
+        enum side side = change->bytes[NEW] ? NEW : OLD;
+        json_open(json, NULL, '{');
+        page_write_symbol(json, &change->owner);
+        json_number(json, "owner", page_owner_number(names, side, change->numbers[side]));
+        json_number(json, "old", change->bytes[OLD]);
+        json_number(json, "new", change->bytes[NEW]);
+        json_bool(json, "mayBeHidden", change->may_be_hidden);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    json_close(json, '}');
+}
+
+static msprint_error *write_changes(struct json *json, const struct export_request *request,
+                                    struct chart *chart, struct page_names *names)
+{
+    const struct tree *const trees[SIDES] = {request->baseline_tree, request->tree};
+    struct attribution sides[SIDES] = {0};
+    struct diff diff = {0};
+    msprint_error *error = NULL;
+    for (enum side side = OLD; !error && side < SIDES; side++)
+        error = attribution_to_owners(&sides[side], &chart->sides[side].series.owners,
+                                      trees[side]->nodes);
+    error =
+        error ? error : diff_owners(&sides[OLD], &sides[NEW], request->rules->naming.grain, &diff);
+    if (!error)
+        write_diff(json, &diff, sides, names);
+    free(diff.rows);
+    attribution_deinit(&sides[OLD]);
+    attribution_deinit(&sides[NEW]);
     return error;
+}
+
+static msprint_error *write_data(struct json *json, const struct export_request *request,
+                                 struct chart *chart, struct page_names *names)
+{
+    double threshold = request->has_threshold ? request->threshold : DEFAULT_THRESHOLD;
+    json_open(json, NULL, '{');
+    json_string(json, "version", MSPRINT_VERSION);
+    json_string(json, "quantity", chart->quantity);
+    json_string(json, "whole", chart->whole);
+    json_bool(json, "isFiltered", request->selection->provenance.caveats & CAVEAT_FILTERED);
+    json_string(json, "unit", count_is_of_bytes(chart->count) ? "bytes" : "blocks");
+    json_bool(json, "isCumulative", chart->is_cumulative);
+    json_bool(json, "byLine", names->sides[NEW].functions.naming.grain == BY_SITE);
+    json_literal(json, "threshold", number_fixed(threshold, 3).string);
+    write_bands(json, chart);
+    write_growth(json, &chart->sides[NEW]);
+    TRY(write_run(json, chart, NEW, names));
+    if (request->baseline) {
+        TRY(write_run(json, chart, OLD, names));
+        TRY(write_changes(json, request, chart, names));
+    }
+    TRY(page_write_names(json, names));
+    TRY(export_complete_warnings(request));
+    write_sentences(json, "notes", &chart->notes);
+    write_sentences(json, "warnings", request->warnings);
+    json_close(json, '}');
+    return NULL;
 }
 
 static msprint_error *keep_in_buffer(void *buffer, const char *bytes, size_t count)
@@ -185,9 +276,12 @@ static msprint_error *compose_data(const struct export_request *request, struct 
     TRY(writer_init(&writer, WRITER_CAPACITY, keep_in_buffer, data));
     struct json json = {.out = &writer};
     struct chart chart;
+    struct page_names names = {0};
     msprint_error *error = chart_init(&chart, request, DEFAULT_THRESHOLD);
-    error = error ? error : write_data(&json, request, &chart);
+    error = error ? error : page_names_init(&names, &chart);
+    error = error ? error : write_data(&json, request, &chart, &names);
     error = error ? error : writer_flush(&writer);
+    page_names_deinit(&names);
     chart_deinit(&chart);
     writer_deinit(&writer);
     return error;
@@ -223,5 +317,6 @@ const struct export_format export_html = {
     .purpose = "one page: timeline, flame graph, owners, tree",
     .unused = "",
     .content = CONTENT_PICTURE,
+    .takes_baseline = true,
     .write = write_html,
 };

@@ -102,6 +102,7 @@ static msprint_error *write_json(const struct export_request *request, struct wr
     struct json json = {.out = out};
     json_begin_document(&json);
     answer_profile_members(&json, selection);
+    json_string(&json, "count", count_words(selection->options.count)->key);
     write_description(&json, buffer_text(&selection->profile->header.description));
     json_number(&json, "peak_snapshot", selection_peak(selection)->number);
     json_open(&json, "snapshots", '[');

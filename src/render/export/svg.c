@@ -1,5 +1,9 @@
-/* It uses attributes and no style sheet, so that every viewer and converter draws it alike. */
+/*
+ * It uses attributes and no style sheet, so that every viewer and converter draws it alike. It is
+ * narrow, with large type, so that it can still be read when a phone has shrunk it to fit.
+ */
 #include "base/width.h"
+#include "render/page/axis.h"
 #include "render/page/chart.h"
 #include "render/xml.h"
 
@@ -7,20 +11,23 @@
 
 /* In pixels, and then in characters. */
 enum {
-    WIDTH = 760,
-    MARGIN = 18,
+    WIDTH = 500,
+    MARGIN = 12,
     RIGHT = WIDTH - MARGIN,
-    PLOT_LEFT = 66,
+    PLOT_LEFT = 64,
     PLOT_WIDTH = RIGHT - 8 - PLOT_LEFT,
-    PLOT_HEIGHT = 290,
-    LINE_HEIGHT = 16,
-    NAME_LEFT = MARGIN + 20,
-    SIZE_RIGHT = RIGHT - 136,
-    SHARE_RIGHT = RIGHT - 80,
+    PLOT_HEIGHT = 250,
+    FONT_SIZE = 14,
+    LINE_HEIGHT = 18,
+    NAME_LEFT = MARGIN + 18,
+    SIZE_RIGHT = RIGHT - 142,
+    SHARE_RIGHT = RIGHT - 82,
 
-    TITLE_COLUMNS = 78,
-    NAME_COLUMNS = 66,
-    NOTE_COLUMNS = 120,
+    TITLE_COLUMNS = 52,
+    NAME_COLUMNS = 54,
+    COLUMNS_BESIDE_FIGURES = 27,
+    NOTE_COLUMNS = 62,
+    MOST_NOTE_LINES = 6,
     MOST_NAME_LINES = 4,
     LONGEST_TOOLTIP = 2000,
 };
@@ -28,15 +35,19 @@ enum {
 #define MONOSPACE "font-family=\"Menlo,Consolas,'DejaVu Sans Mono',monospace\""
 #define INK "#1f2328"
 #define FAINT_INK "#59636e"
+#define FAINT "fill=\"" FAINT_INK "\""
 #define RULE "#d8dde3"
-#define MONOSPACE_ADVANCE 7.23 /* pixels, at the size of the legend */
-#define DIGIT_WIDTH 7.0
+#define MONOSPACE_ADVANCE 8.43 /* pixels, at the size of the legend */
+#define DIGIT_WIDTH 8.5
 #define DEFAULT_THRESHOLD 0.2
 
 /* The body is drawn from the top down, and only then is the picture's height known. */
 struct drawing {
     const struct export_request *request;
     const struct chart *chart;
+    const struct bands *timeline;
+    struct axis time;
+    struct axis bytes;
     struct buffer body;
     struct buffer scratch;
     int y; /* the baseline of the last text, or the foot of the plot while that is drawn */
@@ -81,20 +92,35 @@ static struct text add_paragraph(struct drawing *drawing, int x, const char *att
     return line;
 }
 
+static void add_note(struct drawing *drawing, const char *attributes, const char *note)
+{
+    add_paragraph(drawing, MARGIN, attributes, text_of(note), NOTE_COLUMNS, MOST_NOTE_LINES);
+}
+
 static void add_heading(struct drawing *drawing)
 {
+    const struct chart *chart = drawing->chart;
     const msprint_profile *profile = drawing->request->selection->profile;
-    const struct snapshot *peak = drawing->chart->timeline.peak->snapshot;
+    const struct snapshot *peak = drawing->timeline->peak->snapshot;
+    struct numeral exact = number_grouped(snapshot_total(peak));
     drawing->y = MARGIN - 4;
     add_paragraph(drawing, MARGIN, "font-size=\"15\" font-weight=\"bold\" " MONOSPACE,
                   buffer_text(&profile->header.command), TITLE_COLUMNS, 2);
     struct buffer *sentence = fresh_scratch(drawing);
-    buffer_format(sentence, "Peak %s (%s B) in snapshot %" PRIu64 ", at ",
-                  number_size(snapshot_total(peak)).string,
-                  number_grouped(snapshot_total(peak)).string, peak->number);
-    axis_append_time(peak->time, profile->header.time_unit, sentence);
-    drawing->y += 21;
-    add_text(drawing, MARGIN, drawing->y, "font-size=\"13\"", buffer_text(sentence));
+    buffer_format(sentence, "%s ", chart->is_cumulative ? "The run allocated" : "Peak");
+    if (count_is_of_bytes(chart->count) && snapshot_total(peak) >= 1024)
+        buffer_format(sentence, "%s (%s B)", number_size(snapshot_total(peak)).string,
+                      exact.string);
+    else
+        buffer_format(sentence, "%s %s", exact.string, count_words(chart->count)->unit);
+    if (!chart->is_cumulative)
+        buffer_format(sentence, " in snapshot %" PRIu64, peak->number);
+    if (drawing->timeline->has_duration) {
+        buffer_format(sentence, ", at ");
+        axis_append_time(peak->time, profile->header.time_unit, sentence);
+    }
+    drawing->y += 4;
+    add_note(drawing, "fill=\"" INK "\"", buffer_string(sentence));
 }
 
 static double x_of(double position)
@@ -104,14 +130,14 @@ static double x_of(double position)
 
 static double y_of(const struct drawing *drawing, uint64_t bytes)
 {
-    return drawing->y - (double)bytes / drawing->chart->bytes.length * PLOT_HEIGHT;
+    return drawing->y - (double)bytes / drawing->bytes.length * PLOT_HEIGHT;
 }
 
-static void add_axes(struct drawing *drawing)
+static void add_bytes_axis(struct drawing *drawing)
 {
     const struct chart *chart = drawing->chart;
-    for (size_t i = 0; i < chart->bytes.tick_count; i++) {
-        const struct tick *tick = &chart->bytes.ticks[i];
+    for (size_t i = 0; i < drawing->bytes.tick_count; i++) {
+        const struct tick *tick = &drawing->bytes.ticks[i];
         double y = drawing->y - tick->position * PLOT_HEIGHT;
         add_line(drawing, PLOT_LEFT - 4, y, 'h', PLOT_WIDTH + 4, i ? RULE : FAINT_INK);
         add_text(drawing, PLOT_LEFT - 8, y + 4, "text-anchor=\"end\"", text_of(tick->label.string));
@@ -119,25 +145,37 @@ static void add_axes(struct drawing *drawing)
     buffer_format(&drawing->body,
                   "<text transform=\"translate(%d %d) rotate(-90)\" text-anchor=\"middle\">"
                   "%s (%s)</text>\n",
-                  MARGIN + 6, drawing->y - PLOT_HEIGHT / 2, chart->quantity, chart->bytes.unit);
-    for (size_t i = 0; i < chart->time.tick_count; i++) {
-        const struct tick *tick = &chart->time.ticks[i];
+                  MARGIN + 8, drawing->y - PLOT_HEIGHT / 2, chart->quantity, drawing->bytes.unit);
+}
+
+static void add_time_axis(struct drawing *drawing)
+{
+    const struct axis *time = &drawing->time;
+    double taken = 0; /* the right end of the last label */
+    for (const struct tick *tick = time->ticks; tick < time->ticks + time->tick_count; tick++) {
         double x = x_of(tick->position);
-        bool would_overflow = x + tick->label.length * DIGIT_WIDTH / 2 > WIDTH;
+        double half = tick->label.length * DIGIT_WIDTH / 2;
+        double middle = x + half > WIDTH ? WIDTH - half : x < half ? half : x;
         add_line(drawing, x, drawing->y, 'v', 5, FAINT_INK);
-        add_text(drawing, x, drawing->y + 19,
-                 would_overflow ? "text-anchor=\"end\"" : "text-anchor=\"middle\"",
+        if (middle - half < taken)
+            continue;
+        add_text(drawing, middle, drawing->y + 20, "text-anchor=\"middle\"",
                  text_of(tick->label.string));
+        taken = middle + half + DIGIT_WIDTH;
     }
     struct buffer *title = fresh_scratch(drawing);
-    if (bands_have_duration(&chart->timeline))
-        buffer_format(title, "Time (%s)", chart->time.unit);
-    else
-        buffer_format(title, "%s",
-                      chart->timeline.point_count > 1 ? "Snapshots, all of one moment"
-                                                      : "The only snapshot");
-    add_text(drawing, x_of(0.5), drawing->y + (chart->time.tick_count ? 37 : 24),
-             "text-anchor=\"middle\"", buffer_text(title));
+    buffer_format(title, "Time (%s)", time->unit);
+    add_text(drawing, x_of(0.5), drawing->y + 39, "text-anchor=\"middle\"", buffer_text(title));
+}
+
+static void add_timeless_axis(struct drawing *drawing)
+{
+    const char *title = drawing->chart->is_cumulative         ? "The whole run"
+                        : drawing->timeline->point_count == 1 ? "The only snapshot"
+                        : selection_has_timeline(drawing->request->selection)
+                            ? "Snapshots, all of one moment"
+                            : "Snapshots; the profile has no timeline";
+    add_text(drawing, x_of(0.5), drawing->y + 24, "text-anchor=\"middle\"", text_of(title));
 }
 
 /* The bytes of the bands below this one. */
@@ -157,7 +195,7 @@ static void add_corner(struct drawing *drawing, const struct point *point, size_
 
 static void add_area(struct drawing *drawing, size_t band)
 {
-    const struct bands *timeline = &drawing->chart->timeline;
+    const struct bands *timeline = drawing->timeline;
     buffer_format(&drawing->body, "<path fill=\"%s\" d=\"M", drawing->chart->bands[band].color);
     for (size_t i = 0; i < timeline->point_count; i++)
         add_corner(drawing, &timeline->points[i], band + 1);
@@ -179,10 +217,31 @@ static void add_column(struct drawing *drawing, const struct point *point, doubl
     }
 }
 
+/* The last point that has a tree, if a stretch of time follows it; otherwise NULL. */
+static const struct point *start_of_carrying(const struct bands *timeline)
+{
+    for (size_t i = timeline->point_count; timeline->has_duration && i--;)
+        if (timeline->points[i].tree)
+            return timeline->points[i].position < 1 ? &timeline->points[i] : NULL;
+    return NULL;
+}
+
+/* Pales the bands where they only carry the last tree's owners on. */
+static void add_veil(struct drawing *drawing, const struct point *start)
+{
+    const struct point *end = drawing->timeline->points + drawing->timeline->point_count;
+    buffer_format(&drawing->body, "<path fill=\"#fff\" fill-opacity=\"0.5\" d=\"M");
+    add_corner(drawing, start, 0);
+    for (const struct point *point = start; point < end; point++)
+        add_corner(drawing, point, BAND_COUNT);
+    add_corner(drawing, end - 1, 0);
+    buffer_format(&drawing->body, "Z\"/>\n");
+}
+
 static void add_bands(struct drawing *drawing)
 {
-    const struct bands *timeline = &drawing->chart->timeline;
-    if (!bands_have_duration(timeline)) {
+    const struct bands *timeline = drawing->timeline;
+    if (!timeline->has_duration) {
         for (size_t i = 0; i < timeline->point_count; i++)
             add_column(drawing, &timeline->points[i],
                        PLOT_WIDTH * 0.8 / (double)(timeline->point_count + 2));
@@ -191,6 +250,8 @@ static void add_bands(struct drawing *drawing)
     for (size_t band = 0; band < BAND_COUNT; band++)
         if (timeline->most[band])
             add_area(drawing, band);
+    if (start_of_carrying(timeline))
+        add_veil(drawing, start_of_carrying(timeline));
     buffer_format(&drawing->body,
                   "<path fill=\"none\" stroke=\"" INK "\" stroke-linejoin=\"round\" d=\"M");
     for (size_t i = 0; i < timeline->point_count; i++)
@@ -203,7 +264,7 @@ static void add_bands(struct drawing *drawing)
 
 static void add_marks(struct drawing *drawing)
 {
-    const struct bands *timeline = &drawing->chart->timeline;
+    const struct bands *timeline = drawing->timeline;
     uint64_t peak = snapshot_total(timeline->peak->snapshot);
     double x = x_of(timeline->peak->position);
     if (timeline->chosen != timeline->peak)
@@ -211,30 +272,30 @@ static void add_marks(struct drawing *drawing)
                       "<path d=\"M%s %dV%s\" stroke=\"" INK "\" stroke-dasharray=\"3 3\"/>\n",
                       PIXELS(x_of(timeline->chosen->position)), drawing->y,
                       PIXELS(y_of(drawing, snapshot_total(timeline->chosen->snapshot))));
-    if (!peak)
+    if (!peak || drawing->chart->is_cumulative)
         return;
     buffer_format(&drawing->body,
                   "<circle cx=\"%s\" cy=\"%s\" r=\"4\" fill=\"" INK "\" stroke=\"#fff\"/>\n",
                   PIXELS(x), PIXELS(y_of(drawing, peak)));
     struct buffer *label = fresh_scratch(drawing);
-    buffer_format(label, "peak %s", number_size(peak).string);
-    const int half_label = 52;
+    buffer_format(label, "peak %s", count_briefly(drawing->chart->count, peak).string);
+    const int half_label = 60;
     x = x < PLOT_LEFT + half_label ? PLOT_LEFT + half_label : x;
     x = x > RIGHT - half_label ? RIGHT - half_label : x;
     /* A backing, so that no grid line runs through the words. */
     buffer_format(&drawing->body,
-                  "<rect x=\"%s\" y=\"%s\" width=\"%d\" height=\"14\" fill=\"#fff\"/>\n",
-                  PIXELS(x - half_label), PIXELS(y_of(drawing, peak) - 20), 2 * half_label);
+                  "<rect x=\"%s\" y=\"%s\" width=\"%d\" height=\"16\" fill=\"#fff\"/>\n",
+                  PIXELS(x - half_label), PIXELS(y_of(drawing, peak) - 22), 2 * half_label);
     add_text(drawing, x, y_of(drawing, peak) - 9, "text-anchor=\"middle\" font-weight=\"bold\"",
              buffer_text(label));
 }
 
 static void add_figure(struct drawing *drawing, int right, const char *figure)
 {
-    add_text(drawing, right, drawing->y + LINE_HEIGHT, "text-anchor=\"end\"", text_of(figure));
+    add_text(drawing, right, drawing->y, "text-anchor=\"end\"", text_of(figure));
 }
 
-/* After the name if there is room, otherwise below it. */
+/* Ends on a line that has room for the figures: the name's last, or else one below it. */
 static void add_location(struct drawing *drawing, const struct chart_band *band,
                          struct text last_line)
 {
@@ -242,20 +303,22 @@ static void add_location(struct drawing *drawing, const struct chart_band *band,
     symbol_write_location(&band->owner, location);
     if (band->grows)
         buffer_format(location, "%s(grows)", location->length ? " " : "");
-    if (!location->length)
-        return;
-    size_t indent = width_of(last_line) + 2;
-    if (indent + width_of(buffer_text(location)) <= NAME_COLUMNS)
+    size_t indent = width_of(last_line) + (location->length > 0);
+    if (indent + width_of(buffer_text(location)) <= COLUMNS_BESIDE_FIGURES)
         drawing->y -= LINE_HEIGHT;
     else
         indent = 0;
-    add_paragraph(drawing, NAME_LEFT + (int)((double)indent * MONOSPACE_ADVANCE),
-                  "fill=\"" FAINT_INK "\" " MONOSPACE, buffer_text(location), NAME_COLUMNS, 2);
+    if (location->length)
+        add_paragraph(drawing, NAME_LEFT + (int)((double)indent * MONOSPACE_ADVANCE),
+                      FAINT " " MONOSPACE, buffer_text(location), COLUMNS_BESIDE_FIGURES,
+                      MOST_NAME_LINES);
+    else
+        drawing->y += LINE_HEIGHT;
 }
 
 static void add_legend_row(struct drawing *drawing, size_t number)
 {
-    const struct bands *timeline = &drawing->chart->timeline;
+    const struct bands *timeline = drawing->timeline;
     const struct chart_band *band = &drawing->chart->bands[number];
     uint64_t bytes = timeline->chosen->bytes[number];
     drawing->y += 4;
@@ -263,33 +326,37 @@ static void add_legend_row(struct drawing *drawing, size_t number)
     xml_append_text(&drawing->body, text_upto(band->owner.name, LONGEST_TOOLTIP));
     buffer_format(&drawing->body,
                   "</title>\n<rect x=\"%d\" y=\"%d\" width=\"12\" height=\"12\" fill=\"%s\"/>\n",
-                  MARGIN, drawing->y + LINE_HEIGHT - 10, band->color);
-    if (bytes)
-        add_figure(drawing, SHARE_RIGHT,
-                   number_percent(bytes, snapshot_total(timeline->chosen->snapshot)).string);
-    add_figure(drawing, SIZE_RIGHT, bytes ? number_size(bytes).string : "-");
-    add_figure(drawing, RIGHT, number_size(timeline->most[number]).string);
+                  MARGIN, drawing->y + LINE_HEIGHT - 11, band->color);
     struct text last_line =
         add_paragraph(drawing, NAME_LEFT, number < BAND_OTHER ? MONOSPACE : "font-style=\"italic\"",
                       band->owner.name, NAME_COLUMNS, MOST_NAME_LINES);
-    add_location(drawing, band, last_line);
+    if (number < BAND_OTHER)
+        add_location(drawing, band, last_line);
+    if (bytes)
+        add_figure(drawing, SHARE_RIGHT,
+                   number_percent(bytes, snapshot_total(timeline->chosen->snapshot)).string);
+    add_figure(drawing, SIZE_RIGHT,
+               bytes ? count_briefly(drawing->chart->count, bytes).string : "-");
+    add_figure(drawing, RIGHT, count_briefly(drawing->chart->count, timeline->most[number]).string);
     buffer_format(&drawing->body, "</g>\n");
 }
 
 /* In the order of the stack, so that a band can be found without its colour. */
 static void add_legend(struct drawing *drawing)
 {
-    const struct bands *timeline = &drawing->chart->timeline;
+    const struct bands *timeline = drawing->timeline;
     if (!snapshot_total(timeline->peak->snapshot))
         return;
     const char *heading = "text-anchor=\"end\" fill=\"" FAINT_INK "\"";
     struct buffer *when = fresh_scratch(drawing);
-    if (timeline->chosen == timeline->peak)
+    if (drawing->chart->is_cumulative)
+        buffer_format(when, "In the whole run");
+    else if (timeline->chosen == timeline->peak)
         buffer_format(when, "At the peak");
     else
         buffer_format(when, "In snapshot %" PRIu64 " (dashed)", timeline->chosen->snapshot->number);
     drawing->y += 22;
-    add_text(drawing, MARGIN, drawing->y, "fill=\"" FAINT_INK "\"", TEXT("From the top down"));
+    add_text(drawing, MARGIN, drawing->y, FAINT, TEXT("From the top down"));
     add_text(drawing, SHARE_RIGHT, drawing->y, heading, buffer_text(when));
     add_text(drawing, RIGHT, drawing->y, heading, TEXT("At most"));
     add_line(drawing, MARGIN, drawing->y + 6.5, 'h', RIGHT - MARGIN, RULE);
@@ -299,37 +366,47 @@ static void add_legend(struct drawing *drawing)
             add_legend_row(drawing, band);
 }
 
-static void add_note(struct drawing *drawing, const char *note)
-{
-    add_paragraph(drawing, MARGIN, "font-size=\"11\" fill=\"" FAINT_INK "\"", text_of(note),
-                  NOTE_COLUMNS, 3);
-}
-
 static void add_notes(struct drawing *drawing)
 {
     const struct selection *selection = drawing->request->selection;
     drawing->y += 8;
     for (const char *each = NULL; (each = warnings_next(&drawing->chart->notes, each));)
-        add_note(drawing, each);
+        add_note(drawing, FAINT, each);
+    if (start_of_carrying(drawing->timeline))
+        add_note(drawing, FAINT, "After the last tree, the pale bands only carry its owners on.");
     if (selection->tree_count < 2 || selection->tree_count == selection->snapshot_count)
         return;
     struct buffer *note = fresh_scratch(drawing);
     buffer_format(note, "Owners are measured in %s of %s snapshots, and estimated between those.",
                   number_grouped(selection->tree_count).string,
                   number_grouped(selection->snapshot_count).string);
-    add_note(drawing, buffer_string(note));
+    add_note(drawing, FAINT, buffer_string(note));
 }
 
 static msprint_error *draw(struct drawing *drawing, struct writer *out)
 {
-    buffer_format(&drawing->body, "<title>%s over time</title>\n", drawing->chart->quantity);
+    const struct bands *timeline = drawing->timeline;
+    uint64_t most = 0;
+    for (size_t i = 0; i < timeline->point_count; i++)
+        most = number_max(most, snapshot_total(timeline->points[i].snapshot));
+    drawing->bytes =
+        count_is_of_bytes(drawing->chart->count) ? axis_of_bytes(most) : axis_of_blocks(most);
+    drawing->time = axis_of_time(timeline->points[0].snapshot->time,
+                                 timeline->points[timeline->point_count - 1].snapshot->time,
+                                 drawing->request->selection->profile->header.time_unit);
+    buffer_format(&drawing->body, "<title>%s%s</title>\n", drawing->chart->quantity,
+                  timeline->has_duration ? " over time" : "");
     buffer_format(&drawing->body, "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
     add_heading(drawing);
     drawing->y += 16 + PLOT_HEIGHT;
-    add_axes(drawing);
+    add_bytes_axis(drawing);
+    if (drawing->timeline->has_duration)
+        add_time_axis(drawing);
+    else
+        add_timeless_axis(drawing);
     add_bands(drawing);
     add_marks(drawing);
-    drawing->y += 37;
+    drawing->y += 46;
     add_legend(drawing);
     add_notes(drawing);
     TRY(buffer_check(&drawing->scratch));
@@ -339,9 +416,9 @@ static msprint_error *draw(struct drawing *drawing, struct writer *out)
     writer_format(out,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"%d\" "
-                  "height=\"%d\" viewBox=\"0 0 %d %d\" fill=\"" INK "\" font-size=\"12\" "
+                  "height=\"%d\" viewBox=\"0 0 %d %d\" fill=\"" INK "\" font-size=\"%d\" "
                   "font-family=\"Helvetica,Arial,sans-serif\">\n",
-                  WIDTH, height, WIDTH, height);
+                  WIDTH, height, WIDTH, height, FONT_SIZE);
     writer_text(out, buffer_text(&drawing->body));
     writer_string(out, "</svg>\n");
     return NULL;
@@ -350,7 +427,8 @@ static msprint_error *draw(struct drawing *drawing, struct writer *out)
 static msprint_error *write_svg(const struct export_request *request, struct writer *out)
 {
     struct chart chart;
-    struct drawing drawing = {.request = request, .chart = &chart};
+    struct drawing drawing = {
+        .request = request, .chart = &chart, .timeline = &chart.sides[NEW].timeline};
     msprint_error *error = chart_init(
         &chart, request, request->has_threshold ? request->threshold : DEFAULT_THRESHOLD);
     error = error ? error : draw(&drawing, out);

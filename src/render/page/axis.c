@@ -15,6 +15,9 @@ struct unit {
 
 static const struct unit byte_units[] = BINARY_UNITS("");
 static const struct unit byte_time_units[] = BINARY_UNITS(" allocated and freed");
+static const struct unit block_units[] = {
+    {1, "blocks"}, {1000, "thousands"}, {1000000, "millions"}, {1000000000, "billions"}, {0, NULL},
+};
 static const struct unit clock_units[] = {
     {1, "ms"}, {1000, "seconds"}, {60000, "minutes"}, {3600000, "hours"}, {0, NULL},
 };
@@ -63,7 +66,7 @@ static struct numeral label_of_tenths(uint64_t tenths, bool shows_tenths)
 
 static struct axis axis_of(uint64_t from, double length, const struct unit *unit)
 {
-    struct axis axis = {.unit = unit->name, .length = length};
+    struct axis axis = {.unit = unit->name, .scale = unit->size, .length = length};
     /* Ticks are counted in tenths of the unit, unless that is the smallest. */
     bool in_tenths = unit->size > 1;
     double grain = in_tenths ? (double)unit->size / 10 : 1;
@@ -85,16 +88,26 @@ static struct axis axis_of(uint64_t from, double length, const struct unit *unit
     return axis;
 }
 
-struct axis axis_of_bytes(uint64_t peak)
+static struct axis axis_up_to(uint64_t peak, const struct unit *units)
 {
     const double headroom = 1.1; /* for the peak's label */
-    return axis_of(0, peak ? (double)peak * headroom : 1, unit_for(byte_units, peak));
+    return axis_of(0, peak ? (double)peak * headroom : 1, unit_for(units, peak));
+}
+
+struct axis axis_of_bytes(uint64_t peak)
+{
+    return axis_up_to(peak, byte_units);
+}
+
+struct axis axis_of_blocks(uint64_t peak)
+{
+    return axis_up_to(peak, block_units);
 }
 
 struct axis axis_of_time(uint64_t from, uint64_t to, enum time_unit unit)
 {
     if (from == to)
-        return (struct axis){.unit = time_units[unit]->name};
+        return (struct axis){.unit = time_units[unit]->name, .scale = 1};
     return axis_of(from, (double)(to - from), unit_for(time_units[unit], to - from));
 }
 

@@ -14,6 +14,7 @@ struct tick {
 
 struct axis {
     const char *unit; /* "MiB", "seconds" */
+    uint64_t scale;   /* the bytes or time in one unit */
     double length;    /* the bytes or time from one end to the other */
     struct tick ticks[AXIS_MOST_STEPS + 1];
     size_t tick_count;
@@ -21,6 +22,7 @@ struct axis {
 
 /* From 0 to a little above the peak. */
 struct axis axis_of_bytes(uint64_t peak);
+struct axis axis_of_blocks(uint64_t peak);
 /* It has no ticks if no time passes. */
 struct axis axis_of_time(uint64_t from, uint64_t to, enum time_unit unit);
 

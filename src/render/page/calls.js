@@ -1,11 +1,20 @@
 // One tree as ms_print has it, in rows that open and close.
-/* global leastBytes, byId, html, counted, nameAndPlace, figures */
+/* global state, change, standIn, byId, html, counted, nameAndPlace, figures, onClick */
 /* exported Calls */
 
 const MOST_CALL_ROWS = 500;
 const LONGEST_OPENED_CHAIN = 15;
 
-/** @typedef {{node: CallNode, indent: number, isPastMatch: boolean}} CallRow */
+/**
+ * @typedef {object} CallRow
+ * @property {CallNode} node
+ * @property {string} path Its key in the state's rows.
+ * @property {CallRow | null} parent
+ * @property {number} indent
+ * @property {number} chain How many single callers have led to it.
+ * @property {boolean} isPastMatch
+ * @property {boolean} isRest It stands for hidden siblings, which take its place when it opens.
+ */
 
 /**
  * Along the heaviest callers, the first frame that is not runtime code, if there is one.
@@ -13,65 +22,78 @@ const LONGEST_OPENED_CHAIN = 15;
  */
 function servedBy(node) {
   while (node.frame.kind === "runtime" && node.children.length) node = node.children[0];
-  return node.frame.kind === "runtime" || node.frame.kind === "lump" ? null : node;
+  return node.frame.kind === "user" ? node : null;
+}
+
+/**
+ * A search keeps only the paths to its matches, however small, and their callers.
+ * @param {View} view
+ * @param {CallRow} row
+ * @returns {CallRow[]}
+ */
+function childRows({ search, least }, row) {
+  const { node, path, indent, chain, isPastMatch } = row;
+  const seeks = search && !isPastMatch;
+  /** @param {CallNode} child */
+  const isShown = (child) =>
+    state.rows[`${path}\n`] ||
+    (seeks ? child.leadsToMatch : child.bytes >= least || child.frame.kind === "absent");
+  const isSingle = node.depth > 0 && node.children.length === 1;
+  // Along a chain that does not branch, only the first step is indented.
+  const continuesChain = isSingle && node.depth > 1 && node.parent?.children.length === 1;
+  /** @type {(child: CallNode, step: string) => CallRow} */
+  const rowOf = (child, step) => ({
+    node: child,
+    path: `${path}\n${step}`,
+    parent: row,
+    indent: continuesChain ? indent : indent + 1,
+    chain: isSingle ? (state.rows[path] ? 1 : chain + 1) : 0,
+    isPastMatch: isPastMatch || child.isMatch,
+    isRest: !step,
+  });
+  const rows = node.children.filter(isShown).map((child) => rowOf(child, child.step));
+  const hidden = node.children.filter((child) => !isShown(child));
+  if (!hidden.length) return rows;
+  const bytes = hidden.reduce((sum, child) => sum + child.bytes, 0);
+  const words = `${counted(hidden.length, "more caller")} ${seeks ? "with no match" : "below the threshold"}`;
+  return [...rows, rowOf(standIn(words, bytes, node), "")];
+}
+
+/**
+ * Until the reader chooses, the heaviest row is open, and so is a chain of single callers.
+ * @param {View} view
+ * @param {CallRow} row
+ */
+function isOpen({ search, nodes }, { node, path, chain, isPastMatch }) {
+  if (!node.children.length) return false;
+  if (path in state.rows) return state.rows[path];
+  if (search && !isPastMatch) return node.leadsToMatch;
+  if (chain) return chain <= LONGEST_OPENED_CHAIN;
+  return !search && node === nodes.callers[0].children[0];
 }
 
 class Calls {
   element = byId("calls");
-  /** @type {Map<CallNode, boolean>} What the reader has opened or closed. */
-  choices = new Map();
-  /** @type {CallRow[]} */
+  /** @type {(CallRow & {isOpen: boolean})[]} */
   rows = [];
-  current = 0;
+  /** The path of the row that the keys act on. */
+  current = "";
 
-  /** @param {View} view */
-  constructor(view) {
-    this.view = view;
+  constructor() {
     this.element.addEventListener("keydown", (event) => this.press(event));
-  }
-
-  reset() {
-    this.choices.clear();
-    this.current = 0;
-    const heaviest = this.view.callers[0].children[0];
-    if (heaviest && !this.view.query) this.setOpen(heaviest, true);
-    else this.draw();
-  }
-
-  /**
-   * A search keeps only the paths to its matches, and their callers.
-   * @param {CallRow} row
-   * @returns {CallRow[]}
-   */
-  childRows({ node, indent, isPastMatch }) {
-    const keepsAll = !this.view.query || isPastMatch;
-    const least = leastBytes(this.view);
-    // Along a chain that does not branch, only the first step is indented.
-    const continuesChain =
-      node.depth > 1 && node.children.length === 1 && node.parent?.children.length === 1;
-    return node.children
-      .filter((child) => child.bytes >= least && (keepsAll || child.leadsToMatch))
-      .map((child) => ({
-        node: child,
-        indent: continuesChain ? indent : indent + 1,
-        isPastMatch: isPastMatch || child.isMatch,
-      }));
-  }
-
-  /** @param {CallRow} row */
-  isOpen({ node, isPastMatch }) {
-    return this.choices.get(node) ?? (this.view.query !== "" && !isPastMatch);
   }
 
   /**
    * A closed row of runtime code also says whose call it mostly serves: its own name says little.
-   * @param {CallRow} row
+   * @param {Calls["rows"][0]} row
    */
   nameElement(row) {
     const { node } = row;
-    if (node.frame.kind === "lump") return html("span", "clipped aside", node.frame.name);
-    const element = nameAndPlace(node.frame);
-    const served = this.isOpen(row) ? null : servedBy(node);
+    if (["lump", "absent"].includes(node.frame.kind)) {
+      return html("span", "clipped aside", node.frame.name);
+    }
+    const element = nameAndPlace(node.frame, state.wholeNames);
+    const served = row.isOpen ? null : servedBy(node);
     if (served && served !== node) {
       const others = served.bytes < node.bytes ? " and others" : "";
       element.append(
@@ -84,97 +106,90 @@ class Calls {
   }
 
   /**
-   * @param {CallRow} row
+   * @param {Calls["rows"][0]} row
    * @param {number} index
-   * @param {boolean} hasChildren
+   * @param {number} whole
    */
-  rowElement(row, index, hasChildren) {
+  rowElement(row, index, whole) {
     const { node } = row;
     const twisty = html("span", "twisty");
     twisty.style.setProperty("--indent", `${row.indent}`);
-    const name = this.nameElement(row);
-    const element = html("div", "row", ...figures(node.bytes, this.view.tree.bytes), twisty, name);
+    const element = html(
+      "div",
+      "row",
+      ...figures(node.bytes, whole),
+      twisty,
+      this.nameElement(row),
+    );
     element.id = `call-${index}`;
     element.classList.toggle("runtime", node.frame.kind === "runtime");
     element.classList.toggle("match", node.isMatch);
     element.setAttribute("role", "treeitem");
     element.setAttribute("aria-level", `${node.depth}`);
-    if (hasChildren) element.setAttribute("aria-expanded", `${this.isOpen(row)}`);
-    element.addEventListener("click", () => {
-      this.current = index;
-      this.setOpen(node, !this.isOpen(row));
-    });
+    if (node.children.length || row.isRest) element.setAttribute("aria-expanded", `${row.isOpen}`);
+    // Dragging over a name selects it for copying.
+    onClick(element, () => getSelection()?.type === "Range" || this.toggle(row));
     return element;
   }
 
-  draw() {
-    const root = { node: this.view.callers[0], indent: -1, isPastMatch: false };
-    const pending = this.childRows(root).reverse();
-    const hiddenCount = this.view.query ? 0 : root.node.children.length - pending.length;
-    const elements = [];
+  /** @param {View} view */
+  draw(view) {
+    const [node] = view.nodes.callers;
+    const root = { node, path: "", parent: null, indent: -1, chain: 0 };
+    const pending = childRows(view, { ...root, isPastMatch: false, isRest: false }).reverse();
+    const before = this.currentIndex();
     this.rows = [];
     for (let row; this.rows.length < MOST_CALL_ROWS && (row = pending.pop());) {
-      const children = this.childRows(row);
-      elements.push(this.rowElement(row, this.rows.length, children.length > 0));
-      this.rows.push(row);
-      if (this.isOpen(row)) children.reverse().forEach((child) => pending.push(child));
+      const opened = isOpen(view, row);
+      this.rows.push({ ...row, isOpen: opened });
+      if (opened)
+        childRows(view, row)
+          .reverse()
+          .forEach((child) => pending.push(child));
     }
+    const elements = this.rows.map((row, index) => this.rowElement(row, index, view.tree.bytes));
     if (pending.length) {
       elements.push(html("p", "aside", "More rows follow. Close some, or raise the threshold."));
-    } else if (hiddenCount) {
-      elements.push(
-        html("p", "aside", `${counted(hiddenCount, "more caller")} below the threshold`),
-      );
     } else if (!elements.length) {
       elements.push(html("p", "aside", "Nothing to show."));
     }
     this.element.replaceChildren(...elements);
-    this.moveTo(this.current);
+    this.moveTo(this.currentIndex() < 0 ? before : this.currentIndex());
   }
 
-  /**
-   * Opening a row opens the chain of single callers beyond it too.
-   * @param {CallNode} node
-   * @param {boolean} isOpen
-   */
-  setOpen(node, isOpen) {
-    this.choices.set(node, isOpen);
-    for (
-      let step = 0;
-      isOpen && node.children.length === 1 && step < LONGEST_OPENED_CHAIN;
-      step++
-    ) {
-      node = node.children[0];
-      this.choices.set(node, true);
-    }
-    this.draw();
+  currentIndex() {
+    return this.rows.findIndex(({ path }) => path === this.current);
+  }
+
+  /** @param {Calls["rows"][0]} row */
+  toggle(row) {
+    this.current = row.path;
+    change({ rows: { ...state.rows, [row.path]: !row.isOpen } });
   }
 
   /** @param {number} index */
   moveTo(index) {
-    this.element.children[this.current]?.classList.remove("current");
-    this.current = Math.max(0, Math.min(index, this.rows.length - 1));
-    this.element.children[this.current].classList.add("current");
-    this.element.setAttribute("aria-activedescendant", `call-${this.current}`);
+    index = Math.max(0, Math.min(index, this.rows.length - 1));
+    this.current = this.rows[index]?.path ?? "";
+    this.element.querySelector(".current")?.classList.remove("current");
+    this.element.children[index].classList.add("current");
+    this.element.setAttribute("aria-activedescendant", `call-${index}`);
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const row = this.rows[this.current];
+    const index = this.currentIndex();
+    const row = this.rows[index];
     if (!row || event.altKey || event.ctrlKey || event.metaKey) return;
-    const isOpen = this.isOpen(row) && this.childRows(row).length > 0;
-    const toggle = () => this.setOpen(row.node, !isOpen);
-    const toParent = () => {
-      if (row.node.depth > 1)
-        this.moveTo(this.rows.findIndex(({ node }) => node === row.node.parent));
-    };
-    const down = () => this.moveTo(this.current + 1);
+    const toggle = () => this.toggle(row);
+    const parent = this.rows.findIndex(({ path }) => path === row.parent?.path);
+    const down = () => this.moveTo(index + 1);
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
-      ArrowUp: () => this.moveTo(this.current - 1),
+      ArrowUp: () => this.moveTo(index - 1),
       ArrowDown: down,
-      ArrowLeft: isOpen ? toggle : toParent,
-      ArrowRight: isOpen ? down : toggle,
+      ArrowLeft: row.isOpen ? toggle : () => this.moveTo(parent < 0 ? index : parent),
+      ArrowRight: row.isOpen ? down : toggle,
       Home: () => this.moveTo(0),
       End: () => this.moveTo(Infinity),
       Enter: toggle,
@@ -184,6 +199,6 @@ class Calls {
     if (!action) return;
     event.preventDefault();
     action();
-    this.element.children[this.current].scrollIntoView({ block: "nearest" });
+    this.element.querySelector(".current")?.scrollIntoView({ block: "nearest" });
   }
 }

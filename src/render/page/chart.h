@@ -1,10 +1,10 @@
-/* What the SVG and the page both show: the timeline, with its axes, colours and words. */
+/* What the SVG and the page both show: a run's timeline and any baseline's, in colours and words.
+ */
 #ifndef RENDER_PAGE_CHART_H
 #define RENDER_PAGE_CHART_H
 
 #include "analyze/bands.h"
 #include "render/formats.h"
-#include "render/page/axis.h"
 
 struct chart_band {
     struct symbol owner; /* only a name, for a band that is no owner */
@@ -12,14 +12,21 @@ struct chart_band {
     bool grows;
 };
 
-/* Must not move once initialized. */
-struct chart {
+struct chart_side {
     struct owner_series series;
     struct bands timeline;
+};
+
+/* Must not move once initialized. */
+struct chart {
+    struct chart_side sides[SIDES];
+    enum side first_side; /* OLD only if there is a baseline */
+    uint32_t *successors; /* by owner of the baseline: the same owner in the run, or NO_OWNER */
     struct chart_band bands[BAND_COUNT];
-    struct axis time;
-    struct axis bytes;
-    const char *quantity;  /* what the bytes are, in a word or two */
+    const char *quantity; /* what the totals are, in a word or two */
+    const char *whole;    /* what a tree divides: "heap" */
+    enum count count;
+    bool is_cumulative;    /* the count is of the whole run, so there is no peak */
     struct warnings notes; /* sentences that a reader of the picture must not miss */
 };
 

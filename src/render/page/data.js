@@ -1,153 +1,153 @@
-// The profile, as export_html.c and export_page_trees.c write it. All of the page's scripts are
-// joined into one module, so they share their top-level names.
-/* exported data, unpack, searchText, markMatches, matchesQuery, leastBytes */
+// The profile, as export/html.c and page/*.c write it. All of the page's scripts are joined
+// into one module, so they share their top-level names.
+/* exported data, allFrames, allTrees, ownerIds, treeIds, pointOf, totalOf, momentOf, treeWhole */
 
 /**
+ * Wherever this says bytes, they are blocks if `data.unit` says so.
+ *
  * @typedef {{name: string, place: string, line: number, address?: string}} Named
- * @typedef {Named & {color: string, isOwner: boolean, most: number}} Band
- * @typedef {Named & {growth: number, series: [time: number, bytes: number][]}} Grower
+ * @typedef {Named & {color: string, isOwner: boolean}} Band
+ * @typedef {Named & {band: number}} Owner
+ * @typedef {Named & {growth: number, caller: string, series: [time: number, bytes: number][]}} Grower
+ * @typedef {Named & {owner: number, old: number, new: number, mayBeHidden: boolean}} Change
  *
- * @typedef {object} Axis
- * @property {string} unit
- * @property {number} length In bytes or time; 0 if no time passes.
- * @property {{position: number, label: string}[]} ticks Positions are thousandths of an axis.
+ * @typedef {{number: string, time: number, heap: number, extra: number, stacks: number}} Snapshot
+ *   Its time is counted from the first.
  *
- * @typedef {object} Point A snapshot on the timeline.
- * @property {string} number
- * @property {string} when
- * @property {number} position
- * @property {number} total
+ * @typedef {Snapshot & PointParts} Point A snapshot on the timeline.
+ * @typedef {object} PointParts
+ * @property {string} when "1.5 seconds", or without a timeline such as "the exit"; may be empty.
  * @property {boolean} hasTree In the profile; the page may have left it out.
  * @property {number[]} bytes By band.
  *
- * @typedef {[depth: number, bytes: number, ...frames: number[]]} Run
- *   A chain of nodes that have the same bytes. Runs come in pre-order.
+ * @typedef {[depth: number, bytes: number, frames: number[], owned?: number | number[]]} Chain
+ *   Nodes that have the same bytes, each the only child of the one before. Chains come in
+ *   pre-order. One without frames stands for what was left out of the page there. `owned` says
+ *   whose the bytes are that end at the last node: one owner's, or pairs of an owner and its bytes.
+ *
+ * @typedef {[owner: number, bytes: number, line: number, frame: number, ...via: string[]]} Share
+ *   `via` names what was passed over on the way to the owner.
  *
  * @typedef {object} Tree
  * @property {number} point
  * @property {number} bytes
  * @property {number} floor The percentage below which entries were left out.
- * @property {Run[]} callers From the allocator outward.
- * @property {Run[]} callees From the outermost caller inward.
- * @property {[owner: number, bytes: number, line: number, frame: number][]} shares Largest first.
+ * @property {Chain[]} callers From the allocator outward.
+ * @property {Chain[]} callees From the outermost caller inward.
+ * @property {Share[]} shares Largest first.
  * @property {number} ownerCount
  * @property {number} unattributed
  *
- * @typedef {number | "user" | "runtime" | "lump"} FrameKind A number is an owner's band.
- * @typedef {Named & {kind: FrameKind}} Frame
- *
- * @typedef {object} Data
+ * @typedef {object} Run What one profile says.
  * @property {string} command
  * @property {string} file
- * @property {string} version
- * @property {string} quantity
  * @property {number} snapshotCount
  * @property {number} treeCount
- * @property {number} threshold
+ * @property {boolean} hasTimeline
+ * @property {{kind: string, unit: string, scale: number, start: number}} clock
+ *   `scale` of its times make a unit.
  * @property {number} peak An index in points.
  * @property {number} chosen Likewise.
- * @property {Axis} timeAxis
- * @property {Axis} bytesAxis
- * @property {Band[]} bands From the bottom up.
  * @property {Point[]} points
- * @property {{hasEnoughTrees: boolean, treesFitted: number, count: number, rows: Grower[]}} growth
  * @property {Tree[]} trees
- * @property {[name: string, place: string, line: number, kind: FrameKind, address?: string][]} frames
- * @property {(Named & {band: number})[]} owners
+ *
+ * @typedef {object} Growth
+ * @property {Snapshot[]} ends Of the window that was tested; none if there are too few trees.
+ * @property {number} treeCount
+ * @property {number} count
+ * @property {Grower[]} rows
+ *
+ * @typedef {"user" | "runtime" | "lump" | "absent"} FrameKind
+ * @typedef {[name: string, place: string, line: number, kind: FrameKind, address: string,
+ *   wholeName: number, owners: number[]]} PackedFrame
+ *
+ * @typedef {object} Data
+ * @property {string} version
+ * @property {string} quantity What the totals are: "Memory".
+ * @property {string} whole What a tree divides: "heap".
+ * @property {boolean} isFiltered
+ * @property {"bytes" | "blocks"} unit
+ * @property {boolean} isCumulative Its figures are of the whole run, and have no peak.
+ * @property {boolean} byLine
+ * @property {number} threshold
+ * @property {Band[]} bands From the bottom up.
+ * @property {Run} run
+ * @property {Growth} growth
+ * @property {Run} [baseline] It has one tree.
+ * @property {{rows: Change[], count: number, unattributed: [number, number]}} [changes]
+ * @property {PackedFrame[]} frames
+ * @property {string[]} wholeNames The first is empty.
+ * @property {boolean} hasEveryWholeName
+ * @property {[name: string, place: string][]} absentFunctions Those that no tree here has kept.
+ * @property {boolean} hasEveryFunction
+ * @property {Owner[]} owners
  * @property {string[]} notes
- * @property {string[]} thinning
  * @property {string[]} warnings
  *
- * @typedef {object} CallNode
- * @property {Frame} frame
- * @property {number} bytes
- * @property {number} depth
- * @property {CallNode | null} parent
- * @property {CallNode[]} children
- * @property {boolean} isMatch
- * @property {boolean} leadsToMatch It, or a node beyond it, is a match.
- *
- * @typedef {object} View What the reader has asked to see.
- * @property {Tree} tree
- * @property {CallNode[]} callers In pre-order, the root first.
- * @property {CallNode[]} callees Likewise.
- * @property {string} query In lower case.
- * @property {number} threshold
+ * @typedef {object} FrameParts
+ * @property {FrameKind} kind
+ * @property {string} wholeName With its arguments; empty if the name is whole.
+ * @property {number[]} owners Those with a band that are charged at this function.
+ * @property {string} id Tells it from all other frames, in the page's address.
+ * @property {string} functionId Likewise, of its function.
+ * @typedef {Named & FrameParts} Frame
  */
 
 /** @type {Data} */
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
-/** @type {Frame[]} */
-const allFrames = data.frames.map(([name, place, line, kind, address]) => ({
-  name,
-  place,
-  line,
-  kind,
-  address,
-}));
-
 /**
- * @param {Run[]} runs
- * @param {number} total
- * @returns {CallNode[]} In pre-order, the root first.
+ * Numbers the second and later of equal names.
+ * @param {string[]} names
  */
-function unpack(runs, total) {
-  /** @type {CallNode[]} */
-  const nodes = [];
-  /** @type {CallNode[]} */
-  const path = [];
-  /** @type {(frame: Frame, bytes: number, depth: number) => void} */
-  const add = (frame, bytes, depth) => {
-    const parent = path[depth - 1] ?? null;
-    const node = { frame, bytes, depth, parent, children: [], isMatch: false, leadsToMatch: false };
-    parent?.children.push(node);
-    path[depth] = node;
-    nodes.push(node);
-  };
-  add({ name: "all", place: "", line: 0, kind: "runtime" }, total, 0);
-  for (const [depth, bytes, ...chain] of runs) {
-    chain.forEach((frame, step) => add(allFrames[frame], bytes, depth + step));
-  }
-  return nodes;
+function distinguish(names) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return names.map((name) => {
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    return count > 1 ? `${name}~${count}` : name;
+  });
 }
 
-/** @param {Named} named */
-function searchText({ name, place, line, address }) {
-  return `${name} ${place}${line ? `:${line}` : ""}${address ? ` ${address}` : ""}`;
+/** @returns {Frame[]} */
+function unpackFrames() {
+  const functions = new Map(data.frames.map(([name, place]) => [`${name}\n${place}`, name]));
+  const names = distinguish([...functions.values()]);
+  const functionIds = new Map([...functions.keys()].map((key, index) => [key, names[index]]));
+  const ids = distinguish(data.frames.map(([name, , line]) => (line ? `${name}:${line}` : name)));
+  return data.frames.map(([name, place, line, kind, address, wholeName, owners], index) => ({
+    name,
+    place,
+    line,
+    kind,
+    address,
+    owners,
+    wholeName: data.wholeNames[wholeName],
+    id: ids[index],
+    functionId: functionIds.get(`${name}\n${place}`) ?? name,
+  }));
 }
 
-/**
- * @param {Named} named
- * @param {string} query
- */
-function matchesQuery(named, query) {
-  return searchText(named).toLowerCase().includes(query);
+const treeWhole = data.isFiltered ? `filtered ${data.whole}` : data.whole;
+const allFrames = unpackFrames();
+const allTrees = [...(data.baseline?.trees ?? []), ...data.run.trees];
+const ownerIds = distinguish(data.owners.map(({ name }) => name));
+const treeIds = distinguish(
+  allTrees.map((tree) => (tree === data.baseline?.trees[0] ? "baseline" : pointOf(tree).number)),
+);
+
+/** @param {Tree} tree */
+function pointOf(tree) {
+  return (tree === data.baseline?.trees[0] ? data.baseline : data.run).points[tree.point];
 }
 
-/**
- * @param {CallNode[]} nodes
- * @param {string} query
- * @returns {number} The bytes of the stacks that match, each counted once.
- */
-function markMatches(nodes, query) {
-  const matching = new Set(query ? allFrames.filter((frame) => matchesQuery(frame, query)) : []);
-  let bytes = 0;
-  let matchDepth = Infinity;
-  for (const node of nodes) {
-    node.isMatch = node.leadsToMatch = matching.has(node.frame);
-    if (node.depth <= matchDepth) {
-      matchDepth = node.isMatch ? node.depth : Infinity;
-      bytes += node.isMatch ? node.bytes : 0;
-    }
-  }
-  for (const node of nodes.slice().reverse()) {
-    if (node.leadsToMatch && node.parent) node.parent.leadsToMatch = true;
-  }
-  return bytes;
+/** @param {Point} point */
+function totalOf({ heap, extra, stacks }) {
+  return heap + extra + stacks;
 }
 
-/** @param {View} view */
-function leastBytes(view) {
-  return (view.tree.bytes * view.threshold) / 100;
+/** @param {Point} point */
+function momentOf({ number, when }) {
+  return `Snapshot ${number}${when && `, at ${when}`}`;
 }

@@ -1,6 +1,13 @@
 // Figures in words, and small pieces of the page. Text only ever enters it as text nodes.
-/* exported byId, html, svg, size, exactSize, share, counted, placeOf, nameAndPlace, swatch,
-   figures, showTooltip, hideTooltip */
+/* global data */
+/* exported byId, html, svg, size, exactSize, amount, signedSize, share, counted, partsOf, placeOf,
+   nameAndPlace, swatch, figures, onClick, setEnabled, replaceRows, showTooltip, hideTooltip,
+   BYTE_UNITS, NAMELESS */
+
+const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+const NAMELESS =
+  "??? is a function that has no symbol, because its program or library was stripped. " +
+  "To name it, install the debug symbols or build with -g, and record again.";
 
 /** @param {string} id */
 function byId(id) {
@@ -31,19 +38,34 @@ function svg(tag, attributes, ...children) {
   return element;
 }
 
-/** @param {number} bytes */
-function size(bytes) {
-  const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-  let unit = 0;
-  for (; bytes >= 1023.95; unit++) bytes /= 1024;
-  return `${bytes.toFixed(unit ? 1 : 0)} ${units[unit]}`;
-}
-
 const grouping = new Intl.NumberFormat("en-US");
 
 /** @param {number} bytes */
+function size(bytes) {
+  if (data.unit === "blocks") return counted(bytes, "block");
+  if (bytes < 1024) return exactSize(bytes);
+  let unit = 0;
+  for (; bytes >= 1023.95; unit++) bytes /= 1024;
+  return `${bytes.toFixed(1)} ${BYTE_UNITS[unit]}`;
+}
+
+/** @param {number} bytes */
 function exactSize(bytes) {
+  if (data.unit === "blocks") return counted(bytes, "block");
   return `${Number.isSafeInteger(bytes) ? "" : "about "}${grouping.format(bytes)} B`;
+}
+
+/**
+ * The size, and the exact one if that says more.
+ * @param {number} bytes
+ */
+function amount(bytes) {
+  return size(bytes) === exactSize(bytes) ? size(bytes) : `${size(bytes)} (${exactSize(bytes)})`;
+}
+
+/** @param {number} bytes */
+function signedSize(bytes) {
+  return `${["\u2212", "", "+"][Math.sign(bytes) + 1]}${size(Math.abs(bytes))}`;
 }
 
 /**
@@ -52,6 +74,7 @@ function exactSize(bytes) {
  */
 function share(part, whole) {
   const percent = whole ? (100 * part) / whole : 0;
+  if (percent && percent < 0.005) return "<0.01%";
   return `${percent.toFixed(percent && percent < 0.1 ? 2 : 1)}%`;
 }
 
@@ -64,25 +87,39 @@ function counted(count, noun) {
 }
 
 /**
+ * What a snapshot's total is made of, or nothing if it has only one part.
+ * @param {Point} point
+ */
+function partsOf({ heap, extra, stacks }) {
+  if (!extra && !stacks) return "";
+  const stack = stacks ? `, stack ${size(stacks)}` : "";
+  return `${data.whole} ${size(heap)}, overhead ${size(extra)}${stack}`;
+}
+
+/**
  * Leaves out what the name says already, as that of a file or of a frame without a symbol does.
  * @param {Named} named
  */
 function placeOf({ name, place, line, address }) {
-  if (address && !line) return address;
+  if (address && !line && name.startsWith("???")) return address;
   if (name === place || name.endsWith(`(${place})`)) return "";
   return line ? `${place}:${line}` : place;
 }
 
-/** @param {Named} named */
-function nameAndPlace(named) {
+/**
+ * @param {Named & {wholeName?: string}} named
+ * @param {boolean} isWhole
+ */
+function nameAndPlace(named, isWhole = false) {
   const place = placeOf(named);
+  const wholeName = named.wholeName || named.name;
   const both = html(
     "span",
     "clipped",
-    html("span", "name", named.name),
+    html("span", "name", isWhole ? wholeName : named.name),
     html("span", "place", place),
   );
-  both.title = `${named.name} ${place}`.trim();
+  both.title = `${wholeName} ${place}`.trim();
   return both;
 }
 
@@ -102,8 +139,40 @@ function figures(bytes, whole) {
   const sizeCell = html("span", "figure size", size(bytes));
   const shareCell = html("span", "figure share", share(bytes, whole));
   sizeCell.title = exactSize(bytes);
-  shareCell.style.setProperty("--share", share(bytes, whole));
+  shareCell.style.setProperty("--share", `${(100 * bytes) / (whole || 1)}%`);
   return [sizeCell, shareCell];
+}
+
+/**
+ * A double click counts once: after its first half, something else is under the pointer.
+ * @param {HTMLElement} element
+ * @param {(event: MouseEvent) => void} action
+ */
+function onClick(element, action) {
+  element.addEventListener("click", (event) => event.detail > 1 || action(event));
+}
+
+/**
+ * A button that is really disabled would drop the focus.
+ * @param {string} id
+ * @param {boolean} isEnabled
+ */
+function setEnabled(id, isEnabled) {
+  byId(id).setAttribute("aria-disabled", `${!isEnabled}`);
+}
+
+/**
+ * The focus goes to the new row that has the same `data-key`, or else to the list.
+ * @param {HTMLElement} list
+ * @param {HTMLElement[]} rows
+ */
+function replaceRows(list, rows) {
+  const focused = document.activeElement;
+  const hadFocus = focused instanceof HTMLElement && list.contains(focused);
+  list.replaceChildren(...rows);
+  if (!hadFocus) return;
+  const { key } = focused.dataset;
+  (rows.find((row) => key && row.dataset.key === key) ?? list).focus({ preventScroll: true });
 }
 
 /**
@@ -112,14 +181,14 @@ function figures(bytes, whole) {
  */
 function showTooltip(event, ...lines) {
   const tooltip = byId("tooltip");
-  tooltip.replaceChildren(...lines.map((line) => html("p", "", line)));
+  tooltip.replaceChildren(...lines.filter(Boolean).map((line) => html("p", "", line)));
   tooltip.hidden = false;
   const { clientWidth, clientHeight } = document.documentElement;
   const left = Math.min(event.clientX + 14, clientWidth - tooltip.offsetWidth - 6);
   const below = event.clientY + 18;
   const fitsBelow = below + tooltip.offsetHeight < clientHeight;
   tooltip.style.left = `${Math.max(left, 0)}px`;
-  tooltip.style.top = `${fitsBelow ? below : event.clientY - 10 - tooltip.offsetHeight}px`;
+  tooltip.style.top = `${fitsBelow ? below : Math.max(event.clientY - 10 - tooltip.offsetHeight, 0)}px`;
 }
 
 function hideTooltip() {

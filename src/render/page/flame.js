@@ -1,14 +1,23 @@
-// One tree as a flame graph that hangs from its root.
-/* global data, leastBytes, byId, html, size, exactSize, share, placeOf, nameAndPlace, showTooltip,
-   hideTooltip */
-/* exported Flame */
+// One tree as a flame graph that hangs from its root. Whatever it does not draw, a hatched cell
+// stands for, and a click on that cell brings it out.
+/* global data, treeWhole, state, change, standIn, ancestry, byId, html, size, amount, signedSize, share,
+   counted, placeOf, nameAndPlace, onClick, setEnabled, showTooltip, hideTooltip, NAMELESS */
+/* exported Flame, zoomTo */
 
-const ROW_HEIGHT = 20;
 const NARROWEST_CELL = 1.5;
 const NARROWEST_LABEL = 26;
 const MOST_ANCESTORS = 12;
 const MOST_CELLS = 6000;
 const MOST_ROWS = 300;
+
+/**
+ * @typedef {object} Cell
+ * @property {CallNode} node
+ * @property {number} row
+ * @property {number} start The bytes to the left of it.
+ * @property {() => Partial<State>} [reveal] For a stand-in, the change that shows what it stands for.
+ * @property {boolean} [isPastMatch]
+ */
 
 /**
  * Whether white reads better on it than black.
@@ -19,182 +28,282 @@ function isDeep(color) {
   return 0.3 * red + 0.59 * green + 0.11 * blue < 100;
 }
 
+/** @param {CallNode} node */
+function zoomTo(node) {
+  return {
+    zoom: ancestry(node)
+      .slice(1)
+      .map(({ step }) => step),
+  };
+}
+
+/**
+ * The owner with a band that is charged at this function, and how much of the node it owns.
+ * @param {CallNode} node
+ */
+function ownerAt({ frame, owned }) {
+  return frame.owners
+    .map((owner) => ({ owner, bytes: owned?.get(owner) ?? 0 }))
+    .reduce((most, each) => (each.bytes > most.bytes ? each : most), { owner: -1, bytes: 0 });
+}
+
+/** @param {CallNode} node */
+function changeAt({ route, frame }) {
+  const isKnown = route && !route.mayBeHidden && frame.kind !== "absent";
+  return isKnown ? route.bytes[1] - route.bytes[0] : 0;
+}
+
+/**
+ * A cell is filled with its owner's colour only if all of it is the owner's; a part gets a bar.
+ * @param {HTMLElement} element
+ * @param {CallNode} node
+ */
+function paintOwner(element, node) {
+  const { owner, bytes } = ownerAt(node);
+  if (!bytes) return;
+  const { color } = data.bands[data.owners[owner].band];
+  element.style.setProperty("--band", color);
+  element.style.setProperty("--owned", `${(100 * bytes) / node.bytes}%`);
+  element.classList.add(bytes < node.bytes ? "part-owner" : "owner");
+  element.classList.toggle("deep-color", isDeep(color));
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {number} step
+ * @param {number} largest
+ */
+function paintChange(element, step, largest) {
+  if (!step) return;
+  element.style.setProperty("--strength", `${15 + 85 * Math.sqrt(Math.abs(step) / largest)}%`);
+  element.classList.add(step > 0 ? "rose" : "fell");
+}
+
+/**
+ * @param {CallNode} zoomed
+ * @returns {Cell[]} The root, the nearest callers and the zoomed node, a row each.
+ */
+function ancestorCells(zoomed) {
+  /** @type {Omit<Cell, "row" | "start">[]} */
+  const cells = ancestry(zoomed).map((node) => ({ node }));
+  const skipped = cells.length - MOST_ANCESTORS - 2;
+  if (skipped > 1) {
+    const { node } = cells[skipped];
+    const gap = standIn(`… ${counted(skipped, "more frame")}`, node.bytes, cells[0].node);
+    cells.splice(1, skipped, { node: gap, reveal: () => zoomTo(node) });
+  }
+  return cells.map((cell, row) => ({ ...cell, row, start: 0 }));
+}
+
+/**
+ * The way to a match is shown even below the threshold.
+ * @param {View} view
+ * @param {Cell} cell
+ * @param {number} narrowest In bytes; Infinity if there is no room for any child.
+ * @returns {Cell[]}
+ */
+function childCells({ least, tree }, { node, row, start, isPastMatch }, narrowest) {
+  isPastMatch ||= node.isMatch;
+  /** @param {CallNode} child */
+  const passes = (child) =>
+    child.bytes >= least || child.frame.kind === "absent" || (child.leadsToMatch && !isPastMatch);
+  const cells = [];
+  const hidden = [];
+  for (const child of node.children) {
+    if (child.bytes >= narrowest && passes(child)) {
+      cells.push({ node: child, row: row + 1, start, isPastMatch });
+      start += child.bytes;
+    } else {
+      hidden.push(child);
+    }
+  }
+  if (!hidden.length) return cells;
+  const first = hidden.find(({ leadsToMatch }) => leadsToMatch) ?? hidden[0];
+  const roomless = narrowest < Infinity ? "too narrow to draw" : "too deep to draw";
+  const reason = hidden.some(passes) ? roomless : "below the threshold";
+  const bytes = hidden.reduce((sum, child) => sum + child.bytes, 0);
+  const rest = standIn(`${hidden.length} more, ${reason}`, bytes, node);
+  rest.isMatch = hidden.some(({ leadsToMatch }) => leadsToMatch);
+  // One digit, rounded down, makes a short address.
+  const percent = (100 * first.bytes) / tree.bytes;
+  const threshold = Number(percent.toExponential().replace(/\.\d+/, ""));
+  // Only when it is asked for, since the path to a node is long.
+  const reveal = () => (passes(first) ? zoomTo(first) : { threshold });
+  return [...cells, { node: rest, row: row + 1, start, reveal }];
+}
+
+/**
+ * Row by row, so that the limits cut off only the deepest.
+ * @param {View} view
+ * @param {number} width In pixels.
+ */
+function layOut(view, width) {
+  const cells = ancestorCells(view.zoomed);
+  const narrowest = (view.zoomed.bytes * NARROWEST_CELL) / width;
+  for (let level = cells.slice(-1); level.length;) {
+    const hasRoom = level[0].row < MOST_ROWS && cells.length < MOST_CELLS;
+    level = level.flatMap((cell) => childCells(view, cell, hasRoom ? narrowest : Infinity));
+    cells.push(...level);
+  }
+  return cells;
+}
+
 class Flame {
   element = byId("flame");
-  /** @type {Map<CallNode, HTMLElement>} */
-  cells = new Map();
-  /** @type {WeakMap<EventTarget, CallNode>} */
-  nodes = new WeakMap();
-  isCut = false;
-  drawnWidth = 0;
+  /** @type {Cell[]} In the order of the element's children. */
+  cells = [];
+  current = 0;
+  /** @type {CallNode | undefined} */
+  zoomed;
+  whole = 0;
 
-  /** @param {View} view */
-  constructor(view) {
-    this.view = view;
-    this.root = this.zoomed = this.current = view.callees[0];
-    this.element.addEventListener("click", (event) => this.zoom(this.nodeAt(event) ?? this.zoomed));
+  constructor() {
+    onClick(this.element, (event) => this.enter(this.cellAt(event)));
     this.element.addEventListener("pointermove", (event) => this.hover(event));
     this.element.addEventListener("pointerleave", hideTooltip);
     this.element.addEventListener("keydown", (event) => this.press(event));
-    byId("unzoom").addEventListener("click", () => this.zoom(this.root));
-    byId("direction").addEventListener("change", () => this.reset());
-    window.addEventListener("resize", () => {
-      if (this.element.clientWidth !== this.drawnWidth) this.draw();
-    });
-  }
-
-  /** Starts again from the root of the view's tree. */
-  reset() {
-    const direction = /** @type {HTMLSelectElement} */ (byId("direction")).value;
-    this.root = (direction === "callers" ? this.view.callers : this.view.callees)[0];
-    this.zoom(this.root);
-  }
-
-  /** @param {CallNode} node */
-  zoom(node) {
-    this.zoomed = this.current = node;
-    byId("unzoom").toggleAttribute("disabled", node === this.root);
-    byId("flame-window").scrollTop = 0;
-    hideTooltip();
-    this.draw();
   }
 
   /** @param {Event} event */
-  nodeAt(event) {
-    return event.target ? this.nodes.get(event.target) : undefined;
+  cellAt({ target }) {
+    return this.cells[[...this.element.children].findIndex((child) => child === target)];
+  }
+
+  /** @param {Cell | undefined} cell */
+  enter(cell) {
+    if (cell) change(cell.reveal?.() ?? zoomTo(cell.node));
   }
 
   /**
-   * An owner has its band's colour only where it allocates, not where it calls another owner.
-   * @param {CallNode} node
+   * @param {Cell} cell
+   * @param {number} width As a share of the whole.
+   * @param {number} left Likewise.
+   * @param {number} pixels The whole width.
    */
-  kindOf(node) {
-    if (typeof node.frame.kind !== "number") return node.frame.kind;
-    const fromAllocator = this.root === this.view.callers[0];
-    /** @type {CallNode | null} */
-    let callee = node;
-    do callee = fromAllocator ? callee.parent : callee.children[0];
-    while (callee?.frame.kind === "runtime");
-    return callee && callee.bytes > node.bytes / 2 ? "user" : node.frame.kind;
+  cellElement({ node, row }, width, left, pixels) {
+    const { name, wholeName, kind } = node.frame;
+    const label = (state.wholeNames && wholeName) || name;
+    const element = html("div", `cell ${kind}`, width * pixels < NARROWEST_LABEL ? "" : label);
+    element.style.cssText = `--row:${row};left:${left * 100}%;width:${width * 100}%`;
+    element.classList.toggle("match", node.isMatch);
+    return element;
+  }
+
+  /** @param {View} view */
+  draw(view) {
+    const { zoomed } = view;
+    const pixels = this.element.clientWidth;
+    const before = this.cells[this.current]?.node;
+    this.cells = layOut(view, pixels);
+    this.whole = view.tree.bytes;
+    const top = this.cells.findIndex(({ node }) => node === zoomed);
+    const largest = Math.max(...this.cells.slice(top).map(({ node }) => Math.abs(changeAt(node))));
+    const elements = this.cells.map((cell, index) => {
+      const width = index > top ? cell.node.bytes / zoomed.bytes : 1;
+      const element = this.cellElement(cell, width, cell.start / (zoomed.bytes || 1), pixels);
+      if (index < top) element.classList.add("ancestor");
+      else if (data.baseline) paintChange(element, changeAt(cell.node), largest);
+      else paintOwner(element, cell.node);
+      return element;
+    });
+    this.element.style.setProperty("--rows", `${this.cells[this.cells.length - 1].row + 1}`);
+    this.element.classList.toggle("searching", !!view.search);
+    this.element.classList.toggle("comparing", !!data.baseline);
+    this.element.replaceChildren(...elements);
+    const isSame = zoomed === this.zoomed;
+    if (!isSame) byId("flame-window").scrollTop = 0;
+    this.zoomed = zoomed;
+    const kept = isSame ? this.cells.findIndex(({ node }) => node === before) : -1;
+    this.moveTo(kept < 0 ? top : kept);
+    setEnabled("unzoom", state.zoom.length > 0);
+    byId("flame-note").textContent =
+      zoomed.depth < state.zoom.length
+        ? `This snapshot shows nothing in ${state.zoom[state.zoom.length - 1]} along that path, so the zoom stops at ${zoomed.frame.name}.`
+        : "";
   }
 
   /**
-   * @param {CallNode} node
-   * @param {number} row
-   * @param {number} left As a share of the whole width.
-   * @param {number} width Likewise.
+   * @param {Cell} cell
+   * @returns {string[]} Sentences.
    */
-  addCell(node, row, left, width) {
-    const { name } = node.frame;
-    const kind = this.kindOf(node);
-    const cell = html("div", "cell", width * this.drawnWidth < NARROWEST_LABEL ? "" : name);
-    cell.style.cssText = `top:${row * ROW_HEIGHT}px;left:${left * 100}%;width:${width * 100}%`;
-    if (typeof kind === "number") {
-      cell.style.setProperty("--band", data.bands[kind].color);
-      cell.classList.toggle("deep-color", isDeep(data.bands[kind].color));
+  describe({ node, reveal }) {
+    const { bytes, route, frame } = node;
+    const owned = ownerAt(node).bytes;
+    const lines = [`${amount(bytes)}, ${share(bytes, this.whole)} of the ${treeWhole}.`];
+    if (owned && owned < bytes) lines.push(`It owns ${size(owned)} of that.`);
+    if (route && (frame.kind !== "absent" || !node.parent)) {
+      const [before, after] = route.bytes;
+      lines.push(
+        route.mayBeHidden
+          ? "The other profile does not show this path, but may hide it among its small entries."
+          : `This path: ${size(before)} → ${size(after)} (${signedSize(after - before)}).`,
+      );
     }
-    cell.classList.add(typeof kind === "number" ? "owner" : kind);
-    cell.classList.toggle("match", node.isMatch);
-    cell.classList.toggle("ancestor", node.depth < this.zoomed.depth);
-    this.cells.set(node, cell);
-    this.nodes.set(cell, node);
+    if (frame.kind === "lump") lines.push("The profile does not say which callers these are.");
+    if (frame.name.startsWith("???")) lines.push(NAMELESS);
+    if (reveal) lines.push("Click to show them.");
+    return lines;
   }
 
-  /** @returns {number} How many rows they take. */
-  addAncestors() {
-    const ancestors = [];
-    for (let node = this.zoomed.parent; node; node = node.parent) {
-      if (ancestors.length < MOST_ANCESTORS || node === this.root) ancestors.push(node);
-    }
-    ancestors.reverse().forEach((node, row) => this.addCell(node, row, 0, 1));
-    return ancestors.length;
-  }
-
-  /**
-   * Row by row, so that the limits cut off only the deepest.
-   * @param {number} row
-   * @returns {number} The row after the last.
-   */
-  addDescendants(row) {
-    const whole = this.zoomed.bytes || 1;
-    const least = Math.max(leastBytes(this.view), (whole * NARROWEST_CELL) / this.drawnWidth);
-    let level = [{ node: this.zoomed, start: 0 }];
-    for (; level.length && row < MOST_ROWS && this.cells.size < MOST_CELLS; row++) {
-      const next = [];
-      for (const { node, start } of level) {
-        this.addCell(node, row, start / whole, node === this.zoomed ? 1 : node.bytes / whole);
-        let childStart = start;
-        for (const child of node.children.filter(({ bytes }) => bytes >= least)) {
-          next.push({ node: child, start: childStart });
-          childStart += child.bytes;
-        }
-      }
-      level = next;
-    }
-    this.isCut = level.length > 0;
-    return row;
-  }
-
-  draw() {
-    this.drawnWidth = this.element.clientWidth;
-    this.cells.clear();
-    const rows = this.addDescendants(this.addAncestors());
-    this.element.style.height = `${rows * ROW_HEIGHT}px`;
-    this.element.classList.toggle("searching", this.view.query !== "");
-    this.element.replaceChildren(...this.cells.values());
-    this.moveTo(this.cells.has(this.current) ? this.current : this.zoomed);
-  }
-
-  /** @param {CallNode} node */
-  describe({ bytes }) {
-    return `${size(bytes)} (${exactSize(bytes)}), ${share(bytes, this.root.bytes)} of the tree`;
-  }
-
-  /** @param {CallNode} node */
-  moveTo(node) {
-    this.cells.get(this.current)?.classList.remove("current");
-    this.current = node;
-    this.cells.get(node)?.classList.add("current");
-    const hint = this.isCut ? "Zoom in to see deeper frames." : "Click a frame to zoom.";
+  /** @param {number} index */
+  moveTo(index) {
+    this.element.children[this.current]?.classList.remove("current");
+    this.current = index;
+    this.element.children[index].classList.add("current");
+    const cell = this.cells[index];
     byId("flame-status").replaceChildren(
-      `${this.describe(node)}: `,
-      nameAndPlace(node.frame),
-      html("span", "place", hint),
+      nameAndPlace(cell.node.frame, true),
+      html("span", "", this.describe(cell).join(" ")),
     );
   }
 
   /** @param {PointerEvent} event */
   hover(event) {
-    const node = this.nodeAt(event);
-    if (!node) {
+    const cell = this.cellAt(event);
+    if (!cell || event.pointerType === "touch") {
       hideTooltip();
       return;
     }
-    const place = html("span", "faint", placeOf(node.frame));
-    showTooltip(event, html("strong", "name", node.frame.name), place, this.describe(node));
+    const { frame } = cell.node;
+    showTooltip(
+      event,
+      html("strong", "name", frame.name),
+      html("span", "faint name", frame.wholeName),
+      html("span", "faint", placeOf(frame)),
+      ...this.describe(cell),
+    );
   }
 
-  /** @param {string} key */
+  /**
+   * @param {string} key
+   * @returns {number} -1 if there is none.
+   */
   neighbor(key) {
-    const { parent, children, depth } = this.current;
-    if (key === "ArrowUp") return parent;
-    if (key === "ArrowDown") return children.find((child) => this.cells.has(child));
-    const row = [...this.cells.keys()].filter((node) => node.depth === depth);
-    return row[row.indexOf(this.current) + (key === "ArrowLeft" ? -1 : 1)];
+    const { node, row } = this.cells[this.current];
+    if (key === "ArrowLeft" || key === "ArrowRight") {
+      const next = this.current + (key === "ArrowLeft" ? -1 : 1);
+      return this.cells[next]?.row === row ? next : -1;
+    }
+    const wanted = row + (key === "ArrowUp" ? -1 : 1);
+    const cells = this.cells.filter((cell) => cell.row === wanted);
+    const kin = cells.find((cell) => cell.node === node.parent || cell.node.parent === node);
+    const isAncestor =
+      Math.max(row, wanted) <= this.cells.findIndex((cell) => cell.node === this.zoomed);
+    return isAncestor ? wanted : this.cells.findIndex((cell) => cell === kin);
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Enter" || event.key === " ") {
-      this.zoom(this.current);
+      this.enter(this.cells[this.current]);
     } else if (event.key.startsWith("Arrow")) {
-      const node = this.neighbor(event.key);
-      if (node && this.cells.has(node)) this.moveTo(node);
-      this.cells.get(this.current)?.scrollIntoView({ block: "nearest" });
+      const next = this.neighbor(event.key);
+      if (next >= 0) this.moveTo(next);
     } else {
       return;
     }
     event.preventDefault();
+    this.element.children[this.current].scrollIntoView({ block: "nearest" });
   }
 }

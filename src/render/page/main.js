@@ -1,127 +1,116 @@
-// Joins the parts: the toolbar and the keys change the view, and the parts draw it.
-/* global data, unpack, markMatches, byId, size, exactSize, share, drawOverview, Timeline, Flame,
-   drawOwners, Calls */
+// Joins the parts: the controls and the keys change the state, and `draw` shows it.
+/* global data, momentOf, treeWhole, allTrees, treeIds, firstTree, pointOf, totalOf, state, change, followHistory, viewOf,
+   describeMatches, describeOwner, byId, size, exactSize, partsOf, setEnabled, hideTooltip,
+   drawOverview, Timeline, drawLegend, zoomTime, chartedRuns, Flame, zoomTo, drawOwners, drawChanges,
+   walkRows, Calls */
 
 const THRESHOLDS = [0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50];
 
-/** Everything below the timeline. The page must have a tree. */
-class Explorer {
-  snapshots = /** @type {HTMLSelectElement} */ (byId("snapshot"));
-  searchBox = /** @type {HTMLInputElement} */ (byId("search"));
-  slider = /** @type {HTMLInputElement} */ (byId("threshold"));
-  stops = [...new Set([...THRESHOLDS, data.threshold])].sort((a, b) => a - b);
-  first = data.trees.findIndex((tree) => tree.point === data.chosen);
-  /** @type {View} */
-  view = {
-    tree: data.trees[this.first],
-    callers: [],
-    callees: [],
-    query: "",
-    threshold: data.threshold,
-  };
-  timeline = new Timeline((tree) => this.open(tree));
-  flame = new Flame(this.view);
-  calls = new Calls(this.view);
+const snapshotList = /** @type {HTMLSelectElement} */ (byId("snapshot"));
+const directionList = /** @type {HTMLSelectElement} */ (byId("direction"));
+const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
+const slider = /** @type {HTMLInputElement} */ (byId("threshold"));
+const wholeNamesBox = /** @type {HTMLInputElement} */ (byId("whole-names"));
+const stops = [...new Set([...THRESHOLDS, data.threshold])].sort((a, b) => a - b);
 
-  constructor() {
-    for (const { point } of data.trees) {
-      const { number, total } = data.points[point];
-      this.snapshots.add(
-        new Option(`Snapshot ${number}: ${size(total)}${point === data.peak ? " (peak)" : ""}`),
-      );
-    }
-    this.slider.max = `${this.stops.length - 1}`;
-    this.slider.valueAsNumber = this.stops.indexOf(data.threshold);
-    this.snapshots.addEventListener("change", () => this.step(0));
-    this.searchBox.addEventListener("input", () => this.search(this.searchBox.value));
-    this.slider.addEventListener("input", () => this.moveThreshold(0));
-    byId("previous").addEventListener("click", () => this.step(-1));
-    byId("next").addEventListener("click", () => this.step(1));
-    this.open(this.first);
-  }
+const timelines = chartedRuns.map(
+  (run) => new Timeline(run, byId(run === data.run ? "timeline" : "baseline-timeline")),
+);
+const flame = new Flame();
+const calls = new Calls();
 
-  /** @param {number} index In the data's trees. */
-  open(index) {
-    const tree = data.trees[index];
-    if (!tree) return;
-    this.view.tree = tree;
-    this.view.callers = unpack(tree.callers, tree.bytes);
-    this.view.callees = unpack(tree.callees, tree.bytes);
-    this.snapshots.selectedIndex = index;
-    byId("previous").toggleAttribute("disabled", index === 0);
-    byId("next").toggleAttribute("disabled", index === data.trees.length - 1);
-    this.timeline.select(tree.point);
-    this.findMatches();
-    this.drawFigures();
-    this.flame.reset();
-    this.calls.reset();
-  }
+/** @param {View} view */
+function drawControls({ matches }) {
+  snapshotList.selectedIndex = state.tree;
+  directionList.value = state.direction;
+  if (searchBox.value !== state.search) searchBox.value = state.search;
+  slider.valueAsNumber = stops.filter((stop) => stop <= state.threshold).length - 1;
+  slider.setAttribute("aria-valuetext", `${state.threshold}%`);
+  byId("threshold-value").textContent = `${state.threshold}%`;
+  wholeNamesBox.checked = state.wholeNames;
+  byId("details").classList.toggle("whole-names", state.wholeNames);
+  setEnabled("previous", state.tree > 0);
+  setEnabled("next", state.tree < allTrees.length - 1);
+  byId("to-match").hidden = !matches.callers.length && !matches.callees.length;
+  byId("all-owners").hidden = state.owner < 0;
+}
 
-  /** @param {number} trees */
-  step(trees) {
-    this.open(this.snapshots.selectedIndex + trees);
-  }
+/** @param {View} view */
+function drawStatus(view) {
+  const { tree } = view;
+  const point = pointOf(tree);
+  const whose = treeIds[state.tree] === "baseline" ? "The baseline. " : "";
+  const subject = whose + (data.isCumulative ? "Over the whole run" : momentOf(point));
+  byId("tree-summary").textContent = [
+    `${subject}: the ${treeWhole} is ${exactSize(tree.bytes)}, and shares are of that.`,
+    point.stacks ? ` The whole is ${size(totalOf(point))}: ${partsOf(point)}.` : "",
+    tree.floor ? ` Entries below ${tree.floor}% were left out of this page.` : "",
+    state.wholeNames && !data.hasEveryWholeName
+      ? " The page had no room for some whole names; export with --full-names for those."
+      : "",
+  ].join("");
+  byId("picked").textContent = describeOwner(view);
+  byId("matches").textContent = describeMatches(view);
+}
 
-  /** @param {string} text */
-  search(text) {
-    if (this.searchBox.value !== text) this.searchBox.value = text;
-    this.view.query = text.trim().toLowerCase();
-    this.findMatches();
-    this.drawFigures();
-    this.flame.draw();
-    this.calls.reset();
-  }
+function draw() {
+  hideTooltip();
+  byId("complaint").textContent = state.complaint;
+  if (timelines.length) drawLegend();
+  timelines.forEach((timeline) => timeline.draw());
+  setEnabled("whole-run", !!state.time);
+  if (state.tree < 0) return;
+  const view = viewOf(state);
+  if (data.changes) drawChanges(data.changes);
+  drawControls(view);
+  drawStatus(view);
+  flame.draw(view);
+  drawOwners(view);
+  calls.draw(view);
+}
 
-  /** @param {number} stops */
-  moveThreshold(stops) {
-    this.slider.valueAsNumber += stops;
-    this.view.threshold = this.stops[this.slider.valueAsNumber];
-    this.drawFigures();
-    this.flame.draw();
-    this.calls.draw();
-  }
+/**
+ * @param {number} trees
+ * @param {string} [gesture]
+ */
+function stepTree(trees, gesture) {
+  if (allTrees[state.tree + trees]) change({ tree: state.tree + trees }, gesture);
+}
 
-  findMatches() {
-    const { tree, callers, callees, query } = this.view;
-    // Thinning hides different stacks in each direction, so each gives a lower bound.
-    const bytes = Math.max(markMatches(callers, query), markMatches(callees, query));
-    const found = `${tree.floor ? "At least " : ""}${size(bytes)} (${exactSize(bytes)}, ${share(bytes, tree.bytes)})`;
-    const verdict = bytes ? `${found} in matching stacks.` : "Nothing matches.";
-    byId("matches").textContent = query ? verdict : "";
-  }
+/** @param {number | undefined} threshold */
+function setThreshold(threshold, gesture = "") {
+  if (threshold !== undefined) change({ threshold }, gesture);
+}
 
-  drawFigures() {
-    const { tree, threshold } = this.view;
-    const { number, when } = data.points[tree.point];
-    const thinned = tree.floor ? ` Entries below ${tree.floor}% were left out of this page.` : "";
-    byId("tree-summary").textContent =
-      `The tree of snapshot ${number}, at ${when}, holds ${exactSize(tree.bytes)}; shares are of that.${thinned}`;
-    byId("threshold-value").textContent = `${threshold}%`;
-    this.slider.setAttribute("aria-valuetext", `${threshold}%`);
-    drawOwners(this.view, (text) => {
-      this.search(this.searchBox.value === text ? "" : text);
-      this.calls.element.focus({ preventScroll: true });
-    });
-  }
+/** Turns the flame graph over if only the other direction has kept a match. */
+function zoomToMatch() {
+  const { matches } = viewOf(state);
+  const other = state.direction === "callers" ? "callees" : "callers";
+  const direction = matches[state.direction].length ? state.direction : other;
+  change({ direction, ...zoomTo(matches[direction][0]) });
+}
 
-  /** @returns {Record<string, () => void>} */
-  keys() {
-    return {
-      "[": () => this.step(-1),
-      "]": () => this.step(1),
-      ArrowLeft: () => this.step(-1),
-      ArrowRight: () => this.step(1),
-      p: () => this.open(this.first),
-      "/": () => this.searchBox.focus(),
-      "-": () => this.moveThreshold(-1),
-      "+": () => this.moveThreshold(1),
-      Escape: () => {
-        this.searchBox.blur();
-        this.search("");
-        this.flame.reset();
-      },
-    };
-  }
+function listenToControls() {
+  /** @type {(id: string, type: string, action: () => void) => void} */
+  const on = (id, type, action) => byId(id).addEventListener(type, action);
+  on("snapshot", "change", () => change({ tree: snapshotList.selectedIndex }));
+  on("previous", "click", () => stepTree(-1));
+  on("next", "click", () => stepTree(1));
+  on("search", "input", () => change({ search: searchBox.value, rows: {} }, "search"));
+  on("threshold", "input", () => setThreshold(stops[slider.valueAsNumber], "threshold"));
+  on("whole-names", "change", () => change({ wholeNames: wholeNamesBox.checked }));
+  on("direction", "change", () =>
+    change({ direction: /** @type {Direction} */ (directionList.value), zoom: [] }),
+  );
+  on("unzoom", "click", () => change({ zoom: [] }));
+  on("to-match", "click", zoomToMatch);
+  on("all-owners", "click", () => {
+    byId("flame").focus({ preventScroll: true });
+    change({ owner: -1 });
+  });
+  on("whole-run", "click", () => change({ time: null }));
+  walkRows(byId("owners"));
+  walkRows(byId("change-rows"));
 }
 
 function switchTheme() {
@@ -136,35 +125,85 @@ function followSystemTheme() {
   byId("theme").addEventListener("click", switchTheme);
 }
 
+/** @type {Record<string, ((gesture: string) => void) | undefined>} */
+const KEYS = {
+  "[": (gesture) => stepTree(-1, gesture),
+  "]": (gesture) => stepTree(1, gesture),
+  ArrowLeft: (gesture) => stepTree(-1, gesture),
+  ArrowRight: (gesture) => stepTree(1, gesture),
+  p: () => change({ tree: firstTree }),
+  "/": () => searchBox.focus(),
+  "-": () => setThreshold(stops.filter((stop) => stop < state.threshold).pop()),
+  "+": () => setThreshold(stops.find((stop) => stop > state.threshold)),
+  z: () => zoomTime(1 / 2),
+  x: () => zoomTime(2),
+  t: switchTheme,
+  Escape: () => {
+    if (document.activeElement !== searchBox) {
+      change({ search: "", owner: -1, zoom: [], time: null });
+      return;
+    }
+    byId("flame").focus({ preventScroll: true });
+    change({ search: "" });
+  },
+};
+
 /** @param {KeyboardEvent} event */
 function belongsToControl({ target, key }) {
-  if (target === byId("search")) return key !== "Escape";
-  return (
-    key.startsWith("Arrow") && (target === byId("threshold") || target instanceof HTMLSelectElement)
-  );
+  if (target === searchBox) return key !== "Escape";
+  return key.startsWith("Arrow") && (target === slider || target instanceof HTMLSelectElement);
 }
 
-/** @param {Record<string, (() => void) | undefined>} actions */
-function listenToKeys(actions) {
-  document.addEventListener("keydown", (event) => {
-    const action = actions[event.key];
-    // Many layouts type a bracket with AltGr or Option, so Alt only counts with an arrow.
-    const isShortcut =
-      event.metaKey ||
-      (event.ctrlKey && !event.altKey) ||
-      (event.altKey && event.key.startsWith("Arrow"));
-    if (!action || isShortcut || event.defaultPrevented || belongsToControl(event)) return;
-    event.preventDefault();
-    action();
+/** @param {KeyboardEvent} event */
+function press(event) {
+  const action = KEYS[event.key];
+  // Many layouts type a bracket with AltGr or Option, so Alt only counts with an arrow.
+  const isShortcut =
+    event.metaKey ||
+    (event.ctrlKey && !event.altKey) ||
+    (event.altKey && event.key.startsWith("Arrow"));
+  if (!action || isShortcut || event.defaultPrevented || belongsToControl(event)) return;
+  event.preventDefault();
+  action(event.repeat ? event.key : "");
+}
+
+function setUp() {
+  const { points, peak, treeCount, snapshotCount } = data.run;
+  allTrees.forEach((tree, index) => {
+    const point = pointOf(tree);
+    const own = data.isCumulative ? "The whole run" : `Snapshot ${point.number}`;
+    const name = treeIds[index] === "baseline" ? "Baseline" : own;
+    const isPeak = point === points[peak] && !data.isCumulative;
+    const mark = isPeak
+      ? " (peak)"
+      : point.when === "the exit" && !data.isCumulative
+        ? " (exit)"
+        : "";
+    snapshotList.add(new Option(`${name}: ${size(totalOf(point))}${mark}`));
   });
+  document.body.classList.add(data.unit);
+  slider.max = `${stops.length - 1}`;
+  byId("details").hidden = byId("keys").hidden = !allTrees.length;
+  byId("overview").hidden = !timelines.length;
+  byId("flame-key").hidden = !data.baseline;
+  byId("timeline-hint").textContent = [
+    "Drag to zoom in time.",
+    allTrees.length > 1
+      ? " Click to open a snapshot; dots on the time axis mark those with a tree."
+      : "",
+    treeCount && treeCount < snapshotCount
+      ? " Between trees, owners are estimated. After the last, where the bands are pale, they are only carried on."
+      : "",
+  ].join("");
 }
 
 followSystemTheme();
 drawOverview();
-if (data.trees.length) {
-  listenToKeys({ t: switchTheme, ...new Explorer().keys() });
-} else {
-  byId("details").hidden = byId("keys").hidden = true;
-  new Timeline(() => {});
-  listenToKeys({ t: switchTheme });
-}
+setUp();
+listenToControls();
+document.addEventListener("keydown", press);
+followHistory(draw);
+let drawnWidth = document.body.clientWidth;
+new ResizeObserver(() => {
+  if (drawnWidth !== (drawnWidth = document.body.clientWidth)) requestAnimationFrame(draw);
+}).observe(document.body);

@@ -1,5 +1,6 @@
 // What the page says at a glance: how big the peak was and when, who owned it, and what grew.
-/* global data, byId, html, svg, size, exactSize, share, counted, nameAndPlace */
+/* global data, momentOf, treeWhole, allFrames, pointOf, totalOf, byId, html, svg, size, exactSize, signedSize, share,
+   counted, partsOf, nameAndPlace, NAMELESS */
 /* exported drawOverview */
 
 /**
@@ -13,33 +14,49 @@ function fillCard(id, title, headline, ...lines) {
 }
 
 function drawPeak() {
-  const peak = data.points[data.peak];
-  const progress = data.timeAxis.length ? ` (${Math.round(peak.position / 10)}%\u00a0through)` : "";
+  const { points, peak, hasTimeline } = data.run;
+  const point = points[peak];
+  const total = totalOf(point);
+  const duration = hasTimeline ? points[points.length - 1].time : 0;
+  const progress = duration ? ` (${Math.round((100 * point.time) / duration)}%\u00a0through)` : "";
+  const old = data.baseline && totalOf(data.baseline.points[data.baseline.peak]);
+  const lines = [
+    partsOf(point),
+    data.isCumulative ? "Over the whole run" : `${momentOf(point)}${progress}`,
+    old === undefined ? "" : `${signedSize(total - old)} from the baseline's ${size(old)}`,
+  ];
   fillCard(
     "peak",
-    `Peak ${data.quantity.toLowerCase()}`,
-    [size(peak.total), html("span", "faint", ` ${exactSize(peak.total)}`)],
-    html("p", "", `Snapshot ${peak.number}, at ${peak.when}${progress}`),
+    data.isCumulative ? data.quantity : `${data.quantity} at the peak`,
+    [
+      size(total),
+      html("span", "faint", size(total) === exactSize(total) ? "" : ` ${exactSize(total)}`),
+    ],
+    ...lines.filter(Boolean).map((line) => html("p", "", line)),
   );
 }
 
 function drawLargestOwner() {
+  const { trees, peak, chosen } = data.run;
   const tree =
-    data.trees.find(({ point }) => point === data.peak) ??
-    data.trees.find(({ point }) => point === data.chosen);
+    trees.find(({ point }) => point === peak) ?? trees.find(({ point }) => point === chosen);
   if (!tree?.shares.length) {
-    const reason = tree ? "The tree shows no owner." : "No snapshot has a tree.";
+    const reason = tree ? `The ${treeWhole} shows no owner.` : "No snapshot has a tree.";
     fillCard("largest", "Largest owner", ["Unknown"], html("p", "", reason));
     return;
   }
   const [owner, bytes, line] = tree.shares[0];
-  const where =
-    tree.point === data.peak ? "at the peak" : `in snapshot ${data.points[tree.point].number}`;
+  const point = pointOf(tree);
+  const total = totalOf(point);
+  const where = tree.point === peak ? "at the peak" : `in snapshot ${point.number}`;
+  const most = point.stacks > total / 2 ? `, which is ${share(point.stacks, total)} stack` : "";
+  const ofTotal = `${share(bytes, total)} of the ${tree.point === peak ? "peak" : "snapshot"}${most}`;
   fillCard(
     "largest",
-    `Largest owner ${where}`,
-    [size(bytes), html("span", "faint", ` ${share(bytes, tree.bytes)} of the tree`)],
+    data.isCumulative ? "Largest owner" : `Largest owner ${where}`,
+    [size(bytes), html("span", "faint", ` ${share(bytes, tree.bytes)} of the ${treeWhole}`)],
     html("p", "clipped", nameAndPlace({ ...data.owners[owner], line })),
+    html("p", "", total > tree.bytes ? ofTotal : ""),
   );
 }
 
@@ -58,29 +75,48 @@ function sparkline(series) {
   return svg("svg", { width: width + 2, height: height + 2, "aria-hidden": "true" }, line);
 }
 
+/** @param {Grower} grower */
+function growerName(grower) {
+  const name = nameAndPlace(grower);
+  if (grower.caller)
+    name.append(html("span", "place", "from"), html("span", "served", grower.caller));
+  return name;
+}
+
 function otherGrowers() {
   const { rows, count } = data.growth;
   const lines = rows
     .slice(1)
-    .map((row) => html("p", "clipped", `+${size(row.growth)} `, nameAndPlace(row)));
+    .map((row) => html("p", "clipped", `+${size(row.growth)} `, growerName(row)));
   if (count > rows.length) lines.push(html("p", "aside", "msprint growth lists them all"));
   return html("details", "", html("summary", "", `and ${count - 1} more`), ...lines);
 }
 
+/** Says how the whole moved too, so that "None" never stands alone above a rising chart. */
+function growthWindow() {
+  const [from, to] = data.growth.ends;
+  const stack = to.stacks === from.stacks ? "" : `, stack ${signedSize(to.stacks - from.stacks)}`;
+  const ends = `From snapshot ${from.number} to ${to.number} (${counted(data.growth.treeCount, "tree")})`;
+  return html("p", "", `${ends}: ${data.whole} ${signedSize(to.heap - from.heap)}${stack}`);
+}
+
 function drawGrowth() {
-  const { rows, count, hasEnoughTrees, treesFitted } = data.growth;
+  const { rows, count, ends } = data.growth;
   const title = "Steady growth";
-  const window = `over the last ${counted(treesFitted, "tree")}`;
-  if (!hasEnoughTrees) {
-    fillCard("growth", title, ["Unknown"], html("p", "", "There are too few trees to tell."));
+  if (!ends.length) {
+    const reason = data.run.hasTimeline
+      ? "There are too few trees to tell."
+      : "This profile has no timeline.";
+    fillCard("growth", title, ["Unknown"], html("p", "", reason));
   } else if (!count) {
-    fillCard("growth", title, ["None"], html("p", "", `No owner grows steadily ${window}.`));
+    fillCard("growth", title, ["None"], html("p", "", "No owner grows steadily."), growthWindow());
   } else {
     fillCard(
       "growth",
-      `${title} ${window}`,
-      [`+${size(rows[0].growth)}`, sparkline(rows[0].series)],
-      html("p", "clipped", nameAndPlace(rows[0])),
+      title,
+      [signedSize(rows[0].growth), sparkline(rows[0].series)],
+      html("p", "clipped", growerName(rows[0])),
+      growthWindow(),
       ...(count > 1 ? [otherGrowers()] : []),
     );
   }
@@ -94,13 +130,22 @@ function fillList(id, sentences) {
   byId(id).replaceChildren(...sentences.map((sentence) => html("li", "", sentence)));
 }
 
+/** @param {Run} run */
+function sourceOf({ file, snapshotCount, treeCount }) {
+  return `${file} · ${counted(snapshotCount, "snapshot")} · ${counted(treeCount, "tree")}`;
+}
+
 function drawOverview() {
-  document.title = `${data.command || data.file}: ${size(data.points[data.peak].total)} at the peak`;
-  byId("command").textContent = data.command || data.file;
-  byId("origin").textContent =
-    `${data.file} · ${counted(data.snapshotCount, "snapshot")} · ${counted(data.treeCount, "tree")}`;
+  const { run, baseline } = data;
+  const total = size(totalOf(run.points[run.peak]));
+  document.title = `${run.command || run.file}: ${total} ${data.isCumulative ? "in all" : "at the peak"}`;
+  byId("command").textContent = run.command || run.file;
+  byId("origin").textContent = sourceOf(run) + (baseline ? `, against ${sourceOf(baseline)}` : "");
   byId("version").textContent = `Made by msprint ${data.version}`;
-  fillList("notes", [...data.notes, ...data.thinning]);
+  byId("nameless").textContent = allFrames.some(({ name }) => name.startsWith("???"))
+    ? NAMELESS
+    : "";
+  fillList("notes", data.notes);
   fillList(
     "warnings",
     data.warnings.map((warning) => `Warning: ${warning}`),

@@ -1,53 +1,115 @@
-// One tree's owners, largest first. Without a search, the rows sum to the tree.
-/* global data, allFrames, searchText, matchesQuery, leastBytes, byId, html, counted, nameAndPlace, swatch,
-   figures */
-/* exported drawOwners */
+// One tree's owners, largest first, whose rows sum to the tree; and their changes from a baseline.
+/* global data, treeWhole, allFrames, allTrees, firstTree, pointOf, state, change, byId, html, size, exactSize,
+   signedSize, counted, nameAndPlace, swatch, figures, onClick, replaceRows */
+/* exported drawOwners, drawChanges, walkRows */
 
 const MOST_OWNER_ROWS = 300;
 
 /**
- * @param {string} words
- * @param {number} bytes
- * @param {number} whole
+ * A row that narrows the page to an owner's stacks, and widens it again.
+ * @param {number} owner
+ * @param {Partial<State>} more What else picking it changes.
+ * @param {...Node} cells
  */
-function remainderRow(words, bytes, whole) {
-  return html("div", "row", ...figures(bytes, whole), html("span", "clipped aside", words));
+function ownerRow(owner, more, ...cells) {
+  const row = html("button", "row", ...cells);
+  row.dataset.key = `${owner}`;
+  row.setAttribute("aria-pressed", `${owner === state.owner}`);
+  onClick(row, () =>
+    change(owner === state.owner ? { owner: -1 } : { owner, zoom: [], rows: {}, ...more }),
+  );
+  return row;
 }
 
 /**
- * @param {View} view
- * @param {(query: string) => void} onPick Gets a search that finds the owner's frame.
+ * @param {string} words
+ * @param {...Node} cells
  */
-function drawOwners(view, onPick) {
-  const { tree, query } = view;
+function remainderRow(words, ...cells) {
+  return html("div", "row", ...cells, html("span", "clipped aside", words));
+}
+
+/** @param {View} view */
+function drawOwners({ tree, search, least }) {
   const shown = tree.shares
-    .map(([number, bytes, line, frame]) => ({ ...data.owners[number], bytes, line, frame }))
-    .filter((owner) => owner.bytes >= leastBytes(view))
-    .filter((owner) => matchesQuery(owner, query) || matchesQuery(allFrames[owner.frame], query))
+    .map(([number, bytes, line, frame, ...via]) => {
+      const owner = data.owners[number];
+      const wholeName = allFrames[frame].name === owner.name ? allFrames[frame].wholeName : "";
+      return { ...owner, number, bytes, line, via, wholeName };
+    })
+    .filter(
+      (owner) => owner.number === state.owner || (search?.matches(owner) ?? owner.bytes >= least),
+    )
     .slice(0, MOST_OWNER_ROWS);
   const rows = shown.map((owner) => {
+    const name = nameAndPlace(owner, state.wholeNames);
+    const via = owner.via.length ? `via ${owner.via.join(", ")}` : "";
+    name.append(html("span", "place via", via));
+    name.title = `${name.title} ${via}`.trim();
     const color = swatch(data.bands[owner.band].color);
-    const row = html(
-      "button",
-      "row",
-      ...figures(owner.bytes, tree.bytes),
-      color,
-      nameAndPlace(owner),
-    );
-    row.addEventListener("click", () => onPick(searchText(allFrames[owner.frame])));
-    return row;
+    return ownerRow(owner.number, {}, ...figures(owner.bytes, tree.bytes), color, name);
   });
   const hiddenCount = tree.ownerCount - shown.length;
   if (hiddenCount) {
     const rest = shown.reduce((left, owner) => left - owner.bytes, tree.bytes - tree.unattributed);
-    rows.push(
-      remainderRow(counted(hiddenCount, query ? "other owner" : "smaller owner"), rest, tree.bytes),
-    );
+    const words = counted(hiddenCount, search ? "other owner" : "smaller owner");
+    rows.push(remainderRow(words, ...figures(rest, tree.bytes)));
   }
   if (tree.unattributed) {
-    rows.push(
-      remainderRow("unattributed: the profile names no owner", tree.unattributed, tree.bytes),
+    const words = "unattributed: the profile names no owner";
+    rows.push(remainderRow(words, ...figures(tree.unattributed, tree.bytes)));
+  }
+  replaceRows(byId("owners"), rows);
+}
+
+/**
+ * @param {number} before
+ * @param {number} after
+ */
+function changeFigures(before, after) {
+  const step = html("span", "figure step", signedSize(after - before));
+  step.classList.add(after > before ? "rose" : "fell");
+  step.title = exactSize(Math.abs(after - before));
+  return [step, html("span", "figure ends faint", `${size(before)} → ${size(after)}`)];
+}
+
+/** @param {NonNullable<Data["changes"]>} changes */
+function drawChanges({ rows, count, unattributed }) {
+  const [old, now] = [allTrees[0], allTrees[firstTree]];
+  byId("changes").hidden = false;
+  byId("changes-span").textContent =
+    `from the baseline's snapshot ${pointOf(old).number} to snapshot ${pointOf(now).number}: ${treeWhole} ${signedSize(now.bytes - old.bytes)}`;
+  const elements = rows.map((row) => {
+    const name = nameAndPlace(row);
+    if (row.mayBeHidden) name.append(html("span", "place", "may only be below Massif's threshold"));
+    const color = swatch(data.bands[data.owners[row.owner].band].color);
+    const tree = row.new ? firstTree : 0;
+    return ownerRow(row.owner, { tree }, ...changeFigures(row.old, row.new), color, name);
+  });
+  if (!count) elements.push(remainderRow("No owner has changed."));
+  if (count > rows.length) {
+    elements.push(
+      remainderRow(`${counted(count - rows.length, "smaller change")}: see msprint diff`),
     );
   }
-  byId("owners").replaceChildren(...rows);
+  if (unattributed[0] !== unattributed[1]) {
+    elements.push(remainderRow("unattributed", ...changeFigures(...unattributed)));
+  }
+  replaceRows(byId("change-rows"), elements);
+}
+
+/**
+ * Lets the up and down arrows move the focus along a list's buttons.
+ * @param {HTMLElement} list
+ */
+function walkRows(list) {
+  list.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const rows = [...list.querySelectorAll("button")];
+    const row = rows[rows.findIndex((each) => each === event.target) + step];
+    row?.focus({ preventScroll: true });
+    row?.scrollIntoView({ block: "nearest" });
+  });
 }

@@ -1,42 +1,136 @@
-// The run's total over time, stacked by owner, and its legend.
-/* global data, byId, html, svg, size, exactSize, nameAndPlace, swatch, showTooltip, hideTooltip */
-/* exported Timeline */
+// A run's total over time, stacked by owner, and the legend. A run and its baseline are drawn to
+// the same scales, so that the eye can compare them.
+/* global data, allTrees, firstTree, pointOf, totalOf, state, change, byId, html, svg, size, amount,
+   partsOf, nameAndPlace, swatch, showTooltip, hideTooltip, BYTE_UNITS */
+/* exported Timeline, drawLegend, zoomTime, chartedRuns */
+
+const SHORTEST_DRAG = 6;
+const TICK_SPACING = { time: 55, bytes: 32 };
+
+const chartedRuns = [data.baseline ?? [], data.run].flat().filter((run) => run.hasTimeline);
+
+/**
+ * Round numbers: multiples of 1, 2 or 5 times a power of ten.
+ * @param {number} from
+ * @param {number} to
+ * @param {number} most About how many.
+ * @param {number} finest The least step that means anything.
+ */
+function ticksBetween(from, to, most, finest) {
+  const rough = Math.max((to - from) / Math.max(most, 2), finest);
+  const power = Math.floor(Math.log10(rough));
+  const step = [1, 2, 5, 10].map((each) => each * 10 ** power).find((each) => each >= rough) ?? 1;
+  const first = Math.ceil(from / step);
+  const maximumFractionDigits = Math.min(Math.max(-power, 0), 20);
+  return Array.from({ length: Math.floor(to / step) - first + 1 }, (_, index) => {
+    const value = (first + index) * step;
+    return { value, label: value.toLocaleString("en-US", { maximumFractionDigits }) };
+  });
+}
+
+/** @param {Run} run */
+function durationOf({ points }) {
+  return points[points.length - 1].time;
+}
+
+/**
+ * The times at the ends of a run's chart.
+ * @param {Run} run
+ * @returns {[number, number]}
+ */
+function spanOf(run) {
+  const alike = chartedRuns.filter(({ clock }) => clock.kind === run.clock.kind);
+  const duration = Math.max(...alike.map(durationOf));
+  const follows = state.time && alike.includes(data.run) && state.time[0] < duration;
+  return follows && state.time ? state.time : [0, duration];
+}
+
+/**
+ * The points in the span, and one beyond each end for the lines to go to.
+ * @param {Run} run
+ */
+function visiblePoints(run) {
+  const [from, to] = spanOf(run);
+  return run.points.filter(
+    (point, index, all) =>
+      (all[index + 1] ?? point).time >= from && (all[index - 1] ?? point).time <= to,
+  );
+}
+
+/**
+ * Zooms about the open snapshot.
+ * @param {number} factor
+ */
+function zoomTime(factor) {
+  if (!data.run.hasTimeline) return;
+  const [from, to] = spanOf(data.run);
+  const duration = Math.max(...chartedRuns.map(durationOf));
+  const length = Math.ceil((to - from) * factor);
+  const tree = allTrees[state.tree];
+  const middle = tree ? pointOf(tree).time : (from + to) / 2;
+  const start = Math.round(Math.max(0, Math.min(middle - length / 2, duration - length)));
+  change({ time: length < duration ? [start, start + length] : null });
+}
 
 class Timeline {
-  element = byId("timeline");
-  plot = { left: 56, top: 8, width: 0, height: 0 };
-  selected = data.chosen;
-  selectedMark = svg("path", { class: "selected" });
+  plot = { left: 56, top: 24, width: 0, height: 0 };
+  span = [0, 0];
+  height = 1;
   hoveredMark = svg("path", { class: "hovered" });
-  /** The points whose trees can be opened. */
-  openable = data.trees.map((tree) => tree.point);
+  dragMark = svg("rect", { class: "dragged" });
+  /** @type {number | null} Where the pointer went down. */
+  dragStart = null;
 
-  /** @param {(tree: number) => void} onPick */
-  constructor(onPick) {
-    this.element.addEventListener("pointermove", (event) => this.hover(event));
-    this.element.addEventListener("pointerleave", () => this.unhover());
-    this.element.addEventListener("click", (event) => {
-      if (this.openable.length) onPick(this.openable.indexOf(this.nearest(event, this.openable)));
+  /**
+   * @param {Run} run
+   * @param {HTMLElement} element
+   */
+  constructor(run, element) {
+    this.run = run;
+    this.element = element;
+    this.openable = run.trees.map(pointOf);
+    this.isTimeless = !durationOf(run);
+    element.hidden = false;
+    element.addEventListener("pointerdown", (event) => {
+      if (event.button) return;
+      this.dragStart = this.offsetOf(event);
+      element.setPointerCapture(event.pointerId);
     });
-    new ResizeObserver(() => this.draw()).observe(this.element);
-    if (this.openable.length > 1) {
-      const estimates =
-        data.treeCount < data.snapshotCount ? " Between them, owners are estimated." : "";
-      byId("timeline-hint").textContent =
-        `Click to open a snapshot. Dots on the time axis mark those with a tree.${estimates}`;
-    }
-    this.draw();
-    this.select(data.chosen);
+    element.addEventListener("pointermove", (event) => this.hover(event));
+    element.addEventListener("pointerup", (event) => this.release(event));
+    element.addEventListener("pointerleave", () => this.unhover());
   }
 
-  /** @param {number} position */
-  x(position) {
-    return this.plot.left + (position / 1000) * this.plot.width;
+  /** @param {MouseEvent} event */
+  offsetOf({ clientX }) {
+    const { left, width } = this.plot;
+    return Math.max(
+      left,
+      Math.min(clientX - this.element.getBoundingClientRect().left, left + width),
+    );
+  }
+
+  /** @param {number} time */
+  xOfTime(time) {
+    const [from, to] = this.span;
+    return this.plot.left + ((time - from) / (to - from)) * this.plot.width;
+  }
+
+  /** @param {Point} point */
+  x(point) {
+    if (!this.isTimeless) return this.xOfTime(point.time);
+    const { points } = this.run;
+    return this.plot.left + ((points.indexOf(point) + 0.5) / points.length) * this.plot.width;
   }
 
   /** @param {number} bytes */
   y(bytes) {
-    return this.plot.top + (1 - bytes / data.bytesAxis.length) * this.plot.height;
+    return this.plot.top + (1 - bytes / this.height) * this.plot.height;
+  }
+
+  /** @param {Point} point */
+  isInView({ time }) {
+    return time >= this.span[0] && time <= this.span[1];
   }
 
   /**
@@ -47,53 +141,52 @@ class Timeline {
     return this.y(point.bytes.slice(0, band).reduce((sum, bytes) => sum + bytes, 0));
   }
 
-  /** @param {number} band */
-  edge(band) {
-    return data.points.map(
-      (point) => `${this.x(point.position).toFixed(1)},${this.bottom(point, band).toFixed(1)}`,
-    );
-  }
-
   bytesAxis() {
     const { left, top, width, height } = this.plot;
+    const units =
+      data.unit === "bytes" ? BYTE_UNITS : ["blocks", "thousands", "millions", "billions"];
+    const base = data.unit === "bytes" ? 1024 : 1000;
+    const power = Math.min(Math.floor(Math.log(this.height) / Math.log(base)), units.length - 1);
+    const scale = base ** power;
     const title = {
       transform: `translate(10 ${top + height / 2}) rotate(-90)`,
       "text-anchor": "middle",
     };
+    const ticks = ticksBetween(0, this.height / scale, height / TICK_SPACING.bytes, 1 / scale);
     return [
-      ...data.bytesAxis.ticks.flatMap(({ position, label }) => {
-        const y = Math.round(top + (1 - position / 1000) * height) + 0.5;
+      ...ticks.flatMap(({ value, label }) => {
+        const y = Math.round(this.y(value * scale)) + 0.5;
         return [
           svg("path", { class: "grid", d: `M${left - 4} ${y}h${width + 4}` }),
           svg("text", { x: left - 8, y: y + 4, "text-anchor": "end" }, label),
         ];
       }),
-      svg("text", title, `${data.quantity} (${data.bytesAxis.unit})`),
+      svg("text", title, `${data.quantity} (${units[power]})`),
     ];
   }
 
   timeAxis() {
-    const { ticks, unit, length } = data.timeAxis;
+    const { start, kind } = this.run.clock;
+    const { unit, scale } = kind === data.run.clock.kind ? data.run.clock : this.run.clock;
+    const { left, width } = this.plot;
     const foot = this.y(0);
-    const room = ticks.reduce((most, tick) => Math.max(most, tick.label.length * 7 + 12), 0);
-    const stride = Math.ceil((room * ticks.length) / this.plot.width);
-    const timeless = data.points.length > 1 ? "Snapshots, all of one moment" : "The only snapshot";
-    /** @type {(position: number, drop: number, text: string) => SVGElement} */
-    const label = (position, drop, text) =>
-      svg("text", { x: this.x(position), y: foot + drop, "text-anchor": "middle" }, text);
+    /** @type {(x: number, drop: number, text: string) => SVGElement} */
+    const label = (x, drop, text) =>
+      svg("text", { x, y: foot + drop, "text-anchor": "middle" }, text);
+    const marks = this.openable
+      .filter((point) => this.isInView(point))
+      .map((point) => svg("circle", { class: "tree-mark", cx: this.x(point), cy: foot + 6, r: 2 }));
+    if (this.isTimeless) {
+      const words =
+        this.run.points.length > 1 ? "Snapshots, all of one moment" : "The only snapshot";
+      return [label(left + width / 2, 26, words), ...marks];
+    }
+    const [from, to] = this.span.map((time) => (start + time) / scale);
+    const ticks = ticksBetween(from, to, width / TICK_SPACING.time, Math.max(1 / scale, to / 1e12));
     return [
-      ...ticks
-        .filter((_, i) => i % stride === 0)
-        .map((tick) => label(tick.position, 22, tick.label)),
-      label(500, length ? 38 : 26, length ? `Time (${unit})` : timeless),
-      ...this.openable.map((point) =>
-        svg("circle", {
-          class: "tree-mark",
-          cx: this.x(data.points[point].position),
-          cy: foot + 6,
-          r: 2,
-        }),
-      ),
+      ...ticks.map((tick) => label(this.xOfTime(tick.value * scale - start), 22, tick.label)),
+      label(left + width / 2, 38, `Time (${unit})`),
+      ...marks,
     ];
   }
 
@@ -104,122 +197,213 @@ class Timeline {
   column(point, width) {
     const parts = data.bands.flatMap(({ color }, band) => {
       const y = this.bottom(point, band + 1);
-      const box = {
-        x: this.x(point.position) - width / 2,
-        y,
-        width,
-        height: this.bottom(point, band) - y,
-      };
+      const box = { x: this.x(point) - width / 2, y, width, height: this.bottom(point, band) - y };
       return point.bytes[band] ? [svg("rect", { ...box, fill: color })] : [];
     });
     return svg("g", {}, ...parts);
   }
 
   bands() {
-    if (!data.timeAxis.length) {
-      return data.points.map((point) =>
-        this.column(point, (this.plot.width * 0.8) / (data.points.length + 2)),
+    const points = visiblePoints(this.run);
+    if (this.isTimeless) {
+      return points.map((point) =>
+        this.column(point, (this.plot.width * 0.8) / (points.length + 2)),
       );
     }
-    const areas = data.bands.flatMap(({ color, most }, band) => {
-      if (!most) return [];
-      const corners = [...this.edge(band + 1), ...this.edge(band).reverse()];
+    /** @param {number} band */
+    const edge = (band) =>
+      points.map((point) => `${this.x(point).toFixed(1)},${this.bottom(point, band).toFixed(1)}`);
+    const areas = data.bands.flatMap(({ color }, band) => {
+      if (!points.some(({ bytes }) => bytes[band])) return [];
+      const corners = [...edge(band + 1), ...edge(band).reverse()];
       return [svg("polygon", { fill: color, points: corners.join(" ") })];
     });
-    areas.push(svg("polyline", { class: "total", points: this.edge(data.bands.length).join(" ") }));
+    areas.push(...this.veil(points));
+    areas.push(svg("polyline", { class: "total", points: edge(data.bands.length).join(" ") }));
     // A lone tree has no neighbour to span an area with.
-    if (data.treeCount === 1) areas.push(this.column(data.points[data.chosen], 12));
+    if (this.run.treeCount === 1) areas.push(this.column(this.openable[0], 12));
     return areas;
   }
 
-  peakMark() {
-    const { position, total } = data.points[data.peak];
-    const [x, y] = [this.x(position), this.y(total)];
-    const halfLabel = 52;
-    const labelX = Math.min(Math.max(x, this.x(0) + halfLabel), this.x(1000) - halfLabel + 8);
+  /**
+   * Pales what comes after the last tree, where the bands only carry that tree's owners on.
+   * @param {Point[]} points
+   */
+  veil(points) {
+    const last = this.run.points.filter(({ hasTree }) => hasTree).pop();
+    const after = points.filter(({ time }) => last && time >= last.time);
+    if (after.length < 2) return [];
+    const tops = after.map((point) => `${this.x(point)},${this.y(totalOf(point))}`);
+    const feet = [after[after.length - 1], after[0]].map(
+      (point) => `${this.x(point)},${this.y(0)}`,
+    );
+    return [svg("polygon", { class: "estimate", points: [...tops, ...feet].join(" ") })];
+  }
+
+  growthMark() {
+    const { ends } = data.growth;
+    if (this.run !== data.run || !ends.length || this.isTimeless) return [];
+    const [start, end] = ends.map(({ time }) => this.xOfTime(time));
+    const [left, right] = [this.plot.left, this.plot.left + this.plot.width];
+    if (end < left || start > right) return [];
+    const middle = (Math.max(start, left) + Math.min(end, right)) / 2;
     return [
-      svg("circle", { class: "peak", cx: x, cy: y, r: 4 }),
-      svg(
-        "text",
-        { class: "peak", x: labelX, y: y - 9, "text-anchor": "middle" },
-        `peak ${size(total)}`,
-      ),
+      svg("path", { class: "window", d: `M${start} 21v-5H${end}v5` }),
+      this.label(middle, 11, "window", "tested for growth"),
     ];
+  }
+
+  /**
+   * Centred on x, as far as the plot allows.
+   * @param {number} x
+   * @param {number} y
+   * @param {string} className
+   * @param {string} text
+   */
+  label(x, y, className, text) {
+    const { left, width } = this.plot;
+    const half = text.length * 3.8;
+    x = Math.min(Math.max(x, left + half), left + width - half);
+    return svg("text", { class: className, x, y, "text-anchor": "middle" }, text);
+  }
+
+  marks() {
+    const peak = this.run.points[this.run.peak];
+    const open = this.openable.find((point) => point === pointOf(allTrees[state.tree]));
+    const marks = [];
+    if (open && allTrees.length > 1 && this.isInView(open)) {
+      const d = `M${this.x(open)} ${this.y(totalOf(open))}V${this.y(0) + 2}l4 7h-8l4 -7`;
+      marks.push(svg("path", { class: "selected", d }));
+    }
+    if (this.isInView(peak)) {
+      const [x, y] = [this.x(peak), this.y(totalOf(peak))];
+      marks.push(svg("circle", { class: "peak", cx: x, cy: y, r: 4 }));
+      marks.push(this.label(x, y - 9, "peak", `peak ${size(totalOf(peak))}`));
+    }
+    return marks;
   }
 
   draw() {
     const { clientWidth: width, clientHeight: height } = this.element;
-    this.plot.width = Math.max(width - this.plot.left - 10, 1);
-    this.plot.height = Math.max(height - this.plot.top - 42, 1);
-    const layers = [this.bytesAxis(), this.timeAxis(), this.bands(), this.peakMark()];
-    const groups = layers.map((layer) => svg("g", {}, ...layer));
-    this.element.replaceChildren(
-      svg("svg", { width, height }, ...groups, this.hoveredMark, this.selectedMark),
+    const { plot } = this;
+    plot.width = Math.max(width - plot.left - 10, 1);
+    plot.height = Math.max(height - plot.top - 42, 1);
+    this.span = spanOf(this.run);
+    // The peak's label needs room above it.
+    const most = Math.max(1, ...chartedRuns.flatMap(visiblePoints).map(totalOf));
+    this.height = most * (1 + 22 / plot.height);
+    const box = { x: plot.left, y: 0, width: plot.width, height };
+    const viewBox = Object.values(box).join(" ");
+    const clipped = svg(
+      "svg",
+      { ...box, viewBox },
+      svg("g", {}, ...this.bands()),
+      ...this.growthMark(),
     );
-    this.markSelected();
-  }
-
-  markSelected() {
-    if (this.openable.length < 2) return;
-    const { position, total } = data.points[this.selected];
-    const [x, foot] = [this.x(position), this.y(0)];
-    this.selectedMark.setAttribute("d", `M${x} ${this.y(total)}V${foot + 2}l4 7h-8l4 -7`);
-  }
-
-  /** @param {number} point */
-  select(point) {
-    this.selected = point;
-    this.markSelected();
-    this.drawLegend(data.points[point]);
-  }
-
-  /**
-   * In the order of the stack, so that a band can be found without its colour.
-   * @param {Point} point
-   */
-  drawLegend(point) {
-    const rows = data.bands.flatMap((band, number) => {
-      const name = band.isOwner ? nameAndPlace(band) : html("span", "clipped aside", band.name);
-      const figure = html("span", "figure", point.bytes[number] ? size(point.bytes[number]) : "–");
-      return band.most ? [html("li", "", swatch(band.color), name, figure)] : [];
-    });
-    byId("legend-title").textContent = `Snapshot ${point.number}: ${size(point.total)}`;
-    byId("legend").replaceChildren(...rows.reverse());
+    const layers = [...this.bytesAxis(), ...this.timeAxis(), clipped, ...this.marks()];
+    if (data.baseline) {
+      const title = this.run === data.run ? this.run.file : `Baseline: ${this.run.file}`;
+      layers.push(svg("text", { class: "title", x: plot.left, y: -4 }, title));
+    }
+    this.element.replaceChildren(
+      svg("svg", { width, height }, ...layers, this.hoveredMark, this.dragMark),
+    );
   }
 
   /**
    * Height counts a little, to choose among snapshots of nearly the same time.
    * @param {MouseEvent} event
-   * @param {number[]} points
+   * @param {Point[]} points
    */
   nearest(event, points) {
     const box = this.element.getBoundingClientRect();
-    /** @param {number} point */
+    /** @param {Point} point */
     const distance = (point) =>
-      Math.abs(box.left + this.x(data.points[point].position) - event.clientX) +
-      Math.abs(box.top + this.y(data.points[point].total) - event.clientY) / 30;
+      Math.abs(box.left + this.x(point) - event.clientX) +
+      Math.abs(box.top + this.y(totalOf(point)) - event.clientY) / 30;
     return points.reduce((best, point) => (distance(point) < distance(best) ? point : best));
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {number[] | null} Its ends, in pixels.
+   */
+  dragged(event) {
+    const canZoom = !this.isTimeless && this.run.clock.kind === data.run.clock.kind;
+    if (this.dragStart === null || !canZoom) return null;
+    const ends = [this.dragStart, this.offsetOf(event)].sort((a, b) => a - b);
+    return ends[1] - ends[0] < SHORTEST_DRAG ? null : ends;
+  }
+
+  /** @param {PointerEvent} event */
+  release(event) {
+    if (this.dragStart === null) return;
+    const ends = this.dragged(event);
+    this.unhover();
+    if (ends) {
+      const [start, end] = this.span;
+      const [from, to] = ends.map(
+        (x) => start + ((x - this.plot.left) / this.plot.width) * (end - start),
+      );
+      change({ time: [Math.floor(from), Math.ceil(to)] });
+    } else if (this.openable.length) {
+      const point = this.nearest(event, this.openable);
+      change({ tree: allTrees.findIndex((tree) => pointOf(tree) === point) });
+    }
   }
 
   /** @param {PointerEvent} event */
   hover(event) {
-    const index = this.nearest(event, [...data.points.keys()]);
-    const point = data.points[index];
+    const { top, height } = this.plot;
+    const ends = this.dragged(event);
+    if (ends) {
+      const box = { x: ends[0], y: top, width: ends[1] - ends[0], height };
+      for (const [name, value] of Object.entries(box)) this.dragMark.setAttribute(name, `${value}`);
+    }
+    const point = this.nearest(event, this.run.points);
     const lines = [
-      html("strong", "", `Snapshot ${point.number}: ${size(point.total)}`),
-      `${exactSize(point.total)} at ${point.when}`,
+      html("strong", "", `Snapshot ${point.number}: ${amount(totalOf(point))}`),
+      partsOf(point),
+      `at ${point.when}`,
     ];
-    if (this.openable.length && !this.openable.includes(index)) {
-      const other = data.points[this.nearest(event, this.openable)];
-      const reason = point.hasTree ? "Its tree was left out" : "No tree";
+    if (this.openable.length && !this.openable.includes(point)) {
+      const other = this.nearest(event, this.openable);
+      const reason = point.hasTree
+        ? "Its tree was left out"
+        : "No tree, so its owners are estimated";
       lines.push(html("span", "faint", `${reason}; a click opens snapshot ${other.number}`));
     }
-    this.hoveredMark.setAttribute("d", `M${this.x(point.position)} ${this.plot.top}V${this.y(0)}`);
+    this.hoveredMark.setAttribute(
+      "d",
+      this.isInView(point) ? `M${this.x(point)} ${top}v${height}` : "",
+    );
     showTooltip(event, ...lines);
   }
 
   unhover() {
+    this.dragStart = null;
+    this.dragMark.removeAttribute("width");
     this.hoveredMark.removeAttribute("d");
     hideTooltip();
   }
+}
+
+/** In the order of the stack, so that a band can be found without its colour. */
+function drawLegend() {
+  const { run, baseline } = data;
+  const tree = allTrees[baseline && !state.tree ? firstTree : state.tree];
+  const point = tree ? pointOf(tree) : run.points[run.chosen];
+  const columns = baseline ? [baseline.points[baseline.chosen], point] : [point];
+  const rows = data.bands.flatMap((band, number) => {
+    if (!chartedRuns.some(({ points }) => points.some(({ bytes }) => bytes[number]))) return [];
+    const name = band.isOwner ? nameAndPlace(band) : html("span", "clipped aside", band.name);
+    const cells = columns.map(({ bytes }) =>
+      html("span", "figure", bytes[number] ? size(bytes[number]) : "–"),
+    );
+    return [html("li", "", swatch(band.color), name, ...cells)];
+  });
+  const totals = columns.map((each) => size(totalOf(each))).join(" → ");
+  byId("legend-title").textContent =
+    `${baseline ? "Baseline → snapshot" : "Snapshot"} ${point.number}: ${totals}`;
+  byId("legend").replaceChildren(...rows.reverse());
 }

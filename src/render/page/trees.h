@@ -2,15 +2,13 @@
 #ifndef RENDER_PAGE_TREES_H
 #define RENDER_PAGE_TREES_H
 
-#include "render/json.h"
-#include "render/page/chart.h"
+#include "render/page/names.h"
 
-/* Writes the members "trees", "frames" and "owners", and adds a sentence for each thinning. */
-msprint_error *page_write_trees(struct json *json, struct chart *chart, struct warnings *thinning);
-
-/* Cuts a text that is too long for a page, and marks the cut. */
-void page_write_text(struct json *json, const char *key, struct text text);
-/* The members "name", "place" and "line". */
-void page_write_owner(struct json *json, const struct symbol *owner);
+/*
+ * Writes the member "trees", and adds a note for each thinning. Of a baseline, and of a count that
+ * is the same in every tree, only the chosen one is written.
+ */
+msprint_error *page_write_trees(struct json *json, struct chart *chart, enum side side,
+                                struct page_names *names);
 
 #endif

@@ -17,6 +17,7 @@
 struct finding {
     uint64_t rise;
     uint64_t size;
+    uint64_t most_uneven; /* the largest rise of an extension that does not grow */
     uint32_t count;
     uint32_t best; /* the extension by one frame that rises most, or else is largest */
     uint64_t best_rise;
@@ -36,11 +37,16 @@ static uint64_t size_at_end(const struct sightings *all, uint32_t subject, size_
 static void weigh(const struct owner_series *series, const struct sightings *all, uint32_t subject,
                   struct trend_window window, struct finding *finding)
 {
-    bool is_doubling;
-    uint64_t rise = trend_rise(series, all, subject, window, &is_doubling);
+    struct trend trend = trend_find(series, all, subject, window);
+    uint64_t rise = trend.shape == TREND_NONE ? 0 : trend.rise;
+    /* A step, a cache and a tooth can add up to what looks like a slope. */
+    if (finding->most_uneven > rise / 4)
+        rise = 0;
+    if (trend.shape == TREND_NONE && !finding->count)
+        finding->most_uneven = number_max(finding->most_uneven, trend.rise);
     /* The index of a cache doubles too, so an array that is the lesser part of a rise does not
      * count. */
-    if (is_doubling && all == &series->of_paths) {
+    if (trend.shape == TREND_DOUBLING && all == &series->of_paths) {
         uint32_t owner = series->paths[subject].owner;
         uint64_t before = size_at_end(&series->of_owners, owner, window.first);
         rise =
@@ -69,6 +75,7 @@ static void weigh_paths(const struct owner_series *series, struct trend_window w
         weigh(series, &series->of_paths, number, window, finding);
         parent->rise = number_add_saturating(parent->rise, finding->rise);
         parent->size = number_add_saturating(parent->size, finding->size);
+        parent->most_uneven = number_max(parent->most_uneven, finding->most_uneven);
         parent->count += finding->count;
         if (finding->rise > parent->best_rise ||
             (finding->rise == parent->best_rise && size >= parent->best_size)) {

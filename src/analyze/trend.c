@@ -1,9 +1,9 @@
 /*
  * Last minus first takes start-up for growth, so only the run's last half is judged. There each
  * size is replaced by the least that is held from then on, which is what is never given back: that
- * flattens spikes and sawteeth. What is left is growth if it rises by enough to matter, in both
- * halves of the window, and not mostly in one step. That rules out a step
- * and a cache that has filled.
+ * flattens spikes and sawteeth, once the last tooth, which has not fallen yet, is cut off. What is
+ * left is growth if it rises by enough to matter, in both halves of the window, and not mostly in
+ * one step. That rules out a step and a cache that has filled.
  *
  * An array that doubles as it fills takes one step in that window. It is told from a lone step by
  * the steps before it, which came ever further apart, and the next of which is not yet due.
@@ -13,7 +13,7 @@
 #include "base/number.h"
 
 /* A longer window is sampled. */
-enum { MOST_POINTS = 128, LEAST_DOUBLINGS = 3 };
+enum { MOST_POINTS = 128, FEW_TREES = 4, LEAST_DOUBLINGS = 3 };
 
 #define LEAST_OF_ITSELF 0.1 /* the rise, as a share of the subject's own size */
 #define LEAST_OF_HEAP 0.002 /* and of the largest heap */
@@ -52,7 +52,9 @@ bool trend_choose_window(const struct selection *selection, struct trend_window 
     window->last = last_before_teardown(selection);
     uint64_t end = trees[window->last].time;
     uint64_t half = end - (end - number_min(end, selection->snapshots->time)) / 2;
-    window->first = window->last + 1 - TREND_LEAST_TREES;
+    /* One flat stretch hides a trend among three trees, so take more where there are some. */
+    window->first =
+        window->last + 1 - (window->last + 1 >= 2 * FEW_TREES - 2 ? FEW_TREES : TREND_LEAST_TREES);
     while (window->first && trees[window->first - 1].time >= half)
         window->first--;
     return end > trees[window->first].time;
@@ -82,9 +84,40 @@ static void trace(const struct owner_series *series, const struct sightings *sig
         curve->times[curve->count] = (double)series->selection->detailed[tree].time;
         curve->sizes[curve->count++] = (double)size;
     }
+}
+
+static void keep_what_is_never_given_back(struct curve *curve)
+{
     for (size_t i = curve->count; i-- > 1;)
         curve->sizes[i - 1] =
             curve->sizes[i - 1] < curve->sizes[i] ? curve->sizes[i - 1] : curve->sizes[i];
+}
+
+/*
+ * Two falls that are each over half of the rise make a sawtooth. Its troughs are seen only to
+ * within the climb from one tree to the next, so that much rise means nothing: it is returned.
+ */
+static double cut_last_tooth(struct curve *curve)
+{
+    double least = curve->sizes[0];
+    for (size_t i = 1; i < curve->count; i++)
+        least = curve->sizes[i] < least ? curve->sizes[i] : least;
+    double rise = curve->sizes[curve->count - 1] - least;
+    size_t falls = 0;
+    size_t climbs = 0;
+    size_t last_trough = 0;
+    double climbed = 0;
+    for (size_t i = 1; i < curve->count; i++) {
+        double step = curve->sizes[i] - curve->sizes[i - 1];
+        climbs += step > 0;
+        climbed += step > 0 ? step : 0;
+        falls += -step > rise / 2;
+        last_trough = -step > rise / 2 ? i : last_trough;
+    }
+    if (falls < 2 || !climbs)
+        return 0;
+    curve->count = last_trough + 1;
+    return climbed / (double)climbs;
 }
 
 /* Between two points, on the line that joins them. */
@@ -142,24 +175,31 @@ static bool keeps_doubling(const struct curve *curve, double start)
     return doublings == LEAST_DOUBLINGS;
 }
 
-uint64_t trend_rise(const struct owner_series *series, const struct sightings *sightings,
-                    uint32_t subject, struct trend_window window, bool *is_doubling)
+struct trend trend_find(const struct owner_series *series, const struct sightings *sightings,
+                        uint32_t subject, struct trend_window window)
 {
-    *is_doubling = false;
+    struct trend none = {TREND_NONE, 0};
     struct curve curve;
-    if (sightings->starts[subject + 1] - sightings->starts[subject] < 2)
-        return 0;
+    if (sightings->starts[subject + 1] == sightings->starts[subject])
+        return none;
     trace(series, sightings, subject, window, &curve);
-    if (curve.count < TREND_LEAST_TREES || !spans_window(&curve, series->selection, window))
-        return 0;
+    if (!curve.count)
+        return none;
+    double last_size = curve.sizes[curve.count - 1];
+    double noise = cut_last_tooth(&curve);
+    keep_what_is_never_given_back(&curve);
+    none.rise = number_round(last_size > curve.sizes[0] ? last_size - curve.sizes[0] : 0);
     double size = curve.sizes[curve.count - 1];
     double rise = size - curve.sizes[0];
-    if (rise <= size * LEAST_OF_ITSELF || rise <= (double)series->most_heap * LEAST_OF_HEAP)
-        return 0;
+    if (curve.count < TREND_LEAST_TREES || !spans_window(&curve, series->selection, window) ||
+        rise <= noise || rise <= size * LEAST_OF_ITSELF ||
+        rise <= (double)series->most_heap * LEAST_OF_HEAP)
+        return none;
     if (is_steady(&curve, rise))
-        return number_round(rise);
+        return (struct trend){TREND_STEADY, number_round(rise)};
     trace(series, sightings, subject, (struct trend_window){0, window.last}, &curve);
-    *is_doubling =
-        curve.count && keeps_doubling(&curve, (double)series->selection->snapshots->time);
-    return *is_doubling ? number_round(rise) : 0;
+    keep_what_is_never_given_back(&curve);
+    return curve.count && keeps_doubling(&curve, (double)series->selection->snapshots->time)
+               ? (struct trend){TREND_DOUBLING, number_round(rise)}
+               : none;
 }

@@ -14,9 +14,13 @@ struct trend_window {
 
 /* The run's last half, without a final teardown. False if it has too few trees to tell. */
 bool trend_choose_window(const struct selection *selection, struct trend_window *window);
-/* The bytes by which the subject rose in the window and stayed up; 0 unless it did so steadily, or
- * by doubling. */
-uint64_t trend_rise(const struct owner_series *series, const struct sightings *sightings,
-                    uint32_t subject, struct trend_window window, bool *is_doubling);
+
+struct trend {
+    enum { TREND_NONE, TREND_STEADY, TREND_DOUBLING } shape;
+    uint64_t rise; /* the bytes gained in the window and kept, whatever the shape */
+};
+
+struct trend trend_find(const struct owner_series *series, const struct sightings *sightings,
+                        uint32_t subject, struct trend_window window);
 
 #endif

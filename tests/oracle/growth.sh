@@ -14,7 +14,6 @@ scores() {
     for seed in $(seq "$first" $((first + runs - 1))); do
         valgrind -q --tool=massif --massif-out-file=run "$@" ./shapes "$seed"
         succeeds growth --json run
-        [ -z "${KEEP:-}" ] || cp run "$KEEP/$target-$seed"
         # The leak alone holds at most 4% of the heap.
         found=$(jq -r '[.rows[] | .caller + if .growth > 300000 then " and more" else "" end] | join(",")' out)
         [ $((seed % 2)) = 1 ] && wanted=leak || wanted=

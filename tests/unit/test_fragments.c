@@ -126,6 +126,8 @@ TEST(after_a_gap_only_the_roots_children_are_trusted)
     assert_salvages("|   " MAIN "|     \n" LAST_BRANCH, "in:1: the text starts deep inside a tree",
                     "300(300 print(300 main))");
     assert_refused("| " OPEN "|   " MAIN, SALVAGE, "starts deep inside a tree");
+    assert_salvages(ROOT LOAD "| " OPEN "...\n" CALLER CALLER, "tree is missing",
+                    "1000(700 load(700 open(700 cut)) 300 cut)");
     /* As grep leaves it; but callers that have lost their bars sum to too much. */
     assert_salvages(LOAD PRINT "->08.00% (100B) 0x6: log (a.c:6)\n", "no whole tree fits",
                     "1100(700 load(700 cut) 300 print(300 cut) 100 log(100 cut))");
@@ -156,6 +158,8 @@ TEST(tabs_notes_and_entities_change_nothing)
     assert_fragment(ROOT "-&gt;80.00% (1,000B) 0x1: f&lt;a&amp;&gt; (a.c:1)\n&nbsp;&nbsp;\n",
                     "1000(1000 f<a&>)", "one tree");
     assert_refused(ROOT LOAD "|\t" MAIN "|\t\t\n" CALLER LOAD, DEFAULT_READ, "in:3: a tab");
+    assert_fragment(ROOT "->80.00% (1,000B) 0x1: f::{closure <- here\n  \n",
+                    "1000(1000 f::{closure)", "a note in line 2");
     assert_refused(ROOT LOAD "|  =20\n", SALVAGE, "in:3: this text is quoted-printable");
 }
 

@@ -66,6 +66,22 @@ static struct text without_leading_note(struct text label)
     return label;
 }
 
+/* Of "{closure#0}" or "{lambda(int)#1}", ms_print leaves what precedes the '#'. */
+static struct text upto_hash(struct text text)
+{
+    size_t at = text_find_last(text, '{');
+    if (at == TEXT_NOT_FOUND || text_contains(text_from(text, at), TEXT("}")))
+        return text;
+    for (size_t depth = 0; at < text.length; at++) {
+        struct text rest = text_from(text, at);
+        depth += (size_t)(*rest.data == '(') - (size_t)(*rest.data == ')');
+        if (!depth && (*rest.data == ' ' || *rest.data == '*') &&
+            !text_starts(rest, TEXT(" type")) && !text_starts(rest, TEXT(" arg")))
+            break;
+    }
+    return text_upto(text, at);
+}
+
 struct text label_of(const struct token *token, bool *has_note)
 {
     struct text body = token->body;
@@ -81,6 +97,7 @@ struct text label_of(const struct token *token, bool *has_note)
         body = first_whole_label(text_trim_end(body));
     }
     struct text label = label_is_whole(body) ? body : first_whole_label(body);
+    label = label_is_whole(label) ? label : upto_hash(label);
     struct text note = text_from(body, label.length);
     /* A path may close a parenthesis that it did not open. */
     if (!lexer_count_words(note) || (text_ends(note, TEXT(")")) && !text_contains(note, TEXT("("))))

@@ -90,6 +90,7 @@ void shape_what_is_left(struct printed_tree *tree, bool keeps_leading_spaces)
         nodes[i].child_bytes = 0;
     }
     size_t kept = 1;
+    size_t kept_before_gap = SIZE_MAX;
     bool is_broken = false;
     bool is_promised = true; /* a further child of the root */
     for (size_t i = 1; i < tree->count; i++) {
@@ -101,10 +102,15 @@ void shape_what_is_left(struct printed_tree *tree, bool keeps_leading_spaces)
             node->bytes > nodes[node->parent].bytes - nodes[node->parent].child_bytes) {
             node[-1].is_open = true;
             is_broken = true;
+            if (node->follows_text && kept < kept_before_gap)
+                kept_before_gap = kept;
             if (!is_at_margin)
                 continue;
-            if (!is_promised && !keeps_leading_spaces && has_bars)
+            if (!is_promised && !keeps_leading_spaces && has_bars) {
+                /* They are lost, then, and the last child may have begun in a gap. */
+                kept = kept < kept_before_gap ? kept : kept_before_gap;
                 break;
+            }
             node->parent = 0;
             if (node->bytes > nodes->bytes - nodes->child_bytes) {
                 kept = 1;

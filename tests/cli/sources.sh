@@ -124,8 +124,9 @@ if [ -r /proc/$$/smaps ]; then
     mv out resident
     succeeds diff resident raw
     holds err "measure different things"
-    succeeds check --baseline=resident --max-total=+1G raw
-    holds err "measure different things"
+    fails 1 "measure different things" check --baseline=resident --max-total=+1G raw
+    succeeds resident
+    equal "warnings of clipping" "$(grep -c clipped err)" 0
     succeeds top --input-format=maps /proc/self/smaps
 fi
 

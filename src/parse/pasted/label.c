@@ -52,8 +52,10 @@ static bool starts_label(struct text text)
 
 bool label_breaks_off(struct text label)
 {
+    bool is_root = text_starts(label, TEXT(" (heap alloc")) ||
+                   text_starts(label, TEXT(" (page allocation syscalls) mmap"));
     /* ms_print itself cuts "{lambda()#1}" at the '#'. */
-    return (starts_label(label) || text_starts(label, TEXT(" ("))) && !label_is_whole(label) &&
+    return (starts_label(label) || is_root) && !label_is_whole(label) &&
            !text_contains(label, TEXT("{"));
 }
 

@@ -57,8 +57,9 @@ static msprint_error *add_side(struct calls *calls, struct level *levels, uint32
         }
         const struct branch *branch = &ranked->branches[level->next_branch++];
         if (branch->number != BRANCH_END)
-            TRY(add_row(calls, level,
-                        (struct call){branch->symbol, branch->number, {0}, depth, direction}));
+            TRY(add_row(
+                calls, level,
+                (struct call){branch->symbol, TEXT(""), branch->number, {0}, depth, direction}));
         if (branch_is_code(branch->number) && depth < calls->options.depth) {
             TRY(descend(calls, level, branch->number, direction));
             depth++;
@@ -89,7 +90,10 @@ static msprint_error *add_functions(struct calls *calls, struct level *levels, s
             calls->functions_left_out++;
             continue;
         }
-        TRY(add_row(calls, levels, (struct call){.symbol = share->owner, .number = share->number}));
+        TRY(add_row(calls, levels,
+                    (struct call){.symbol = share->owner,
+                                  .via = patterns ? TEXT("") : share->via,
+                                  .number = share->number}));
         TRY(add_side(calls, levels, share->number, TO_CALLERS));
         TRY(add_side(calls, levels, share->number, TO_CALLEES));
     }

@@ -18,6 +18,7 @@ struct calls_options {
 /* The stacks that hold one chain of calls, from a function to this frame. */
 struct call {
     struct symbol symbol;
+    struct text via; /* of an owner, as in its share; otherwise empty */
     uint32_t number; /* as a branch's; never BRANCH_END */
     uint64_t counts[COUNT_KINDS];
     uint16_t depth; /* 0 for the function */

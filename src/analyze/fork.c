@@ -185,9 +185,9 @@ static msprint_error *add_entries(struct fork *fork, const msprint_node *root,
     for (const msprint_node *node = root; node < root + root->span;) {
         const struct frame *frame = frame_at(fork, node);
         const msprint_node *inner = node->depth > 1 ? entries[node->depth - 1] : node;
-        bool is_past_entry =
-            text_equals(frame_at(fork, inner)->name, TEXT("main")) ||
-            (frame_at(fork, inner)->code == CODE_OWN && frame->code != CODE_OWN && !frame->is_lump);
+        bool is_past_entry = text_equals(frame_at(fork, inner)->name, TEXT("main")) ||
+                             (frame_at(fork, inner)->code >= CODE_LIBRARY &&
+                              frame->code < CODE_LIBRARY && !frame->is_lump);
         bool is_lump = node->depth && frame->is_lump;
         struct strand strand = {.at = is_past_entry ? inner : node,
                                 .end = node,

@@ -78,7 +78,8 @@ static void add_lines(struct listing *listing, const struct tallies *functions,
 static msprint_error *list(struct listing *listing, const struct tallies *functions,
                            const struct tallies *lines)
 {
-    listing->functions = calloc(functions->through.count + 1, sizeof *listing->functions);
+    listing->functions =
+        calloc(functions->through.count + functions->owned.count + 1, sizeof *listing->functions);
     listing->lines = calloc(lines->through.count + 1, sizeof *listing->lines);
     if (!listing->functions || !listing->lines)
         return error_no_memory();
@@ -91,6 +92,13 @@ static msprint_error *list(struct listing *listing, const struct tallies *functi
             .bytes = through->bytes,
             .is_runtime =
                 node_frame(through->site, functions->owners.symbols.frames)->code == CODE_RUNTIME};
+    }
+    /* Such as "(loader mappings)", which owns bytes but is no frame. */
+    for (size_t i = 0; i < functions->owned.count; i++) {
+        const struct share *owned = &functions->owned.shares[i];
+        if (!share_of(&functions->through, owned->number))
+            listing->functions[listing->count++] = (struct listed_function){
+                .symbol = owned->owner, .owned = owned->bytes, .bytes = owned->bytes};
     }
     add_lines(listing, functions, lines);
     qsort(listing->functions, listing->count, sizeof *listing->functions, compare_functions);

@@ -133,19 +133,15 @@ msprint_error *browser_replace_profile(struct browser *browser, const msprint_pr
 
 msprint_error *browser_take_history(struct browser *browser, struct history *history)
 {
-    const struct selection *selection = &browser->selection;
     const struct growth *growth = &history->growth;
     history_destroy(browser->history);
     browser->history = history;
     browser->history_is_stale = false;
     if (!browser->has_moved_growth) {
         browser->growth_moments = (struct moments){browser->moments.shown, NO_TREE};
-        for (size_t i = 0; growth->has_enough_trees && i < selection->tree_count; i++) {
-            if (selection->detailed[i].time <= growth->from)
-                browser->growth_moments.marked = i;
-            if (selection->detailed[i].time <= growth->to)
-                browser->growth_moments.shown = i;
-        }
+        if (growth->has_enough_trees)
+            browser->growth_moments =
+                (struct moments){growth->first_tree + growth->trees_fitted - 1, growth->first_tree};
     }
     return browser->view == VIEW_GROWTH ? views_refresh(browser) : NULL;
 }

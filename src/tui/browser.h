@@ -29,7 +29,7 @@ struct row {
     uint64_t marked_bytes;
     bool may_be_hidden;          /* one of the two trees lacks it, but has a lump here */
     const struct grower *grower; /* at the top of the growth view; else NULL */
-    struct text via;             /* the function through which an owner allocates; may be empty */
+    struct text via;             /* of an owner, as in its share; otherwise empty */
 };
 
 /* Stands for the rows below the threshold. */

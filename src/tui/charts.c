@@ -121,7 +121,11 @@ void charts_sparkline(struct canvas *canvas, const struct history *history, cons
     canvas->text.failed |= !columns.values;
     for (size_t tree = 0; columns.values && tree < selection->tree_count; tree++) {
         uint64_t bytes;
-        owner_series_bytes(&history->series, number, tree, &bytes);
+        /* What a lump may hide is drawn as nothing, but a path that grows does not dip. */
+        if (!row->grower)
+            owner_series_bytes(&history->series, number, tree, &bytes);
+        else if (!grower_bytes(&history->series, row->grower, tree, &bytes))
+            bytes = columns.held;
         add_value(&columns, column_of(selection, selection->detailed[tree].time, width), bytes);
     }
     for (size_t x = 0; columns.values && x < columns.filled; x++)

@@ -44,8 +44,6 @@ static void draw_moment(struct browser *browser, struct canvas *canvas)
     struct buffer line = {0};
     buffer_append_text(&line, TEXT(" "));
     headline_write(selection, &selection->detailed[moments->shown], &line);
-    if (moments->marked != NO_TREE)
-        buffer_format(&line, "; change from %" PRIu64, selection->detailed[moments->marked].number);
     finish_line(canvas, INK_STRONG, &line, FIT_LEFT);
 }
 
@@ -67,6 +65,10 @@ static void draw_place(struct browser *browser, struct canvas *canvas)
     const struct place *place = browser_place(browser);
     struct buffer line = {0};
     buffer_append_text(&line, text_of(starts[browser->view]));
+    size_t marked = browser_moments(browser)->marked;
+    if (marked != NO_TREE)
+        buffer_format(&line, " (since snapshot %" PRIu64 ")",
+                      browser->selection.detailed[marked].number);
     write_filters(browser, &line);
     for (size_t depth = 0; depth < place->depth; depth++) {
         buffer_append_text(
@@ -84,8 +86,13 @@ static void write_details(const struct browser *browser, struct buffer *out)
     if (!row || browser->page || !row_is_code(row))
         return;
     buffer_append_text(out, row->symbol.name);
-    if (row->via.length)
-        buffer_format(out, ", via %.*s", TEXT_ARGS(row->via));
+    if (row->grower && row->grower->caller.name.length)
+        buffer_format(out, " grows from %.*s", TEXT_ARGS(row->grower->caller.name));
+    const char *joint = ", via ";
+    for (struct text via = row->via; via.length; joint = ", ") {
+        buffer_append_text(out, text_of(joint));
+        buffer_append_text(out, text_split(&via, '\n'));
+    }
     buffer_append_text(out, TEXT("  "));
     symbol_write_location(&row->symbol, out);
 }

@@ -1,6 +1,7 @@
 #include "tui/views.h"
 
 #include "analyze/diff.h"
+#include "render/answers/headline.h"
 #include "tui/source_page.h"
 
 #include <stdlib.h>
@@ -85,19 +86,34 @@ static void add_growers(struct browser *browser, const struct fork *shown)
         browser->rows[browser->row_count++] = (struct row){.symbol = each->owner,
                                                            .bytes = branch ? branch->bytes : 0,
                                                            .grower = each,
-                                                           .via = TEXT("")};
+                                                           .via = each->via};
     }
 }
 
-/* The owners' rows say all that `top` does. */
-static msprint_error *describe_owners(struct browser *browser)
+/* The owners' rows say all that `top` does, and the stack is one of them. */
+static msprint_error *describe_owners(struct browser *browser, bool has_mark,
+                                      uint64_t *marked_whole)
 {
     const struct attribution *all = &browser->attribution;
-    TRY(attribution_to_owners(&browser->attribution, &browser->owners,
-                              browser->walks[0].tree.nodes));
-    for (struct row *row = browser->rows; row < browser->rows + browser->row_count; row++)
-        if (row_is_code(row) && row->bytes)
-            row->symbol = all->shares[all->positions[row->number] - 1].owner;
+    const struct walk *walks = browser->walks;
+    TRY(attribution_to_owners(&browser->attribution, &browser->owners, walks[0].tree.nodes));
+    for (struct row *row = browser->rows; row < browser->rows + browser->row_count; row++) {
+        if (!row_is_code(row) || !row->bytes)
+            continue;
+        const struct share *share = &all->shares[all->positions[row->number] - 1];
+        row->symbol = share->owner;
+        row->via = share->via;
+    }
+    struct row stack = {
+        .symbol = SYMBOL_NAMED("(stack)"),
+        .number = BRANCH_END,
+        .bytes = headline_stack_bytes(&browser->selection, &walks[0].tree),
+        .marked_bytes = has_mark ? headline_stack_bytes(&browser->selection, &walks[1].tree) : 0,
+        .via = TEXT("")};
+    if (stack.bytes || stack.marked_bytes)
+        browser->rows[browser->row_count++] = stack;
+    browser->whole = number_add_saturating(browser->whole, stack.bytes);
+    *marked_whole = number_add_saturating(*marked_whole, stack.marked_bytes);
     return NULL;
 }
 
@@ -150,7 +166,7 @@ static msprint_error *make_rows(struct browser *browser)
     if (moments->marked != NO_TREE && !lists_growers)
         TRY(walk_to_place(browser, &browser->walks[1], moments->marked, &marked, &marked_whole));
     if (!ARRAY_RESERVE(browser->rows, browser->row_capacity,
-                       shown->count + (marked ? marked->count : 0) + growers + 1))
+                       shown->count + (marked ? marked->count : 0) + growers + 2))
         return error_no_memory();
     if (lists_growers) {
         if (growers)
@@ -163,7 +179,7 @@ static msprint_error *make_rows(struct browser *browser)
         if (!fork_find(shown, marked->branches[i].number))
             add_row(browser, &marked->branches[i], shown, marked);
     if (browser->view == VIEW_OWNERS && !place->depth)
-        TRY(describe_owners(browser));
+        TRY(describe_owners(browser, marked != NULL, &marked_whole));
     qsort(browser->rows, browser->row_count, sizeof *browser->rows, compare_rows);
     fold_small_rows(browser, number_max(browser->whole, marked_whole), &place->steps[place->depth]);
     return NULL;

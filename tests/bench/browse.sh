@@ -8,16 +8,16 @@ import os, pty, select, statistics, subprocess, sys, time
 msprint, profile = sys.argv[1:]
 ROUNDS, FIRST_SCREEN_TARGET, KEY_TARGET_MS = 5, 3, 50
 # Each changes the screen. They go down from an owner and from main, with a mark and with filters.
-KEYS = "jk[]]m[pG" "g\r\r\r\r[]f[u" "hhhh" "i[]u" "s[jh" "+-?h" "\t\t\r\r\r\r\r\r[]\t"
+KEYS = "jk[]m[pG" "g\r\r\r\r[]f[u" "hhhh" "i[]u" "s]s[" "+-?h" "\t\t\r\r\r\r\r\r[]\t"
 
 
-def read_screen(terminal, wanted=b""):
+def read_screen(terminal, cause, wanted=b""):
     """Reads until the text has come and the output pauses; gives the time of the last byte."""
     seen, last = b"", None
     while True:
         is_whole = seen and wanted in seen
         if not select.select([terminal], [], [], 0.003 if is_whole else 60)[0]:
-            return last if is_whole else sys.exit(f"no answer; the last output was {seen[-200:]}")
+            return last if is_whole else sys.exit(f"no answer to {cause}: {seen[-200:]}")
         seen += os.read(terminal, 65536)
         last = time.perf_counter()
 
@@ -35,14 +35,14 @@ def browse():
     if not pid:
         os.execve(msprint, [msprint, "browse", profile],
                   {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "LINES": "24", "COLUMNS": "80"})
-    first = read_screen(terminal, b"q quit") - start
+    first = read_screen(terminal, "starting", b"q quit") - start
     wait_until_idle(terminal, pid)
     loaded = time.perf_counter() - start
     answers = []
     for key in KEYS:
         start = time.perf_counter()
         os.write(terminal, key.encode())
-        answers.append(read_screen(terminal) - start)
+        answers.append(read_screen(terminal, f"key {len(answers) + 1}") - start)
         wait_until_idle(terminal, pid)
     os.write(terminal, b"q")
     usage = os.wait4(pid, 0)[2]

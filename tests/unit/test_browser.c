@@ -160,7 +160,7 @@ TEST(a_mark_ranks_the_rows_by_their_change)
 {
     struct fixture *fixture = open_text(TEXT(RUN), false);
     struct text screen = press(fixture, "m]]");
-    assert_holds(screen, "change from 1");
+    assert_holds(screen, "since snapshot 1");
     assert_holds(screen, "> -90,000 0 0.0%");
     assert_holds(screen, "+2,000 8,000");
     rows_after(fixture, "jl", ">leak=3000 table=5000");
@@ -269,7 +269,8 @@ static void assert_owners_are_tops(struct browser *browser)
     assert_ok(ranking_init(&ranking, &browser->selection, (struct tree_choice){0},
                            &browser->options.owners, false));
     const struct attribution *top = &ranking.attribution;
-    assert_int_equal(browser->row_count, top->count + (top->unattributed > 0));
+    assert_int_equal(browser->row_count,
+                     top->count + (top->unattributed > 0) + (ranking.tree.snapshot.stacks > 0));
     for (size_t i = 0; i < top->count; i++) {
         assert_int_equal(symbol_compare(&browser->rows[i].symbol, &top->shares[i].owner), 0);
         assert_int_equal(browser->rows[i].bytes, top->shares[i].bytes);

@@ -127,13 +127,13 @@ static void write_text(const struct answer *answer, const struct annotation *ann
     const struct table_style *style = &answer->style;
     bool lacks_lines = false;
     bool lacks_code = false;
-    headline_answer(answer, annotation->selection, annotation->tree);
+    headline_answer(answer, annotation->selection, annotation->tree, false);
     for (size_t i = 0; i < annotation->count; i++) {
         const struct annotated *annotated = &annotation->functions[i];
         bool has_lines = annotated->function->line_count;
         writer_repeat(answer->out, '\n', i && (has_lines || annotated[-1].function->line_count));
         write_function(answer, annotation, annotated);
-        lacks_lines = lacks_lines || !has_lines;
+        lacks_lines = lacks_lines || annotated->function->symbol.object.length;
         lacks_code = lacks_code || (has_lines && !*annotated->code.path);
     }
     if (!annotation->count)

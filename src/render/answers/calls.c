@@ -26,9 +26,10 @@ static void write_fields(struct rows *rows, const struct calls *calls, const str
     for (size_t count = 0; count < COUNT_KINDS; count++)
         rows_literal(rows,
                      calls->ranking.knows[count] ? number_plain(call->counts[count]).string : NULL);
+    answer_via_fields(rows, call->via, &call->symbol);
 }
 
-#define CALL_COLUMNS OWNER_COLUMNS, "bytes", "blocks", "allocated_bytes", "allocated_blocks"
+#define CALL_COLUMNS OWNER_COLUMNS, "bytes", COUNT_COLUMNS, VIA_COLUMNS
 
 static void write_csv(struct writer *out, const struct calls *calls)
 {
@@ -81,23 +82,6 @@ static void write_json(const struct answer *answer, const struct calls *calls)
     json_end_document(&json, answer->warnings);
 }
 
-/* The ranked count and its share, and then the other counts that are known. */
-static struct table begin_table(const struct answer *answer, const struct calls *calls,
-                                struct column columns[TABLE_MOST_COLUMNS + 1])
-{
-    enum count ranked = calls->ranking.selection->options.count;
-    struct column *column = columns;
-    *column++ = (struct column){count_words(ranked)->title, COLUMN_FIGURE};
-    *column++ = (struct column){"SHARE", COLUMN_FIGURE};
-    for (enum count count = COUNT_BYTES; count < COUNT_KINDS; count++)
-        if (count != ranked && calls->ranking.knows[count])
-            *column++ = (struct column){count_words(count)->title, COLUMN_FIGURE};
-    *column++ = (struct column){calls->options.functions ? "FUNCTION" : "OWNER", COLUMN_NAME};
-    *column++ = (struct column){"LOCATION", COLUMN_PATH};
-    *column = (struct column){0};
-    return table_begin(&answer->style, columns);
-}
-
 /* A caller's share is of its function's bytes. With no whole, the row has no figures. */
 static void add_row(struct table *table, const struct calls *calls, const struct call *call,
                     uint64_t whole)
@@ -110,11 +94,14 @@ static void add_row(struct table *table, const struct calls *calls, const struct
     table_string(table, tone, whole ? number_grouped(call->counts[ranked]).string : "");
     table_string(table, tone, whole ? number_percent(call->counts[ranked], whole).string : "");
     for (enum count count = COUNT_BYTES; count < COUNT_KINDS; count++)
-        if (count != ranked && calls->ranking.knows[count])
-            table_string(table, tone, whole ? number_grouped(call->counts[count]).string : "");
+        table_string(table, tone,
+                     whole && count != ranked && calls->ranking.knows[count]
+                         ? number_grouped(call->counts[count]).string
+                         : "");
     struct buffer prefix = {0};
     buffer_format(&prefix, "%*s%s", call->depth * 2, "", call->depth ? words[call->direction] : "");
     answer_owner_cells(table, tone, buffer_string(&prefix), &call->symbol);
+    answer_via_cell(table, call->via);
     table->cells.failed |= prefix.failed;
     buffer_deinit(&prefix);
 }
@@ -123,7 +110,8 @@ static void add_row(struct table *table, const struct calls *calls, const struct
 static const struct call *add_rest(struct table *table, const struct calls *calls,
                                    const struct call *call, uint64_t whole, uint64_t floor)
 {
-    struct call rest = {.number = BRANCH_LUMP, .depth = call->depth, .direction = call->direction};
+    struct call rest = {
+        .via = TEXT(""), .number = BRANCH_LUMP, .depth = call->depth, .direction = call->direction};
     size_t folded = 0;
     for (; call < calls->rows + calls->count && call->depth == rest.depth &&
            call->direction == rest.direction;
@@ -132,13 +120,10 @@ static const struct call *add_rest(struct table *table, const struct calls *call
             rest.counts[count] = number_add_saturating(rest.counts[count], call->counts[count]);
     if (amount_of(calls, &rest) < floor)
         return call;
-    struct buffer name = {0};
-    buffer_format(&name, "(%zu more)", folded);
-    rest.symbol = SYMBOL_NAMED(buffer_string(&name));
+    struct numeral name = answer_more(folded);
+    rest.symbol = SYMBOL_NAMED(name.string);
     /* Under recursion one stack can be in several of them, so they have no sum. */
     add_row(table, calls, &rest, calls->options.functions ? 0 : whole);
-    table->cells.failed |= name.failed;
-    buffer_deinit(&name);
     return call;
 }
 
@@ -169,18 +154,27 @@ static void write_table(const struct answer *answer, const struct calls *calls)
     const struct ranking *ranking = &calls->ranking;
     const struct table_style *style = &answer->style;
     const struct count_words *words = count_words(ranking->selection->options.count);
-    headline_answer(answer, ranking->selection, &ranking->tree);
+    headline_answer(answer, ranking->selection, &ranking->tree, false);
     if (!calls->count && calls->options.functions) {
         table_paragraph(style, TONE_PLAIN, answer->out, "No function of that name has any %s here.",
                         words->noun);
         return;
     }
-    struct column columns[TABLE_MOST_COLUMNS + 1];
-    struct table table = begin_table(answer, calls, columns);
+    const struct column columns[] = {
+        {words->title, COLUMN_FIGURE},
+        {"SHARE", COLUMN_FIGURE},
+        COUNT_TABLE_COLUMNS,
+        {calls->options.functions ? "FUNCTION" : "OWNER", COLUMN_NAME},
+        {"LOCATION", COLUMN_PATH},
+        {"VIA", COLUMN_NOTE},
+        {0},
+    };
+    struct table table = table_begin(style, columns);
     for (size_t i = 0; i < calls->count; i++)
         if (!calls->rows[i].depth)
             add_function(&table, answer, calls, &calls->rows[i]);
-    struct call unowned = {.symbol = SYMBOL_NAMED(UNATTRIBUTED), .number = BRANCH_LUMP};
+    struct call unowned = {
+        .symbol = SYMBOL_NAMED(UNATTRIBUTED), .via = TEXT(""), .number = BRANCH_LUMP};
     memcpy(unowned.counts, ranking->unattributed, sizeof unowned.counts);
     if (!calls->options.functions && amount_of(calls, &unowned))
         add_row(&table, calls, &unowned, ranking->attribution.total);

@@ -4,37 +4,61 @@
 
 #include <inttypes.h>
 
+uint64_t headline_stack_bytes(const struct selection *selection, const struct tree *tree)
+{
+    return selection->provenance.caveats & CAVEAT_FILTERED ? 0 : tree->snapshot.stacks;
+}
+
 void headline_write(const struct selection *selection, const struct snapshot *snapshot,
                     struct buffer *out)
 {
+    const struct provenance *provenance = &selection->provenance;
     enum count count = selection->options.count;
     uint64_t total = snapshot_total(snapshot);
-    bool is_peak = count == COUNT_BYTES && total == snapshot_total(selection_peak(selection));
-    bool is_window = selection->provenance.caveats & CAVEAT_WINDOW;
-    if (selection->provenance.caveats & CAVEAT_FRAGMENT)
+    size_t start = out->length;
+    if (provenance->caveats & CAVEAT_FRAGMENT)
         buffer_format(out, "A pasted tree");
-    else if (count == COUNT_ALLOCATED_BYTES || count == COUNT_ALLOCATED_BLOCKS)
-        buffer_format(out, "Allocated in the whole run");
+    else if (count >= COUNT_ALLOCATED_BYTES || provenance->measure == MEASURE_ALLOCATED)
+        buffer_format(out, "The whole run");
     else
-        buffer_format(out, "Snapshot %" PRIu64 "%s", snapshot->number,
-                      !is_peak    ? ""
-                      : is_window ? ", the window's peak"
-                                  : ", the peak");
-    buffer_format(out, ": %s%s", count_briefly(count, total).string,
-                  count_is_of_bytes(count) ? "" : " blocks");
-    if (selection_has_timeline(selection))
+        buffer_format(
+            out, "Snapshot %" PRIu64 "%s", snapshot->number,
+            selection_is_peak(selection, snapshot)
+                ? provenance->caveats & CAVEAT_WINDOW ? ", the window's peak" : ", the peak"
+            : provenance->ends_at_exit &&
+                    snapshot->number ==
+                        selection->profile->snapshots[selection->profile->snapshot_count - 1].number
+                ? ", at exit"
+                : "");
+    bool has_time = text_starts(text_from(buffer_text(out), start), TEXT("Snapshot"));
+    if (count_is_of_bytes(count))
+        buffer_format(out, ": %s B (%s)%s", number_grouped(total).string, number_size(total).string,
+                      count == COUNT_BYTES ? "" : " allocated");
+    else
+        buffer_format(out, ": %s %s", number_grouped(total).string, count_words(count)->noun);
+    if (has_time)
         buffer_format(out, " at %s %s", number_grouped(snapshot->time).string,
                       answer_time_unit(selection->profile));
 }
 
 void headline_answer(const struct answer *answer, const struct selection *selection,
-                     const struct tree *tree)
+                     const struct tree *tree, bool has_stack_row)
 {
+    const struct snapshot *snapshot = &tree->snapshot;
     struct buffer line = {0};
-    headline_write(selection, &tree->snapshot, &line);
+    headline_write(selection, snapshot, &line);
     writer_fail(answer->out, buffer_check(&line));
     table_paragraph(&answer->style, TONE_STRONG, answer->out, "%s", buffer_string(&line));
     buffer_deinit(&line);
+
+    uint64_t stacks = has_stack_row ? headline_stack_bytes(selection, tree) : 0;
+    uint64_t rest = snapshot->extra + snapshot->stacks - stacks;
+    if (rest)
+        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
+                        "Shares are of %s B of heap%s, without %s B of overhead%s.",
+                        number_grouped(number_add_saturating(tree->nodes->bytes, stacks)).string,
+                        stacks ? " and stack" : "", number_grouped(rest).string,
+                        snapshot->stacks > stacks ? " and stack" : "");
     answer_caveats(answer, &selection->provenance);
     writer_byte(answer->out, '\n');
 }

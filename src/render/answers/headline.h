@@ -4,11 +4,13 @@
 
 #include "render/answers/answer.h"
 
-/* Appends which tree it is and its total, as in "Snapshot 39, the peak: 3.1 MiB". */
+/* The bytes of a row for the stack. They are live bytes, but no filter can say whose. */
+uint64_t headline_stack_bytes(const struct selection *selection, const struct tree *tree);
+/* Appends which tree it is, its total and its time. */
 void headline_write(const struct selection *selection, const struct snapshot *snapshot,
                     struct buffer *out);
-/* That, the caveats and an empty line. */
+/* That, what shares are of, the caveats and an empty line. */
 void headline_answer(const struct answer *answer, const struct selection *selection,
-                     const struct tree *tree);
+                     const struct tree *tree, bool has_stack_row);
 
 #endif

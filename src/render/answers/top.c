@@ -1,8 +1,7 @@
 #include "analyze/advice.h"
+#include "render/answers/headline.h"
 #include "render/answers/parts.h"
 #include "render/answers/stacks.h"
-
-#include <inttypes.h>
 
 static struct call_stack heaviest_stack(const struct answer *answer, const struct ranking *ranking,
                                         const msprint_node *node)
@@ -32,61 +31,6 @@ static void write_rows(const struct answer *answer, struct rows rows, const stru
         rows_end_row(&rows);
     }
     rows_end(&rows);
-}
-
-/* Stack is live bytes, and no filter can say whose. */
-static uint64_t shown_stack_bytes(const struct ranking *ranking)
-{
-    return ranking->selection->provenance.caveats & CAVEAT_FILTERED ? 0
-                                                                    : ranking->tree.snapshot.stacks;
-}
-
-static void write_headline(const struct answer *answer, const struct ranking *ranking)
-{
-    const struct selection *selection = ranking->selection;
-    const struct snapshot *snapshot = &ranking->tree.snapshot;
-    const struct provenance *provenance = &selection->provenance;
-    enum count count = selection->options.count;
-    uint64_t total = snapshot_total(snapshot);
-    struct buffer line = {0};
-    if (provenance->caveats & CAVEAT_FRAGMENT)
-        buffer_format(&line, "A pasted tree");
-    else if (count >= COUNT_ALLOCATED_BYTES || provenance->measure == MEASURE_ALLOCATED)
-        buffer_format(&line, "The whole run");
-    else
-        buffer_format(
-            &line, "Snapshot %" PRIu64 "%s", snapshot->number,
-            selection_is_peak(selection, snapshot)
-                ? provenance->caveats & CAVEAT_WINDOW ? ", the window's peak" : ", the peak"
-            : provenance->ends_at_exit &&
-                    snapshot->number ==
-                        selection->profile->snapshots[selection->profile->snapshot_count - 1].number
-                ? ", at exit"
-                : "");
-    bool has_time = text_starts(buffer_text(&line), TEXT("Snapshot"));
-    if (count_is_of_bytes(count))
-        buffer_format(&line, ": %s B (%s)%s", number_grouped(total).string,
-                      number_size(total).string, count == COUNT_BYTES ? "" : " allocated");
-    else
-        buffer_format(&line, ": %s %s", number_grouped(total).string, count_words(count)->noun);
-    if (has_time)
-        buffer_format(&line, " at %s %s", number_grouped(snapshot->time).string,
-                      answer_time_unit(selection->profile));
-    writer_fail(answer->out, buffer_check(&line));
-    table_paragraph(&answer->style, TONE_STRONG, answer->out, "%s", buffer_string(&line));
-    buffer_deinit(&line);
-
-    uint64_t stacks = shown_stack_bytes(ranking);
-    uint64_t rest = snapshot->extra + snapshot->stacks - stacks;
-    if (rest)
-        table_paragraph(
-            &answer->style, TONE_PLAIN, answer->out,
-            "Shares are of %s B of heap%s, without %s B of overhead%s.",
-            number_grouped(number_add_saturating(ranking->attribution.total, stacks)).string,
-            stacks ? " and stack" : "", number_grouped(rest).string,
-            snapshot->stacks > stacks ? " and stack" : "");
-    answer_caveats(answer, provenance);
-    writer_byte(answer->out, '\n');
 }
 
 enum { NAME_COLUMN = 2 + COUNT_KINDS };
@@ -136,7 +80,7 @@ static void write_shares(const struct answer *answer, const struct ranking *rank
         {0},
     };
     struct table table = table_begin(&answer->style, columns);
-    uint64_t stacks = shown_stack_bytes(ranking);
+    uint64_t stacks = headline_stack_bytes(ranking->selection, &ranking->tree);
     uint64_t whole = number_add_saturating(attribution->total, stacks);
     uint64_t rest = attribution->total - attribution->unattributed;
     for (size_t i = 0; i <= shown; i++) {
@@ -188,7 +132,8 @@ static void write_advice(const struct answer *answer, const struct ranking *rank
     const struct attribution *attribution = &ranking->attribution;
     const struct table_style *style = &answer->style;
     const char *for_lumps = advice_for_lumps(ranking->selection->profile);
-    bool is_all_stack = shown_stack_bytes(ranking) > attribution->total;
+    bool is_all_stack =
+        headline_stack_bytes(ranking->selection, &ranking->tree) > attribution->total;
     bool has_lumps = for_lumps && !is_all_stack &&
                      attribution->unattributed - attribution->cut_off > attribution->total / 10;
     bool is_stripped = ranking_is_mostly_nameless(ranking) && !cumulative;
@@ -259,8 +204,8 @@ void answer_top(const struct answer *answer, const struct ranking *ranking,
     } else if (answer->layout == LAYOUT_JSON) {
         write_json(answer, ranking, fields[answer->shows_stacks], shown);
     } else {
-        write_headline(answer, ranking);
-        if (ranking->attribution.total || shown_stack_bytes(ranking))
+        headline_answer(answer, ranking->selection, &ranking->tree, true);
+        if (ranking->attribution.total || headline_stack_bytes(ranking->selection, &ranking->tree))
             write_shares(answer, ranking, shown, options.cumulative);
         else
             table_paragraph(&answer->style, TONE_PLAIN, answer->out, "Nothing is held here%s.",

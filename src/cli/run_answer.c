@@ -172,6 +172,7 @@ msprint_error *run_answer_write(struct job *job, const struct run_result *result
                                 const struct answer *whole)
 {
     struct answer answer = *whole;
+    answer.is_part = true;
     answer.row_limit = answer.row_limit ? answer.row_limit : USUAL_ROWS;
     struct selection *selection = result->selection;
     bool has_owners = selection->tree_count && selection_peak(selection)->heap;

@@ -9,7 +9,7 @@ struct run_result {
     const struct recording *recording;
     const struct outcomes *outcomes;
     struct selection *selection; /* of the first outcome */
-    const char *path;            /* where that was saved; NULL if it could not be */
+    const char *path;            /* where that was saved; NULL if it cannot be read there */
     const char *directory;       /* where all were saved; NULL if only that one was */
 };
 

@@ -47,6 +47,7 @@ msprint_error *saving_write(const msprint_profile *profile, const char *path)
     if (!error)
         error =
             selection_init(&selection, profile, &(struct selection_options){.as_written = true});
+    selection.provenance = (struct provenance){0};
     if (!error)
         error = export_massif.write(
             &(struct export_request){.selection = &selection, .warnings = &none}, output.writer);

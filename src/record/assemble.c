@@ -77,6 +77,20 @@ static msprint_error *add_exit(struct splice *splice, const msprint_profile *tal
     return splice_add(splice, 0, &edit);
 }
 
+/* massif-visualizer refuses a line that is only a comment, and ms_print drops one after "desc:". */
+static msprint_error *mark_description(msprint_profile *profile)
+{
+    struct buffer *description = &profile->header.description;
+    struct buffer comments = {0};
+    msprint_error *error = provenance_write_comments(&profile->provenance, &comments);
+    if (comments.length) {
+        buffer_truncate(description, description->length - 1);
+        buffer_format(description, " %.*s\n", TEXT_ARGS(text_before(buffer_text(&comments), '\n')));
+    }
+    buffer_deinit(&comments);
+    return error_first(error, buffer_check(description));
+}
+
 static msprint_error *load_whole(struct path path, msprint_profile **profile)
 {
     return load_profile(path.string, &(struct read_options){.plan = store_plan(NULL)}, profile);
@@ -119,6 +133,7 @@ msprint_error *assemble_profile(const struct recording *recording, const struct 
     error = error ? error : assemble_tidy_header(&splice.collector.profile->header);
     error = error ? error : splice_add_all(&splice, history);
     error = error ? error : add_ending(&splice, &recording->folder, outcome, &ending);
+    error = error ? error : mark_description(splice.collector.profile);
     error = error ? error : splice_finish(&splice, profile);
     splice_deinit(&splice);
     profile_destroy(ending);

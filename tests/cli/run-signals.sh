@@ -8,7 +8,7 @@ need tmux
 
 # await_pid: the subject has announced itself, as $pid.
 await_pid() {
-    eventually [ -f pid ]
+    in_time [ -f pid ]
     pid=$(cat pid)
     rm pid
 }
@@ -48,7 +48,7 @@ tmux -S socket -f /dev/null new-session -d sh -c "trap : INT; '$MSPRINT' run -o 
     ./subject keep 4000000 announce pid wait-until never 2>err; echo \$? >status"
 await_pid
 tmux -S socket send-keys C-c
-eventually [ -s status ]
+in_time [ -s status ]
 status=$(cat status) last="run, and Ctrl-C"
 ends 130
 owns p last keep 4000000
@@ -56,7 +56,7 @@ owns p last keep 4000000
 # After SIGKILL, the last checkpoint is the profile.
 start run -o p --checkpoint=0.1 ./subject spike 9000000 keep 5000000 announce pid wait-until never
 await_pid
-eventually checkpoint_holds "mem_heap_B=5000000"
+in_time checkpoint_holds "mem_heap_B=5000000"
 kill -KILL "$pid"
 await
 ends 137
@@ -71,7 +71,7 @@ equal "check of a checkpoint" $status 1
 start run -o p --checkpoint=0.1 --max-heap=1GB sh -c \
     'LOGNAME=a-on-b HOST=c ./subject keep 6000000 announce pid wait-until never; exit 0'
 await_pid
-eventually checkpoint_holds "mem_heap_B=6000000"
+in_time checkpoint_holds "mem_heap_B=6000000"
 kill -KILL "$pid"
 await
 ends 1
@@ -96,7 +96,7 @@ mkfifo bell
 start run -o all/ --checkpoint=0.05 sh -c './subject idle bell & until [ -f idling ]; do sleep 1; done
     ./subject announce pid leak-until stop; wait $!'
 await_pid
-eventually checkpoint_holds "leak"
+in_time checkpoint_holds "leak"
 echo >bell
 : >stop
 await
@@ -110,7 +110,7 @@ if [ "$(id -u)" = 0 ]; then
     start run -o p --checkpoint=2 sh -c './subject become 65534 wait-until stop become 0 &
         ./subject announce pid leak-until stop; wait $!'
     await_pid
-    eventually checkpoint_holds "leak"
+    in_time checkpoint_holds "leak"
     : >stop
     await
     ends 0
@@ -120,7 +120,7 @@ fi
 # A server that detaches itself is waited for.
 start run -o p ./subject detach 0 announce pid wait-until stop keep 7000000
 await_pid
-eventually grep -q "waiting" err
+in_time grep -q "waiting" err
 : >stop
 await
 ends 0
@@ -140,6 +140,6 @@ kill -KILL "$started"
 await
 : >stop
 : >stop2
-eventually [ -f survived ]
-eventually is_tidy
+in_time [ -f survived ]
+in_time is_tidy
 finish

@@ -16,6 +16,8 @@ owns "$profile" peak spike 5000000
 owns "$profile" last leak 2000000
 owns "$profile" last keep 1000000
 lacks "$profile" "$TMPDIR"
+succeeds check --max-final=1GB "$profile"
+lacks out "last snapshot"
 holds "$profile" "$SOURCE/tests/programs/subject.c"
 run run -o leak.gz ./subject leak 500
 holds err "Steady growth"
@@ -61,6 +63,13 @@ ends 0
 run run -o p --max-heap=1MB ./subject keep 1000001
 ends 3
 holds err FAIL
+run run -o /dev/null --max-heap=1MB ./subject keep 1000001
+ends 3
+run run -o each/ --max-owner=leak=1000 ./subject worker 900000 leak 1
+ends 3
+run run -o /dev/full ./subject keep 1000000
+ends 1
+holds err "1,000,000"
 run run -o p --max-heap=1MB ./subject keep 1000001 exit 5
 ends 5
 run run -o p --baseline=base --max-heap=+5% ./subject keep 1100000

@@ -17,7 +17,7 @@
 #include <poll.h>
 #endif
 
-enum { LEAK = 10000, NAP_MILLISECONDS = 10, STATUS_INTERRUPTED = 70 };
+enum { LEAK = 10000, NAP_MILLISECONDS = 10, LONGEST_LIFE = 600, STATUS_INTERRUPTED = 70 };
 
 void *volatile sink;
 
@@ -122,6 +122,7 @@ static void take_step(const char *step, const char *value)
 
 int main(int argc, char **argv)
 {
+    alarm(LONGEST_LIFE); /* so that a test which fails leaves nothing running for long */
     for (int i = 1; i + 1 < argc; i += 2)
         take_step(argv[i], argv[i + 1]);
     while (wait(NULL) > 0)

@@ -7,8 +7,8 @@ mkdir tmp
 export TMPDIR="$PWD/tmp"
 cc -gdwarf-4 -O0 -o subject "$SOURCE/tests/programs/subject.c" || exit 1
 
-# eventually COMMAND...: waits for it to succeed, for two minutes at most.
-eventually() {
+# in_time COMMAND...: waits for it to succeed, for two minutes at most.
+in_time() {
     for _ in $(seq 2400); do
         "$@" 2>/dev/null && return 0
         sleep 0.05
@@ -41,8 +41,9 @@ owns() {
         jq --arg name "$3" '.rows[] | select(.name == $name) | .bytes')" "$4"
 }
 
-# plain FILE: ms_print reads it, and prints what we do.
+# plain FILE: ms_print reads it, and prints what we do. massif-visualizer takes no other comment.
 plain() {
+    equal "comment lines in $1" "$(grep '^#' "$1" | sort -u)" "#-----------"
     ms_print "$1" >theirs 2>&1
     msprint "$1" >ours 2>/dev/null
     same ours theirs

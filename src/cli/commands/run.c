@@ -157,13 +157,19 @@ static msprint_error *write_profile(const struct work *work, const struct outcom
                        path);
 }
 
+static bool can_be_read_back(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           !text_starts(text_of(path), TEXT("/dev/std")) &&
+           !text_starts(text_of(path), TEXT("/dev/fd/"));
+}
+
 /* The gate reads files, so what went to a pipe or a device is written once more for it. */
 static msprint_error *keep_for_gate(struct work *work, const struct outcome *outcome,
                                     const msprint_profile *profile, struct path path)
 {
-    struct stat status;
-    if (stat(path.string, &status) != 0 || !S_ISREG(status.st_mode) ||
-        text_starts(text_of(path.string), TEXT("/dev/"))) {
+    if (!can_be_read_back(path.string)) {
         path = folder_file(&work->recording.folder, "process", outcome->pid);
         TRY(write_profile(work, outcome, profile, path.string));
     }
@@ -181,7 +187,7 @@ static msprint_error *save_largest(struct work *work)
     TRY(job_adopt(work->job, profile, NULL, &work->result.selection));
     /* The run may have taken hours, so its answer is given even if it cannot be saved. */
     msprint_error *error = write_profile(work, outcome, profile, path);
-    work->result.path = error ? NULL : path;
+    work->result.path = !error && can_be_read_back(path) ? path : NULL;
     if (!error)
         return work->gate ? keep_for_gate(work, outcome, profile, work->largest_path) : NULL;
     msprint_error *failure = warnings_add(&work->job->failures, "", "%s", error->message);

@@ -81,6 +81,16 @@ msprint_error *splice_finish(struct splice *splice, msprint_profile **profile)
     return NULL;
 }
 
+msprint_error *splice_copy(const msprint_profile *source, msprint_profile **copy)
+{
+    struct splice splice;
+    msprint_error *error = splice_init(&splice, store_plan(NULL), profile_name(source), source);
+    error = error ? error : splice_add_all(&splice, source);
+    error = error ? error : splice_finish(&splice, copy);
+    splice_deinit(&splice);
+    return error;
+}
+
 const char *splice_mismatch(const msprint_profile *a, const msprint_profile *b)
 {
     if (!text_equals(buffer_text(&a->header.command), buffer_text(&b->header.command)))

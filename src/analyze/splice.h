@@ -30,6 +30,7 @@ msprint_error *splice_add(struct splice *splice, size_t index, const struct spli
 msprint_error *splice_add_all(struct splice *splice, const msprint_profile *source);
 /* The caller destroys the profile. */
 msprint_error *splice_finish(struct splice *splice, msprint_profile **profile);
+msprint_error *splice_copy(const msprint_profile *source, msprint_profile **copy);
 
 /* What shows that two profiles are not of one run, such as "commands"; NULL if nothing does. */
 const char *splice_mismatch(const msprint_profile *a, const msprint_profile *b);

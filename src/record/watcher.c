@@ -11,8 +11,8 @@
 
 /* Milliseconds. */
 enum { TICK = 100, TIME_TO_SEEM_IDLE = 1000, TIME_TO_START = 10000 };
-/* Once can be a process that has only just started. */
-enum { MOST_UNWRITTEN = 3 };
+/* Requests fail for a moment while a process starts or ends. */
+enum { TIME_TO_GIVE_UP = 5000 };
 
 static msprint_error *find_targets(const struct watcher_request *wanted, struct target_list *list)
 {
@@ -148,20 +148,28 @@ static struct path snapshot_file(const struct watcher *watcher)
     return folder_file(&watcher->folder, "snapshot", watcher->target.pid);
 }
 
+static msprint_error *tolerate(struct watcher *watcher, msprint_error *error)
+{
+    uint64_t now = process_clock();
+    watcher->failing_since = watcher->failing_since ? watcher->failing_since : now;
+    if (now - watcher->failing_since >= TIME_TO_GIVE_UP && !target_has_ended(watcher->target.pid))
+        return error;
+    error_destroy(error);
+    return NULL;
+}
+
 static msprint_error *take_snapshot(struct watcher *watcher, bool *has_snapshot)
 {
     msprint_profile *newest;
     msprint_error *error = load_profile(snapshot_file(watcher).string,
                                         &(struct read_options){.plan = store_plan(NULL)}, &newest);
-    if (error && ++watcher->failures_in_a_row >= MOST_UNWRITTEN)
-        return error_append(error,
-                            "; process %ld answers, but cannot write its snapshot: set TMPDIR to "
-                            "a directory that it can reach",
-                            (long)watcher->target.pid);
-    error_destroy(error);
-    if (!newest)
-        return NULL;
-    watcher->failures_in_a_row = 0;
+    if (error)
+        return tolerate(watcher,
+                        error_append(error,
+                                     "; process %ld answers, but cannot write its "
+                                     "snapshot: set TMPDIR to a directory that it can reach",
+                                     (long)watcher->target.pid));
+    watcher->failing_since = 0;
     error = assemble_tidy_header(&newest->header);
     *has_snapshot = !error && continues(watcher->profile, newest);
     watcher->state = *has_snapshot ? WATCHER_LIVE : WATCHER_ENDED;
@@ -185,8 +193,11 @@ static msprint_error *hear(struct watcher *watcher, bool *has_snapshot)
     watcher->due = number_max(answered_at + watcher->wanted.interval, now + (now - answered_at));
     if (result == VGDB_DONE)
         return take_snapshot(watcher, has_snapshot);
-    if (strstr(watcher->request.said, "lock"))
-        watcher->state = WATCHER_BUSY;
+    struct text said = text_trim(text_of(watcher->request.said));
+    if (!text_contains(said, TEXT("acquire lock")))
+        return tolerate(watcher,
+                        error_create(ERROR_SYSTEM, "vgdb keeps failing: %.*s", TEXT_ARGS(said)));
+    watcher->state = WATCHER_BUSY;
     return NULL;
 }
 

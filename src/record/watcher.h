@@ -19,7 +19,7 @@ struct watcher_request {
 enum watcher_state {
     WATCHER_LIVE,
     WATCHER_IDLE, /* it has not answered for a while */
-    WATCHER_BUSY, /* vgdb fails, as when another has the process; the request says how */
+    WATCHER_BUSY, /* another vgdb has it */
     WATCHER_ENDED,
 };
 
@@ -33,8 +33,8 @@ struct watcher {
     struct watcher_request wanted;
     struct path vgdb;
     struct folder folder;
-    uint64_t due; /* by process_clock */
-    unsigned failures_in_a_row;
+    uint64_t due;           /* by process_clock */
+    uint64_t failing_since; /* likewise; 0 after a snapshot */
 };
 
 /* Finds the process. Deinit the watcher even after a failure. */

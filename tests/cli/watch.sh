@@ -12,7 +12,7 @@ subject() {
     valgrind -q --tool=massif --massif-out-file=final --vgdb-poll=10 --vgdb-prefix="$prefix" \
         ./subject announce pid "$@" 2>log &
     pid=$!
-    eventually [ -f pid ]
+    in_time [ -f pid ]
 }
 
 subject_ends() {
@@ -35,7 +35,7 @@ fails 2 "--interval" watch --interval=0 $$
 subject keep 1000000 leak-until stop
 fails 1 "cannot write" watch --vgdb-prefix="$prefix" -o missing/series
 start watch --vgdb-prefix="$prefix" --interval=0.1 -o series
-eventually has_lines 12 'leak +'
+in_time has_lines 12 'leak +'
 kill -INT "$started"
 await
 ends 0
@@ -45,12 +45,29 @@ owns series last keep 1000000
 succeeds growth --json series
 json '[.rows[].name]' '["leak"]'
 start watch --vgdb-prefix="$prefix" --interval=0.1 -o series.gz "$pid"
-eventually has_lines 2 'leak +'
+in_time has_lines 2 'leak +'
 subject_ends 0
 await
 ends 0
 owns series.gz last keep 1000000
 equal "Valgrind's messages" "$(cat log)" ""
+
+# The series is saved even if nobody reads the lines, and an exec is the program's end.
+subject keep 777 leak-until stop
+msprint watch --vgdb-prefix="$prefix" --interval=0.05 -o series 2>err | head -n 3 >out
+owns series last keep 777
+subject_ends 0
+rm stop
+valgrind -q --tool=massif --massif-out-file=final --vgdb-poll=10 --vgdb-prefix="$prefix" \
+    --trace-children=yes sh -c 'until [ -f go ]; do :; done; exec ./subject wait-until stop' &
+pid=$!
+start watch --vgdb-prefix="$prefix" --interval=0.05 -o series "$pid"
+in_time has_lines 2 ' s '
+: >go
+await
+ends 0
+lacks series "cmd: ./subject"
+subject_ends 0
 
 # Two are listed. One that is killed leaves its FIFOs, which do not count.
 subject keep 111 wait-until never
@@ -59,40 +76,55 @@ subject keep 222 wait-until stop
 fails 1 "$first" watch --vgdb-prefix="$prefix"
 holds err "$pid"
 start watch --vgdb-prefix="$prefix" --interval=0.1 "$first"
-eventually has_lines 1 ' B'
+in_time has_lines 1 ' B'
 kill -KILL "$first"
 await
 ends 0
 wait "$first"
 start watch --vgdb-prefix="$prefix" --interval=0.1 -o series
-eventually has_lines 1 ' B'
+in_time has_lines 1 ' B'
 subject_ends 0
 await
 owns series last keep 222
 
+# A vgdb that never works is an error, not a wait without end.
+subject wait-until stop
+mkdir broken
+printf '#!/bin/sh\necho wrong version; exit 1\n' >broken/vgdb
+chmod +x broken/vgdb
+PATH=$PWD/broken:$PATH "$MSPRINT" watch --vgdb-prefix="$prefix" --interval=0.5 >out 2>err
+status=$? last="watch with a broken vgdb"
+ends 1
+holds err "wrong version"
+subject_ends 0
+
 # An idle process is left asleep, unless --wake is given.
 mkfifo bell
 subject keep 3000 idle bell wait-until stop
-eventually [ -f idling ]
+in_time [ -f idling ]
 start watch --vgdb-prefix="$prefix" --interval=0.1 -o nothing "$pid"
-eventually has_lines 1 idle:
+in_time has_lines 1 idle:
 holds out "--vgdb-poll=10"
 kill -TERM "$started"
 await
 ends 0
 check "no snapshot is no file" [ ! -e nothing ]
 start watch --vgdb-prefix="$prefix" --interval=0.1 -o series "$pid"
-eventually has_lines 1 idle:
+in_time has_lines 1 idle:
+msprint watch --vgdb-prefix="$prefix" --interval=0.1 "$pid" >second &
+second=$!
+in_time grep -q busy: second
 echo >bell
-eventually has_lines 1 KiB
+in_time has_lines 1 KiB
 subject_ends 0
 await
 owns series last keep 3000
+check "the second watch ends well" wait "$second"
 
 subject keep 4000 idle bell
-eventually [ -f idling ]
+in_time [ -f idling ]
 start watch --vgdb-prefix="$prefix" --wake -o series "$pid"
-eventually has_lines 1 KiB || kill "$pid"
+in_time has_lines 1 KiB || kill "$pid"
 subject_ends 70
 await
 owns series last keep 4000
@@ -101,7 +133,7 @@ owns series last keep 4000
 if [ "$(id -u)" = 0 ]; then
     chmod 755 .
     subject become 65534 wait-until stop become 0
-    eventually grep -q '^Uid:.*65534' "/proc/$pid/status"
+    in_time grep -q '^Uid:.*65534' "/proc/$pid/status"
     fails 1 "changed its user" watch --vgdb-prefix="$prefix" "$pid"
     subject_ends 0
 fi
@@ -110,9 +142,9 @@ fi
 rm -f pid stop
 "$MSPRINT" run -o whole --checkpoint=0.1 ./subject keep 5000 announce pid leak-until stop 2>log &
 pid=$!
-eventually [ -f pid ]
+in_time [ -f pid ]
 start watch --interval=0.1 -o series
-eventually has_lines 5 'leak +'
+in_time has_lines 5 'leak +'
 subject_ends 0
 await
 ends 0

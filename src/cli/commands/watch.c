@@ -1,5 +1,8 @@
+#include "analyze/splice.h"
 #include "base/number.h"
 #include "cli/saving.h"
+#include "cli/screen.h"
+#include "cli/sources.h"
 #include "record/signals.h"
 #include "record/watcher.h"
 
@@ -11,6 +14,7 @@ enum { USUAL_INTERVAL = 2000, LEAST_INTERVAL = 10, CHANGES_SHOWN = 3 };
 struct watch_settings {
     const char *output;
     struct watcher_request request;
+    bool wants_lines;
 };
 
 APPLY(set_interval)
@@ -28,7 +32,9 @@ static STATE_GROUP(own_options, struct watch_settings, NULL,
     {"vgdb-prefix", 0, "PREFIX", "the one that Valgrind was given", option_set_string,
      offsetof(struct watch_settings, request.prefix), NULL},
     {"wake", 0, NULL, "wake a blocked process; may cause EINTR in it", option_set_flag,
-     offsetof(struct watch_settings, request.wakes), NULL});
+     offsetof(struct watch_settings, request.wakes), NULL},
+    {"lines", 0, NULL, "print a line for each snapshot, on a terminal too", option_set_flag,
+     offsetof(struct watch_settings, wants_lines), NULL});
 // clang-format on
 
 static msprint_error *parse_pid(const struct settings *settings, pid_t *pid)
@@ -120,7 +126,29 @@ static bool is_told_to_stop(void)
     return false;
 }
 
-static msprint_error *follow_in_lines(struct job *job, struct watcher *watcher)
+static msprint_error *poll_watcher(void *context, struct live_news *news)
+{
+    static const char *const states[] = {[WATCHER_LIVE] = "live",
+                                         [WATCHER_IDLE] = "idle",
+                                         [WATCHER_BUSY] = "busy",
+                                         [WATCHER_ENDED] = "ended"};
+    struct watcher *watcher = context;
+    bool has_snapshot;
+    TRY(watcher_update(watcher, &has_snapshot));
+    *news = (struct live_news){.state = states[watcher->state],
+                               .has_ended = watcher->state == WATCHER_ENDED || is_told_to_stop()};
+    return has_snapshot ? splice_copy(watcher->profile, &news->profile) : NULL;
+}
+
+static msprint_error *follow_on_screen(struct job *job, struct watcher *watcher)
+{
+    msprint_profile *first;
+    TRY(splice_copy(watcher->profile, &first));
+    return screen_watch(job, first, &(struct live_source){poll_watcher, watcher});
+}
+
+/* The screen needs a snapshot to show, so until there is one it is lines that tell of the wait. */
+static msprint_error *follow(struct job *job, struct watcher *watcher, bool has_screen)
 {
     struct buffer command = {0};
     target_describe(watcher->target.pid, &command);
@@ -133,6 +161,8 @@ static msprint_error *follow_in_lines(struct job *job, struct watcher *watcher)
         enum watcher_state before = watcher->state;
         bool has_snapshot;
         TRY(watcher_update(watcher, &has_snapshot));
+        if (has_snapshot && has_screen)
+            return follow_on_screen(job, watcher);
         if (has_snapshot || (watcher->state != before && watcher->state != WATCHER_ENDED))
             TRY(write_line(job, watcher, has_snapshot, start));
         if (watcher->state == WATCHER_ENDED)
@@ -146,6 +176,7 @@ static msprint_error *follow_in_lines(struct job *job, struct watcher *watcher)
 static msprint_error *conclude(struct job *job, struct watcher *watcher, const char *output)
 {
     struct answer answer = job_answer(job);
+    answer.is_part = true;
     writer_byte(job->out, '\n');
     if (watcher->state == WATCHER_ENDED)
         table_paragraph(&answer.style, TONE_PLAIN, job->out, "The program has ended.");
@@ -180,7 +211,7 @@ static msprint_error *run(struct job *job)
     if (!error) {
         /* If the lines' reader goes away, vgdb must still end its talk, and the series be saved. */
         (void)signal(SIGPIPE, SIG_IGN);
-        error = follow_in_lines(job, &watcher);
+        error = follow(job, &watcher, !own->wants_lines && screen_is_available());
         signals_ignore_terminal();
     }
     watcher_stop(&watcher);
@@ -194,7 +225,7 @@ static msprint_error *run(struct job *job)
 
 const struct command command_watch = {
     .name = "watch",
-    .groups = {&own_options, &options_owners, &options_table, &options_help},
+    .groups = {&own_options, &options_sources, &options_owners, &options_table, &options_help},
     .most_files = 1,
     .needs_no_file = true,
     .is_newer_word = true,

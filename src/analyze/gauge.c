@@ -38,6 +38,23 @@ static msprint_error *add_owner(struct gauge *gauge, const struct share *share)
     return NULL;
 }
 
+/* An owner that is no code, such as "(thread stacks)", answers to that name too. */
+static bool is_no_code(const struct symbol *owner)
+{
+    return text_starts(owner->name, TEXT("(")) && text_ends(owner->name, TEXT(")")) &&
+           !owner->file.length && !owner->object.length;
+}
+
+static bool owner_matches(struct pattern *pattern, const struct frames *frames,
+                          const msprint_node *site, const struct symbol *owner)
+{
+    if (!pattern || !is_no_code(owner) ||
+        regexec(&pattern->compiled, owner->name.data, 0, NULL, 0) != 0)
+        return patterns_match(pattern, frames, site->frame);
+    pattern->has_matched = true;
+    return true;
+}
+
 static msprint_error *rank(const struct gauges *gauges, struct gauge *gauge,
                            struct selection *selection, struct tree_choice choice)
 {
@@ -53,7 +70,7 @@ static msprint_error *rank(const struct gauges *gauges, struct gauge *gauge,
                                                    : snapshot_total(snapshot);
     for (const struct share *share = all->shares; share < all->shares + all->count; share++)
         if (!gauge->limit->owners ||
-            patterns_match(gauge->limit->owners, &selection->frames, share->site->frame))
+            owner_matches(gauge->limit->owners, &selection->frames, share->site, &share->owner))
             TRY(add_owner(gauge, share));
     return NULL;
 }
@@ -77,6 +94,7 @@ static msprint_error *read_allocated(const struct gauges *gauges, struct gauge *
 struct tally {
     struct pattern *owners; /* NULL to match none */
     const struct selection *selection;
+    const struct symbols *symbols;
     uint8_t *matches; /* by frame: 0 until it is tested, and then 1 + whether it matches */
     size_t capacity;
     uint64_t matched;
@@ -90,11 +108,16 @@ static msprint_error *tally_claim(void *context, const struct claim *claim)
     const struct frames *frames = &tally->selection->frames;
     if (!ARRAY_RESERVE_ZEROED(tally->matches, tally->capacity, frames->count))
         return error_no_memory();
-    uint8_t *match = claim->owner ? &tally->matches[claim->owner->frame] : NULL;
-    if (match && !*match)
-        *match = 1 + patterns_match(tally->owners, frames, claim->owner->frame);
+    uint8_t uncached = 0;
+    uint8_t *match = &uncached;
+    if (claim->owner) {
+        const struct symbol *owner = &tally->symbols->list[claim->number];
+        match = is_no_code(owner) ? match : &tally->matches[claim->owner->frame];
+        if (!*match)
+            *match = 1 + owner_matches(tally->owners, frames, claim->owner, owner);
+    }
     const struct frame *end = node_frame(claim->end, frames);
-    if (match && *match > 1) {
+    if (*match > 1) {
         tally->matched += claim->bytes;
     } else if (end->is_lump) {
         tally->lumped += claim->bytes;
@@ -107,10 +130,14 @@ static msprint_error *tally_claim(void *context, const struct claim *claim)
 static msprint_error *read_trees(const struct gauges *gauges, struct gauge *gauge)
 {
     struct selection *selection = gauges->selection;
-    struct tally tally = {.owners = gauge->limit->owners, .selection = selection};
-    struct tree tree = {0};
     struct owners owners;
-    owners_init(&owners, &selection->frames, gauges->rules);
+    struct tally tally = {
+        .owners = gauge->limit->owners, .selection = selection, .symbols = &owners.symbols};
+    struct tree tree = {0};
+    /* How rows are named must not change the figure. */
+    struct owner_rules rules = *gauges->rules;
+    rules.naming = (struct naming){0};
+    owners_init(&owners, &selection->frames, &rules);
     msprint_error *error = NULL;
     for (size_t i = 0; !error && i < selection->tree_count; i++) {
         tally.matched = tally.lumped = tally.lumped_later = 0;
@@ -153,7 +180,8 @@ static msprint_error *read_growth(const struct gauges *gauges, struct gauge *gau
     for (size_t i = 0; !error && i < growth.count; i++) {
         const struct grower *row = &growth.rows[i];
         gauge->value = number_add_saturating(gauge->value, row->growth);
-        error = add_owner(gauge, &(struct share){.owner = row->owner, .bytes = row->growth});
+        error = add_owner(
+            gauge, &(struct share){.owner = row->owner, .via = row->via, .bytes = row->growth});
     }
     free(growth.rows);
     gauge->has_owners = true;

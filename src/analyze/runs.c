@@ -30,6 +30,7 @@ msprint_error *runs_add(struct runs *runs, const struct selection *selection)
     *run = (struct run){.time_unit = profile->header.time_unit,
                         .measure = selection->provenance.measure,
                         .ends_at_exit = selection->provenance.ends_at_exit,
+                        .has_no_timeline = selection->provenance.has_no_timeline,
                         .is_window = selection->provenance.caveats & CAVEAT_WINDOW,
                         .summary = summary_of(selection)};
     buffer_append_text(&run->name, buffer_text(&profile->name));
@@ -144,26 +145,41 @@ void runs_deinit(struct runs *runs)
     *runs = (struct runs){0};
 }
 
+enum { OWNER_TEXTS = 4 };
+
+/* Its bytes are kept as one more text, so it must have no padding. */
+struct packed_owner {
+    uint32_t texts[OWNER_TEXTS];
+    uint64_t line;
+    uint64_t address;
+};
+
 msprint_error *runs_pack_change(struct runs *runs, const struct change *change,
                                 struct packed_change *packed)
 {
-    const struct symbol *owner = &change->owner;
-    const struct text texts[PACKED_TEXTS] = {owner->name, owner->file, owner->object};
+    const struct symbol *symbol = &change->owner;
+    const struct text texts[OWNER_TEXTS] = {symbol->name, symbol->file, symbol->object,
+                                            change->via};
+    struct packed_owner owner = {.line = symbol->line, .address = symbol->address};
+    for (size_t i = 0; i < OWNER_TEXTS; i++)
+        TRY(intern_add(&runs->texts, texts[i], &owner.texts[i]));
     *packed = (struct packed_change){.may_be_hidden = change->may_be_hidden,
-                                     .line = owner->line,
                                      .bytes = {change->bytes[OLD], change->bytes[NEW]}};
-    for (size_t i = 0; i < PACKED_TEXTS; i++)
-        TRY(intern_add(&runs->texts, texts[i], &packed->texts[i]));
-    return NULL;
+    return intern_add(&runs->texts, (struct text){(const char *)&owner, sizeof owner},
+                      &packed->owner);
 }
 
 struct change runs_unpack_change(const struct runs *runs, const struct packed_change *packed)
 {
     const struct text *texts = runs->texts.strings;
-    return (struct change){.owner = {.name = texts[packed->texts[0]],
-                                     .file = texts[packed->texts[1]],
-                                     .object = texts[packed->texts[2]],
-                                     .line = packed->line},
+    struct packed_owner owner;
+    memcpy(&owner, texts[packed->owner].data, sizeof owner);
+    return (struct change){.owner = {.name = texts[owner.texts[0]],
+                                     .file = texts[owner.texts[1]],
+                                     .object = texts[owner.texts[2]],
+                                     .line = owner.line,
+                                     .address = owner.address},
+                           .via = texts[owner.texts[3]],
                            .bytes = {packed->bytes[OLD], packed->bytes[NEW]},
                            .may_be_hidden = packed->may_be_hidden};
 }

@@ -5,13 +5,10 @@
 #include "analyze/diff.h"
 #include "analyze/summary.h"
 
-enum { PACKED_TEXTS = 3 };
-
-/* A change in little room, since there may be a million: its texts are numbers among the runs'. */
+/* A change in little room, since there may be a million, mostly of the same few owners. */
 struct packed_change {
-    uint32_t texts[PACKED_TEXTS];
+    uint32_t owner; /* a number among the runs' texts */
     bool may_be_hidden;
-    uint64_t line;
     uint64_t bytes[SIDES];
 };
 
@@ -44,6 +41,7 @@ struct run {
     enum time_unit time_unit;
     enum measure measure;
     bool ends_at_exit;
+    bool has_no_timeline;
     bool is_window;
     struct summary summary;
     const struct run *baseline; /* or NULL */

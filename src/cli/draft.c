@@ -152,13 +152,23 @@ static int replace(const struct draft *draft, const struct stat *old)
     return failure;
 }
 
+static int reserve(int fd, off_t start, off_t length)
+{
+#ifdef __APPLE__
+    (void)fd, (void)start, (void)length;
+    return ENOTSUP;
+#else
+    return posix_fallocate(fd, start, length);
+#endif
+}
+
 static int overwrite(const struct draft *draft, const struct stat *old)
 {
     int fd = draft->target_fd;
     off_t size = lseek(draft->fd, 0, SEEK_END);
     if (size < 0)
         return errno;
-    int failure = size > old->st_size ? posix_fallocate(fd, old->st_size, size - old->st_size) : 0;
+    int failure = size > old->st_size ? reserve(fd, old->st_size, size - old->st_size) : 0;
     if (failure == ENOSPC || failure == EDQUOT || failure == EFBIG)
         return ftruncate(fd, old->st_size) == 0 ? failure : errno;
     failure = copy_all(draft->fd, fd);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/width.h"
+#include "render/markdown.h"
 
 /* In a pipe, one huge name pushes its own row along instead of padding all the others. */
 enum { GAP = 2, LEAST_WIDTH = 8, MOST_PADDED_WIDTH = 64, SPARK_LEVELS = 8 };
@@ -162,31 +163,6 @@ static void write_aligned_row(const struct table *table, const size_t *widths, s
     writer_byte(out, '\n');
 }
 
-/* A backslash before each sign keeps text as text; '@' would call on a user of the forge. */
-static void write_markdown_text(struct text text, struct writer *out)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        if (strchr("\\`*_[]<>|&~$#!", text.data[i]))
-            writer_byte(out, '\\');
-        writer_byte(out, text.data[i]);
-        if (text.data[i] == '@')
-            writer_string(out, "&#8203;");
-    }
-}
-
-/* In a code span only a backtick, which ends it, and a bar, which ends the cell, mean anything. */
-static void write_markdown_code(struct text text, struct writer *out)
-{
-    if (text_contains(text, TEXT("`")) || text_contains(text, TEXT("|")) ||
-        text_contains(text, TEXT("<"))) {
-        write_markdown_text(text, out);
-        return;
-    }
-    writer_byte(out, '`');
-    writer_text(out, text);
-    writer_byte(out, '`');
-}
-
 static void write_markdown_row(const struct table *table, struct text *rest, bool is_head,
                                struct writer *out)
 {
@@ -198,9 +174,9 @@ static void write_markdown_row(const struct table *table, struct text *rest, boo
         const char *bold = cell.data[0] == '0' + TONE_BAD ? "**" : "";
         writer_format(out, "| %s", bold);
         if (!is_head && text.length && table->columns[i].kind >= COLUMN_NAME)
-            write_markdown_code(text, out);
+            markdown_write_code(text, out);
         else
-            write_markdown_text(text, out);
+            markdown_write_text(text, out);
         writer_format(out, "%s ", bold);
     }
     writer_string(out, "|\n");
@@ -240,11 +216,12 @@ void table_paragraph(const struct table_style *style, enum tone tone, struct wri
     writer_fail(out, error_first(buffer_check(&raw), buffer_check(&printable)));
     for (struct text rest = buffer_text(&printable); rest.length;) {
         if (style->markdown)
-            write_markdown_text(width_take_line(&rest, SIZE_MAX), out);
+            markdown_write_line(width_take_line(&rest, SIZE_MAX), out);
         else
             write_toned(style, tone,
-                        width_take_line(&rest, style->width ? number_max(style->width, LEAST_WIDTH)
-                                                            : SIZE_MAX),
+                        width_take_line(&rest, style->width
+                                                   ? (size_t)number_max(style->width, LEAST_WIDTH)
+                                                   : SIZE_MAX),
                         out);
         writer_byte(out, '\n');
     }

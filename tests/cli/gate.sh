@@ -91,6 +91,11 @@ sed 's/load_table/read_table/' new >renamed
 succeeds check --baseline=old --max-owner=load=+5% renamed && holds err "matches nothing"
 fails 1 "has a tree" check --max-owner=a=1 moment
 fails 2 "takes an expression" check --max-owner=1M old
+sed 's/render_report/xmalloc/' old >wrapped
+over check --max-owner=serve=1 wrapped && holds out VIA && holds out xmalloc
+sed 's/load_table (.*/allocate_stack (allocatestack.c:1)/; s/(heap allocation functions)/(page allocation syscalls)/' pages >threads
+over check --json --max-owner='thread stacks=1' threads
+json '.results[0] | [.value, .owners[0].name]' '[1024000,"(thread stacks)"]'
 msprint old >report
 succeeds check --max-owner=load_table=1100000 report
 msprint --trees=peak old >peak-report
@@ -120,7 +125,7 @@ json '[.results[] | [.metric, .value, .limit, .owners[0].change]]' \
 succeeds check --max-allocations=1 --focus=setup busy
 fails 1 "no count of allocated bytes" check --max-allocated=1G old
 fails 1 "no count of allocated blocks" check --baseline=old --max-allocations=+1% calm
-if [ -d "$DATA/counts" ]; then
+if has JANSSON && [ -d "$DATA/counts" ]; then
     for file in dhat-319.json dhat-327.json xtree-full.ms; do
         succeeds check --json --max-allocated=1G --max-allocations=999999 "$DATA/counts/$file"
         json '[.results[].value]' '[35600000,101002]'
@@ -130,8 +135,11 @@ if [ -d "$DATA/counts" ]; then
 fi
 printf '{"dhatFileVersion":2,"mode":"heap","verb":"Allocated","bklt":false,"bkacc":false,"tu":"instrs",
 "Mtu":"Minstr","cmd":"a","pid":1,"te":9,"pps":[{"tb":70,"tbk":7,"fs":[1]}],"ftbl":["[root]","0x1: f (a.c:1)"]}' >lifeless
-succeeds check --max-allocated=70 --max-allocations=7 lifeless
-fails 1 "not live heap" check --max-heap=1G lifeless
+if has JANSSON; then
+    succeeds check --max-allocated=70 --max-allocations=7 lifeless
+    succeeds summary lifeless && lacks out "#"
+    fails 1 "not live heap" check --max-heap=1G lifeless
+fi
 
 # A directory of baselines.
 mkdir -p base/deep runs/deep

@@ -50,10 +50,10 @@ static void write_sample_table(struct table_style style, const char *name)
     table_end(&table, &out);
 }
 
-TEST(a_narrow_table_cuts_names_at_the_end_and_paths_at_the_start)
+TEST(a_narrow_table_cuts_names_in_the_middle_and_paths_at_the_start)
 {
     write_sample_table((struct table_style){.width = 27}, "a::rather::long::name");
-    assert_written("  N  NAME        PATH\n123  a::rathe..  ..o/file.c\n");
+    assert_written("  N  NAME        PATH\n123  a:..::name  ..o/file.c\n");
     write_sample_table((struct table_style){0}, "\033[2J");
     assert_written("  N  NAME     PATH\n123  \\x1b[2J  /a/long/way/to/file.c\n");
 }
@@ -93,7 +93,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(json_text_is_valid_and_cannot_end_a_script),
         cmocka_unit_test(csv_text_is_never_a_formula),
-        cmocka_unit_test(a_narrow_table_cuts_names_at_the_end_and_paths_at_the_start),
+        cmocka_unit_test(a_narrow_table_cuts_names_in_the_middle_and_paths_at_the_start),
         cmocka_unit_test(markdown_keeps_names_as_text),
         cmocka_unit_test(paragraphs_wrap_between_words),
         cmocka_unit_test(a_large_node_under_hidden_ones_keeps_its_true_stem),

@@ -79,6 +79,7 @@ static void write_blamed_owners(const struct answer *answer, const struct runs *
         {row.baseline ? rise : amount, COLUMN_FIGURE},
         {"OWNER", COLUMN_NAME},
         {"LOCATION", COLUMN_PATH},
+        {"VIA", COLUMN_NOTE},
         {0},
     };
     struct table table = table_begin(&answer->style, columns);
@@ -87,6 +88,7 @@ static void write_blamed_owners(const struct answer *answer, const struct runs *
         table_format(&table, TONE_PLAIN, "%s%s", row.baseline ? "+" : "",
                      number_grouped(change_size(change.bytes)).string);
         answer_owner_cells(&table, TONE_PLAIN, "", &change.owner);
+        answer_via_cell(&table, change.via);
     }
     table_end(&table, answer->out);
 }

@@ -56,7 +56,7 @@ static void write_table(const struct answer *answer, const struct runs *runs, si
         table_string(&table, TONE_STRONG, number_grouped(values[METRIC_TOTAL]).string);
         for (size_t metric = METRIC_HEAP; metric < SUMMARY_METRICS; metric++)
             table_string(&table, TONE_PLAIN, number_size(values[metric]).string);
-        table_sparkline(&table, run->summary.slices, SUMMARY_SLICES);
+        table_sparkline(&table, run->summary.slices, run->has_no_timeline ? 0 : SUMMARY_SLICES);
         table_text(&table, TONE_PLAIN, buffer_text(&run->name));
         table_text(&table, TONE_FAINT, buffer_text(&run->command));
     }

@@ -15,7 +15,7 @@ json '[.schema, .tree_bytes, .unattributed, .rows[1].file, .rows[1].object, .war
 succeeds top --json --alloc-fn='render_.*' --alloc-fn=open_session old
 json "$owners" "serve=2200200 load_table=1024000"
 succeeds top --json --alloc-fn=render old
-json '.warnings[0]' "--alloc-fn=render matches nothing; it must match a whole short name"
+holds out "--alloc-fn=render matches nothing; it must match a whole short name, such as render_report"
 succeeds top --json --focus=serve --ignore=render old
 json "$owners" "open_session=200200"
 json .filtered true

@@ -37,9 +37,11 @@ for name in rust rust-v0-inl; do
     peak $name '[9086264,0]'
 done
 answer top answers/rust-semicolon.massif && json "$owners" "arrays::rows=640000"
-answer top answers/python.massif && json '.rows[0].name' _PyObject_Malloc
+answer top answers/python.massif && json '.rows[0] | [.name, .via]' '["PyUnicode_New","_PyObject_Malloc"]'
+answer top answers/python.massif --innermost && json '.rows[0].name' _PyObject_Malloc
 answer top answers/python.massif --alloc-fn=_PyObject_Malloc && json '.rows[0].name' PyUnicode_New
-answer top answers/sqlite.massif && json '.rows[0] | [.name, (.object | test("libsqlite3"))]' '["???",true]'
+answer top answers/sqlite.massif && json '.rows[0] | [.name, .bytes]' '["sqlite3BtreeInsert",18406752]'
+answer top answers/sqlite.massif --innermost && json '.rows[0] | [.name, (.object | test("libsqlite3"))]' '["???",true]'
 answer summary answers/fork
 json '[(.profiles | length), (.profiles | map(.peak_total) | unique), (.profiles[0].file | endswith("6817"))]' \
     '[31,[5000016,11000728],true]'
@@ -50,6 +52,15 @@ peak onlygrow '[5000040,0]'
 peak deepstack '[2052928,2051912]'
 peak cpp-before-pages '[24506368,0]'
 fails 1 "linked statically" check --max-total=1G "$DATA/answers/static.massif"
+
+for wanted in perl.massif:Perl_more_sv redis.massif:_sdsnewlen sqlite.massif:sqlite3BtreeInsert \
+    python.massif:_PyUnicode_JoinArray glib.massif:load nlohmann.massif.gz:load; do
+    answer top "real/${wanted%%:*}" && json '.rows[0].name' "${wanted#*:}"
+done
+answer growth real/redis-slow-leak.massif.gz && json '[.rows[].caller]' '["processMultibulkBuffer"]'
+for name in redis-no-leak.massif.gz nginx-worker.massif; do
+    answer growth real/$name && json .rows '[]'
+done
 
 answer top cases/children-short.massif && json "$owners" grow=9000
 answer top cases/inlined.massif && json "$owners" load=8000

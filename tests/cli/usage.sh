@@ -20,7 +20,7 @@ for wrong in --threshold=. --threshold=1.2.3 --threshold=101 --threshold=1e1 --t
 done
 fails 2 "did you mean --threshold?" --treshold=5 p
 fails 2 "did you mean --cumulative?" top -cum p
-fails 2 "--json is an option only of summary, top, growth, diff, check" --json p
+fails 2 "--json is an option only of summary, top, calls, annotate, growth, diff, check" --json p
 fails 2 "--x is an option only of the report" top --x=9 p
 fails 2 "--salvage takes no value" --salvage=yes p
 fails 2 "--x needs a value" p --x

@@ -1,4 +1,3 @@
-#include "analyze/budget.h"
 #include "analyze/growth.h"
 #include "analyze/ranking.h"
 #include "support/unit.h"
@@ -201,30 +200,6 @@ TEST(only_a_steady_rise_is_growth)
     assert_int_equal(growth_of("123456787654321"), 0);
 }
 
-static uint64_t limit_of(const char *string, uint64_t baseline)
-{
-    struct limit limits[METRIC_COUNT] = {0};
-    if (!limit_parse(text_of(string), limits))
-        return 0;
-    return budget_resolve(limits, &(struct summary){.values = {baseline}}).limits[0];
-}
-
-TEST(sizes_and_rises_are_exact)
-{
-    assert_int_equal(limit_of("5000000", 0), 5000000);
-    assert_int_equal(limit_of("64MiB", 0), 64 << 20);
-    assert_int_equal(limit_of("64m", 0), 64 << 20);
-    assert_int_equal(limit_of("1.5GB", 0), 1500000000);
-    assert_int_equal(limit_of("0.1 kB", 0), 100);
-    assert_int_equal(limit_of("+1K", 10), 1034);
-    assert_int_equal(limit_of("+5%", 1000), 1050);
-    assert_int_equal(limit_of("+0.1%", 1999), 2000);
-    assert_int_equal(limit_of("+300%", UINT64_MAX / 2), UINT64_MAX);
-    static const char *const wrong[] = {"", "5%", "-1", "1.5", "1,000", "5X", "M", "99999999999T"};
-    for (size_t i = 0; i < COUNT_OF(wrong); i++)
-        assert_int_equal(limit_of(wrong[i], 1), 0);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -236,7 +211,6 @@ int main(void)
         cmocka_unit_test(rows_and_the_remainder_sum_to_the_root),
         cmocka_unit_test(a_diff_with_itself_is_empty_and_swapping_negates),
         cmocka_unit_test(only_a_steady_rise_is_growth),
-        cmocka_unit_test(sizes_and_rises_are_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -132,11 +132,11 @@ msprint_error *vouch_for_pass(struct selection *selection, const struct gauge *g
     /* Nearly every profile has lumps, so those that are small beside the figure go untold. */
     if (gauge->value_with_lumps <= most || gauge->value_with_lumps - gauge->value <= gauge->value)
         return NULL;
-    return warnings_add(&selection->warnings, profile_name(selection->profile),
-                        "up to %s B more of '%s' may lie in lumps; run Massif with --threshold=0 "
-                        "to be exact",
-                        number_grouped(gauge->value_with_lumps - gauge->value).string,
-                        limit->expression);
+    return warnings_add(
+        &selection->warnings, profile_name(selection->profile),
+        "up to %s B more of '%s' may lie in lumps; run Massif with a lower --threshold "
+        "to be exact",
+        number_grouped(gauge->value_with_lumps - gauge->value).string, limit->expression);
 }
 
 static struct text program_of(const struct run *run)

@@ -8,9 +8,12 @@ ln -s "$MSPRINT" bin/msprint
 PATH=$PWD/bin:$PATH
 cp "$SAMPLES"/*.massif* "$SAMPLES/cache.c" .
 cc -gdwarf-4 cache.c -o cache
+for name in massif.out.1234 before.massif after.massif main.massif results/run; do
+    cp cache.massif $name
+done
 
 # An example is a line that starts "$ ", with the lines that continue it.
-sed 's/\\e/\\/g' "$SOURCE/README" "$SOURCE/src/README" "$SOURCE"/man/*.[17] | awk '
+sed 's/\\e/\\/g; s/^[.]Dl //' "$SOURCE/README" "$SOURCE/src/README" "$SOURCE"/man/*.[17] | awk '
     continued { print >script; continued = /\\$/; next }
     sub(/^ *\$ /, "") { script = sprintf("steps/%02d.sh", ++n); shown = script ".shown"
                         print >script; printf "" >shown; continued = /\\$/; next }
@@ -22,6 +25,7 @@ for script in steps/*.sh; do
     case $last in *clang* | *dump) command -v clang >/dev/null || [ -n "${CI:-}" ] || continue ;; esac
     sh "$script" >out 2>err
     status=$?
+    grep -q "was built without" err && ! { has JANSSON && has CURSES; } && continue
     grep -q FAIL "$script.shown" && wanted=3 || wanted=0
     equal "the status of $last" $status "$wanted" || cat err
     while IFS= read -r line; do
@@ -29,11 +33,8 @@ for script in steps/*.sh; do
     done <"$script.shown"
 done
 
-for name in massif.out.1234 before.massif after.massif main.massif results/run; do
-    cp cache.massif $name
-done
 if has ARCHIVE; then tar -czf nightly.tar.gz cache.massif; else gzip <cache.massif >nightly.tar.gz; fi
-for command in "" summary top growth diff check export; do
+for command in "" summary top calls annotate growth diff check export; do
     msprint $command --help | sed -n '/^Examples:/,/^$/s/^  //p'
 done | sed 's/| flamegraph.pl//' >from-help
 while read -r line; do

@@ -37,7 +37,7 @@ for name in rust rust-v0-inl; do
     peak $name '[9086264,0]'
 done
 answer top answers/rust-semicolon.massif && json "$owners" "arrays::rows=640000"
-answer top answers/python.massif && json '.rows[0] | [.name, .via]' '["PyUnicode_New","_PyObject_Malloc"]'
+answer top answers/python.massif && json '.rows[0] | [.name, .via]' '["PyUnicode_New",["_PyObject_Malloc"]]'
 answer top answers/python.massif --innermost && json '.rows[0].name' _PyObject_Malloc
 answer top answers/python.massif --alloc-fn=_PyObject_Malloc && json '.rows[0].name' PyUnicode_New
 answer top answers/sqlite.massif && json '.rows[0] | [.name, .bytes]' '["sqlite3BtreeInsert",18406752]'

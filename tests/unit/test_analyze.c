@@ -53,7 +53,7 @@ TEST(look_alikes_are_the_users)
 {
     owns("0x1: core::Engine::load() (engine.cpp:3)" THEN_MINE, "core::Engine::load");
     owns("0x1: core::Engine::load() (in /bin/a)" THEN_MINE, "core::Engine::load");
-    owns("0x1: __mesh_MOD_build (mesh.f90:3)" THEN_MINE, "__mesh_MOD_build");
+    owns("0x1: __mesh_MOD_build (mesh.f90:3)" THEN_MINE, "mesh::build");
     owns("0x1: QPSolver::init() (qpsolver.cpp:3)" THEN_MINE, "QPSolver::init");
     owns("0x1: clone (pthread_pool.c:3)" THEN_MINE, "clone");
     owns("0x1: getline (reader.c:3)" THEN_MINE, "getline");
@@ -61,7 +61,24 @@ TEST(look_alikes_are_the_users)
     owns("0x1: Vector::grow() (vector.h:3)" THEN_MINE, "Vector::grow");
     owns("0x1: <alloc::vec::Vec<u8> as a::Pack>::pack (a.rs:3)" THEN_MINE,
          "<alloc::vec::Vec as a::Pack>::pack");
-    owns("0x1: ??? (in /opt/libcodec.so)" THEN_MINE, "???");
+    owns("0x1: alloc_node (tree.c:3)" THEN_MINE, "alloc_node");
+    owns("0x1: itemMap (items.c:3)" THEN_MINE, "itemMap");
+    owns("0x1: main.(*Server).Load (server.go:3)" THEN_MINE, "main.(*Server).Load");
+    owns("0x1: -[Deck fill:] (Deck.m:3)" THEN_MINE, "-[Deck fill:]");
+}
+
+TEST(wrappers_libraries_and_frames_with_no_name_are_passed)
+{
+    owns("0x1: xmalloc (util.c:3)" THEN_MINE, "mine");
+    owns("0x1: ngx_alloc (a.c:3)\n0x2: ngx_palloc (b.c:3)" THEN_MINE, "mine");
+    owns("0x1: sqlite3MallocZero (in /bin/a)" THEN_MINE, "mine");
+    owns("0x1: db::Arena::AllocateSlow(unsigned long) (arena.cc:3)" THEN_MINE, "mine");
+    owns("0x1: ??? (in /opt/libcodec.so)" THEN_MINE, "mine");
+    owns("0x1: png_create (in /usr/lib/libpng16.so.16)" THEN_MINE, "mine");
+    owns("0x1: runtime.newobject (malloc.go:3)" THEN_MINE, "mine");
+    /* With nothing better further out, the best of them owns. */
+    owns("0x1: xmalloc (util.c:3)\n0x2: ??? (in /bin/a)", "xmalloc");
+    owns("0x1: png_create (in /usr/lib/libpng16.so.16)\n0x2: ??? (in /bin/a)", "png_create");
 }
 
 TEST(inlined_frames_follow_their_host_unless_their_file_is_the_users)
@@ -74,7 +91,8 @@ TEST(inlined_frames_follow_their_host_unless_their_file_is_the_users)
 
 TEST(a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_was_cut)
 {
-    owns("0x1: ??? (in /lib/libstdc++.so.6)\n0x2: call_init (dl-init.c:1)", "call_init");
+    owns("0x1: ??? (in /lib/libstdc++.so.6)\n0x2: call_init (dl-init.c:1)",
+         "(C++ runtime start-up)");
     owns("0x1: ???", "???");
     owns("0x1: strdup (strdup.c:4)\nin 2 places, all below massif's threshold (1.00%)", "nobody");
 }
@@ -198,6 +216,8 @@ TEST(only_a_steady_rise_is_growth)
     assert_int_equal(growth_of("111111111999"), 0);          /* one step */
     assert_int_equal(growth_of("00000000001248---"), 0);     /* one whose fall has no tree */
     assert_int_equal(growth_of("123456787654321"), 0);
+    assert_int_equal(growth_of("147147258147258369"), 0); /* teeth, seen at shifting phases */
+    assert_true(growth_of("12345677") > 0);               /* a last tree at exit */
 }
 
 int main(void)
@@ -205,6 +225,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runtimes_and_containers_own_nothing),
         cmocka_unit_test(look_alikes_are_the_users),
+        cmocka_unit_test(wrappers_libraries_and_frames_with_no_name_are_passed),
         cmocka_unit_test(inlined_frames_follow_their_host_unless_their_file_is_the_users),
         cmocka_unit_test(
             a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_was_cut),

@@ -1,0 +1,70 @@
+#!/bin/sh
+# Owners, growth by call path and the advice that goes with them, on profiles made for each rule.
+# shellcheck source=tests/support/lib.sh
+. "$SOURCE/tests/support/lib.sh"
+need jq
+
+# snapshot NUMBER TIME HEAP STACKS KIND
+snapshot() {
+    printf 'snapshot=%s\ntime=%s\nmem_heap_B=%s\nmem_heap_extra_B=0\nmem_stacks_B=%s\nheap_tree=%s\n' "$@"
+}
+header() {
+    printf 'desc: %s\ncmd: ./a\ntime_unit: i\n' "${1:-(none)}"
+}
+
+# A leak of 3% shares a wrapper and a constructor with the data set. Time does not start at zero.
+{
+    header
+    for i in 1 2 3 4 5 6 7 8 9; do
+        all=$((1000000 + i * 4000))
+        snapshot $i $((900000 + i * 100)) $all 0 detailed
+        echo "n1: $all root
+n1: $all 0x1: xmalloc (util.c:1)
+n2: $all 0x2: new_node (node.c:2)
+n0: 1000000 0x3: load (main.c:3)
+n1: $((i * 4000)) 0x4: zählen (main.c:4)
+n1: $((i * 4000)) 0x5: walk (main.c:5)
+n1: $((i * 4000)) 0x5: walk (main.c:5)
+n0: $((i * 4000)) 0x5: walk (main.c:5)"
+    done
+} >leak
+succeeds top --json leak && json '.rows[] | [.name, .via]' '["new_node",["xmalloc"]]'
+succeeds top leak && holds out VIA && holds out xmalloc
+succeeds top --json --innermost leak && json '.rows[].name' xmalloc
+succeeds top --json --at=50% leak && json .snapshot 5
+succeeds top --json --to=100% --at=last leak && json .snapshot 9
+succeeds growth --json leak
+json '[.heap_growth, .stacks_growth, (.rows[] | .name, .caller, .growth)]' '[16000,0,"new_node","zählen",16000]'
+succeeds growth --stacks leak && equal "lines for three equal frames" "$(grep -c walk out)" 1
+succeeds diff --json --stacks --at=1 --at=last leak
+json '[.rows[0].stack[].name] | index("zählen") != null' true
+LC_ALL=C.UTF-8 succeeds top --json --focus='^z.hlen$' leak && json .tree_bytes 36000
+succeeds top --alloc-fn=node leak && holds err "matches nothing" && holds err new_node
+
+{
+    header
+    snapshot 0 0 900 0 peak
+    printf 'n2: 900 root\nn0: 600 0x10: ??? (in /bin/a)\nn0: 300 0x20: ??? (in /bin/a)\n'
+} >stripped
+succeeds top stripped && holds out stripped
+succeeds top --json --by=address stripped && json '[.rows[] | .address, .bytes]' '["0x10",600,"0x20",300]'
+
+{
+    header --stacks=yes
+    for i in 1 2 3 4; do
+        snapshot $i $i 0 $((i * 1000)) detailed
+        echo 'n0: 0 root'
+    done
+} >deep
+succeeds top deep && holds out "(stack)"
+succeeds top --json deep && json '[.rows, .stacks, .tree_bytes]' '[[],4000,0]'
+succeeds growth --json deep && json '[.rows, .stacks_growth]' '[[],2000]'
+
+{ header && snapshot 0 0 0 0 empty && snapshot 1 9 0 0 empty; } >zero
+{ header '--heap=no --stacks=yes' && snapshot 0 0 0 8 empty && snapshot 1 9 0 9 empty; } >no-heap
+{ header && snapshot 0 9 100 0 empty; } >plain
+for advice in 'zero:linked statically' no-heap:--heap=no plain:detailed_snapshot; do
+    fails 1 "${advice#*:}" top "${advice%%:*}"
+    lacks err --detailed-freq
+done
+finish

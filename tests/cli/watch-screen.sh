@@ -8,7 +8,7 @@
 . "$SOURCE/tests/support/tmux.sh"
 
 valgrind -q --tool=massif --massif-out-file=final --vgdb-poll=10 --vgdb-prefix="$TMPDIR/own" \
-    ./subject keep 1000000 wait-until go spike 1 leak-until stop &
+    --threshold=0 ./subject keep 1000000 wait-until go leak-until stop &
 pid=$!
 
 enter "msprint watch --lines --interval=0.1 $pid; echo status=\$?"

@@ -6,11 +6,13 @@
 . "$SOURCE/tests/support/record.sh"
 prefix=$TMPDIR/own
 
-# subject STEP...: starts one under Massif, as $pid, with its messages in the file log.
+# subject BYTES STEP...: starts one under Massif, as $pid, with its messages in the file log.
 subject() {
+    bytes=$1
+    shift
     rm -f pid stop idling
     valgrind -q --tool=massif --massif-out-file=final --vgdb-poll=10 --vgdb-prefix="$prefix" \
-        ./subject announce pid "$@" 2>log &
+        --threshold=0 ./subject keep "$bytes" announce pid "$@" 2>log &
     pid=$!
     in_time [ -f pid ]
 }
@@ -32,7 +34,7 @@ fails 2 "number" watch server
 fails 2 "--interval" watch --interval=0 $$
 
 # Until Ctrl-C, and then until the process ends.
-subject keep 1000000 leak-until stop
+subject 1000000 leak-until stop
 fails 1 "cannot write" watch --vgdb-prefix="$prefix" -o missing/series
 start watch --vgdb-prefix="$prefix" --interval=0.1 -o series
 in_time has_lines 12 'leak +'
@@ -53,7 +55,7 @@ owns series.gz last keep 1000000
 equal "Valgrind's messages" "$(cat log)" ""
 
 # The series is saved even if nobody reads the lines, and an exec is the program's end.
-subject keep 777 leak-until stop
+subject 777 leak-until stop
 msprint watch --vgdb-prefix="$prefix" --interval=0.05 -o series 2>err | head -n 3 >out
 owns series last keep 777
 subject_ends 0
@@ -70,9 +72,9 @@ lacks series "cmd: ./subject"
 subject_ends 0
 
 # Two are listed. One that is killed leaves its FIFOs, which do not count.
-subject keep 111 wait-until never
+subject 111 wait-until never
 first=$pid
-subject keep 222 wait-until stop
+subject 222 wait-until stop
 fails 1 "$first" watch --vgdb-prefix="$prefix"
 holds err "$pid"
 start watch --vgdb-prefix="$prefix" --interval=0.1 "$first"
@@ -88,7 +90,7 @@ await
 owns series last keep 222
 
 # A vgdb that never works is an error, not a wait without end.
-subject wait-until stop
+subject 1 wait-until stop
 mkdir broken
 printf '#!/bin/sh\necho wrong version; exit 1\n' >broken/vgdb
 chmod +x broken/vgdb
@@ -100,7 +102,7 @@ subject_ends 0
 
 # An idle process is left asleep, unless --wake is given.
 mkfifo bell
-subject keep 3000 idle bell wait-until stop
+subject 3000 idle bell wait-until stop
 in_time [ -f idling ]
 start watch --vgdb-prefix="$prefix" --interval=0.1 -o nothing "$pid"
 in_time has_lines 1 idle:
@@ -121,7 +123,7 @@ await
 owns series last keep 3000
 check "the second watch ends well" wait "$second"
 
-subject keep 4000 idle bell
+subject 4000 idle bell
 in_time [ -f idling ]
 start watch --vgdb-prefix="$prefix" --wake -o series "$pid"
 in_time has_lines 1 KiB || kill "$pid"
@@ -132,7 +134,7 @@ owns series last keep 4000
 # One that has become another user would freeze if it were asked.
 if [ "$(id -u)" = 0 ]; then
     chmod 755 .
-    subject become 65534 wait-until stop become 0
+    subject 1 become 65534 wait-until stop become 0
     in_time grep -q '^Uid:.*65534' "/proc/$pid/status"
     fails 1 "changed its user" watch --vgdb-prefix="$prefix" "$pid"
     subject_ends 0
@@ -140,7 +142,8 @@ fi
 
 # One that `run` started is found without a prefix, and shares vgdb with its checkpoints.
 rm -f pid stop
-"$MSPRINT" run -o whole --checkpoint=0.1 ./subject keep 5000 announce pid leak-until stop 2>log &
+"$MSPRINT" run -o whole --checkpoint=0.1 --valgrind-arg=--threshold=0 \
+    ./subject keep 5000 announce pid leak-until stop 2>log &
 pid=$!
 in_time [ -f pid ]
 start watch --interval=0.1 -o series

@@ -46,6 +46,16 @@ const struct branch *fork_find(const struct fork *fork, uint32_t number)
                : NULL;
 }
 
+const struct branch *fork_find_stack(const struct fork *fork, const msprint_node *end)
+{
+    for (size_t i = 0; i < fork->strand_count; i++) {
+        const struct strand *strand = &fork->strands[i];
+        if (end >= strand->end && end < strand->end + (strand->is_subtree ? strand->end->span : 1))
+            return fork_find(fork, strand->number);
+    }
+    return NULL;
+}
+
 static void begin(struct fork *fork, bool may_overlap)
 {
     while (fork->count)

@@ -49,6 +49,8 @@ msprint_error *fork_at_entries(struct fork *fork, const msprint_node *root);
 
 /* NULL if it has none of that number. */
 const struct branch *fork_find(const struct fork *fork, uint32_t number);
+/* The branch of the stack that ends at this node, or NULL. */
+const struct branch *fork_find_stack(const struct fork *fork, const msprint_node *end);
 /*
  * Fills next, which has the same owners, with where a branch's stacks go; a NULL branch has none.
  * A symbol is never its own caller or callee.

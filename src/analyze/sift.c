@@ -59,18 +59,22 @@ static bool weigh(struct sifting *sifting, struct sieve *sieve)
             !sieve->keeps || (verdict & sieve->keeps) || remnants[at - node->ascent].position;
         if (at && !is_kept && node_frame(node, sifting->frames)->is_lump)
             sieve->untested += node->bytes;
+        /* What stays with the parent, once all its children are taken out, is its own. */
+        if (at && remnants[at - node->ascent].position)
+            remnants[at - node->ascent].bytes -= node->bytes;
         if (verdict & sieve->drops) {
             at += node->span;
             continue;
         }
         if (has_like_children(sifting, node))
             return false;
-        uint64_t own = is_kept ? node_own_bytes(node) : 0;
-        remnants[at] = (struct remnant){own, !at || own || (is_kept && node->span == 1), is_kept};
+        remnants[at] = (struct remnant){is_kept ? node->bytes : 0,
+                                        !at || (is_kept && node->span == 1), is_kept};
         at++;
     }
     for (uint32_t at = root->span; --at;) {
         struct remnant *parent = &remnants[at - root[at].ascent];
+        remnants[at].span += remnants[at].bytes && !remnants[at].span;
         parent->bytes += remnants[at].bytes;
         parent->span += remnants[at].span + (remnants[at].span && !parent->span);
     }

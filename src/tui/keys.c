@@ -236,6 +236,12 @@ static bool holds_query(const struct browser *browser, struct text text)
     return false;
 }
 
+static bool symbol_holds_query(const struct browser *browser, const struct symbol *symbol)
+{
+    return holds_query(browser, symbol->name) || holds_query(browser, symbol->file) ||
+           holds_query(browser, path_base_name(symbol->object));
+}
+
 /* Looks at every row or line once, from this far past the cursor; SIZE_MAX if none matches. */
 static size_t find_match(const struct browser *browser, size_t offset, int way)
 {
@@ -245,15 +251,13 @@ static size_t find_match(const struct browser *browser, size_t offset, int way)
     for (size_t distance = offset; distance < count + offset; distance++) {
         size_t i = (way < 0 ? cursor + count - distance : cursor + distance) % count;
         if (is_source ? holds_query(browser, browser->source.lines[i].text)
-                      : holds_query(browser, browser->rows[i].symbol.name) ||
-                            holds_query(browser, browser->rows[i].symbol.file) ||
-                            holds_query(browser, path_base_name(browser->rows[i].symbol.object)))
+                      : symbol_holds_query(browser, &browser->rows[i].symbol))
             return i;
     }
     return SIZE_MAX;
 }
 
-/* A match that lies below the threshold comes out of the fold. */
+/* A match below the threshold comes out of the fold, and with none here one is sought elsewhere. */
 static msprint_error *search(struct browser *browser, size_t offset, int way)
 {
     size_t level = browser->threshold_level;
@@ -265,12 +269,15 @@ static msprint_error *search(struct browser *browser, size_t offset, int way)
         TRY(views_refresh(browser));
     size_t found = find_match(browser, offset, way);
     browser->threshold_level = level;
-    if (found == SIZE_MAX)
-        browser_say(browser, "Nothing here matches '%s'.", buffer_string(&browser->query));
-    else if (browser->page == PAGE_SOURCE)
+    bool is_found = found != SIZE_MAX;
+    if (is_found && browser->page == PAGE_SOURCE)
         browser->page_cursor = found;
-    else
+    else if (is_found)
         TRY(views_choose_row(browser, found));
+    else if (!browser->page && browser->view != VIEW_GROWTH)
+        TRY(views_seek(browser, symbol_holds_query, &is_found));
+    if (!is_found)
+        browser_say(browser, "Nothing here matches '%s'.", buffer_string(&browser->query));
     return unfolds ? views_refresh(browser) : NULL;
 }
 

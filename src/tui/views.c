@@ -197,15 +197,69 @@ msprint_error *views_refresh(struct browser *browser)
     return browser->page == PAGE_SOURCE ? source_page_fill(browser, &step->identity) : NULL;
 }
 
-msprint_error *views_choose_row(struct browser *browser, size_t index)
+static msprint_error *make_step(struct browser *browser, struct symbol symbol, struct step *step)
 {
-    struct place *place = browser_place(browser);
-    struct symbol identity =
-        symbol_identity(browser->rows[index].symbol, browser->options.owners.naming.grain);
+    struct symbol identity = symbol_identity(symbol, browser->options.owners.naming.grain);
     TRY(intern_keep(&browser->texts, &identity.name));
     TRY(intern_keep(&browser->texts, &identity.file));
     TRY(intern_keep(&browser->texts, &identity.object));
-    place->steps[place->depth] = (struct step){identity, true};
+    *step = (struct step){identity, true};
+    return NULL;
+}
+
+msprint_error *views_choose_row(struct browser *browser, size_t index)
+{
+    struct place *place = browser_place(browser);
     browser->cursor = index;
+    return make_step(browser, browser->rows[index].symbol, &place->steps[place->depth]);
+}
+
+/* Where the heaviest stack through the heaviest match ends; NULL if nothing matches. */
+static msprint_error *find_stack(struct browser *browser, views_matcher *matches,
+                                 const msprint_node **end)
+{
+    const msprint_node *root = browser->walks[0].tree.nodes;
+    struct symbols *symbols = &browser->owners.symbols;
+    TRY(symbols_cover(symbols, root));
+    bool *is_match = calloc(symbols->count + 1, sizeof *is_match);
+    if (!is_match)
+        return error_no_memory();
+    for (size_t i = 0; i < symbols->count; i++)
+        is_match[i] = matches(browser, &symbols->list[i]);
+    for (const msprint_node *node = root + 1; node < root + root->span; node++)
+        if (is_match[symbols_number(symbols, node)] && node->bytes > (*end ? (*end)->bytes : 0))
+            *end = node;
+    free(is_match);
+    while (*end && !node_own_bytes(*end)) {
+        const msprint_node *parent = (*end)++;
+        FOR_EACH_CHILD (child, parent)
+            *end = child->bytes > (*end)->bytes ? child : *end;
+    }
+    return NULL;
+}
+
+msprint_error *views_seek(struct browser *browser, views_matcher *matches, bool *is_found)
+{
+    struct walk *walk = &browser->walks[0];
+    bool is_inward = browser->view == VIEW_TREE;
+    const msprint_node *end = NULL;
+    struct place place = {0};
+    *is_found = false;
+    TRY(find_stack(browser, matches, &end));
+    TRY((is_inward ? fork_at_entries : fork_at_owners)(&walk->forks[0], walk->tree.nodes));
+    for (; end && place.depth < MOST_STEPS; place.depth++) {
+        const struct fork *fork = &walk->forks[place.depth % 2];
+        const struct branch *branch = fork_find_stack(fork, end);
+        if (!branch || !(branch_is_code(branch->number) || (is_inward && !place.depth)))
+            return NULL;
+        TRY(make_step(browser, branch->symbol, &place.steps[place.depth]));
+        if (matches(browser, &branch->symbol)) {
+            *is_found = true;
+            *browser_place(browser) = place;
+            return views_refresh(browser);
+        }
+        TRY(fork_follow(fork, branch, is_inward ? TO_CALLEES : TO_CALLERS, true,
+                        &walk->forks[(place.depth + 1) % 2]));
+    }
     return NULL;
 }

@@ -14,4 +14,12 @@ msprint_error *views_refresh(struct browser *browser);
 /* Puts the cursor on a row, and makes that a part of the place. */
 msprint_error *views_choose_row(struct browser *browser, size_t index);
 
+typedef bool views_matcher(const struct browser *browser, const struct symbol *symbol);
+
+/*
+ * Moves the place down the heaviest stack that has a matching frame, to that frame. If the view
+ * shows none, it leaves the place alone.
+ */
+msprint_error *views_seek(struct browser *browser, views_matcher *matches, bool *is_found);
+
 #endif

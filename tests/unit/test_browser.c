@@ -218,6 +218,9 @@ TEST(the_threshold_folds_rows_but_a_search_finds_them)
     rows_after(fixture, "/.c\n", ">operator[]=90000 (below the threshold)=6002");
     rows_after(fixture, "n", "operator[]=90000 >make=6000" FOLDED);
     rows_after(fixture, "G\n", "operator[]=90000 make=6000 >tiny=2");
+    rows_after(fixture, "/leak\n", "table=5000 >leak=1000");
+    rows_after(fixture, "\t\t/make\n", ">make=5000");
+    assert_holds(press(fixture, ""), "main -> table");
     close_fixture(fixture);
 }
 

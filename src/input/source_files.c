@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -168,17 +169,20 @@ static size_t common_names(struct text a, struct text b)
  * The word of a function's name that its code must hold: "build" of "app::Index::build", and of a
  * closure in it. Empty if there is none.
  */
-static struct text spelt_name(struct text name)
+static struct text spelt_name(struct text name, bool may_be_fortran)
 {
-    static const char *const ends[] = {"/", "{", "operator", "_omp_fn"};
+    /* From any of these on, the name is a compiler's or Valgrind's. */
+    static const char *const ends[] = {"/",        "{",      "operator",
+                                       "._omp_fn", "MAIN__", "UnknownInlinedFun"};
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         name = text_upto(name, text_find(name, text_of(ends[i])));
     /* A whole name has template arguments and parameters, and Go's has a receiver. */
     if (text_ends(name, TEXT(")")) || text_ends(name, TEXT(">")) || text_ends(name, TEXT(" const")))
         name = text_before(text_before(name, '('), '<');
-    while (name.length &&
-           (!byte_is_word(name.data[name.length - 1]) || name.data[name.length - 1] == '_'))
+    while (name.length && !byte_is_word(name.data[name.length - 1]))
         name.length--;
+    /* gfortran adds an underscore. */
+    name.length -= may_be_fortran && text_ends(name, TEXT("_"));
     size_t start = name.length;
     while (start && byte_is_word(name.data[start - 1]))
         start--;
@@ -187,19 +191,30 @@ static struct text spelt_name(struct text name)
     return module == TEXT_NOT_FOUND ? name : text_from(name, module + TEXT("_MOD_").length);
 }
 
-/* The first line that holds the word, or 0. */
-static uint64_t line_of_word(struct text text, struct text word)
+/* Fortran, Ada and Pascal may spell a name in any case. */
+static bool ignores_case(struct text file)
 {
-    for (size_t at = 0, step; (step = text_find(text_from(text, at), word)) != TEXT_NOT_FOUND;
-         at += word.length) {
-        at += step;
-        struct text after = text_from(text, at + word.length);
-        if ((at && byte_is_word(text.data[at - 1])) || (after.length && byte_is_word(*after.data)))
-            continue;
-        uint64_t line = 1;
-        while (at--)
-            line += text.data[at] == '\n';
-        return line;
+    static const char *const endings[] = {".f", ".F", ".ad", ".pas"};
+    struct text ending = text_from(file, text_find_last(file, '.'));
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_starts(ending, text_of(endings[i])))
+            return true;
+    return false;
+}
+
+/* The first line that holds the word, or 0. */
+static uint64_t line_of_word(const struct source_file *file, struct text word)
+{
+    int (*compare)(const char *, const char *, size_t) =
+        ignores_case(file->base_name) ? strncasecmp : strncmp;
+    struct text text = buffer_text(&file->text);
+    uint64_t line = 1;
+    for (size_t start = 0, end = 0; start < text.length; start = ++end) {
+        while (end < text.length && byte_is_word(text.data[end]))
+            end++;
+        if (end - start == word.length && compare(text.data + start, word.data, word.length) == 0)
+            return line;
+        line += end < text.length && text.data[end] == '\n';
     }
     return 0;
 }
@@ -209,8 +224,8 @@ enum fit { IS_LONG_ENOUGH = 1, NAMES_IT_IN_TIME = 2, NAMES_IT = 4, IS_READ = 8 }
 
 static unsigned fit_of(const struct source_file *file, const struct source_clues *clues)
 {
-    struct text word = spelt_name(clues->function);
-    uint64_t line = word.length ? line_of_word(buffer_text(&file->text), word) : 1;
+    struct text word = spelt_name(clues->function, ignores_case(file->base_name));
+    uint64_t line = word.length ? line_of_word(file, word) : 1;
     return (file->is_read ? IS_READ : 0U) | (line ? NAMES_IT : 0U) |
            (line && line <= clues->first_line ? NAMES_IT_IN_TIME : 0U) |
            (file->line_count >= clues->last_line ? IS_LONG_ENOUGH : 0U);

@@ -68,6 +68,13 @@ source_of send disk/util.c tree/disk/util.c
 holds err 'it does not name send'
 source_of keep util.c tree/net/util.c
 holds err 'tree/disk/util.c fits keep as well'
+printf 'SUBROUTINE FILL_GRID\nALLOCATE(A(9))\n' >tree/grid.F90
+printf 'void *grow_(void) {\nreturn malloc(9); }\n' >tree/grow.c
+for each in fill_grid_:grid.F90 __mesh_MOD_fill_grid:grid.F90 MAIN__:grid.F90 grow_:grow.c \
+    'grow_._omp_fn.0:grow.c' UnknownInlinedFun:grow.c; do
+    source_of "${each%:*}" "${each#*:}" "tree/${each#*:}"
+    json .warnings '[]'
+done
 
 # Nothing is read outside the folders, or but regular files.
 printf 'send\nsecret\n' >outside/key.c

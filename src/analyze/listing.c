@@ -29,11 +29,12 @@ static void tallies_deinit(struct tallies *tallies)
     attribution_deinit(&tallies->through);
 }
 
-static const struct share *share_of(const struct attribution *attribution, uint32_t number)
+/* One of 0 bytes if it has none. */
+static struct share share_of(const struct attribution *attribution, uint32_t number)
 {
     uint32_t position =
         number < attribution->position_capacity ? attribution->positions[number] : 0;
-    return position ? &attribution->shares[position - 1] : NULL;
+    return position ? attribution->shares[position - 1] : (struct share){0};
 }
 
 static int compare_lines(const void *left, const void *right)
@@ -59,13 +60,11 @@ static void add_lines(struct listing *listing, const struct tallies *functions,
     size_t count = 0;
     for (size_t i = 0; i < lines->through.count; i++) {
         const struct share *through = &lines->through.shares[i];
-        const struct share *owned = share_of(&lines->owned, through->number);
-        const struct share *function = share_of(
-            &functions->through, symbols_number(&functions->owners.symbols, through->site));
-        if (function && through->owner.line)
-            listing->lines[count++] =
-                (struct listed_line){through->owner.line, owned ? owned->bytes : 0, through->bytes,
-                                     (uint32_t)(function - functions->through.shares)};
+        uint32_t function = symbols_number(&functions->owners.symbols, through->site);
+        if (through->owner.line)
+            listing->lines[count++] = (struct listed_line){
+                through->owner.line, share_of(&lines->owned, through->number).bytes, through->bytes,
+                functions->through.positions[function] - 1};
     }
     qsort(listing->lines, count, sizeof *listing->lines, compare_lines);
     while (count--) {
@@ -85,10 +84,10 @@ static msprint_error *list(struct listing *listing, const struct tallies *functi
         return error_no_memory();
     for (; listing->count < functions->through.count; listing->count++) {
         const struct share *through = &functions->through.shares[listing->count];
-        const struct share *owned = share_of(&functions->owned, through->number);
+        struct share owned = share_of(&functions->owned, through->number);
         listing->functions[listing->count] = (struct listed_function){
-            .symbol = (owned ? owned : through)->owner,
-            .owned = owned ? owned->bytes : 0,
+            .symbol = owned.bytes ? owned.owner : through->owner,
+            .owned = owned.bytes,
             .bytes = through->bytes,
             .is_runtime =
                 node_frame(through->site, functions->owners.symbols.frames)->code == CODE_RUNTIME};
@@ -96,7 +95,7 @@ static msprint_error *list(struct listing *listing, const struct tallies *functi
     /* Such as "(loader mappings)", which owns bytes but is no frame. */
     for (size_t i = 0; i < functions->owned.count; i++) {
         const struct share *owned = &functions->owned.shares[i];
-        if (!share_of(&functions->through, owned->number))
+        if (!share_of(&functions->through, owned->number).bytes)
             listing->functions[listing->count++] = (struct listed_function){
                 .symbol = owned->owner, .owned = owned->bytes, .bytes = owned->bytes};
     }

@@ -335,29 +335,6 @@ void terminal_show(const struct canvas *canvas)
     (void)canvas;
 }
 
-/* The bytes of a sequence that terminfo lacks, such as "ESC [ 1 ; 5 A", must not act as keys. */
-static int read_after_escape(void)
-{
-    char sequence[32] = "";
-    call.wtimeout(terminal.window, 0);
-    int bracket = call.wgetch(terminal.window);
-    int next = bracket == '[' ? call.wgetch(terminal.window) : ERR;
-    if (next < '0' || next > '<') {
-        if (next != ERR)
-            call.ungetch(next);
-        if (bracket != ERR)
-            call.ungetch(bracket);
-        return PRESS_ESCAPE;
-    }
-    for (size_t i = 0; i + 1 < sizeof sequence && next >= ' ' && next < '@'; i++) {
-        sequence[i] = (char)next;
-        next = call.wgetch(terminal.window);
-    }
-    return text_starts(text_of(sequence), TEXT("<64;"))   ? PRESS_WHEEL_UP
-           : text_starts(text_of(sequence), TEXT("<65;")) ? PRESS_WHEEL_DOWN
-                                                          : TERMINAL_IDLE;
-}
-
 int terminal_read(int milliseconds)
 {
     (void)milliseconds;

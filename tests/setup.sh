@@ -30,7 +30,7 @@ for goal in "$@"; do
     check-systems) command -v zig >/dev/null || wants_zig=yes ;;
     check-sanitizers | fuzz) packages="$packages $testing clang libclang-rt-dev llvm" ;;
     lint) packages="$packages $testing clang clang-format clang-tidy shellcheck mandoc" ;;
-    bench) packages="$packages $testing hyperfine isal pigz clang python3 time" ;;
+    bench) packages="$packages $testing hyperfine isal pigz clang python3 sqlite3 time" ;;
     esac
     case $goal:${CI:-} in check:?*) packages="$packages $thorough" ;; esac
 done

@@ -271,7 +271,8 @@ msprint_error *source_files_find(struct source_files *files, const struct source
     size_t end = first;
     size_t longest = 0;
     for (; end < files->count && text_equals(files->list[end].base_name, name); end++)
-        longest = number_max(longest, common_names(text_of(files->list[end].path), clues->path));
+        longest =
+            (size_t)number_max(longest, common_names(text_of(files->list[end].path), clues->path));
     const struct source_file *best = NULL;
     const struct source_file *rival = NULL;
     unsigned best_fit = IS_READ - 1;

@@ -283,6 +283,26 @@ pageTest("whole names can be had", named, async (page) => {
   await holds(page, "#matches", "60.0%");
 });
 
+const instances = exported(
+  profile("instances", [
+    { tree: { "main;put<int>(int) (t.h:1)": 700, "main;put<long>(long) (t.h:1)": 300 } },
+  ]),
+);
+
+pageTest(
+  "an instance is not given the bytes of the others",
+  `${instances}#search=<int>&names=whole`,
+  async (page) => {
+    await holds(page, "#matches", "700 B, 70.0%");
+    await click(page, ".cell", "put<int>(int)");
+    await holds(
+      page,
+      "#flame-status",
+      "1,000 B, 100.0% of the heap. Its instances are merged here",
+    );
+  },
+);
+
 const prefix = "a_rather_long_name_space::and_a_long_class_name_too::";
 const alike = exported(
   profile("alike", [{ tree: { [`main;${prefix}first`]: 600, [`main;${prefix}second`]: 400 } }]),

@@ -22,7 +22,11 @@ export function pageTest(name, file, body, look) {
 }
 
 export const msprint = (...words) =>
-  execFileSync(process.env.MSPRINT, words, { encoding: "utf8", stdio: "pipe" });
+  execFileSync(process.env.MSPRINT, words, {
+    encoding: "utf8",
+    stdio: "pipe",
+    maxBuffer: Infinity,
+  });
 export const answer = (...words) => JSON.parse(msprint(...words, "--json"));
 
 /** Exports NAME.massif, and returns the page's name. */

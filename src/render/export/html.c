@@ -33,6 +33,8 @@ static const unsigned char script[] = {
 
 #include "page/timeline.js.inc"
 
+#include "page/legend.js.inc"
+
 #include "page/flame.js.inc"
 
 #include "page/owners.js.inc"

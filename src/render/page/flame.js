@@ -1,7 +1,8 @@
 // One tree as a flame graph that hangs from its root. Whatever it does not draw, a hatched cell
 // stands for, and a click on that cell brings it out.
-/* global data, treeWhole, state, change, standIn, ancestry, byId, html, size, amount, signedSize, share,
-   counted, placeOf, nameAndPlace, onClick, setEnabled, showTooltip, hideTooltip, NAMELESS */
+/* global data, treeWhole, state, change, standIn, ancestry, overloaded, byId, html, size, amount,
+   signedSize, share, counted, placeOf, nameAndPlace, onClick, setEnabled, showTooltip, hideTooltip,
+   NAMELESS */
 /* exported Flame, zoomTo */
 
 const NARROWEST_CELL = 1.5;
@@ -239,9 +240,12 @@ class Flame {
           : `This path: ${size(before)} → ${size(after)} (${signedSize(after - before)}).`,
       );
     }
+    if (state.direction === "callees" && overloaded.has(frame.functionId)) {
+      lines.push("Its instances are merged here; the whole name is that of the largest stack.");
+    }
     if (frame.kind === "lump") lines.push("The profile does not say which callers these are.");
     if (frame.name.startsWith("???")) lines.push(NAMELESS);
-    if (reveal) lines.push("Click to show them.");
+    if (reveal) lines.push("Click to see more.");
     return lines;
   }
 

@@ -1,8 +1,8 @@
 // Joins the parts: the controls and the keys change the state, and `draw` shows it.
-/* global data, momentOf, treeWhole, allTrees, treeIds, firstTree, pointOf, totalOf, state, change, followHistory, viewOf,
-   describeMatches, describeOwner, byId, size, exactSize, partsOf, setEnabled, hideTooltip,
-   drawOverview, Timeline, drawLegend, zoomTime, chartedRuns, Flame, zoomTo, drawOwners, drawChanges,
-   walkRows, Calls */
+/* global data, momentOf, treeWhole, allTrees, treeIds, firstTree, pointOf, totalOf, state, change,
+   followHistory, viewOf, describeMatches, describeOwner, byId, size, exactSize, partsOf,
+   setEnabled, hideTooltip, drawOverview, Timeline, drawLegend, zoomTime, chartedRuns, Flame,
+   zoomTo, drawOwners, drawChanges, walkRows, Calls */
 
 const THRESHOLDS = [0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50];
 

@@ -8,7 +8,7 @@ enum {
     /* Bytes of JSON. */
     FRAME_COST = 40,
     WHOLE_NAMES_BUDGET = 600000,
-    ABSENT_FUNCTIONS_BUDGET = 600000,
+    ABSENT_FUNCTIONS_BUDGET = 1200000,
 };
 
 struct listed_frame {

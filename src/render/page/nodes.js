@@ -1,6 +1,6 @@
 // A tree as linked nodes: whole or narrowed to one owner's stacks, and compared with another.
 /* global data, allFrames */
-/* exported unpack, standIn, ancestry, follow, compare */
+/* exported unpack, standIn, ancestry, follow, compare, overloaded */
 
 /**
  * @typedef {"callers" | "callees"} Direction
@@ -47,7 +47,15 @@ function newNode(frame, step, bytes, parent) {
   return { frame, step, bytes, depth, parent, children: [], isMatch: false, leadsToMatch: false };
 }
 
-/** From the outermost caller, a node merges all the lines of its function. */
+/** The functions that have several whole names, as a template's instances do. */
+const overloaded = new Set();
+const wholeNameOf = new Map();
+for (const { functionId, wholeName } of allFrames.filter((frame) => frame.wholeName)) {
+  if ((wholeNameOf.get(functionId) ?? wholeName) !== wholeName) overloaded.add(functionId);
+  wholeNameOf.set(functionId, wholeName);
+}
+
+/** From the outermost caller, a node merges all the lines and instances of its function. */
 const mergedFrames = allFrames.map((frame) =>
   data.byLine
     ? { ...frame, id: `${frame.functionId}:${frame.address || frame.line}` }

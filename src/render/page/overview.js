@@ -1,6 +1,6 @@
 // What the page says at a glance: how big the peak was and when, who owned it, and what grew.
-/* global data, momentOf, treeWhole, allFrames, pointOf, totalOf, byId, html, svg, size, exactSize, signedSize, share,
-   counted, partsOf, nameAndPlace, NAMELESS */
+/* global data, momentOf, treeWhole, allFrames, pointOf, totalOf, byId, html, svg, size, exactSize,
+   signedSize, share, counted, partsOf, nameAndPlace, NAMELESS */
 /* exported drawOverview */
 
 /**

@@ -1,6 +1,6 @@
 // One tree's owners, largest first, whose rows sum to the tree; and their changes from a baseline.
-/* global data, treeWhole, allFrames, allTrees, firstTree, pointOf, state, change, byId, html, size, exactSize,
-   signedSize, counted, nameAndPlace, swatch, figures, onClick, replaceRows */
+/* global data, treeWhole, allFrames, allTrees, firstTree, pointOf, state, change, byId, html, size,
+   exactSize, signedSize, counted, nameAndPlace, swatch, figures, onClick, replaceRows */
 /* exported drawOwners, drawChanges, walkRows */
 
 const MOST_OWNER_ROWS = 300;

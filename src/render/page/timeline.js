@@ -1,8 +1,8 @@
-// A run's total over time, stacked by owner, and the legend. A run and its baseline are drawn to
+// A run's total over time, stacked by owner. A run and its baseline are drawn to
 // the same scales, so that the eye can compare them.
-/* global data, allTrees, firstTree, pointOf, totalOf, state, change, byId, html, svg, size, amount,
-   partsOf, nameAndPlace, swatch, showTooltip, hideTooltip, BYTE_UNITS */
-/* exported Timeline, drawLegend, zoomTime, chartedRuns */
+/* global data, allTrees, pointOf, totalOf, state, change, html, svg, size, amount, partsOf,
+   showTooltip, hideTooltip, BYTE_UNITS */
+/* exported Timeline, zoomTime, chartedRuns */
 
 const SHORTEST_DRAG = 6;
 const TICK_SPACING = { time: 55, bytes: 32 };
@@ -386,24 +386,4 @@ class Timeline {
     this.hoveredMark.removeAttribute("d");
     hideTooltip();
   }
-}
-
-/** In the order of the stack, so that a band can be found without its colour. */
-function drawLegend() {
-  const { run, baseline } = data;
-  const tree = allTrees[baseline && !state.tree ? firstTree : state.tree];
-  const point = tree ? pointOf(tree) : run.points[run.chosen];
-  const columns = baseline ? [baseline.points[baseline.chosen], point] : [point];
-  const rows = data.bands.flatMap((band, number) => {
-    if (!chartedRuns.some(({ points }) => points.some(({ bytes }) => bytes[number]))) return [];
-    const name = band.isOwner ? nameAndPlace(band) : html("span", "clipped aside", band.name);
-    const cells = columns.map(({ bytes }) =>
-      html("span", "figure", bytes[number] ? size(bytes[number]) : "–"),
-    );
-    return [html("li", "", swatch(band.color), name, ...cells)];
-  });
-  const totals = columns.map((each) => size(totalOf(each))).join(" → ");
-  byId("legend-title").textContent =
-    `${baseline ? "Baseline → snapshot" : "Snapshot"} ${point.number}: ${totals}`;
-  byId("legend").replaceChildren(...rows.reverse());
 }

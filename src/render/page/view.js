@@ -1,6 +1,6 @@
 // What follows from the state: the nodes to draw, and the words that say what they are.
-/* global data, treeWhole, allFrames, allTrees, firstTree, pointOf, unpack, follow, compare, compileSearch,
-   markMatches, amount, share */
+/* global data, treeWhole, allFrames, allTrees, firstTree, pointOf, unpack, follow, compare,
+   compileSearch, markMatches, amount, share */
 /* exported viewOf, describeMatches, describeOwner */
 
 /**
@@ -117,7 +117,9 @@ function describeMatches(view) {
   /** @param {CallNode[]} nodes */
   const sum = (nodes) => nodes.reduce((bytes, node) => bytes + node.bytes, 0);
   // Thinning hides different stacks in each direction, so each gives a lower bound.
-  const bytes = Math.max(sum(matches.callers), sum(matches.callees));
+  // A merged frame has the whole name of only some of its bytes, so that must not count.
+  const merged = matches.callees.filter(({ frame }) => search.matches({ ...frame, wholeName: "" }));
+  const bytes = Math.max(sum(matches.callers), sum(merged));
   if (!bytes) return describeMiss(view, search);
   const isSmall = [...matches.callers, ...matches.callees].some((node) => node.bytes < least);
   return [

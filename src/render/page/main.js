@@ -189,7 +189,7 @@ function setUp() {
   byId("timeline-hint").textContent = [
     "Drag to zoom in time.",
     allTrees.length > 1
-      ? " Click to open a snapshot; dots on the time axis mark those with a tree."
+      ? " Click to open a snapshot; dots on the time axis mark those that can be opened."
       : "",
     treeCount && treeCount < snapshotCount
       ? " Between trees, owners are estimated. After the last, where the bands are pale, they are only carried on."

@@ -67,7 +67,7 @@ msprint_error *page_names_cover(struct page_names *names, enum side side, const 
     bool has_room = ARRAY_RESERVE_ZEROED(own->uses, own->use_capacity, own->functions.count) &&
                     ARRAY_RESERVE_ZEROED(own->frames, own->frame_capacity, frame_count) &&
                     ARRAY_RESERVE(names->frames, names->frame_capacity,
-                                  names->frame_count + number_min(frame_count, root->span));
+                                  names->frame_count + (size_t)number_min(frame_count, root->span));
     return has_room ? NULL : error_no_memory();
 }
 
@@ -175,7 +175,7 @@ static msprint_error *write_whole_names(struct json *json, struct page_names *na
         if (listed->whole_name++ < known)
             continue;
         write_cut_text(json, NULL, whole, LONGEST_WHOLE_NAME);
-        *cost += number_min(whole.length, LONGEST_WHOLE_NAME);
+        *cost += (size_t)number_min(whole.length, LONGEST_WHOLE_NAME);
     }
     return NULL;
 }

@@ -35,6 +35,8 @@ static void gather_facts(const struct frames *frames, const msprint_node *root, 
 {
     for (const msprint_node *node = root + 1; node < root + root->span; node++) {
         const struct frame *frame = node_frame(node, frames);
+        if (!frame->file.length && !frame->landmark)
+            continue;
         struct file_facts *file = &facts->files[frame->file_number];
         if (frame->file.length && frame->marks_file && frame->header == HEADER_OTHER)
             file->marked = frame->code;
@@ -92,8 +94,7 @@ static enum code_kind kind_in_stack(const struct frames *frames, const msprint_n
 
 static bool is_closure(const struct frame *frame)
 {
-    return frame->code >= CODE_LIBRARY &&
-           (text_equals(frame->name, TEXT("operator()")) || text_starts(frame->name, TEXT("{")));
+    return frame->code >= CODE_LIBRARY && frame->is_closure;
 }
 
 static msprint_error *correct_kinds(struct frames *frames, struct tree *tree, struct facts *facts,
@@ -131,6 +132,7 @@ static msprint_error *descend(struct merge *merge, uint32_t *path, msprint_node 
     buffer_format(&names, "%.*s/%.*s", TEXT_ARGS(outer->name), TEXT_ARGS(named.name));
     size_t name_length = names.length;
     buffer_format(&names, "%.*s/%.*s", TEXT_ARGS(outer->function), TEXT_ARGS(named.function));
+    named.is_closure = false;
     named.name = text_upto(buffer_text(&names), name_length);
     named.function = text_from(buffer_text(&names), name_length);
     msprint_error *error = buffer_check(&names);

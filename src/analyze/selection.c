@@ -4,6 +4,7 @@
 #include "analyze/context.h"
 #include "analyze/prune.h"
 #include "base/number.h"
+#include "model/shelf.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -23,7 +24,11 @@ struct collector_plan selection_plan(const struct selection_options *options,
     bool needs_all = selection_has_window(options);
     for (size_t i = 0; choices && i < choices->choice_count; i++)
         needs_all |= choices->choices[i].kind == CHOICE_PERCENT;
-    return needs_trees ? store_plan(needs_all ? NULL : choices) : (struct collector_plan){0};
+    if (!needs_trees)
+        return (struct collector_plan){0};
+    struct collector_plan plan = store_plan(needs_all ? NULL : choices);
+    plan.shelves = !plan.settings && spool_has_directory();
+    return plan;
 }
 
 static uint64_t resolve(const struct time_bound *bound, const msprint_profile *profile,
@@ -246,7 +251,12 @@ msprint_error *selection_read_count(struct selection *selection, const struct sn
     const uint64_t *counts = stored->counts[count];
     bool is_filtered = filter_is_active(&options->filter);
     tree_deinit(tree);
-    *tree = (struct tree){.snapshot = *snapshot, .nodes = stored->nodes, .is_borrowed = true};
+    *tree = (struct tree){.snapshot = *snapshot,
+                          .nodes = stored->nodes,
+                          .has_excess = stored->has_excess,
+                          .is_borrowed = true};
+    if (stored->place.shelf)
+        TRY(shelf_take(&stored->place, tree));
     if (count != options->count) {
         tree->snapshot.heap = counts ? counts[0] : stored->snapshot.heap;
         tree->snapshot.extra = tree->snapshot.stacks = 0;
@@ -255,7 +265,7 @@ msprint_error *selection_read_count(struct selection *selection, const struct sn
         TRY(tree_make_writable(tree));
         for (size_t i = 0; i < tree->nodes->span; i++)
             tree->nodes[i].bytes = counts[i];
-    } else if (stored->has_excess && (is_filtered || !options->as_written)) {
+    } else if (tree->has_excess && (is_filtered || !options->as_written)) {
         TRY(tree_make_writable(tree));
         clamp_children(tree);
         if (!selection->first_with_excess)

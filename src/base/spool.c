@@ -1,6 +1,7 @@
 #include "base/spool.h"
 
 #include "base/buffer.h"
+#include "base/number.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +17,7 @@ static const char *temporary_directory(void)
 static msprint_error *spool_error(int errno_value)
 {
     return error_create(ERROR_SYSTEM,
-                        "cannot keep the report in a temporary file in %s: %s; "
+                        "cannot use a temporary file in %s: %s; "
                         "set TMPDIR to a directory with room",
                         temporary_directory(), strerror(errno_value));
 }
@@ -63,29 +64,38 @@ void spool_deinit(struct spool *spool)
         close(spool->fd);
 }
 
-static void copy_from_file(int fd, uint64_t start, uint64_t end, struct writer *out)
+bool spool_has_directory(void)
 {
-    while (start < end && !out->error) {
-        if (out->used == out->capacity)
-            error_destroy(writer_flush(out));
-        size_t room = out->capacity - out->used;
-        size_t wanted = end - start < room ? (size_t)(end - start) : room;
-        ssize_t got = pread(fd, out->data + out->used, wanted, (off_t)start);
-        if (got > 0) {
-            out->used += (size_t)got;
-            start += (uint64_t)got;
-        } else if (got == 0 || errno != EINTR) {
-            writer_fail(out, spool_error(got ? errno : EIO));
-        }
+    return access(temporary_directory(), W_OK | X_OK) == 0;
+}
+
+msprint_error *spool_read(const struct spool *spool, uint64_t start, char *bytes, size_t count)
+{
+    uint64_t in_file = spool->writer.drained;
+    while (count && start < in_file) {
+        ssize_t got =
+            pread(spool->fd, bytes, (size_t)number_min(count, in_file - start), (off_t)start);
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got <= 0)
+            return spool_error(got ? errno : EIO);
+        bytes += got;
+        start += (uint64_t)got;
+        count -= (size_t)got;
     }
+    if (count)
+        memcpy(bytes, spool->writer.data + (size_t)(start - in_file), count);
+    return NULL;
 }
 
 void spool_copy(const struct spool *spool, uint64_t start, uint64_t end, struct writer *out)
 {
-    uint64_t in_file = spool->writer.drained;
-    copy_from_file(spool->fd, start, end < in_file ? end : in_file, out);
-    if (start < in_file)
-        start = in_file;
-    if (start < end)
-        writer_put(out, spool->writer.data + (size_t)(start - in_file), (size_t)(end - start));
+    while (start < end && !out->error) {
+        if (out->used == out->capacity)
+            error_destroy(writer_flush(out));
+        size_t count = (size_t)number_min(end - start, out->capacity - out->used);
+        writer_fail(out, spool_read(spool, start, out->data + out->used, count));
+        out->used += count;
+        start += count;
+    }
 }

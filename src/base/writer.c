@@ -46,6 +46,11 @@ void writer_overflow(struct writer *writer, const char *bytes, size_t count)
 
 void writer_repeat(struct writer *writer, char byte, size_t count)
 {
+    if (count <= writer->capacity - writer->used) {
+        memset(writer->data + writer->used, byte, count);
+        writer->used += count;
+        return;
+    }
     char run[64];
     memset(run, byte, sizeof run);
     for (; count > sizeof run; count -= sizeof run)
@@ -55,8 +60,18 @@ void writer_repeat(struct writer *writer, char byte, size_t count)
 
 void writer_number(struct writer *writer, uint64_t value)
 {
-    struct numeral numeral = number_plain(value);
-    writer_put(writer, numeral.string, numeral.length);
+    /* In place where there is room: copying digits that were just stored stalls the processor. */
+    size_t length = 1;
+    for (uint64_t rest = value; rest >= 10; rest /= 10)
+        length++;
+    if (length > writer->capacity - writer->used) {
+        writer_put(writer, number_plain(value).string, length);
+        return;
+    }
+    char *first = writer->data + writer->used;
+    writer->used += length;
+    for (; length--; value /= 10)
+        first[length] = (char)('0' + value % 10);
 }
 
 void writer_right(struct writer *writer, size_t width, const char *string)
@@ -115,4 +130,10 @@ int write_fully(int fd, const char *bytes, size_t count)
         count -= (size_t)written;
     }
     return 0;
+}
+
+msprint_error *drain_to_buffer(void *context, const char *bytes, size_t count)
+{
+    buffer_append_text(context, (struct text){bytes, count});
+    return buffer_check(context);
 }

@@ -77,6 +77,8 @@ void writer_fail(struct writer *writer, msprint_error *error);
 msprint_error *writer_check(const struct writer *writer);
 msprint_error *writer_flush(struct writer *writer);
 
+/* A drain whose context is a struct buffer. */
+msprint_error *drain_to_buffer(void *context, const char *bytes, size_t count);
 /* Writes all of the bytes to a file descriptor. Returns 0 or an errno value. */
 int write_fully(int fd, const char *bytes, size_t count);
 

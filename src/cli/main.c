@@ -4,6 +4,9 @@
 #include "cli/progress.h"
 
 #include <stdio.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #define COMMAND_ADDRESS(name) &command_##name,
 const struct command *const commands[] = {COMMANDS(COMMAND_ADDRESS) NULL};
@@ -51,8 +54,20 @@ static msprint_error *run(struct job *job)
     return error_first(error, output_close(&output, keep));
 }
 
+/* Trees of many megabytes are made and freed in turn. Handing each back costs a third of the time.
+ */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    enum { MOST_KEPT = 16 * 1024 * 1024 };
+    mallopt(M_MMAP_THRESHOLD, MOST_KEPT);
+    mallopt(M_TRIM_THRESHOLD, 4 * MOST_KEPT);
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    keep_freed_memory();
     struct settings settings;
     struct job job = {.settings = &settings};
     msprint_error *error = settings_parse(&settings, argc, argv);

@@ -142,6 +142,8 @@ void code_classify(struct frame *frame)
         !frame->function.length || text_equals(frame->function, TEXT("UnknownInlinedFun"));
     if (frame->is_lump || (!frame->function.length && !frame->file.length && !frame->object.length))
         return;
+    frame->is_closure =
+        text_equals(frame->name, TEXT("operator()")) || text_starts(frame->name, TEXT("{"));
     frame->is_wrapper = names_code && wrapper_is_named(frame->name, path_base_name(frame->file));
     frame->header = (uint8_t)header_kind_of(frame);
     /* Without addresses, as after --short-names, a bare name in such a file is all that tells. */

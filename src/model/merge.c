@@ -7,7 +7,6 @@
 struct merged_node {
     uint64_t bytes;
     uint64_t places;
-    uint32_t path;
     uint32_t parent;
     uint32_t frame;
     uint32_t span; /* 0 while no stack reaches it */
@@ -43,8 +42,7 @@ msprint_error *merge_descend(struct merge *merge, uint32_t *path, const msprint_
     TRY(paths_extend(&merge->paths, path, places ? UINT32_MAX - flags : like->frame));
     struct merged_node *node = &merge->nodes[*path];
     if (*path == known)
-        *node = (struct merged_node){
-            .path = *path, .parent = parent, .frame = like->frame, .flags = flags};
+        *node = (struct merged_node){.parent = parent, .frame = like->frame, .flags = flags};
     node->is_lump_of_lumps = node->places > 0;
     node->places = number_add_saturating(node->places, places);
     return NULL;
@@ -64,40 +62,76 @@ static msprint_error *relabel_lump(struct merged_node *node, struct frames *fram
                            reason.length ? reason : TEXT(" below the threshold"), &node->frame);
 }
 
-static int compare_places_in_tree(const void *left, const void *right)
+struct sibling {
+    uint64_t bytes;
+    uint32_t path;
+    uint32_t parent;
+    bool is_lump;
+};
+
+static int compare_siblings(const void *left, const void *right)
 {
-    const struct merged_node *a = left;
-    const struct merged_node *b = right;
+    const struct sibling *a = left;
+    const struct sibling *b = right;
     if (a->parent != b->parent)
         return number_compare(a->parent, b->parent);
-    if (!a->places != !b->places)
-        return a->places ? 1 : -1;
+    if (a->is_lump != b->is_lump)
+        return a->is_lump ? 1 : -1;
     return a->bytes != b->bytes ? number_compare(b->bytes, a->bytes)
                                 : number_compare(a->path, b->path);
 }
 
-/* Once sorted, siblings are together, and come after their parent. */
+static bool has_siblings(const struct merge *merge, const struct merged_node *node)
+{
+    return node->span && node->span + 1 != merge->nodes[node->parent].span;
+}
+
+/* Sets the position of each node that has siblings to the nodes that those before it take up. */
+static msprint_error *order_siblings(struct merge *merge)
+{
+    struct sibling *siblings = NULL;
+    size_t capacity = 0;
+    size_t count = 0;
+    for (uint32_t path = 1; path < paths_count(&merge->paths); path++) {
+        const struct merged_node *node = &merge->nodes[path];
+        if (!has_siblings(merge, node))
+            continue;
+        if (!ARRAY_RESERVE(siblings, capacity, count + 1)) {
+            free(siblings);
+            return error_no_memory();
+        }
+        siblings[count++] = (struct sibling){node->bytes, path, node->parent, node->places > 0};
+    }
+    if (count)
+        qsort(siblings, count, sizeof *siblings, compare_siblings);
+    for (size_t i = 1; i < count; i++) {
+        uint32_t before = siblings[i - 1].path;
+        if (siblings[i].parent == siblings[i - 1].parent)
+            merge->positions[siblings[i].path] =
+                merge->positions[before] + merge->nodes[before].span;
+    }
+    free(siblings);
+    return NULL;
+}
+
+/* A path's number is above its parent's, so the parent is placed first. */
 static msprint_error *lay_out(struct merge *merge, msprint_node *nodes)
 {
     const struct merged_node *root = merge->nodes;
-    size_t count = paths_count(&merge->paths);
+    TRY(order_siblings(merge));
     nodes[0] = (msprint_node){.bytes = root->bytes, .frame = root->frame};
-    qsort(merge->nodes + 1, count - 1, sizeof *merge->nodes, compare_places_in_tree);
-    uint32_t next = 1;
-    for (struct merged_node *node = merge->nodes + 1; node < root + count; node++) {
-        uint32_t parent = merge->positions[node->parent];
-        if (node->parent != node[-1].parent)
-            next = parent + 1;
+    for (size_t path = 1; path < paths_count(&merge->paths); path++) {
+        struct merged_node *node = &merge->nodes[path];
         if (!node->span)
             continue;
         if (node->is_lump_of_lumps)
             TRY(relabel_lump(node, merge->frames));
-        nodes[next] = (msprint_node){.bytes = node->bytes,
-                                     .frame = node->frame,
-                                     .depth = (uint16_t)(nodes[parent].depth + 1),
-                                     .flags = node->flags};
-        merge->positions[node->path] = next;
-        next += node->span;
+        uint32_t parent = merge->positions[node->parent];
+        merge->positions[path] += parent + 1;
+        nodes[merge->positions[path]] = (msprint_node){.bytes = node->bytes,
+                                                       .frame = node->frame,
+                                                       .depth = (uint16_t)(nodes[parent].depth + 1),
+                                                       .flags = node->flags};
     }
     nodes_link(nodes, root->span);
     return NULL;

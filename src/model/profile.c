@@ -1,5 +1,7 @@
 #include "model/profile.h"
 
+#include "model/shelf.h"
+
 #include <stdlib.h>
 
 /* Twice the six that Valgrind writes. It keeps the search for a tally short in any other file. */
@@ -24,6 +26,7 @@ void profile_destroy(msprint_profile *profile)
     for (size_t i = 0; i < profile->tree_count; i++)
         tree_deinit(&profile->trees[i]);
     free(profile->trees);
+    shelf_destroy(profile->shelves);
     free(profile->snapshots);
     frames_deinit(&profile->frames);
     buffer_deinit(&profile->name);

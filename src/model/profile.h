@@ -23,6 +23,7 @@ struct msprint_profile {
     struct tree *trees; /* in the file's order */
     size_t tree_count;
     size_t tree_capacity;
+    struct shelf *shelves;
     struct frames frames;
 
     struct warnings warnings;

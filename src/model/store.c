@@ -1,5 +1,7 @@
 #include "model/store.h"
 
+#include "model/shelf.h"
+
 #include <stdlib.h>
 
 struct store {
@@ -7,13 +9,15 @@ struct store {
     msprint_node *nodes;
     size_t count;
     size_t capacity;
+    struct shelf_place place;                 /* instead of those nodes */
     struct snapshot best[STORE_MOST_CHOICES]; /* by choice; SNAPSHOT_PLAIN until there is one */
 };
 
 static msprint_error *store_create(struct collector *collector)
 {
-    collector->state = calloc(1, sizeof(struct store));
-    return collector->state ? NULL : error_no_memory();
+    if (!(collector->state = calloc(1, sizeof(struct store))))
+        return error_no_memory();
+    return collector->plan.shelves ? shelf_create(&collector->profile->shelves) : NULL;
 }
 
 static void store_destroy(void *state)
@@ -49,7 +53,10 @@ static bool is_wanted(const struct collector *collector, const struct snapshot *
 
 static bool store_begin(struct collector *collector)
 {
-    ((struct store *)collector->state)->count = 0;
+    struct store *store = collector->state;
+    store->count = 0;
+    if (collector->plan.shelves)
+        store->place = shelf_begin(collector->profile->shelves);
     if (collector->defers_trees)
         collector->floor = UINT64_MAX;
     return is_wanted(collector, &collector->current);
@@ -63,6 +70,11 @@ static msprint_error *store_nodes(struct collector *collector, const struct node
         return NULL;
     if (count > UINT32_MAX - store->count)
         return error_create(ERROR_REFUSED, "more nodes in one tree than the limit of 2^32 - 1");
+    if (store->place.shelf) {
+        store->count += count;
+        return shelf_add(collector->profile->shelves, &store->place, &collector->profile->frames,
+                         records, count);
+    }
     if (!ARRAY_RESERVE(store->nodes, store->capacity, store->count + count))
         return error_no_memory();
     for (const struct node_record *record = records; record < records + count; record++) {
@@ -101,11 +113,14 @@ static msprint_error *add_tree(struct collector *collector, struct tree *tree)
 static msprint_error *take_nodes(struct collector *collector, struct tree *tree)
 {
     struct store *store = collector->state;
-    tree->has_excess = nodes_link(store->nodes, store->count);
-    if (!(tree->nodes = realloc(store->nodes, store->count * sizeof *tree->nodes)))
-        return error_no_memory();
-    store->nodes = NULL;
-    store->capacity = 0;
+    tree->place = store->place;
+    if (!store->place.shelf) {
+        tree->has_excess = nodes_link(store->nodes, store->count);
+        if (!(tree->nodes = realloc(store->nodes, store->count * sizeof *tree->nodes)))
+            return error_no_memory();
+        store->nodes = NULL;
+        store->capacity = 0;
+    }
     for (size_t count = 0; collector->counts && count < COUNT_KINDS; count++) {
         tree->counts[count] = collector->counts[count];
         collector->counts[count] = NULL;
@@ -144,7 +159,16 @@ static msprint_error *store_join(struct collector *collector, struct collector *
     uint32_t *new_frames = calloc(part->profile->frames.keys.count + 1, sizeof *new_frames);
     msprint_error *error =
         new_frames ? move_trees(collector, part->profile, new_frames) : error_no_memory();
-    free(new_frames);
+    struct shelf *shelf = part->profile->shelves;
+    if (!shelf) {
+        free(new_frames);
+        return error;
+    }
+    /* Second in the list, since the first is the one that is still being filled. */
+    part->profile->shelves = NULL;
+    shelf->frames = new_frames;
+    shelf->next = collector->profile->shelves->next;
+    collector->profile->shelves->next = shelf;
     return error;
 }
 

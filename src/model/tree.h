@@ -15,9 +15,18 @@ struct msprint_node {
     uint8_t flags; /* enum node_flag */
 };
 
+/* See model/shelf.h. */
+struct shelf_place {
+    const struct shelf *shelf; /* NULL if the tree is on none */
+    uint64_t start;
+    uint64_t size;
+    size_t node_count;
+};
+
 struct tree {
     struct snapshot snapshot;
-    msprint_node *nodes;           /* nodes[0].span of them; NULL while the tree is deferred */
+    msprint_node *nodes; /* nodes[0].span of them; NULL if deferred or on a shelf */
+    struct shelf_place place;
     uint64_t *counts[COUNT_KINDS]; /* beside the nodes; NULL if unknown, and for COUNT_BYTES */
     uint64_t position;             /* of its first line in the file */
     bool has_excess;               /* somewhere, children sum to more than their parent */

@@ -63,7 +63,7 @@ awk 'BEGIN { print "cmd: a\ntime_unit: i\nsnapshot=0\ntime=0\nmem_heap_B=1\nmem_
 mkdir tmp
 export TMPDIR="$PWD/tmp"
 matches long
-TMPDIR=$PWD/none fails 1 "cannot keep the report in a temporary file" long
+TMPDIR=$PWD/none fails 1 "cannot use a temporary file" long
 (ulimit -f 100 && msprint long 2>err) | wc -c >count
 equal "a full TMPDIR prints nothing" "$(cat count)" 0
 holds err "set TMPDIR"

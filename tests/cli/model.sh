@@ -42,6 +42,15 @@ for case in 'filtered --focus=serve p' 'window --to=50% p' 'salvaged --salvage s
 done
 succeeds export p --format=massif && same out p
 
+# Trees wait in a temporary file, or where none can be made in memory, to the same effect.
+{ cat words && for _ in $(seq 400); do sed 1,3d words; done; } >long
+for command in 'top --at=50% --json' 'growth --json' 'export --format=massif'; do
+    # shellcheck disable=SC2086
+    TMPDIR=$PWD/none msprint $command --threads=1 long >wanted 2>/dev/null
+    # shellcheck disable=SC2086
+    succeeds $command --threads=3 long && same out wanted
+done
+
 old=$SOURCE/tests/frozen/1.0
 succeeds top --json "$old/filtered.massif" && json '[.filtered, .rows[0].name]' '[true,"open_session"]'
 for measure in memprof mapped resident; do

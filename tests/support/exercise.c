@@ -4,12 +4,6 @@
 #include "input/decoder.h"
 #include "render/report/stream.h"
 
-msprint_error *drain_to_buffer(void *context, const char *bytes, size_t count)
-{
-    buffer_append(context, bytes, count);
-    return buffer_check(context);
-}
-
 msprint_error *collect_text(struct text input, const struct read_options *options,
                             struct collector *collector)
 {

@@ -8,9 +8,6 @@
 /* The input's name in errors and warnings. */
 #define INPUT_NAME "in"
 
-/* A writer_drain whose context is a struct buffer. */
-msprint_error *drain_to_buffer(void *context, const char *bytes, size_t count);
-
 /* Under the plan of the options. */
 msprint_error *collect_text(struct text input, const struct read_options *options,
                             struct collector *collector);

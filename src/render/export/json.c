@@ -1,6 +1,8 @@
 #include "render/answers/parts.h"
 #include "render/formats.h"
 
+#include <stdlib.h>
+
 /*
  * jq 1.6 reads 256 levels and spends three on each level of a tree. So a node this deep has no
  * "children", but all of its "descendants" in one list, in pre-order, each with its "depth".
@@ -15,9 +17,8 @@ static void write_optional_text(struct json *json, const char *key, struct text 
         json_literal(json, key, "null");
 }
 
-static void write_members(struct json *json, uint64_t bytes, const struct frame *frame)
+static void write_frame(struct json *json, const struct frame *frame)
 {
-    json_number(json, "bytes", bytes);
     json_text(json, "name", frame->function.length ? frame->function : TEXT("???"));
     /* A string, since a double cannot hold every address. */
     struct numeral address = number_address(frame->address);
@@ -32,6 +33,34 @@ static void write_members(struct json *json, uint64_t bytes, const struct frame 
         json_number(json, "places", frame->places);
 }
 
+/* A frame is in many nodes, so its members are made into JSON once. */
+struct frame_texts {
+    struct writer writer;
+    struct buffer text;
+    struct extent {
+        size_t start;
+        size_t length; /* 0 until it is made */
+    } * extents;       /* by frame */
+    size_t capacity;
+};
+
+static msprint_error *make_frame_texts(struct frame_texts *texts, const struct frames *frames,
+                                       const msprint_node *root)
+{
+    if (!ARRAY_RESERVE_ZEROED(texts->extents, texts->capacity, frames->count))
+        return error_no_memory();
+    for (const msprint_node *node = root; node < root + root->span; node++) {
+        struct extent *extent = &texts->extents[node->frame];
+        if (extent->length)
+            continue;
+        extent->start = texts->text.length;
+        write_frame(&(struct json){&texts->writer, true}, node_frame(node, frames));
+        TRY(writer_flush(&texts->writer));
+        extent->length = texts->text.length - extent->start;
+    }
+    return NULL;
+}
+
 static void close_nodes(struct json *json, size_t *open, size_t depth)
 {
     for (; *open > depth; --*open) {
@@ -40,13 +69,15 @@ static void close_nodes(struct json *json, size_t *open, size_t depth)
     }
 }
 
-static void write_tree(struct json *json, const struct frames *frames, const msprint_node *root)
+static void write_tree(struct json *json, const struct frame_texts *texts, const msprint_node *root)
 {
     size_t open = 0;
     for (const msprint_node *node = root; node < root + root->span; node++) {
         close_nodes(json, &open, node->depth);
         json_open(json, node == root ? "tree" : NULL, '{');
-        write_members(json, node->bytes, node_frame(node, frames));
+        json_number(json, "bytes", node->bytes);
+        struct extent extent = texts->extents[node->frame];
+        writer_put(json->out, texts->text.data + extent.start, extent.length);
         if (node->depth > NESTED_DEPTH) {
             json_number(json, "depth", node->depth);
             json_close(json, '}');
@@ -63,10 +94,13 @@ static void write_tree(struct json *json, const struct frames *frames, const msp
 }
 
 static msprint_error *write_snapshot(struct json *json, struct selection *selection,
-                                     const struct snapshot *snapshot, struct tree *tree)
+                                     const struct snapshot *snapshot, struct tree *tree,
+                                     struct frame_texts *texts)
 {
-    if (snapshot->kind != SNAPSHOT_PLAIN)
+    if (snapshot->kind != SNAPSHOT_PLAIN) {
         TRY(selection_read(selection, snapshot, tree));
+        TRY(make_frame_texts(texts, &selection->frames, tree->nodes));
+    }
     json_open(json, NULL, '{');
     json_number(json, "number", snapshot->number);
     json_number(json, "time", snapshot->time);
@@ -78,7 +112,7 @@ static msprint_error *write_snapshot(struct json *json, struct selection *select
     if (snapshot->is_tally)
         json_bool(json, "tally", true);
     if (snapshot->kind != SNAPSHOT_PLAIN)
-        write_tree(json, &selection->frames, tree->nodes);
+        write_tree(json, texts, tree->nodes);
     else
         json_literal(json, "tree", "null");
     json_close(json, '}');
@@ -107,9 +141,14 @@ static msprint_error *write_json(const struct export_request *request, struct wr
     json_number(&json, "peak_snapshot", selection_peak(selection)->number);
     json_open(&json, "snapshots", '[');
     struct tree tree = {0};
-    msprint_error *error = NULL;
+    struct frame_texts texts = {0};
+    msprint_error *error =
+        writer_init(&texts.writer, WRITER_CAPACITY, drain_to_buffer, &texts.text);
     for (size_t i = 0; !error && i < selection->snapshot_count; i++)
-        error = write_snapshot(&json, selection, &selection->snapshots[i], &tree);
+        error = write_snapshot(&json, selection, &selection->snapshots[i], &tree, &texts);
+    writer_deinit(&texts.writer);
+    buffer_deinit(&texts.text);
+    free(texts.extents);
     tree_deinit(&tree);
     TRY(error ? error : export_complete_warnings(request));
     json_close(&json, ']');

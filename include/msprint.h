@@ -1,6 +1,6 @@
 /*
- * libmsprint: read the heap profiles of Valgrind's Massif, walk them, and render the report that
- * ms_print prints. See libmsprint(3). SPDX-License-Identifier: MIT
+ * libmsprint: read the heap profiles of Valgrind's Massif, walk them, ask who owns the bytes, and
+ * render the report that ms_print prints. See libmsprint(3). SPDX-License-Identifier: MIT
  *
  * The library never prints, exits or keeps global state. A function that can fail returns NULL on
  * success, and otherwise an error that the caller destroys. A loaded profile never changes, so any
@@ -16,7 +16,7 @@
 extern "C" {
 #endif
 
-#define MSPRINT_VERSION "1.0.0"
+#define MSPRINT_VERSION "1.1.0"
 
 /* The version of the library in use, which may be later than MSPRINT_VERSION. */
 const char *msprint_version(void);
@@ -118,6 +118,105 @@ const char *msprint_node_label(const msprint_profile *profile, const msprint_nod
 const msprint_node *msprint_node_parent(const msprint_node *node);
 const msprint_node *msprint_node_first_child(const msprint_node *node);
 const msprint_node *msprint_node_next_sibling(const msprint_node *node);
+
+/* A node's frame. A part that the profile does not give is "" or 0. */
+
+/* The function without its types, such as "app::Index::build"; "???" if it has no name. */
+const char *msprint_node_name(const msprint_profile *profile, const msprint_node *node);
+/* The function as the label has it: *length bytes, with no NUL after them. */
+const char *msprint_node_function(const msprint_profile *profile, const msprint_node *node,
+                                  size_t *length);
+const char *msprint_node_file(const msprint_profile *profile, const msprint_node *node);
+const char *msprint_node_object(const msprint_profile *profile, const msprint_node *node);
+uint64_t msprint_node_line(const msprint_profile *profile, const msprint_node *node);
+uint64_t msprint_node_address(const msprint_profile *profile, const msprint_node *node);
+
+/* Answers: the rows that the commands top, growth and diff print */
+
+typedef enum msprint_count {
+    MSPRINT_BYTES = 0, /* that are live */
+    MSPRINT_BLOCKS = 1,
+    MSPRINT_ALLOCATED_BYTES = 2, /* in the whole run */
+    MSPRINT_ALLOCATED_BLOCKS = 3
+} msprint_count;
+
+/* Massif's own profiles have only MSPRINT_BYTES; xtree files and DHAT's have all four. */
+int msprint_profile_has_count(const msprint_profile *profile, msprint_count count);
+
+typedef enum msprint_grain {
+    MSPRINT_BY_FUNCTION = 0,
+    MSPRINT_BY_LINE = 1,
+    MSPRINT_BY_FILE = 2,
+    MSPRINT_BY_OBJECT = 3,
+    MSPRINT_BY_ADDRESS = 4
+} msprint_grain;
+
+/* Start from MSPRINT_RULES_INIT. Wherever rules are taken, NULL means these defaults. */
+typedef struct msprint_rules {
+    size_t size; /* sizeof(msprint_rules), so that later versions can add members */
+    msprint_count count;
+    msprint_grain by; /* what one owner is */
+    int innermost;    /* nonzero: wrappers, libraries and frames with no name are owners too */
+    int full_names;
+
+    /* POSIX extended expressions, or NULL */
+    const char *alloc_fn; /* the whole names of allocators, whose callers are charged */
+    const char *own;      /* only frames that match are the program's own */
+    const char *focus;    /* keep only the stacks with a frame that matches */
+    const char *ignore;   /* drop those with one */
+} msprint_rules;
+
+#define MSPRINT_RULES_INIT                                                                         \
+    {                                                                                              \
+        sizeof(msprint_rules), MSPRINT_BYTES, MSPRINT_BY_FUNCTION, 0, 0, NULL, NULL, NULL, NULL    \
+    }
+
+/* In place of a position: the peak, or if that has no tree, the largest snapshot that has one. */
+#define MSPRINT_AT_PEAK SIZE_MAX
+
+/* An answer keeps no pointer into a profile or the rules. On failure *answer is NULL. */
+typedef struct msprint_answer msprint_answer;
+
+/* The owners of a snapshot's tree, largest first. */
+msprint_error *msprint_top(const msprint_profile *profile, size_t position,
+                           const msprint_rules *rules, msprint_answer **answer);
+/* The owners that grow steadily, fastest first. It fails if there are too few trees to tell. */
+msprint_error *msprint_growth(const msprint_profile *profile, const msprint_rules *rules,
+                              msprint_answer **answer);
+/* The owners that differ between two trees, largest change first. */
+msprint_error *msprint_diff(const msprint_profile *old_profile, size_t old_position,
+                            const msprint_profile *new_profile, size_t new_position,
+                            const msprint_rules *rules, msprint_answer **answer);
+/* Accepts NULL. Ends the life of the answer's strings. */
+void msprint_answer_destroy(msprint_answer *answer);
+
+typedef enum msprint_part {
+    MSPRINT_NAME = 0,
+    MSPRINT_FILE = 1,
+    MSPRINT_OBJECT = 2,
+    MSPRINT_VIA = 3,   /* the names that were passed over, from the owner inward, a line each */
+    MSPRINT_CALLER = 4 /* in growth: what tells the paths that grow from the owner's others */
+} msprint_part;
+
+typedef enum msprint_figure {
+    MSPRINT_AMOUNT = 0,     /* of the rules' count; in a diff, the new; in growth, the rise */
+    MSPRINT_OLD_AMOUNT = 1, /* in a diff */
+    MSPRINT_LINE = 2,
+    MSPRINT_ADDRESS = 3,      /* with MSPRINT_BY_ADDRESS */
+    MSPRINT_MAY_BE_HIDDEN = 4 /* in a diff: 1 if a lump on one side may hide the owner */
+} msprint_figure;
+
+/* In place of a row: the whole tree, and what in it has no owner. Growth has only the first: the
+ * heap at the end of its window, and as the old amount, at the start. */
+#define MSPRINT_ROW_TOTAL SIZE_MAX
+#define MSPRINT_ROW_UNATTRIBUTED (SIZE_MAX - 1)
+
+size_t msprint_answer_rows(const msprint_answer *answer);
+/* "" and 0 if there is no such row, part or figure. */
+const char *msprint_answer_text(const msprint_answer *answer, size_t row, msprint_part part);
+uint64_t msprint_answer_value(const msprint_answer *answer, size_t row, msprint_figure figure);
+/* The warnings, from 0, such as of a pattern that matched nothing; NULL after the last. */
+const char *msprint_answer_warning(const msprint_answer *answer, size_t index);
 
 /* The report */
 

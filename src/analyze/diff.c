@@ -113,3 +113,13 @@ msprint_error *diff_owners(const struct attribution *old, const struct attributi
     qsort(diff->rows, diff->count, sizeof *diff->rows, compare_changes);
     return NULL;
 }
+
+msprint_error *diff_compare_measures(struct warnings *warnings, const msprint_profile *old,
+                                     const msprint_profile *new)
+{
+    if (old->provenance.measure == new->provenance.measure)
+        return NULL;
+    return warnings_add(warnings, "", "the two sides measure different things: %s is %s; %s is %s",
+                        profile_name(old), measure_meaning(old->provenance.measure),
+                        profile_name(new), measure_meaning(new->provenance.measure));
+}

@@ -29,5 +29,8 @@ static inline uint64_t change_size(const uint64_t bytes[SIDES])
 /* On failure there is nothing to free. */
 msprint_error *diff_owners(const struct attribution *old, const struct attribution *new,
                            enum grain grain, struct diff *diff);
+/* For comparisons: warns if the bytes of the two sides are of different kinds. */
+msprint_error *diff_compare_measures(struct warnings *warnings, const msprint_profile *old,
+                                     const msprint_profile *new);
 
 #endif

@@ -152,13 +152,14 @@ msprint_error *filtering_warn(struct filtering *filtering, const char *file,
     filtering->most_untested = filtering->far_cut_bytes = 0;
     TRY(buffer_check(&filtering->far_cut));
     if (far)
-        TRY(warnings_add(warnings, file,
-                         "--alloc-fn cuts a stack of %s B far from the allocator, at %s",
-                         number_grouped(far).string, buffer_string(&filtering->far_cut)));
+        TRY(warnings_add(
+            warnings, file,
+            "an allocator's pattern cuts a stack of %s B far from the allocator, at %s",
+            number_grouped(far).string, buffer_string(&filtering->far_cut)));
     if (!untested)
         return NULL;
     return warnings_add(warnings, file,
-                        "--focus left out up to %s B of a tree that lie in lumps and may belong",
+                        "the focus left out up to %s B of a tree that lie in lumps and may belong",
                         number_grouped(untested).string);
 }
 

@@ -41,6 +41,11 @@ const char *msprint_profile_time_unit(const msprint_profile *profile)
     return time_unit_name(profile->header.time_unit);
 }
 
+int msprint_profile_has_count(const msprint_profile *profile, msprint_count count)
+{
+    return (unsigned)count < COUNT_KINDS && profile_has_count(profile, (enum count)count);
+}
+
 size_t msprint_snapshot_count(const msprint_profile *profile)
 {
     return profile->snapshot_count;
@@ -86,6 +91,39 @@ uint64_t msprint_node_bytes(const msprint_node *node)
 const char *msprint_node_label(const msprint_profile *profile, const msprint_node *node)
 {
     return text_trim_start(node_frame(node, &profile->frames)->label).data;
+}
+
+const char *msprint_node_name(const msprint_profile *profile, const msprint_node *node)
+{
+    return node_frame(node, &profile->frames)->name.data;
+}
+
+const char *msprint_node_function(const msprint_profile *profile, const msprint_node *node,
+                                  size_t *length)
+{
+    struct text function = node_frame(node, &profile->frames)->function;
+    *length = function.length;
+    return function.length ? function.data : "";
+}
+
+const char *msprint_node_file(const msprint_profile *profile, const msprint_node *node)
+{
+    return node_frame(node, &profile->frames)->file.data;
+}
+
+const char *msprint_node_object(const msprint_profile *profile, const msprint_node *node)
+{
+    return node_frame(node, &profile->frames)->object.data;
+}
+
+uint64_t msprint_node_line(const msprint_profile *profile, const msprint_node *node)
+{
+    return node_frame(node, &profile->frames)->line;
+}
+
+uint64_t msprint_node_address(const msprint_profile *profile, const msprint_node *node)
+{
+    return node_frame(node, &profile->frames)->address;
 }
 
 const msprint_node *msprint_node_parent(const msprint_node *node)

@@ -99,16 +99,6 @@ msprint_error *job_warn_of_unused(struct job *job, const char *names, const char
     return NULL;
 }
 
-msprint_error *job_compare_measures(struct warnings *warnings, const msprint_profile *old,
-                                    const msprint_profile *new)
-{
-    if (old->provenance.measure == new->provenance.measure)
-        return NULL;
-    return warnings_add(warnings, "", "the two sides measure different things: %s is %s; %s is %s",
-                        profile_name(old), measure_meaning(old->provenance.measure),
-                        profile_name(new), measure_meaning(new->provenance.measure));
-}
-
 struct answer job_answer(const struct job *job)
 {
     return job_answer_to(job, job->out, output_is_standard(job->settings) ? STDOUT_FILENO : -1);

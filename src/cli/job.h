@@ -46,9 +46,6 @@ msprint_error *job_warn_of_provenance(struct job *job, const struct selection *s
                                       bool of_measure);
 /* Warns of each of these options, joined by spaces, that was given: it "has no effect on" that. */
 msprint_error *job_warn_of_unused(struct job *job, const char *names, const char *what);
-/* For comparisons: warns if the bytes of the two sides are of different kinds. */
-msprint_error *job_compare_measures(struct warnings *warnings, const msprint_profile *old,
-                                    const msprint_profile *new);
 /* How to print an answer, given the options and the terminal. */
 struct answer job_answer(const struct job *job);
 /* Likewise, for a writer of the caller's that goes to this file descriptor. */

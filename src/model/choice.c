@@ -5,6 +5,8 @@ bool choice_prefers(struct tree_choice choice, const struct snapshot *later,
 {
     if (choice.kind == CHOICE_NUMBER)
         return !best && later->number == choice.number;
+    if (choice.kind == CHOICE_INDEX)
+        return later->tree_index == choice.number;
     if (later->is_tally)
         return false;
     if (!best || choice.kind == CHOICE_LAST)

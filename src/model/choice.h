@@ -11,6 +11,7 @@ struct tree_choice {
         CHOICE_MOST_HEAP, /* the largest heap */
         CHOICE_LAST,
         CHOICE_NUMBER,  /* the first with this number */
+        CHOICE_INDEX,   /* the tree with this index in the file */
         CHOICE_PERCENT, /* the nearest in time to this share of the run; only a selection finds it
                          */
     } kind;

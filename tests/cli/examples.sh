@@ -56,5 +56,22 @@ if [ -f "$BUILD/libmsprint.so" ]; then
         LD_LIBRARY_PATH=$BUILD ./program <cache.massif >out
         holds out "render_report (cache.c"
     done
+    cc -I"$SOURCE/include" "$SAMPLES/budget.c" -L"$BUILD" -lmsprint -o budget
+    for limit in 1024000:0 1023999:1; do
+        LD_LIBRARY_PATH=$BUILD ./budget cache.massif load_table "${limit%:*}" >out
+        equal "the status under a budget of ${limit%:*}" $? "${limit#*:}"
+    done
+
+    # The library's rows are the command's.
+    cc -I"$SOURCE/include" "$SOURCE/tests/release/answers.c" -L"$BUILD" -lmsprint -pthread -o answers
+    for file in cache.massif words.massif.gz; do
+        LD_LIBRARY_PATH=$BUILD ./answers $file >got
+        for question in top:bytes growth:growth; do
+            msprint "${question%:*}" --json $file |
+                jq -r ".rows[] | \"  \(.name) \(.file // \"\"):\(.line // 0) \(.${question#*:}), was 0\"" >wanted
+            awk -v title="${question%:*}:" '/^[^ ]/ { wanted = $1 == title && !seen++; next } wanted' got >out
+            same out wanted
+        done
+    done
 fi
 finish

@@ -47,6 +47,45 @@ TEST(a_tree_can_be_walked_without_recursion)
     msprint_profile_destroy(profile);
 }
 
+static void is_refused(msprint_error *error, msprint_answer *const *answer, const char *message)
+{
+    assert_non_null(error);
+    assert_null(*answer);
+    assert_true(text_starts(text_of(msprint_error_message(error)), text_of(message)));
+    assert_null(strstr(msprint_error_message(error), "--"));
+    msprint_error_destroy(error);
+}
+
+TEST(answers_outlive_their_profile_and_fail_in_terms_of_the_rules)
+{
+    msprint_profile *profile = load(NULL);
+    msprint_answer *answer;
+    msprint_rules rules = MSPRINT_RULES_INIT;
+    is_refused(msprint_top(profile, 0, NULL, &answer), &answer,
+               "(memory): there is no tree at position 0");
+    is_refused(msprint_top(profile, 2, NULL, &answer), &answer,
+               "(memory): there is no tree at position 2");
+    is_refused(msprint_growth(profile, NULL, &answer), &answer, "(memory): too few trees");
+    rules.focus = "(";
+    is_refused(msprint_top(profile, 1, &rules, &answer), &answer, "focus: takes a POSIX");
+    rules = (msprint_rules){.size = sizeof rules, .count = MSPRINT_BLOCKS};
+    is_refused(msprint_diff(profile, 1, profile, 1, &rules, &answer), &answer,
+               "(memory): the profile has no count of");
+    is_refused(msprint_top(profile, 1, &(msprint_rules){0}, &answer), &answer, "the rules did not");
+
+    rules = (msprint_rules){.size = sizeof rules, .ignore = "c"};
+    assert_ok(msprint_top(profile, 1, &rules, &answer));
+    msprint_profile_destroy(profile);
+    assert_int_equal(msprint_answer_rows(answer), 1);
+    assert_string_equal(msprint_answer_text(answer, 0, MSPRINT_NAME), "a");
+    assert_int_equal(msprint_answer_value(answer, 0, MSPRINT_AMOUNT), 6);
+    assert_string_equal(msprint_answer_text(answer, 0, MSPRINT_CALLER), "");
+    assert_string_equal(msprint_answer_text(answer, 1, MSPRINT_NAME), "");
+    assert_int_equal(msprint_answer_value(answer, 1, MSPRINT_AMOUNT), 0);
+    assert_null(msprint_answer_warning(answer, 0));
+    msprint_answer_destroy(answer);
+}
+
 TEST(what_is_not_there_is_zero_or_null)
 {
     msprint_profile *profile = load(NULL);
@@ -88,6 +127,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tree_can_be_walked_without_recursion),
+        cmocka_unit_test(answers_outlive_their_profile_and_fail_in_terms_of_the_rules),
         cmocka_unit_test(what_is_not_there_is_zero_or_null),
         cmocka_unit_test(options_are_checked_and_warnings_reach_the_caller),
     };

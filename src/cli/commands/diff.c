@@ -33,8 +33,8 @@ static msprint_error *compare(struct job *job, struct ranking sides[SIDES], stru
     if (settings->shows_stacks)
         TRY(diff_stacks_init(stacks, sides, diff));
     TRY(job_warn(job));
-    TRY(job_compare_measures(&job->warnings, sides[OLD].selection->profile,
-                             sides[NEW].selection->profile));
+    TRY(diff_compare_measures(&job->warnings, sides[OLD].selection->profile,
+                              sides[NEW].selection->profile));
     struct answer answer = job_answer(job);
     answer_diff(&answer, sides, diff, settings->shows_stacks ? stacks : NULL);
     return NULL;

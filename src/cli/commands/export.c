@@ -125,8 +125,8 @@ static msprint_error *load_and_write(struct job *job, const struct selection_opt
     request->tree = trees[NEW].nodes ? &trees[NEW] : NULL;
     if (request->baseline) {
         request->baseline_tree = &trees[OLD];
-        TRY(job_compare_measures(&job->warnings, request->baseline->profile,
-                                 request->selection->profile));
+        TRY(diff_compare_measures(&job->warnings, request->baseline->profile,
+                                  request->selection->profile));
     }
     TRY(write_format(job, format, request));
     return format->content == CONTENT_TABLE ? NULL : export_complete_warnings(request);

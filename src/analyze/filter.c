@@ -1,5 +1,6 @@
 #include "analyze/filter.h"
 
+#include "analyze/sift.h"
 #include "base/number.h"
 #include "model/merge.h"
 
@@ -108,6 +109,14 @@ msprint_error *filter_tree(const struct filter *filter, struct filtering *filter
                            struct frames *frames, struct tree *tree)
 {
     TRY(test_frames(filter, filtering, frames, tree->nodes));
+    struct sieve sieve = {filtering->verdicts, filter->focus ? IS_FOCUSED : 0, IS_IGNORED, false,
+                          0};
+    if (!filter->allocators)
+        TRY(sift_tree(&sieve, frames, tree));
+    if (sieve.is_done) {
+        filtering->most_untested = number_max(filtering->most_untested, sieve.untested);
+        return NULL;
+    }
     struct step *steps = malloc((LIMIT_DEPTH + 1) * sizeof *steps);
     if (!steps)
         return error_no_memory();

@@ -12,13 +12,13 @@ static msprint_error *load(const char *path, struct text memory, const msprint_o
     options.read.plan = store_plan(NULL);
     struct collector collector;
     if (path) {
-        TRY(load_file(path, &options.read, &collector));
+        TRY(api_reword(load_file(path, &options.read, &collector)));
     } else {
         struct origin origin;
         origin_open_memory(&origin, memory);
         msprint_error *error = load_origin(&origin, "(memory)", &options.read, &collector);
         origin_close(&origin);
-        TRY(error);
+        TRY(api_reword(error));
     }
     *profile = collector_take_profile(&collector);
     collector_deinit(&collector);

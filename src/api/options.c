@@ -35,3 +35,29 @@ void api_pass_warnings(const struct api_options *options, const struct warnings 
     for (const char *each = NULL; options->given.warn && (each = warnings_next(warnings, each));)
         options->given.warn(options->given.warn_context, each);
 }
+
+msprint_error *api_reword(msprint_error *error)
+{
+    static const char *const words[][2] = {
+        {"--salvage", "the salvage option"},
+        {"--member=NAME", "the member option"},
+        {"--member", "the member option"},
+        {"--input-format=", "the msprint command, as the input format "},
+    };
+    if (!error || !strstr(error->cause, "--"))
+        return error;
+    struct buffer cause = {0};
+    for (struct text rest = text_of(error->cause); rest.length;) {
+        size_t i = 0;
+        while (i < COUNT_OF(words) && !text_take(&rest, text_of(words[i][0])))
+            i++;
+        buffer_append_text(&cause, i < COUNT_OF(words) ? text_of(words[i][1]) : text_upto(rest, 1));
+        rest = text_from(rest, i == COUNT_OF(words));
+    }
+    msprint_error *reworded =
+        cause.failed ? error_no_memory() : error_create(error->kind, "%s", cause.data);
+    reworded = error_in_file(error_at_line(reworded, error->line), error->file);
+    buffer_deinit(&cause);
+    error_destroy(error);
+    return reworded;
+}

@@ -15,5 +15,7 @@ struct api_options {
 /* Accepts NULL for the defaults. */
 msprint_error *api_options_init(struct api_options *options, const msprint_options *given);
 void api_pass_warnings(const struct api_options *options, const struct warnings *warnings);
+/* Takes over an error of reading, or NULL, and names options where it names the command's flags. */
+msprint_error *api_reword(msprint_error *error);
 
 #endif

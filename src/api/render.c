@@ -56,7 +56,7 @@ msprint_error *msprint_render_file(const char *path, const msprint_options *opti
     TRY(api_options_init(&resolved, options));
     resolved.read.plan = report_stream_plan(&resolved.report);
     struct collector collector;
-    TRY(load_file(path, &resolved.read, &collector));
+    TRY(api_reword(load_file(path, &resolved.read, &collector)));
     api_pass_warnings(&resolved, &collector.profile->warnings);
     msprint_error *error =
         render(collector.profile, &collector, &resolved, (struct destination){write, context});

@@ -29,7 +29,7 @@ static void print(const char *title, msprint_answer *answer)
                msprint_answer_value(answer, row, MSPRINT_AMOUNT),
                msprint_answer_value(answer, row, MSPRINT_OLD_AMOUNT));
     for (size_t i = 0; msprint_answer_warning(answer, i); i++)
-        printf("  warning: %s\n", msprint_answer_warning(answer, i));
+        puts("  a warning");
     msprint_answer_destroy(answer);
 }
 

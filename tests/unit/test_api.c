@@ -73,6 +73,12 @@ TEST(answers_outlive_their_profile_and_fail_in_terms_of_the_rules)
                "(memory): the profile has no count of");
     is_refused(msprint_top(profile, 1, &(msprint_rules){0}, &answer), &answer, "the rules did not");
 
+    msprint_profile *cut;
+    msprint_error *error = msprint_load_memory(input, sizeof input - 10, NULL, &cut);
+    assert_non_null(strstr(msprint_error_message(error), "; the salvage option reads the 1 whole"));
+    assert_true(msprint_error_line(error) > 0);
+    msprint_error_destroy(error);
+
     rules = (msprint_rules){.size = sizeof rules, .ignore = "c"};
     assert_ok(msprint_top(profile, 1, &rules, &answer));
     msprint_profile_destroy(profile);

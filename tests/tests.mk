@@ -62,12 +62,7 @@ distcheck:
 
 bench: $(BUILD)/msprint
 	$(MAKE) BUILD=$(BUILD)/zlib-only WITH_ISAL=no $(BUILD)/zlib-only/msprint
-ifneq ($(BENCHMARKS),run)
-	$(PLACES) sh $(TESTS)/bench/run.sh $(filter-out run,$(BENCHMARKS))
-endif
-ifneq ($(filter run,$(or $(BENCHMARKS),run)),)
-	$(PLACES) sh $(TESTS)/bench/run-cost.sh
-endif
+	$(PLACES) sh $(TESTS)/bench/run.sh $(BENCHMARKS)
 
 samples: $(BUILD)/msprint
 	sh $(srcdir)/samples/record.sh

@@ -29,14 +29,19 @@ struct facts {
     } * files;
     uint64_t glibc_start;
     uint64_t glibc_end;
+    /* The nodes that these can say something about: in stripped code, very few. */
+    uint32_t *nodes;
+    size_t node_count;
 };
 
 static void gather_facts(const struct frames *frames, const msprint_node *root, struct facts *facts)
 {
     for (const msprint_node *node = root + 1; node < root + root->span; node++) {
         const struct frame *frame = node_frame(node, frames);
-        if (!frame->file.length && !frame->landmark)
+        if (!frame->file.length && !frame->landmark && !frame->is_closure &&
+            !node_is_inlined(node, frames))
             continue;
+        facts->nodes[facts->node_count++] = (uint32_t)(node - root);
         struct file_facts *file = &facts->files[frame->file_number];
         if (frame->file.length && frame->marks_file && frame->header == HEADER_OTHER)
             file->marked = frame->code;
@@ -101,7 +106,8 @@ static msprint_error *correct_kinds(struct frames *frames, struct tree *tree, st
                                     bool *has_closure)
 {
     gather_facts(frames, tree->nodes, facts);
-    for (size_t i = 1; i < tree->nodes->span; i++) {
+    for (size_t at = 0; at < facts->node_count; at++) {
+        uint32_t i = facts->nodes[at];
         enum code_kind kind = kind_in_stack(frames, &tree->nodes[i], facts);
         if (kind != node_frame(&tree->nodes[i], frames)->code) {
             struct frame corrected = *node_frame(&tree->nodes[i], frames);
@@ -188,10 +194,14 @@ msprint_error *context_apply(struct frames *frames, struct tree *tree)
     if (!frames->has_own_source)
         return NULL;
     bool has_closure = false;
-    struct facts facts = {calloc(frames->file_count, sizeof *facts.files), UINT64_MAX, 0};
-    msprint_error *error =
-        facts.files ? correct_kinds(frames, tree, &facts, &has_closure) : error_no_memory();
+    struct facts facts = {.files = calloc(frames->file_count, sizeof *facts.files),
+                          .glibc_start = UINT64_MAX,
+                          .nodes = malloc(tree->nodes->span * sizeof *facts.nodes)};
+    msprint_error *error = facts.files && facts.nodes
+                               ? correct_kinds(frames, tree, &facts, &has_closure)
+                               : error_no_memory();
     free(facts.files);
+    free(facts.nodes);
     if (error || !has_closure)
         return error;
     struct merge merge;

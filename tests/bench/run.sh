@@ -1,8 +1,8 @@
 #!/bin/sh
-# run.sh [large] [small] [memory] [scale] [limits]: the benchmarks of tests/bench/README.
+# run.sh [large] [small] [memory] [scale] [limits] [browse] [run]: the benchmarks of tests/bench/README.
 # The profiles are made once, in $BUILD/bench, and take about 8 GB.
 set -eu
-[ $# -gt 0 ] || set -- large small memory scale limits
+[ $# -gt 0 ] || set -- large small memory scale limits browse run
 mkdir -p "$BUILD/bench"
 cd "$BUILD/bench"
 ln -sf ../msprint msprint
@@ -29,19 +29,19 @@ make_large() {
     done
 }
 
-# compare RUNS PEER [TARGET COMMAND]...: each command's median, as a multiple of the peer's.
+# compare ROUNDS RUNS PEER [TARGET COMMAND]...: each command's median, as a multiple of the peer's.
 compare() {
-    runs=$1 peer=$2
-    shift 2
+    rounds=$1 runs=$2 peer=$3
+    shift 3
     : >targets
     for _ in $(seq $(($# / 2))); do
         echo "$1" >>targets
         set -- "$@" "$2"
         shift 2
     done
-    # Rounds of the whole list, so that a slow spell of the machine falls on all alike.
-    for _ in 1 2 3; do
-        hyperfine -N --warmup 1 --runs "$runs" --export-json round.json "$peer" "$@" >/dev/null 2>&1
+    # Each job in turn with its peer, so that a slow spell of the machine falls on all alike.
+    for _ in $(seq "$rounds"); do
+        hyperfine -N --runs "$runs" --export-json round.json "$peer" "$@" >/dev/null 2>&1
         cat round.json
     done | jq -r -s --rawfile targets targets '
         def median: sort | .[length / 2 | floor];
@@ -66,13 +66,15 @@ large() {
         echo "== $file: $(wc -c <$file) bytes, $(wc -l <$file) lines"
         agree $file
         [ $file = python ] && target=0.01 || target=-
-        compare 1 "ms_print $file" "$target" "./msprint --threads=1 $file"
-        compare 5 "wc -l $file" 1.0 "./msprint --threads=2 $file" 1.6 "./msprint --threads=1 $file" \
+        compare 1 1 "ms_print $file" "$target" "./msprint --threads=1 $file"
+        compare 15 1 "wc -l $file" 1.0 "./msprint --threads=2 $file" 1.6 "./msprint --threads=1 $file" \
             1.0 "./msprint summary $file" 1.0 "./msprint check --max-total=1T $file" \
             2 "./msprint top $file" 2 "./msprint diff --at=peak --at=last $file" \
-            4 "./msprint growth $file" 10 "./msprint --threshold=0 $file"
-        compare 3 "igzip -t $file.gz" 1.3 "./msprint $file.gz"
-        compare 3 "pigz -t $file.gz" 1.15 "./msprint-zlib $file.gz"
+            3 "./msprint growth $file" 10 "./msprint --threshold=0 $file" \
+            6 "./msprint --focus=main $file" 4 "./msprint export --format=massif $file" \
+            12 "./msprint export --format=json $file" 5 "./msprint export --format=html $file"
+        compare 7 1 "igzip -t $file.gz" 1.3 "./msprint $file.gz"
+        compare 7 1 "pigz -t $file.gz" 1.15 "./msprint-zlib $file.gz"
     done
 }
 
@@ -82,13 +84,13 @@ small() {
     echo "== usual: $(wc -c <usual) bytes"
     gzip -kf usual
     agree usual
-    compare 30 "ms_print usual" 0.1 "./msprint usual"
-    compare 300 "wc -l usual" 1.5 "./msprint usual"
+    compare 10 10 "ms_print usual" 0.1 "./msprint usual"
+    compare 30 30 "wc -l usual" 1.5 "./msprint usual"
     if [ ! -d many ]; then
         mkdir many
         seq 10000 | sed 's|^|many/|' | xargs -n 500 sh -c 'tee "$@" <usual' sh >/dev/null
     fi
-    compare 3 "sh -c 'cat many/*'" 2 "./msprint summary many"
+    compare 7 1 "sh -c 'cat many/*'" 2 "./msprint summary many"
 }
 
 # measure COMMAND...: its time, its peak resident memory, and any error.
@@ -109,11 +111,15 @@ memory() {
         measure ./msprint --threads=2 $file
         measure ./msprint --threads=2 --threshold=0 $file
         measure ./msprint summary $file
+        measure ./msprint --focus=main $file
+        measure ./msprint growth $file
+        for format in massif json html; do
+            measure ./msprint export --format=$format $file
+        done
     done
     measure ./msprint --threads=64 --threshold=0 python
     measure ./msprint --threshold=0 python.gz
     measure ./msprint top python
-    measure ./msprint growth python
 }
 
 # shape depth|width|line|snapshots SIZE [COPIES]: a profile that is large in one way.
@@ -159,6 +165,15 @@ limits() {
     for file in depth-10002 line-17000000 snapshots-10000001 number wrappers window; do
         measure prlimit --as=1073741824 ./msprint $file
     done
+}
+
+browse() {
+    make_large
+    sh "$SOURCE/tests/bench/browse.sh"
+}
+
+run() {
+    sh "$SOURCE/tests/bench/run-cost.sh"
 }
 
 for benchmark in "$@"; do

@@ -15,11 +15,11 @@ done
 # An example is a line that starts "$ ", with the lines that continue it.
 sed 's/\\e/\\/g; s/^[.]Dl //' "$SOURCE/README" "$SOURCE/src/README" "$SOURCE"/man/*.[17] | awk '
     continued { print >script; continued = /\\$/; next }
-    sub(/^ *\$ /, "") { script = sprintf("steps/%02d.sh", ++n); shown = script ".shown"
+    sub(/^ *\$ /, "") { script = sprintf("steps/%03d.sh", ++n); shown = script ".shown"
                         print >script; printf "" >shown; continued = /\\$/; next }
     shown && sub(/^    /, "") { print >shown; next }
     { shown = "" }'
-check "examples were found" [ -f steps/15.sh ]
+check "examples were found" [ -f steps/015.sh ]
 for script in steps/*.sh; do
     last=$(cat "$script")
     case $last in *clang* | *dump) command -v clang >/dev/null || [ -n "${CI:-}" ] || continue ;; esac
@@ -28,9 +28,12 @@ for script in steps/*.sh; do
     grep -q "was built without" err && ! { has JANSSON && has CURSES; } && continue
     grep -q FAIL "$script.shown" && wanted=3 || wanted=0
     equal "the status of $last" $status "$wanted" || cat err
+    # Paths are shown without their folder, which moves the columns.
+    sed "s|$PWD/||g; s/^/ /" out err | tr -s ' ' >printed
+    sed 's/^/ /' "$script.shown" | tr -s ' ' >shown
     while IFS= read -r line; do
-        holds out "$line"
-    done <"$script.shown"
+        holds printed "$line"
+    done <shown
 done
 
 if has ARCHIVE; then tar -czf nightly.tar.gz cache.massif; else gzip <cache.massif >nightly.tar.gz; fi

@@ -6,6 +6,8 @@
 
 /* A path is followed while it has this share of the largest heap, and for this many frames. */
 enum { LEAST_SHARE = 2000, LONGEST_PATH = 256 };
+/* In a tree of a large profile. */
+enum { USUAL_PATHS = 8192, MOST_TREES_AHEAD = 256 };
 
 struct reading {
     struct owner_series *series;
@@ -124,21 +126,28 @@ static msprint_error *read_tree(struct reading *reading)
     return NULL;
 }
 
-/* A counting sort, which keeps each subject's sightings in the order of their trees. */
+/*
+ * A counting sort, which keeps each subject's sightings in the order of their trees. They can be
+ * most of the memory in use, so it works in place: each subject is replaced by where it belongs.
+ */
 static msprint_error *group_by_subject(struct sightings *all, size_t subjects)
 {
     size_t *starts = all->starts = calloc(subjects + 2, sizeof *starts);
-    struct sighting *grouped = starts ? calloc(all->count + 1, sizeof *grouped) : NULL;
-    if (!grouped)
+    if (!starts || all->count > UINT32_MAX || !ARRAY_RESERVE(all->list, all->capacity, 1))
         return error_no_memory();
     for (size_t i = 0; i < all->count; i++)
         starts[all->list[i].subject + 2]++;
     for (size_t i = 0; i < subjects; i++)
         starts[i + 2] += starts[i + 1];
     for (size_t i = 0; i < all->count; i++)
-        grouped[starts[all->list[i].subject + 1]++] = all->list[i];
-    free(all->list);
-    all->list = grouped;
+        all->list[i].subject = (uint32_t)starts[all->list[i].subject + 1]++;
+    for (size_t i = 0; i < all->count; i++) {
+        while (all->list[i].subject != i) {
+            struct sighting moved = all->list[i];
+            all->list[i] = all->list[moved.subject];
+            all->list[moved.subject] = moved;
+        }
+    }
     return NULL;
 }
 
@@ -151,7 +160,12 @@ msprint_error *owner_series_init(struct owner_series *series, struct selection *
     for (size_t i = 0; i < selection->tree_count; i++)
         series->most_heap = number_max(series->most_heap, selection->detailed[i].heap);
     struct reading reading = {.series = series, .floor = series->most_heap / LEAST_SHARE + 1};
-    msprint_error *error = series->trees ? NULL : error_no_memory();
+    /* Room that is not used costs nothing, but a list that grows among the trees leaves holes. */
+    size_t room = (size_t)number_min(selection->tree_count, MOST_TREES_AHEAD) * USUAL_PATHS;
+    msprint_error *error =
+        series->trees && ARRAY_RESERVE(series->of_paths.list, series->of_paths.capacity, room)
+            ? NULL
+            : error_no_memory();
     for (; !error && reading.index < selection->tree_count; reading.index++)
         error = read_tree(&reading);
     attribution_deinit(&reading.attribution);

@@ -8,7 +8,7 @@
 struct sighting {
     uint64_t bytes;
     uint32_t tree;    /* an index in the selection's detailed snapshots */
-    uint32_t subject; /* the owner or the path */
+    uint32_t subject; /* the owner or the path; only until they are grouped */
 };
 
 /* By subject, then by tree. A subject's sightings run from its start to the next one's. */

@@ -39,6 +39,9 @@ msprint_error *vouch_for_profile(struct selection *selection)
     if (caveats & CAVEAT_UNDERCOUNT)
         return error_create(ERROR_REFUSED, "its source left out some of the memory, and the true "
                                            "figures are higher, " NO_PASS);
+    if (caveats & CAVEAT_FRAGMENT)
+        return error_create(ERROR_REFUSED, "this is only a piece of a report, and the run's true "
+                                           "peak is unknown, " NO_PASS);
     if (caveats)
         return error_create(
             ERROR_REFUSED, "the profile may be cut short%s, and its true peak is unknown, " NO_PASS,

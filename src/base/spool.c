@@ -1,18 +1,11 @@
 #include "base/spool.h"
 
-#include "base/buffer.h"
 #include "base/number.h"
+#include "base/temporary.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
-
-static const char *temporary_directory(void)
-{
-    const char *directory = getenv("TMPDIR");
-    return directory && *directory ? directory : "/tmp";
-}
 
 static msprint_error *spool_error(int errno_value)
 {
@@ -22,32 +15,11 @@ static msprint_error *spool_error(int errno_value)
                         temporary_directory(), strerror(errno_value));
 }
 
-static msprint_error *open_unlinked(int *fd)
-{
-#ifdef O_TMPFILE
-    /* Never has a name, so not even a signal can leave it behind. Some file systems lack it. */
-    *fd = open(temporary_directory(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    if (*fd >= 0)
-        return NULL;
-#endif
-    struct buffer path = {0};
-    buffer_format(&path, "%s/msprint.XXXXXX", temporary_directory());
-    msprint_error *error = buffer_check(&path);
-    if (!error) {
-        *fd = mkostemp(path.data, O_CLOEXEC);
-        if (*fd < 0 || unlink(path.data) != 0)
-            error = spool_error(errno);
-    }
-    buffer_deinit(&path);
-    return error;
-}
-
 static msprint_error *spill(void *context, const char *bytes, size_t count)
 {
     struct spool *spool = context;
-    if (spool->fd < 0)
-        TRY(open_unlinked(&spool->fd));
-    int failure = write_fully(spool->fd, bytes, count);
+    int failure = spool->fd < 0 ? temporary_open(temporary_directory(), &spool->fd) : 0;
+    failure = failure ? failure : write_fully(spool->fd, bytes, count);
     return failure ? spool_error(failure) : NULL;
 }
 

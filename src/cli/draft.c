@@ -6,6 +6,7 @@
  */
 #include "cli/draft.h"
 
+#include "base/temporary.h"
 #include "base/writer.h"
 #include "model/frame.h"
 
@@ -55,31 +56,12 @@ static sigset_t block_signals(void)
     return before;
 }
 
-/* Creates a file from a new path that ends in XXXXXX. */
-static int create_in(struct text directory, struct buffer *path, int *fd)
+static int create_unnamed(const char *directory, int *fd)
 {
-    buffer_truncate(path, 0);
-    buffer_format(path, "%.*s.msprint.XXXXXX", TEXT_ARGS(directory));
-    if (path->failed)
-        return ENOMEM;
-    *fd = mkostemp(path->data, O_CLOEXEC);
-    return *fd < 0 ? errno : 0;
-}
-
-static int create_unnamed(struct text directory, int *fd)
-{
-    struct buffer path = {0};
-#ifdef O_TMPFILE
-    buffer_format(&path, "%.*s.", TEXT_ARGS(directory));
-    *fd = path.failed ? -1 : open(path.data, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-#endif
     sigset_t before = block_signals();
-    int failure = *fd < 0 ? create_in(directory, &path, fd) : -1;
-    if (!failure)
-        unlink(path.data);
+    int failure = temporary_open(directory, fd);
     sigprocmask(SIG_SETMASK, &before, NULL);
-    buffer_deinit(&path);
-    return *fd < 0 ? failure : 0;
+    return failure;
 }
 
 int draft_begin(struct draft *draft, const char *path, int target_fd)
@@ -87,16 +69,13 @@ int draft_begin(struct draft *draft, const char *path, int target_fd)
     draft->target_fd = target_fd;
     buffer_append_text(&draft->target, text_of(path));
     int failure = follow_links(draft);
-    failure = failure ? failure : create_unnamed(directory_of(&draft->target), &draft->fd);
-    if (!failure || target_fd < 0)
-        return failure;
+    struct buffer beside = {0};
+    buffer_format(&beside, "%.*s.", TEXT_ARGS(directory_of(&draft->target)));
+    if (!failure)
+        failure = beside.failed ? ENOMEM : create_unnamed(beside.data, &draft->fd);
+    buffer_deinit(&beside);
     /* A file can be open to us in a directory that is not. */
-    struct buffer elsewhere = {0};
-    const char *temporary = getenv("TMPDIR");
-    buffer_format(&elsewhere, "%s/", temporary && *temporary ? temporary : "/tmp");
-    failure = elsewhere.failed ? ENOMEM : create_unnamed(buffer_text(&elsewhere), &draft->fd);
-    buffer_deinit(&elsewhere);
-    return failure;
+    return failure && target_fd >= 0 ? create_unnamed(temporary_directory(), &draft->fd) : failure;
 }
 
 static int copy_all(int from, int to)
@@ -121,8 +100,11 @@ static int name_draft(const struct draft *draft, struct buffer *name, int *fd)
             return 0;
         unlink(name->data);
     }
-    int failure = create_in(directory, name, fd);
-    return failure ? failure : copy_all(draft->fd, *fd);
+    buffer_append_text(name, TEXT(".XXXXXX"));
+    if (name->failed)
+        return ENOMEM;
+    *fd = mkostemp(name->data, O_CLOEXEC);
+    return *fd < 0 ? errno : copy_all(draft->fd, *fd);
 }
 
 static mode_t new_file_mode(void)

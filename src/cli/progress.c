@@ -69,6 +69,7 @@ struct progress *progress_begin(void)
 void progress_count_files(size_t count)
 {
     bar.file_count = count;
+    bar.files_done = 0;
 }
 
 void progress_file_done(void)

@@ -77,7 +77,8 @@ msprint_error *read_salvage(msprint_error *error, const struct read_options *opt
     struct numeral count = number_grouped(whole);
     const char *plural = whole == 1 ? "" : "s";
     if (!whole)
-        return error_append(error, "; no whole snapshot comes before this");
+        return options->salvage ? error_append(error, "; no whole snapshot comes before this")
+                                : error;
     /* A parser that reads on past the damage says itself what is kept. */
     bool is_explained = strstr(error->cause, "; --salvage ") != NULL;
     if (!options->salvage)

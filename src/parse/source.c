@@ -101,6 +101,7 @@ msprint_error *source_recognize(struct stream *stream, const struct source *aske
     if (foreign)
         return error_at_line(error_create(ERROR_REFUSED, "%s", foreign), 1);
     /* A report can start anywhere in a log, so only its parser can tell that there is none. */
-    *source = &source_pasted_report;
+    bool is_dhat_in_log = source_dhat.claims(head) && !pasted_report_is_in(head);
+    *source = is_dhat_in_log ? &source_dhat : &source_pasted_report;
     return NULL;
 }

@@ -1,5 +1,7 @@
 #include "record/folder.h"
 
+#include "base/temporary.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -12,9 +14,8 @@ enum { LONGEST_PARENT = 400 };
 const char *folder_parent(void)
 {
     /* vgdb cuts a path at white space, and Valgrind expands '%' in some of its options. */
-    const char *wanted = getenv("TMPDIR");
-    bool fits =
-        wanted && *wanted == '/' && !strpbrk(wanted, " \t\n%") && strlen(wanted) <= LONGEST_PARENT;
+    const char *wanted = temporary_directory();
+    bool fits = *wanted == '/' && !strpbrk(wanted, " \t\n%") && strlen(wanted) <= LONGEST_PARENT;
     return fits ? wanted : "/tmp";
 }
 

@@ -1,6 +1,7 @@
 #include "record/target.h"
 
 #include "base/number.h"
+#include "base/temporary.h"
 #include "record/folder.h"
 
 #include <dirent.h>
@@ -65,9 +66,7 @@ msprint_error *target_list_add(struct target_list *list, const char *prefix)
 
 msprint_error *target_list_add_usual(struct target_list *list)
 {
-    const char *temporary = getenv("TMPDIR");
-    TRY(target_list_add(
-        list, path_format("%s/vgdb-pipe", temporary && *temporary ? temporary : "/tmp").string));
+    TRY(target_list_add(list, path_format("%s/vgdb-pipe", temporary_directory()).string));
     DIR *parent = opendir(folder_parent());
     if (!parent)
         return NULL;

@@ -35,7 +35,7 @@ sed 's/$/\r/' run >crlf && reads crlf
 iconv -f UTF-8 -t UTF-16LE <bom >utf16 && reads utf16
 gzip <run >packed && reads packed
 { echo 'The run:' && cat run && echo 'Done.'; } >logged
-fails 1 --input-format=dhat logged
+reads logged
 reads --input-format=dhat logged
 
 # What is exported or printed is still known for two moments.

@@ -8,7 +8,7 @@ ln -s "$MSPRINT" bin/msprint
 PATH=$PWD/bin:$PATH
 cp "$SAMPLES"/*.massif* "$SAMPLES/cache.c" .
 cc -gdwarf-4 cache.c -o cache
-for name in massif.out.1234 before.massif after.massif main.massif results/run; do
+for name in massif.out.1234 before.massif after.massif main.massif new.massif results/run; do
     cp cache.massif $name
 done
 
@@ -72,7 +72,8 @@ if [ -f "$BUILD/libmsprint.so" ]; then
         for question in top:bytes growth:growth; do
             msprint "${question%:*}" --json $file |
                 jq -r ".rows[] | \"  \(.name) \(.file // \"\"):\(.line // 0) \(.${question#*:}), was 0\"" >wanted
-            awk -v title="${question%:*}:" '/^[^ ]/ { wanted = $1 == title && !seen++; next } wanted' got >out
+            awk -v title="${question%:*}:" '/^[^ ]/ { wanted = $1 == title && !seen++; next } wanted && /, was /' \
+                got >out
             same out wanted
         done
     done

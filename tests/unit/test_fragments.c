@@ -87,6 +87,13 @@ TEST(a_tree_is_read_with_or_without_what_precedes_it)
                     "1000(700 load 300 main)", "root line is missing");
 }
 
+TEST(spaces_at_the_ends_of_a_trees_lines_are_padding)
+{
+    assert_fragment("->56.00% (700B) 0x1: load (a.c:1)   \n|      \n"
+                    "->24.00% (300B) 0x5: main (a.c:5)\n      \n",
+                    "1000(700 load 300 main)", "root line is missing");
+}
+
 TEST(prose_that_quotes_a_tree_is_not_the_profile)
 {
     assert_reads(ROOT LOAD "Command: a\nMassif arguments: b\n" COUNT("1", "0") TITLES ROW("0")
@@ -214,6 +221,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tree_is_read_with_or_without_what_precedes_it),
+        cmocka_unit_test(spaces_at_the_ends_of_a_trees_lines_are_padding),
         cmocka_unit_test(prose_that_quotes_a_tree_is_not_the_profile),
         cmocka_unit_test(what_a_cut_took_is_a_lump),
         cmocka_unit_test(after_a_gap_only_the_roots_children_are_trusted),

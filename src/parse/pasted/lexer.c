@@ -219,8 +219,12 @@ static msprint_error *start_line(struct lexer *lexer)
     if (first->kind == TOKEN_END && found)
         *first = (struct token){.kind = TOKEN_TEXT, .before = TEXT(""), .body = line};
     first->body = pasted_without_bars(first->body, lexer->cell_bars);
+    bool ends_in_space = text_trim_end(first->body).length < first->body.length;
     if (ends_without_space(lexer, first))
-        lexer->is_padded = text_trim_end(first->body).length < first->body.length;
+        lexer->is_padded = ends_in_space;
+    /* A fragment has only its labels to tell by. */
+    else if (!lexer->is_past_header && (first->kind == TOKEN_ROOT || first->kind == TOKEN_CHILD))
+        lexer->is_padded |= ends_in_space;
     if (lexer->is_padded)
         first->body = text_trim_end(first->body);
     first->starts_line = true;

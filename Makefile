@@ -1,10 +1,11 @@
 # Plain `make` works from a clone. ./configure is optional, and only writes config.mk.
 # The targets for tests, checks and benchmarks are in tests/tests.mk.
 
--include config.mk
+# Not from the environment, where such names are common: `make clean` removes BUILD.
+srcdir = .
+BUILD = build
 
-srcdir ?= .
-BUILD ?= build
+-include config.mk
 
 prefix ?= /usr/local
 exec_prefix ?= $(prefix)

@@ -29,7 +29,11 @@ int main(int argc, char **argv)
     for (size_t row = 0; row < msprint_answer_rows(owners); row++)
         if (strcmp(msprint_answer_text(owners, row, MSPRINT_NAME), argv[2]) == 0)
             bytes += msprint_answer_value(owners, row, MSPRINT_AMOUNT);
+    /* Neither a doubtful profile nor a misspelt name may pass. */
+    const char *doubt = bytes ? msprint_answer_warning(owners, 0) : "there is no such owner";
+    printf("%s owns %" PRIu64 " bytes%s%s\n", argv[2], bytes, doubt ? ": " : "",
+           doubt ? doubt : "");
+    int status = doubt ? 2 : bytes > strtoull(argv[3], NULL, 10);
     msprint_answer_destroy(owners);
-    printf("%s owns %" PRIu64 " bytes\n", argv[2], bytes);
-    return bytes > strtoull(argv[3], NULL, 10);
+    return status;
 }

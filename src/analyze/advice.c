@@ -2,14 +2,12 @@
 
 #include "base/number.h"
 
-/* What follows the option among those that Massif was given; empty if it is not there. */
-static struct text massif_option(const msprint_profile *profile, struct text option)
+static bool has_heap(const msprint_profile *profile)
 {
-    struct text description = buffer_text(&profile->header.description);
-    size_t at = text_find(description, option);
-    if (at == TEXT_NOT_FOUND)
-        return TEXT("");
-    return text_before(text_before(text_from(description, at + option.length), '\n'), ' ');
+    for (size_t i = 0; i < profile->snapshot_count; i++)
+        if (profile->snapshots[i].heap)
+            return true;
+    return false;
 }
 
 const char *advice_for_trees(const struct selection *selection)
@@ -17,11 +15,10 @@ const char *advice_for_trees(const struct selection *selection)
     const msprint_profile *profile = selection->profile;
     enum measure measure = profile->provenance.measure;
     bool is_one_snapshot = profile->snapshot_count + profile->dropped_count == 1;
-    if (text_equals(massif_option(profile, TEXT("--heap=")), TEXT("no")))
+    if (text_equals(header_option(&profile->header, TEXT("--heap=")), TEXT("no")))
         return "Massif ran with --heap=no, and records no owners for stack";
-    if (!snapshot_total(snapshots_peak(profile->snapshots, profile->snapshot_count)))
-        return "Massif saw no allocation; is the program linked statically, or has it an allocator "
-               "of its own?";
+    if (!has_heap(profile))
+        return ADVICE_FOR_NO_HEAP;
     if (measure == MEASURE_MEMPROF)
         return "have the program call __memprof_profile_dump() as it runs";
     if (measure > MEASURE_MEMPROF || (!is_one_snapshot && !selection_has_timeline(selection)))
@@ -34,7 +31,7 @@ const char *advice_for_trees(const struct selection *selection)
         return "widen the window";
     if (profile->provenance.caveats & ~(unsigned)CAVEAT_FILTERED)
         return "the rest of the run may have more";
-    return text_equals(massif_option(profile, TEXT("--detailed-freq=")), TEXT("1"))
+    return text_equals(header_option(&profile->header, TEXT("--detailed-freq=")), TEXT("1"))
                ? "the run is too short; give the program more to do"
                : "record with 'msprint run', or give Massif --detailed-freq=1";
 }
@@ -42,7 +39,7 @@ const char *advice_for_trees(const struct selection *selection)
 const char *advice_for_lumps(const msprint_profile *profile)
 {
     enum { HUNDREDTHS = 2, ADVISED = 10 };
-    struct text given = massif_option(profile, TEXT("--threshold="));
+    struct text given = header_option(&profile->header, TEXT("--threshold="));
     uint64_t threshold;
     if (profile->provenance.report_threshold > 0)
         return "the report left them out; the profile that it was printed from may show more";

@@ -19,11 +19,11 @@ void baselines_sort(struct runs *baselines)
 }
 
 const struct run *baselines_find(const struct runs *baselines, const struct run *run,
-                                 bool may_widen)
+                                 bool tries_longer_names)
 {
     struct text name = buffer_text(&run->name);
     const struct run *found = NULL;
-    for (size_t start = may_widen ? 0 : run->relative_start;
+    for (size_t start = tries_longer_names ? 0 : run->relative_start;
          !found && baselines->count && start <= run->relative_start; start++) {
         struct text end = text_from(name, start);
         if (!start || start == run->relative_start || name.data[start - 1] == '/')

@@ -39,6 +39,9 @@ static bool parse_size(struct text text, uint64_t *bytes)
 {
     uint64_t whole;
     uint64_t billionths = 0;
+    /* An exponent would be read as the fraction's alone. */
+    if (text_contains(text, TEXT("e")) || text_contains(text, TEXT("E")))
+        return false;
     enum number_result result = number_take(&text, &whole);
     if (result != NUMBER_TOO_LARGE && text_starts(text, TEXT(".")))
         result = number_take_real(&text, FRACTION_DECIMALS, &billionths);

@@ -1,3 +1,7 @@
+/*
+ * The owners of both sides are sorted by a key that survives a rebuild, and each run of equal keys
+ * is one row. A key that one side has twice is made more exact until the two are told apart.
+ */
 #include "analyze/diff.h"
 
 #include "base/number.h"
@@ -8,7 +12,7 @@ struct keyed_share {
     struct symbol key;
     const struct share *share;
     enum side side;
-    bool is_exact;
+    enum { KEY_LOOSE, KEY_PLACED, KEY_EXACT } exactness;
 };
 
 /*
@@ -37,7 +41,16 @@ static int compare_keys(const void *left, const void *right)
     return order ? order : symbol_compare(&a->share->owner, &b->share->owner);
 }
 
-/* How many from here have its key. If one side has two, they all get their whole paths back. */
+static void sharpen(struct keyed_share *keyed)
+{
+    const struct symbol *owner = &keyed->share->owner;
+    bool is_last_step = ++keyed->exactness == KEY_EXACT;
+    keyed->key.file = owner->file;
+    keyed->key.object = is_last_step ? owner->object : path_base_name(owner->object);
+    keyed->key.name = is_last_step ? owner->name : keyed->key.name;
+}
+
+/* How many from here have its key. */
 static size_t take_run(struct keyed_share *all, size_t count)
 {
     /* A function whose file is unknown on one side is the only one of its name on the other. */
@@ -50,12 +63,11 @@ static size_t take_run(struct keyed_share *all, size_t count)
         size_t length = 1;
         while (length < count && symbol_compare(&all->key, &all[length].key) == 0)
             length++;
-        if (all->is_exact || length < 2 || (length == 2 && all[0].side != all[1].side))
+        if (all->exactness == KEY_EXACT || length < 2 ||
+            (length == 2 && all[0].side != all[1].side))
             return length;
-        for (size_t i = 0; i < length; i++) {
-            all[i].key.file = all[i].share->owner.file;
-            all[i].is_exact = true;
-        }
+        for (size_t i = 0; i < length; i++)
+            sharpen(&all[i]);
         qsort(all, length, sizeof *all, compare_keys);
     }
 }
@@ -81,8 +93,8 @@ static void pair_up(struct keyed_share *all, size_t count,
             for (size_t kind = 0; kind < COUNT_KINDS; kind++)
                 change.counts[kind][all[next].side] += all[next].share->counts[kind];
         }
-        change.may_be_hidden = (!change.bytes[OLD] && sides[OLD]->unattributed) ||
-                               (!change.bytes[NEW] && sides[NEW]->unattributed);
+        change.may_be_hidden = (!change.bytes[OLD] && sides[OLD]->concealed) ||
+                               (!change.bytes[NEW] && sides[NEW]->concealed);
         if (change.bytes[OLD] != change.bytes[NEW])
             diff->rows[diff->count++] = change;
     }
@@ -105,7 +117,7 @@ msprint_error *diff_owners(const struct attribution *old, const struct attributi
         const struct share *share =
             i < old->count_with_empty ? &old->shares[i] : &new->shares[i - old->count_with_empty];
         all[i] = (struct keyed_share){key_of(&share->owner, grain), share,
-                                      i < old->count_with_empty ? OLD : NEW, false};
+                                      i < old->count_with_empty ? OLD : NEW, KEY_LOOSE};
     }
     qsort(all, count, sizeof *all, compare_keys);
     pair_up(all, count, sides, diff);

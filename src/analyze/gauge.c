@@ -1,5 +1,6 @@
 #include "analyze/gauge.h"
 
+#include "analyze/advice.h"
 #include "analyze/growth.h"
 #include "analyze/vouch.h"
 
@@ -38,17 +39,11 @@ static msprint_error *add_owner(struct gauge *gauge, const struct share *share)
     return NULL;
 }
 
-/* An owner that is no code, such as "(thread stacks)", answers to that name too. */
-static bool is_no_code(const struct symbol *owner)
-{
-    return text_starts(owner->name, TEXT("(")) && text_ends(owner->name, TEXT(")")) &&
-           !owner->file.length && !owner->object.length;
-}
-
+/* An owner that is no code answers to its name too. */
 static bool owner_matches(struct pattern *pattern, const struct frames *frames,
                           const msprint_node *site, const struct symbol *owner)
 {
-    if (!pattern || !is_no_code(owner) ||
+    if (!pattern || !symbol_is_no_code(owner) ||
         regexec(&pattern->compiled, owner->name.data, 0, NULL, 0) != 0)
         return patterns_match(pattern, frames, site->frame);
     pattern->has_matched = true;
@@ -63,7 +58,7 @@ static msprint_error *rank(const struct gauges *gauges, struct gauge *gauge,
     const struct snapshot *snapshot = &gauge->ranking.tree.snapshot;
     enum metric metric = gauge->limit->metric;
     gauge->has_owners = true;
-    gauge->owners.unattributed = all->unattributed;
+    gauge->owners.concealed = all->concealed;
     gauge->snapshot_number = snapshot->number;
     gauge->tree_value = metric_needs_trees(metric) ? gauge->value
                         : metric == METRIC_HEAP    ? snapshot->heap
@@ -91,7 +86,7 @@ static msprint_error *read_allocated(const struct gauges *gauges, struct gauge *
 }
 
 /* One tree's bytes, by how they stand to the owners of a limit. */
-struct tally {
+struct owner_sums {
     struct pattern *owners; /* NULL to match none */
     const struct selection *selection;
     const struct symbols *symbols;
@@ -102,26 +97,26 @@ struct tally {
     uint64_t lumped_later;
 };
 
-static msprint_error *tally_claim(void *context, const struct claim *claim)
+static msprint_error *add_claim(void *context, const struct claim *claim)
 {
-    struct tally *tally = context;
-    const struct frames *frames = &tally->selection->frames;
-    if (!ARRAY_RESERVE_ZEROED(tally->matches, tally->capacity, frames->count))
+    struct owner_sums *sums = context;
+    const struct frames *frames = &sums->selection->frames;
+    if (!ARRAY_RESERVE_ZEROED(sums->matches, sums->capacity, frames->count))
         return error_no_memory();
     uint8_t uncached = 0;
     uint8_t *match = &uncached;
     if (claim->owner) {
-        const struct symbol *owner = &tally->symbols->list[claim->number];
-        match = is_no_code(owner) ? match : &tally->matches[claim->owner->frame];
+        const struct symbol *owner = &sums->symbols->list[claim->number];
+        match = symbol_is_no_code(owner) ? match : &sums->matches[claim->owner->frame];
         if (!*match)
-            *match = 1 + owner_matches(tally->owners, frames, claim->owner, owner);
+            *match = 1 + owner_matches(sums->owners, frames, claim->owner, owner);
     }
     const struct frame *end = node_frame(claim->end, frames);
     if (*match > 1) {
-        tally->matched += claim->bytes;
+        sums->matched += claim->bytes;
     } else if (end->is_lump) {
-        tally->lumped += claim->bytes;
-        tally->lumped_later += vouch_for_lump(tally->selection->profile, end) ? 0 : claim->bytes;
+        sums->lumped += claim->bytes;
+        sums->lumped_later += vouch_for_lump(sums->selection->profile, end) ? 0 : claim->bytes;
     }
     return NULL;
 }
@@ -131,7 +126,7 @@ static msprint_error *read_trees(const struct gauges *gauges, struct gauge *gaug
 {
     struct selection *selection = gauges->selection;
     struct owners owners;
-    struct tally tally = {
+    struct owner_sums sums = {
         .owners = gauge->limit->owners, .selection = selection, .symbols = &owners.symbols};
     struct tree tree = {0};
     /* How rows are named must not change the figure. */
@@ -140,19 +135,19 @@ static msprint_error *read_trees(const struct gauges *gauges, struct gauge *gaug
     owners_init(&owners, &selection->frames, &rules);
     msprint_error *error = NULL;
     for (size_t i = 0; !error && i < selection->tree_count; i++) {
-        tally.matched = tally.lumped = tally.lumped_later = 0;
+        sums.matched = sums.lumped = sums.lumped_later = 0;
         error = selection_read(selection, &selection->detailed[i], &tree);
-        error = error ? error : owners_visit(&owners, tree.nodes, tally_claim, &tally);
-        if (!i || tally.matched > gauge->value)
+        error = error ? error : owners_visit(&owners, tree.nodes, add_claim, &sums);
+        if (!i || sums.matched > gauge->value)
             gauge->snapshot_number = selection->detailed[i].number;
-        gauge->value = number_max(gauge->value, tally.matched);
-        gauge->value_with_lumps = number_max(gauge->value_with_lumps, tally.matched + tally.lumped);
+        gauge->value = number_max(gauge->value, sums.matched);
+        gauge->value_with_lumps = number_max(gauge->value_with_lumps, sums.matched + sums.lumped);
         gauge->value_with_later_lumps =
-            number_max(gauge->value_with_later_lumps, tally.matched + tally.lumped_later);
+            number_max(gauge->value_with_later_lumps, sums.matched + sums.lumped_later);
     }
     owners_deinit(&owners);
     tree_deinit(&tree);
-    free(tally.matches);
+    free(sums.matches);
     return error;
 }
 
@@ -175,8 +170,8 @@ static msprint_error *read_growth(const struct gauges *gauges, struct gauge *gau
     if (!growth.has_enough_trees)
         error = error_create(ERROR_REFUSED,
                              "too few trees to tell what grows, so --max-growth cannot pass: there "
-                             "are %zu; run Massif with --detailed-freq=1",
-                             selection->tree_count);
+                             "are %zu; %s",
+                             selection->tree_count, advice_for_trees(selection));
     for (size_t i = 0; !error && i < growth.count; i++) {
         const struct grower *row = &growth.rows[i];
         gauge->value = number_add_saturating(gauge->value, row->growth);

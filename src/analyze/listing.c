@@ -7,26 +7,27 @@
 enum { TAB_WIDTH = 4 };
 
 /* One tree at one grain. */
-struct tallies {
+struct grain_shares {
     struct owners owners;
     struct attribution owned;
     struct attribution through;
 };
 
-static msprint_error *tally(struct tallies *tallies, const struct frames *frames,
-                            const msprint_node *root, struct owner_rules rules, enum grain grain)
+static msprint_error *attribute(struct grain_shares *shares, const struct frames *frames,
+                                const msprint_node *root, struct owner_rules rules,
+                                enum grain grain)
 {
     rules.naming.grain = grain;
-    owners_init(&tallies->owners, frames, &rules);
-    TRY(attribution_to_owners(&tallies->owned, &tallies->owners, root));
-    return attribution_to_frames(&tallies->through, &tallies->owners, root);
+    owners_init(&shares->owners, frames, &rules);
+    TRY(attribution_to_owners(&shares->owned, &shares->owners, root));
+    return attribution_to_frames(&shares->through, &shares->owners, root);
 }
 
-static void tallies_deinit(struct tallies *tallies)
+static void shares_deinit(struct grain_shares *shares)
 {
-    owners_deinit(&tallies->owners);
-    attribution_deinit(&tallies->owned);
-    attribution_deinit(&tallies->through);
+    owners_deinit(&shares->owners);
+    attribution_deinit(&shares->owned);
+    attribution_deinit(&shares->through);
 }
 
 /* One of 0 bytes if it has none. */
@@ -54,8 +55,8 @@ static int compare_functions(const void *left, const void *right)
     return order ? order : symbol_compare(&a->symbol, &b->symbol);
 }
 
-static void add_lines(struct listing *listing, const struct tallies *functions,
-                      const struct tallies *lines)
+static void add_lines(struct listing *listing, const struct grain_shares *functions,
+                      const struct grain_shares *lines)
 {
     size_t count = 0;
     for (size_t i = 0; i < lines->through.count; i++) {
@@ -74,8 +75,8 @@ static void add_lines(struct listing *listing, const struct tallies *functions,
     }
 }
 
-static msprint_error *list(struct listing *listing, const struct tallies *functions,
-                           const struct tallies *lines)
+static msprint_error *list(struct listing *listing, const struct grain_shares *functions,
+                           const struct grain_shares *lines)
 {
     listing->functions =
         calloc(functions->through.count + functions->owned.count + 1, sizeof *listing->functions);
@@ -108,13 +109,13 @@ msprint_error *listing_init(struct listing *listing, const struct frames *frames
                             const msprint_node *root, const struct owner_rules *rules)
 {
     *listing = (struct listing){.total = root->bytes};
-    struct tallies functions = {0};
-    struct tallies lines = {0};
-    msprint_error *error = tally(&functions, frames, root, *rules, BY_FUNCTION);
-    error = error ? error : tally(&lines, frames, root, *rules, BY_LINE);
+    struct grain_shares functions = {0};
+    struct grain_shares lines = {0};
+    msprint_error *error = attribute(&functions, frames, root, *rules, BY_FUNCTION);
+    error = error ? error : attribute(&lines, frames, root, *rules, BY_LINE);
     error = error ? error : list(listing, &functions, &lines);
-    tallies_deinit(&functions);
-    tallies_deinit(&lines);
+    shares_deinit(&functions);
+    shares_deinit(&lines);
     return error;
 }
 

@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-/* A path is followed while it has this share of the largest heap, and for this many frames. */
+/* A path is followed while it holds 1/LEAST_SHARE of the largest heap, for so many frames. */
 enum { LEAST_SHARE = 2000, LONGEST_PATH = 256 };
-/* In a tree of a large profile. */
+/* Room is reserved for the sightings of this many paths a tree, in up to this many trees. */
 enum { USUAL_PATHS = 8192, MOST_TREES_AHEAD = 256 };
 
 struct reading {
@@ -115,8 +115,9 @@ static msprint_error *read_tree(struct reading *reading)
     /* What a threshold hid is smaller than anything that it let through. */
     uint64_t most_hidden =
         number_max(reading->floor - 1, number_min(reading->largest_lump, reading->smallest_frame));
-    series->trees[reading->index] = (struct tree_totals){
-        attribution->total, attribution->unattributed, most_hidden, root->span};
+    series->trees[reading->index] =
+        (struct tree_totals){attribution->total, attribution->unattributed, attribution->concealed,
+                             most_hidden, root->span};
     for (size_t i = 0; i < attribution->count; i++) {
         const struct share *share = &attribution->shares[i];
         series->symbols[share->number] = share->owner;
@@ -205,5 +206,5 @@ bool owner_series_bytes(const struct owner_series *series, uint32_t owner, size_
 {
     const struct sighting *found = sightings_find(&series->of_owners, owner, tree);
     *bytes = found ? found->bytes : 0;
-    return found || !series->trees[tree].unattributed;
+    return found || !series->trees[tree].concealed;
 }

@@ -45,6 +45,7 @@ struct owner_series {
     struct tree_totals {
         uint64_t bytes;
         uint64_t unattributed;
+        uint64_t concealed;
         uint64_t most_hidden; /* that a path can have here without a sighting */
         uint32_t nodes;
     } * trees;

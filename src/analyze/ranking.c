@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-struct tally {
+struct attributing {
     struct attribution *attribution;
     struct owners *owners;
     claim_visitor *also; /* may be NULL */
@@ -12,15 +12,15 @@ struct tally {
     bool is_cumulative;
 };
 
-static struct tally begin(struct attribution *attribution, struct owners *owners,
-                          const msprint_node *root)
+static struct attributing begin(struct attribution *attribution, struct owners *owners,
+                                const msprint_node *root)
 {
     while (attribution->count)
         attribution->positions[attribution->shares[--attribution->count].number] = 0;
     attribution->count_with_empty = 0;
     attribution->total = root->bytes;
-    attribution->unattributed = attribution->cut_off = 0;
-    return (struct tally){.attribution = attribution, .owners = owners};
+    attribution->unattributed = attribution->cut_off = attribution->concealed = 0;
+    return (struct attributing){.attribution = attribution, .owners = owners};
 }
 
 /* Adds it if it is new. NULL if memory ran out. */
@@ -38,11 +38,13 @@ static struct share *find_share(struct attribution *all, uint32_t number)
 
 static msprint_error *add_claim(void *context, const struct claim *claim)
 {
-    const struct tally *tally = context;
-    struct attribution *all = tally->attribution;
-    const struct symbols *symbols = &tally->owners->symbols;
-    if (tally->also)
-        TRY(tally->also(tally->context, claim));
+    const struct attributing *work = context;
+    struct attribution *all = work->attribution;
+    const struct symbols *symbols = &work->owners->symbols;
+    if (work->also)
+        TRY(work->also(work->context, claim));
+    if (!claim->owner || node_frame(claim->end, symbols->frames)->is_lump)
+        all->concealed += claim->bytes;
     if (!claim->owner) {
         all->unattributed += claim->bytes;
         all->cut_off += node_frame(claim->end, symbols->frames)->is_cut ? claim->bytes : 0;
@@ -61,8 +63,8 @@ static msprint_error *add_claim(void *context, const struct claim *claim)
         return NULL;
     share->site = claim->owner;
     share->site_bytes = claim->bytes;
-    return owners_describe(tally->owners, claim, &share->owner,
-                           tally->is_cumulative ? NULL : &share->via);
+    return owners_describe(work->owners, claim, &share->owner,
+                           work->is_cumulative ? NULL : &share->via);
 }
 
 msprint_error *attribution_to_owners(struct attribution *attribution, struct owners *owners,
@@ -75,27 +77,27 @@ msprint_error *attribution_to_owners_and(struct attribution *attribution, struct
                                          const msprint_node *root, claim_visitor *visit,
                                          void *context)
 {
-    struct tally tally = begin(attribution, owners, root);
-    tally.also = visit;
-    tally.context = context;
-    return owners_visit(owners, root, add_claim, &tally);
+    struct attributing work = begin(attribution, owners, root);
+    work.also = visit;
+    work.context = context;
+    return owners_visit(owners, root, add_claim, &work);
 }
 
 /* A symbol counts again only once the walk has left the subtree in which it last did. */
-static msprint_error *add_frames(struct tally *tally, const msprint_node *root,
+static msprint_error *add_frames(struct attributing *work, const msprint_node *root,
                                  uint32_t *counted_until)
 {
-    const struct symbols *symbols = &tally->owners->symbols;
-    tally->attribution->unattributed = node_own_bytes(root);
+    const struct symbols *symbols = &work->owners->symbols;
+    work->attribution->unattributed = node_own_bytes(root);
     for (uint32_t at = 1; at < root->span; at++) {
         const msprint_node *node = root + at;
         struct claim claim = {node, true, node->bytes, node, symbols_number(symbols, node)};
         if (node_frame(node, symbols->frames)->is_lump) {
-            tally->attribution->unattributed += node->depth == 1 ? node->bytes : 0;
+            work->attribution->unattributed += node->depth == 1 ? node->bytes : 0;
             at += node->span - 1;
         } else if (node->bytes && at >= counted_until[claim.number]) {
             counted_until[claim.number] = at + node->span;
-            TRY(add_claim(tally, &claim));
+            TRY(add_claim(work, &claim));
         }
     }
     return NULL;
@@ -104,13 +106,13 @@ static msprint_error *add_frames(struct tally *tally, const msprint_node *root,
 msprint_error *attribution_to_frames(struct attribution *attribution, struct owners *owners,
                                      const msprint_node *root)
 {
-    struct tally tally = begin(attribution, owners, root);
-    tally.is_cumulative = true;
+    struct attributing work = begin(attribution, owners, root);
+    work.is_cumulative = true;
     TRY(owners_prepare(owners, root));
     TRY(symbols_cover(&owners->symbols, root));
     uint32_t *counted_until = calloc(owners->symbols.count + 1, sizeof *counted_until);
     msprint_error *error =
-        counted_until ? add_frames(&tally, root, counted_until) : error_no_memory();
+        counted_until ? add_frames(&work, root, counted_until) : error_no_memory();
     free(counted_until);
     return error;
 }

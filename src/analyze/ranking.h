@@ -21,8 +21,9 @@ struct attribution {
     size_t count;
     uint64_t total;        /* the root's bytes */
     uint64_t unattributed; /* a lump, or the end of the tree, cut the stack before any frame */
-
-    uint64_t cut_off; /* of those, what was lost from a text that was cut short */
+    uint64_t cut_off;      /* of those, what was lost from a text that was cut short */
+    /* What may be any owner's: the unattributed, and lumps under a wrapper or a library. */
+    uint64_t concealed;
 
     size_t count_with_empty; /* in a ranking, those follow that have only some other count */
     size_t capacity;

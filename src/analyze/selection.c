@@ -70,11 +70,11 @@ static msprint_error *select_trees(struct selection *selection, uint64_t end_tim
     const msprint_profile *profile = selection->profile;
     enum count count = selection->options.count;
     if (!profile_has_count(profile, count))
-        return error_create(
-            ERROR_REFUSED,
-            "the profile has no count of %s; record one with 'valgrind --tool=dhat', or with "
-            "Massif's --xtree-memory=full --xtree-memory-file=NAME.ms",
-            count_words(count)->noun);
+        return error_create(ERROR_REFUSED,
+                            "the profile has no count of %s; record one with 'msprint run "
+                            "--tool=dhat', 'valgrind --tool=dhat', or with "
+                            "Massif's --xtree-memory=full --xtree-memory-file=NAME.ms",
+                            count_words(count)->noun);
     if (!(selection->detailed = calloc(profile->tree_count + 1, sizeof *selection->detailed)))
         return error_no_memory();
     for (size_t i = 0; i < profile->tree_count; i++) {
@@ -127,6 +127,7 @@ static msprint_error *select_all(struct selection *selection)
     selection->provenance.ends_at_exit &= end_time >= last_time;
     if (options->filter.focus || options->filter.ignore)
         selection->provenance.caveats |= CAVEAT_FILTERED;
+    selection->provenance.alters_stacks |= options->filter.allocators != NULL;
     TRY(frames_init_copy(&selection->frames, &profile->frames));
     TRY(select_trees(selection, end_time));
     TRY(select_snapshots(selection, end_time));

@@ -19,8 +19,8 @@ struct selection_options {
     struct time_bound from;
     struct time_bound to;
     struct filter filter;
-    enum count count;
     double threshold; /* siblings below this percentage of their snapshot become a lump */
+    enum count count;
     /*
      * For copies of a profile, which change only what was asked. Otherwise an xtree file's tallies
      * are left out, no node's children sum to more than it has, and frames are read in the context

@@ -31,6 +31,7 @@ static msprint_error *pile_up(struct series *series, const msprint_profile *prof
     struct provenance *provenance = &series->pile.collector.profile->provenance;
     provenance->caveats |= profile->provenance.caveats;
     provenance->ends_at_exit = false;
+    provenance->is_sampled = true;
     size_t place = collector_count(&series->pile.collector);
     if (!ARRAY_RESERVE(series->moments, series->capacity, place + 1))
         return error_no_memory();

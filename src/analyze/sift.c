@@ -1,3 +1,7 @@
+/*
+ * A forward pass marks the stacks that are kept, a backward pass sums what remains, and a last one
+ * places the siblings by size. It gives up if two siblings would merge.
+ */
 #include "analyze/sift.h"
 
 #include "base/number.h"

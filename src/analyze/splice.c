@@ -91,13 +91,18 @@ msprint_error *splice_copy(const msprint_profile *source, msprint_profile **copy
     return error;
 }
 
+static struct text options_of(const msprint_profile *profile)
+{
+    return text_trim_end(provenance_without_keys(buffer_text(&profile->header.description)));
+}
+
 const char *splice_mismatch(const msprint_profile *a, const msprint_profile *b)
 {
     if (!text_equals(buffer_text(&a->header.command), buffer_text(&b->header.command)))
         return "commands";
     if (a->header.time_unit != b->header.time_unit)
         return "units of time";
-    if (!text_equals(buffer_text(&a->header.description), buffer_text(&b->header.description)))
+    if (!text_equals(options_of(a), options_of(b)))
         return "options for Massif";
     return a->provenance.measure != b->provenance.measure ? "measures" : NULL;
 }

@@ -72,4 +72,11 @@ static inline uint32_t symbols_number(const struct symbols *symbols, const mspri
     return symbols->by_frame[node->frame] - 1;
 }
 
+/* Such as "(thread stacks)". */
+static inline bool symbol_is_no_code(const struct symbol *symbol)
+{
+    return text_starts(symbol->name, TEXT("(")) && text_ends(symbol->name, TEXT(")")) &&
+           !symbol->file.length && !symbol->object.length;
+}
+
 #endif

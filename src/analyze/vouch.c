@@ -1,5 +1,7 @@
 #include "analyze/vouch.h"
 
+#include "analyze/advice.h"
+
 #include <inttypes.h>
 
 #define NO_PASS "so no budget can pass"
@@ -68,6 +70,8 @@ static msprint_error *vouch_for_trees(const struct selection *selection, enum me
     const char *cause = NULL;
     if (provenance->caveats & CAVEAT_FILTERED)
         cause = "its trees were filtered";
+    else if (needs_all && provenance->alters_stacks)
+        cause = "its stacks were cut by --alloc-fn, or are in doubt after pasting";
     else if (needs_all && provenance->omits_trees)
         cause = "some of its trees were left out with --trees";
     else if (metric == METRIC_GROWTH && !selection_has_timeline(selection))
@@ -75,6 +79,21 @@ static msprint_error *vouch_for_trees(const struct selection *selection, enum me
     return cause ? error_create(ERROR_REFUSED, "%s, so --max-%s cannot pass", cause,
                                 metric_name(metric))
                  : NULL;
+}
+
+/* A program may need only stack, but Massif is also blind to the heap of a static one. */
+static msprint_error *vouch_without_heap(struct selection *selection, enum metric metric)
+{
+    bool is_by_choice =
+        text_equals(header_option(&selection->profile->header, TEXT("--heap=")), TEXT("no"));
+    if (metric != METRIC_TOTAL && metric != METRIC_FINAL)
+        return error_create(ERROR_REFUSED, "no heap was measured, so --max-%s cannot pass: %s",
+                            metric_name(metric),
+                            is_by_choice ? "Massif ran with --heap=no" : ADVICE_FOR_NO_HEAP);
+    return is_by_choice ? NULL
+                        : warnings_add(&selection->warnings, profile_name(selection->profile),
+                                       "--max-%s is held to the stack alone: " ADVICE_FOR_NO_HEAP,
+                                       metric_name(metric));
 }
 
 msprint_error *vouch_for_figure(struct selection *selection, enum metric metric)
@@ -87,8 +106,9 @@ msprint_error *vouch_for_figure(struct selection *selection, enum metric metric)
     struct summary summary = summary_of(selection);
     if (!summary.values[METRIC_TOTAL])
         return error_create(ERROR_REFUSED,
-                            "every snapshot is zero, " NO_PASS ": Massif saw no allocation; is the "
-                            "program linked statically, or has it an allocator of its own?");
+                            "every snapshot is zero, " NO_PASS ": " ADVICE_FOR_NO_HEAP);
+    if (!summary.values[METRIC_HEAP] && metric != METRIC_STACKS)
+        TRY(vouch_without_heap(selection, metric));
     if (metric_needs_trees(metric))
         return vouch_for_trees(selection, metric);
     if (metric == METRIC_STACKS && !summary.values[METRIC_STACKS])
@@ -99,28 +119,30 @@ msprint_error *vouch_for_figure(struct selection *selection, enum metric metric)
         return warnings_add(&selection->warnings, name,
                             "--max-%s is held to one snapshot, which need not be the run's peak",
                             metric_name(metric));
+    if (metric != METRIC_FINAL && selection->provenance.is_sampled)
+        return warnings_add(&selection->warnings, name,
+                            "--max-%s is held to snapshots that were taken from outside, which may "
+                            "have missed the run's peak",
+                            metric_name(metric));
     return NULL;
 }
 
-/* The percentage after a key, in the hundredths that labels are rounded to. */
-static uint64_t threshold_after(struct text text, struct text key, uint64_t otherwise)
+/* In the hundredths that labels are rounded to. */
+static uint64_t threshold_of(struct text percentage, uint64_t otherwise)
 {
-    size_t at = text_find(text, key);
-    struct text rest = text_from(text, at + key.length);
     uint64_t hundredths;
-    return at != TEXT_NOT_FOUND && number_take_real(&rest, 2, &hundredths) == NUMBER_OK ? hundredths
-                                                                                        : otherwise;
+    return number_take_real(&percentage, 2, &hundredths) == NUMBER_OK ? hundredths : otherwise;
 }
 
 bool vouch_for_lump(const msprint_profile *profile, const struct frame *lump)
 {
     enum { MASSIFS_DEFAULT = 100 };
-    uint64_t recorded =
-        threshold_after(buffer_text(&profile->header.description), TEXT(" --threshold="),
-                        is_massifs(profile) ? MASSIFS_DEFAULT : 0);
+    uint64_t recorded = threshold_of(header_option(&profile->header, TEXT("--threshold=")),
+                                     is_massifs(profile) ? MASSIFS_DEFAULT : 0);
+    struct text given = text_from(lump->label, text_find_last(lump->label, '('));
     /* An export's lumps read as Massif's own do, but for their threshold. */
     return !text_contains(lump->label, TEXT("ms_print's")) &&
-           threshold_after(lump->label, TEXT("threshold ("), 0) <= recorded;
+           threshold_of(text_from(given, 1), 0) <= recorded;
 }
 
 msprint_error *vouch_for_pass(struct selection *selection, const struct gauge *gauge, uint64_t most)
@@ -137,8 +159,7 @@ msprint_error *vouch_for_pass(struct selection *selection, const struct gauge *g
         return NULL;
     return warnings_add(
         &selection->warnings, profile_name(selection->profile),
-        "up to %s B more of '%s' may lie in lumps; run Massif with a lower --threshold "
-        "to be exact",
+        "up to %s B more of '%s' may lie in lumps; a lower --threshold for Massif would tell",
         number_grouped(gauge->value_with_lumps - gauge->value).string, limit->expression);
 }
 
@@ -172,6 +193,10 @@ msprint_error *vouch_for_baseline(const struct run *baseline, const struct run *
                          "this may be the wrong run: its program is '%.*s', and the baseline's is "
                          "'%.*s'",
                          TEXT_ARGS(is), TEXT_ARGS(was)));
+    if (baseline->has_no_timeline != run->has_no_timeline)
+        TRY(warnings_add(warnings, name,
+                         "it and its baseline are from different tools, and DHAT's totals hold no "
+                         "overhead; only the heap compares"));
     if (old[METRIC_STACKS] && !new[METRIC_STACKS])
         TRY(warnings_add(warnings, name,
                          "the baseline's totals hold stack, and these do not; run Massif with "

@@ -30,30 +30,40 @@ msprint_error *api_options_init(struct api_options *options, const msprint_optio
     return NULL;
 }
 
+/* The layers below speak of the command's flags. */
+static void reword(struct text message, struct buffer *out)
+{
+    static const char *const words[][2] = {
+        {" --salvage", " the salvage option"},
+        {" --member=NAME", " the member option"},
+        {" --member", " the member option"},
+        {" --input-format=", " the msprint command, as the input format "},
+    };
+    while (message.length) {
+        size_t i = 0;
+        while (i < COUNT_OF(words) && !text_take(&message, text_of(words[i][0])))
+            i++;
+        buffer_append_text(out, i < COUNT_OF(words) ? text_of(words[i][1]) : text_upto(message, 1));
+        message = text_from(message, i == COUNT_OF(words));
+    }
+}
+
 void api_pass_warnings(const struct api_options *options, const struct warnings *warnings)
 {
-    for (const char *each = NULL; options->given.warn && (each = warnings_next(warnings, each));)
-        options->given.warn(options->given.warn_context, each);
+    for (const char *each = NULL; options->given.warn && (each = warnings_next(warnings, each));) {
+        struct buffer message = {0};
+        reword(text_of(each), &message);
+        options->given.warn(options->given.warn_context, message.failed ? each : message.data);
+        buffer_deinit(&message);
+    }
 }
 
 msprint_error *api_reword(msprint_error *error)
 {
-    static const char *const words[][2] = {
-        {"--salvage", "the salvage option"},
-        {"--member=NAME", "the member option"},
-        {"--member", "the member option"},
-        {"--input-format=", "the msprint command, as the input format "},
-    };
     if (!error || !strstr(error->cause, "--"))
         return error;
     struct buffer cause = {0};
-    for (struct text rest = text_of(error->cause); rest.length;) {
-        size_t i = 0;
-        while (i < COUNT_OF(words) && !text_take(&rest, text_of(words[i][0])))
-            i++;
-        buffer_append_text(&cause, i < COUNT_OF(words) ? text_of(words[i][1]) : text_upto(rest, 1));
-        rest = text_from(rest, i == COUNT_OF(words));
-    }
+    reword(text_of(error->cause), &cause);
     msprint_error *reworded =
         cause.failed ? error_no_memory() : error_create(error->kind, "%s", cause.data);
     reworded = error_in_file(error_at_line(reworded, error->line), error->file);

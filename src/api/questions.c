@@ -64,6 +64,9 @@ static msprint_error *select_side(struct question *question, enum side side)
     if (!profile_has_count(profile, count))
         return refuse(profile, "the profile has no count of ", count_words(count)->noun);
     TRY(selection_init(&question->selections[side], profile, &question->options));
+    if (side == OLD || profile != question->profiles[OLD])
+        TRY(provenance_describe(&profile->provenance, profile_name(profile),
+                                &question->answer->warnings));
     return question->selections[side].tree_count
                ? NULL
                : refuse(profile, "no snapshot has a tree, so the bytes have no owners", "");

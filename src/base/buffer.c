@@ -76,6 +76,26 @@ void buffer_vformat(struct buffer *buffer, const char *format, va_list values)
             (size_t)vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, values);
 }
 
+void buffer_append_literal_pattern(struct buffer *buffer, struct text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        buffer_append(buffer, "\\", strchr("\\^$.|?*+()[{", text.data[i]) != NULL);
+        buffer_append(buffer, &text.data[i], 1);
+    }
+}
+
+void buffer_append_shell_word(struct buffer *buffer, struct text text)
+{
+    bool is_plain = true;
+    for (size_t i = 0; i < text.length; i++)
+        is_plain &= byte_is_word(text.data[i]) || strchr("./-+,:@%", text.data[i]);
+    buffer_append(buffer, "'", !is_plain);
+    for (size_t i = 0; i < text.length; i++)
+        buffer_append_text(buffer,
+                           text.data[i] == '\'' ? TEXT("'\\''") : (struct text){&text.data[i], 1});
+    buffer_append(buffer, "'", !is_plain);
+}
+
 void buffer_format(struct buffer *buffer, const char *format, ...)
 {
     va_list values;

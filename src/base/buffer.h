@@ -24,6 +24,10 @@ void buffer_append(struct buffer *buffer, const void *bytes, size_t count);
 void buffer_append_text(struct buffer *buffer, struct text text);
 /* With control bytes and bytes that are not UTF-8 written as \xNN. */
 void buffer_append_printable(struct buffer *buffer, struct text text);
+/* As an extended regular expression that matches just this text. */
+void buffer_append_literal_pattern(struct buffer *buffer, struct text text);
+/* As one word for a shell, in quotes if it needs them. */
+void buffer_append_shell_word(struct buffer *buffer, struct text text);
 void buffer_format(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_vformat(struct buffer *buffer, const char *format, va_list values) PRINTF_LIKE(2, 0);
 /* Shortens to length, if it is longer. */

@@ -2,8 +2,8 @@
  * Optional libraries are loaded when a file needs them. Linking them all would more than double
  * the start-up time, which is most of the time that a usual profile takes.
  */
-#ifndef INPUT_LIBRARY_H
-#define INPUT_LIBRARY_H
+#ifndef BASE_LIBRARY_H
+#define BASE_LIBRARY_H
 
 #include "base/error.h"
 

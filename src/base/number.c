@@ -137,6 +137,18 @@ enum number_result number_take_long(struct text *text, uint64_t *value)
     return NUMBER_OK;
 }
 
+bool number_take_after_colon(struct text *text, uint64_t *value)
+{
+    size_t colon = text_find_last(*text, ':');
+    struct text digits = text_from(*text, colon + 1);
+    uint64_t number;
+    if (colon == TEXT_NOT_FOUND || number_take(&digits, &number) != NUMBER_OK || digits.length)
+        return false;
+    *value = number;
+    text->length = colon;
+    return true;
+}
+
 bool number_take_hex(struct text *text, uint64_t *value)
 {
     size_t length = 0;

@@ -43,6 +43,8 @@ static inline enum number_result number_take(struct text *text, uint64_t *value)
     return count ? NUMBER_OK : NUMBER_MISSING;
 }
 
+/* Removes ":NUMBER" from the end, if that is there. */
+bool number_take_after_colon(struct text *text, uint64_t *value);
 /* Removes hexadecimal digits. False unless there are from 1 to 16. */
 bool number_take_hex(struct text *text, uint64_t *value);
 /* Removes such as "12", "1.5" or "1e+06". The value is that times 10^scale, rounded half up. */

@@ -120,3 +120,9 @@ struct text text_next_printable(struct text *rest, char escape[TEXT_ESCAPE_SIZE]
     *rest = text_from(*rest, 1);
     return (struct text){escape, TEXT_ESCAPE_SIZE};
 }
+
+struct text path_base_name(struct text path)
+{
+    size_t slash = text_find_last(path, '/');
+    return slash == TEXT_NOT_FOUND ? path : text_from(path, slash + 1);
+}

@@ -89,6 +89,8 @@ struct text text_split(struct text *rest, char separator);
 struct text text_trim_start(struct text text);
 struct text text_trim_end(struct text text);
 struct text text_trim(struct text text);
+/* What follows the last slash. */
+struct text path_base_name(struct text path);
 
 /* The length of the well-formed UTF-8 character that starts a non-empty text, or 0. */
 size_t text_utf8_length(struct text text);

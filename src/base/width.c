@@ -45,3 +45,23 @@ struct text width_take_line(struct text *rest, size_t columns)
     text_take(rest, TEXT(" "));
     return fitting;
 }
+
+struct cut_text width_cut(struct text text, size_t columns, enum cut cut)
+{
+    /* A long name starts with its namespaces, and is told from its neighbours by its end. */
+    size_t start_columns = cut == CUT_END ? columns : cut == CUT_MIDDLE ? columns / 4 : 0;
+    size_t used = 0;
+    struct text end = text;
+    for (struct text next = end; end.length; end = next) {
+        size_t added = width_take_character(&next);
+        if (used + added > start_columns)
+            break;
+        used += added;
+    }
+    struct text start = text_upto(text, text.length - end.length);
+    for (size_t width = width_of(end); end.length && (cut == CUT_END || used + width > columns);)
+        width -= width_take_character(&end);
+    if (cut == CUT_FOLDERS && text_contains(end, TEXT("/")))
+        end = text_from(end, text_find(end, TEXT("/")));
+    return (struct cut_text){start, end};
+}

@@ -7,7 +7,6 @@
 #include "parse/load.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 /* With fewer files than this for each thread, a thread would cost more than it saves. */
 enum { FILES_PER_THREAD = 4 };
@@ -101,12 +100,6 @@ static msprint_error *read_once(struct reading *reading, bool with_trees)
     return load_each(reading->file->path, &options, &listener);
 }
 
-static bool can_read_twice(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 static msprint_error *read_listed(struct reading *reading)
 {
     const struct batch_hooks *hooks = reading->batch->hooks;
@@ -114,7 +107,7 @@ static msprint_error *read_listed(struct reading *reading)
     if (file->failure)
         return runs_add_failure(
             &reading->runs, error_in_file(error_system(file->failure, "cannot list"), file->path));
-    if (!hooks || (hooks->wants_trees && can_read_twice(file->path))) {
+    if (!hooks || (hooks->wants_trees && operand_has_type(file->path, S_IFREG))) {
         TRY(read_once(reading, false));
         if (!hooks || !hooks->wants_trees(&reading->runs))
             return NULL;

@@ -8,7 +8,6 @@
 
 #include "base/temporary.h"
 #include "base/writer.h"
-#include "model/frame.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,14 @@
+/*
+ * The baseline is read first. Each profile is then measured, and held to the limits. Unless a limit
+ * needs trees, a file is read without them, and again with them only if it fails, to name the
+ * owners. A baseline in a directory is likewise read again only then.
+ */
 #include "cli/gate.h"
 
 #include "analyze/baselines.h"
 #include "analyze/verdict.h"
 #include "cli/batch.h"
+#include "input/directory.h"
 #include "parse/load.h"
 
 #include <errno.h>
@@ -88,7 +94,7 @@ struct gate {
     struct runs baselines;
     bool has_directory;
     struct gauges baseline_gauges; /* of the one file */
-    bool may_widen;                /* see baselines_find */
+    bool tries_longer_names;       /* a wildcard may have given the operands: see baselines_find */
 };
 
 static msprint_error *explain_baseline(const struct gate *gate, struct selection *selection,
@@ -138,12 +144,13 @@ static msprint_error *blame_after_reload(const struct gate *gate, struct runs *r
     return error;
 }
 
-static msprint_error *judge(const struct gate *gate, struct runs *runs, struct gauges *gauges)
+static msprint_error *hold_to_limits(const struct gate *gate, struct runs *runs,
+                                     struct gauges *gauges)
 {
     struct run *run = runs_last(runs);
-    const struct run *baseline = gate->has_directory
-                                     ? baselines_find(&gate->baselines, run, gate->may_widen)
-                                     : gate->baselines.list;
+    const struct run *baseline =
+        gate->has_directory ? baselines_find(&gate->baselines, run, gate->tries_longer_names)
+                            : gate->baselines.list;
     TRY(verdict_reach(run, gauges, baseline));
     if (!run_is_over(run) || !gauges->selection->tree_count)
         return NULL;
@@ -153,13 +160,13 @@ static msprint_error *judge(const struct gate *gate, struct runs *runs, struct g
 }
 
 static msprint_error *measure(const struct gate *gate, struct selection *selection,
-                              struct runs *runs, bool is_judged)
+                              struct runs *runs, bool is_held)
 {
     struct gauges gauges;
     msprint_error *error = gauges_init(&gauges, selection, gate->budget, &gate->settings->owners);
     error = error ? error : verdict_note_values(runs_last(runs), &gauges);
-    if (!error && is_judged)
-        error = judge(gate, runs, &gauges);
+    if (!error && is_held)
+        error = hold_to_limits(gate, runs, &gauges);
     gauges_deinit(&gauges);
     return error;
 }
@@ -194,22 +201,18 @@ static msprint_error *load_baseline_file(struct gate *gate)
     return verdict_note_values(gate->baselines.list, &gate->baseline_gauges);
 }
 
-static msprint_error *load_baseline_directory(struct gate *gate)
+static msprint_error *load_baseline_directory(struct gate *gate, const char *output)
 {
     const char *paths[] = {gate->settings->baseline, NULL};
     struct batch_hooks hooks = hooks_for(gate, OLD);
-    TRY(batch_collect(gate->settings, paths, &hooks, &gate->baselines));
+    struct settings with_output = *gate->settings;
+    with_output.output = output;
+    TRY(batch_collect(&with_output, paths, &hooks, &gate->baselines));
     if (gate->baselines.failure_count)
         return error_copy(gate->baselines.failures[0]);
     baselines_sort(&gate->baselines);
     gate->has_directory = gate->baselines.count > 0;
     return warnings_add_all(&gate->job->warnings, &gate->baselines.warnings);
-}
-
-static bool is_directory(const char *path)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 /* A link that leads nowhere is there, and is a fault, like an empty file. */
@@ -219,12 +222,12 @@ static bool is_missing(const char *path)
     return strcmp(path, "-") != 0 && lstat(path, &status) != 0 && errno == ENOENT;
 }
 
-static msprint_error *load_baselines(struct gate *gate)
+static msprint_error *load_baselines(struct gate *gate, const char *output)
 {
     const char *path = gate->settings->baseline;
     bool is_optional = baseline_is_optional(gate->settings);
-    if (is_directory(path))
-        TRY(load_baseline_directory(gate));
+    if (operand_has_type(path, S_IFDIR))
+        TRY(load_baseline_directory(gate, output));
     else if (!is_optional || !is_missing(path))
         TRY(load_baseline_file(gate));
     /* An owner that only the baseline has was renamed, and its limit now holds nothing. */
@@ -241,14 +244,41 @@ static msprint_error *load_baselines(struct gate *gate)
                          path);
 }
 
-msprint_error *gate_create(struct job *job, struct gate **gate)
+msprint_error *gate_create(struct job *job, const char *output, struct gate **gate)
 {
     if (!(*gate = malloc(sizeof **gate)))
         return error_no_memory();
     const struct settings *settings = job->settings;
     **gate = (struct gate){.job = job, .settings = settings, .budget = budget_of(settings)};
     (*gate)->trees = gauges_plan((*gate)->budget, &(*gate)->chosen_trees);
-    return settings->baseline ? load_baselines(*gate) : NULL;
+    return settings->baseline ? load_baselines(*gate, output) : NULL;
+}
+
+bool gate_pairs_by_name(const struct gate *gate)
+{
+    return gate->has_directory && budget_rise(gate->budget);
+}
+
+msprint_error *gate_screen(const struct gate *gate, const msprint_profile *profile, bool *is_over)
+{
+    /* One limit at a time, since many a small tool has too few trees for one of them. */
+    for (size_t i = 0; i < gate->budget->count && !*is_over; i++) {
+        const struct budget one = {.limits = &gate->budget->limits[i], .count = 1};
+        struct selection selection;
+        struct gauges gauges = {0};
+        uint64_t most;
+        if (!limit_resolve(one.limits, NULL, &most))
+            continue;
+        msprint_error *error = selection_init(&selection, profile, &gate->settings->selection);
+        error = error ? error : gauges_init(&gauges, &selection, &one, &gate->settings->owners);
+        *is_over = !error && gauges.list->value > most;
+        gauges_deinit(&gauges);
+        selection_deinit(&selection);
+        if (error && error->kind != ERROR_REFUSED)
+            return error;
+        error_destroy(error);
+    }
+    return NULL;
 }
 
 static msprint_error *account_for_pairs(const struct gate *gate, const struct runs *runs)
@@ -280,7 +310,7 @@ msprint_error *gate_check(struct gate *gate, const char *const *paths, const str
     struct job *job = gate->job;
     struct runs runs;
     struct batch_hooks hooks = hooks_for(gate, NEW);
-    gate->may_widen = paths[1] || !is_directory(paths[0]);
+    gate->tries_longer_names = paths[1] || !operand_has_type(paths[0], S_IFDIR);
     msprint_error *error = batch_read(job, paths, &hooks, &runs);
     if (!error && gate->has_directory)
         error = account_for_pairs(gate, &runs);

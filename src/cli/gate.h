@@ -13,8 +13,15 @@ msprint_error *gate_validate(const struct settings *settings);
 
 struct gate;
 
-/* Reads the baseline, so that a bad one is known early. Destroy the gate even after a failure. */
-msprint_error *gate_create(struct job *job, struct gate **gate);
+/*
+ * Reads the baseline, so that a bad one is known early, and refuses an output, which may be NULL,
+ * that is a part of it. Destroy the gate even after a failure.
+ */
+msprint_error *gate_create(struct job *job, const char *output, struct gate **gate);
+/* Whether a rise is measured from the profile of the same name in a directory. */
+bool gate_pairs_by_name(const struct gate *gate);
+/* Whether the profile is known to break an absolute limit. Says nothing. */
+msprint_error *gate_screen(const struct gate *gate, const msprint_profile *profile, bool *is_over);
 /*
  * Checks the profiles at these paths, which end in NULL, and writes the verdict. Call it once. A
  * broken limit sets the job's status; a profile that cannot be vouched for joins its failures.

@@ -2,7 +2,7 @@
 
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "parse/load_profile.h"
+#include "parse/load.h"
 
 #include <langinfo.h>
 #include <locale.h>

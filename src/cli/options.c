@@ -10,9 +10,13 @@ enum { MOST_THREADS = 1024 };
 APPLY(add_at)
 {
     struct settings *settings = state;
-    if (settings->at_count == COUNT_OF(settings->at))
+    bool is_full = settings->at_count == COUNT_OF(settings->at);
+    if (is_full && settings->command == &command_diff)
         return option_wants("two snapshots at most");
-    settings->at_count += !settings->at_count || settings->command->compares;
+    if (is_full)
+        settings->at[0] = settings->at[1];
+    else
+        settings->at_count += !settings->at_count || settings->command->compares;
     struct tree_choice *choice = &settings->at[settings->at_count - 1];
     if (!text_ends(text_of(value), TEXT("%")))
         return option_parse_tree(text_of(value), choice)
@@ -126,7 +130,7 @@ OPTION_GROUP(options_count,
      "what is ranked and drawn, if the file has it (bytes)", set_count, 0, NULL});
 
 OPTION_GROUP(options_selection,
-    {"alloc-fn", 0, "RE", "charge this function's bytes to its callers", add_pattern,
+    {"alloc-fn", 0, "RE", "charge callers for the function of this whole name", add_pattern,
      AT(selection.filter.allocators), NULL},
     {"focus", 0, "RE", "keep only stacks with a matching frame", add_pattern,
      AT(selection.filter.focus), NULL},

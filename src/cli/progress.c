@@ -1,11 +1,11 @@
 #include "cli/progress.h"
 
 #include "base/number.h"
+#include "record/process.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { FIRST_DELAY_MS = 500, REDRAW_MS = 100, BAR_WIDTH = 20 };
@@ -17,13 +17,6 @@ static struct {
     size_t file_count;
     atomic_bool is_drawn;
 } bar;
-
-static uint64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
 
 static void draw(void)
 {
@@ -50,7 +43,7 @@ static void advance(struct progress *progress, size_t bytes)
 {
     (void)progress;
     bar.bytes_read += bytes;
-    uint64_t now = now_ms();
+    uint64_t now = process_clock();
     uint64_t due = bar.next_draw_ms;
     if (now >= due && atomic_compare_exchange_strong(&bar.next_draw_ms, &due, now + REDRAW_MS))
         draw();
@@ -62,7 +55,7 @@ struct progress *progress_begin(void)
     const char *terminal = getenv("TERM");
     if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
         return NULL;
-    bar.next_draw_ms = now_ms() + FIRST_DELAY_MS;
+    bar.next_draw_ms = process_clock() + FIRST_DELAY_MS;
     return &listener;
 }
 

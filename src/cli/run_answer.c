@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 enum { USUAL_ROWS = 5, MOST_PROCESSES_WARNED_OF = 10 };
+/* A program with less than this part of its child's peak is likely only a wrapper. */
+enum { RIVAL_PART = 4 };
 
 /*
  * Signs of memory that does not come from malloc: a heap that holds no more than stdio's buffers,
@@ -63,7 +65,8 @@ static msprint_error *warn_of_blind_spot(struct job *job, const struct run_resul
                             "If the program has an allocator of its own, turn that off, or %s%s",
                             number_size(resident).string, number_size(largest->peak).string, under,
                             advice);
-    if (largest->peak <= STDIO_BYTES)
+    /* A program that failed may not have got as far as allocating. */
+    if (largest->peak <= STDIO_BYTES && !recording_status(result->recording))
         return warnings_add(&job->warnings, "",
                             "only %s came from malloc. If the program has an allocator of its own, "
                             "%s%s",
@@ -80,7 +83,15 @@ msprint_error *run_answer_warn(struct job *job, const struct run_result *result)
     if (count > MOST_PROCESSES_WARNED_OF)
         TRY(warnings_add(&job->warnings, "", "%zu more processes left no whole profile",
                          count - MOST_PROCESSES_WARNED_OF));
-    return result->selection ? warn_of_blind_spot(job, result) : NULL;
+    if (!result->selection)
+        return NULL;
+    uint64_t before_exec = result->recording->checkpoints.most_before_exec;
+    if (before_exec > result->outcomes->list->peak)
+        return warnings_add(&job->warnings, "",
+                            "a process held %s or more before it called exec, and Massif keeps "
+                            "nothing from before that",
+                            number_size(before_exec).string);
+    return warn_of_blind_spot(job, result);
 }
 
 static void write_heading(const struct answer *answer, const struct run_result *result)
@@ -100,6 +111,10 @@ static void write_heading(const struct answer *answer, const struct run_result *
                         "Of %s processes, %ld has the largest peak: %s",
                         number_grouped(result->outcomes->profile_count).string, (long)largest->pid,
                         buffer_string(&largest->command));
+    for (size_t i = 1; i < result->outcomes->profile_count; i++)
+        if (largest[i].is_program && largest[i].peak > largest->peak / RIVAL_PART)
+            table_paragraph(&answer->style, TONE_PLAIN, answer->out,
+                            "For the program itself, add --valgrind-arg=--trace-children=no.");
 }
 
 static msprint_error *write_owners(const struct job *job, const struct answer *answer,
@@ -108,7 +123,7 @@ static msprint_error *write_owners(const struct job *job, const struct answer *a
     struct ranking ranking;
     msprint_error *error = ranking_init(&ranking, selection, choice, &job->settings->owners, false);
     if (!error)
-        answer_top(answer, &ranking, (struct top_options){0});
+        answer_top(answer, &ranking, false);
     ranking_deinit(&ranking);
     writer_byte(answer->out, '\n');
     return error;

@@ -47,7 +47,6 @@ msprint_error *saving_write(const msprint_profile *profile, const char *path)
     if (!error)
         error =
             selection_init(&selection, profile, &(struct selection_options){.as_written = true});
-    selection.provenance = (struct provenance){0};
     if (!error)
         error = export_massif.write(
             &(struct export_request){.selection = &selection, .warnings = &none}, output.writer);
@@ -89,21 +88,11 @@ msprint_error *saving_tell_growth(const struct job *job, struct selection *selec
     return error;
 }
 
-static void append_for_shell(struct buffer *out, const char *path)
-{
-    bool is_plain = true;
-    for (const char *each = path; *each; each++)
-        is_plain &= byte_is_word(*each) || strchr("./-+,:@%", *each);
-    buffer_format(out, "%s%s", is_plain ? "" : "'", *path == '-' ? "./" : "");
-    for (const char *each = path; *each; each++)
-        buffer_append_text(out, *each == '\'' ? TEXT("'\\''") : (struct text){each, 1});
-    buffer_append_text(out, is_plain ? TEXT("") : TEXT("'"));
-}
-
 void saving_tell_next(const struct answer *answer, const char *path, const char *words)
 {
     struct buffer name = {0};
-    append_for_shell(&name, path);
+    buffer_append_text(&name, *path == '-' ? TEXT("./") : TEXT(""));
+    buffer_append_shell_word(&name, text_of(path));
     writer_fail(answer->out, buffer_check(&name));
     /* Not wrapped, so that it can be copied. */
     struct table_style style = {.color = answer->style.color};

@@ -11,7 +11,7 @@ msprint_error *saving_set_path(void *state, const struct option *option, const c
 
 /* The error that saving there would meet, as far as it can be known now. Changes nothing. */
 msprint_error *saving_probe(const char *path);
-/* As massif.out, whole or not at all. It gets no comment lines, so "desc:" must tell all. */
+/* As massif.out, whole or not at all. */
 msprint_error *saving_write(const msprint_profile *profile, const char *path);
 msprint_error *saving_copy(const char *from, const char *path);
 

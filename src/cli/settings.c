@@ -3,10 +3,10 @@
 #include "base/schedule.h"
 #include "cli/command.h"
 #include "cli/suggest.h"
+#include "input/directory.h"
 #include "parse/load.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 /* NULL if the command has none of that name or letter. Sets *group to the index of its group. */
 static const struct option *find_option(const struct command *command, struct text name,
@@ -30,12 +30,15 @@ static msprint_error *refuse_option(const struct command *command, const char *a
                 error ? error
                       : error_create(ERROR_USAGE, "%.*s is an option only of", TEXT_ARGS(typed)),
                 "%s %s", error ? "," : "", i ? commands[i]->name : "the report");
+    const char *hint = command->takes_program ? "; Valgrind's go in --valgrind-arg=OPTION" : "";
     if (error)
-        return error;
+        return error_append(error, "%s", hint);
     struct suggestion suggestion = {.typed = text_from(typed, strspn(argument, "-"))};
     for (size_t group = 0; command->groups[group]; group++)
         for (const struct option *option = command->groups[group]->options; option->name; option++)
             suggestion_offer(&suggestion, text_of(option->name));
+    if (*hint && suggestion.distance > suggestion.typed.length / 3)
+        return error_create(ERROR_USAGE, "unknown option %.*s%s", TEXT_ARGS(typed), hint);
     return error_create(ERROR_USAGE, "unknown option %.*s; did you mean --%.*s?", TEXT_ARGS(typed),
                         TEXT_ARGS(suggestion.best));
 }
@@ -94,9 +97,8 @@ static void echo(struct settings *settings, char **first, char **end, bool is_op
 
 static bool is_profile(const char *path)
 {
-    struct stat status;
     struct collector collector;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!operand_has_type(path, S_IFREG))
         return false;
     msprint_error *error = load_file(path, &(struct read_options){.salvage = true}, &collector);
     if (!error)

@@ -4,9 +4,7 @@
 #include "base/number.h"
 #include "cli/output.h"
 #include "input/directory.h"
-#include "parse/load_profile.h"
-
-#include <sys/stat.h>
+#include "parse/load.h"
 
 /* Hands each profile to take, which owns it then. Any failure ends it: no part may go unseen. */
 struct gathering {
@@ -69,29 +67,24 @@ static msprint_error *add_to_series(void *series, msprint_profile *profile)
     return series_add(series, profile);
 }
 
-static msprint_error *join(const struct settings *settings, struct collector_plan plan,
-                           struct gathering *gathering, msprint_profile **profile)
+static msprint_error *join(const struct settings *settings, const char *const *paths, size_t count,
+                           struct collector_plan plan, struct gathering *gathering,
+                           msprint_profile **profile)
 {
     struct series series = {0};
     *gathering = (struct gathering){.take = add_to_series, .context = &series};
     struct buffer name = {0};
-    buffer_append_text(&name, text_of(settings->files[0]));
-    if (settings->file_count > 1)
-        buffer_format(&name, " and %zu more", settings->file_count - 1);
+    buffer_append_text(&name, text_of(paths[0]));
+    if (count > 1)
+        buffer_format(&name, " and %zu more", count - 1);
     msprint_error *error = buffer_check(&name);
-    for (size_t i = 0; !error && i < settings->file_count; i++)
-        error = gather(settings, settings->files[i], store_plan(NULL), gathering);
+    for (size_t i = 0; !error && i < count; i++)
+        error = gather(settings, paths[i], store_plan(NULL), gathering);
     error = error ? error : series_join(&series, plan, buffer_string(&name), profile);
     buffer_deinit(&name);
     series_deinit(&series);
     gathering->context = NULL;
     return error;
-}
-
-static bool has_type(const char *path, mode_t type)
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
 }
 
 static msprint_error *note_first_leaf(void *is_member, const struct leaf *leaf)
@@ -104,7 +97,7 @@ static bool is_archive_on_disk(const char *path)
 {
     struct origin origin;
     bool is_archive = false;
-    if (!has_type(path, S_IFREG))
+    if (!operand_has_type(path, S_IFREG))
         return false;
     msprint_error *error = origin_open(&origin, path, NULL);
     if (!error) {
@@ -119,19 +112,21 @@ msprint_error *job_load_series(struct job *job, struct load_request request,
                                struct selection **selection)
 {
     const struct settings *settings = job->settings;
-    const char *path = settings->files[0];
+    const char *const *paths = request.path ? &request.path : settings->files;
+    size_t count = request.path ? 1 : settings->file_count;
+    const char *path = paths[0];
     struct read_options read = job_read_options(job, request);
     msprint_profile *profile = NULL;
     /* One file goes the usual way, which is the fast one, unless it offers a choice of members. */
     msprint_error *choice = NULL;
-    if (settings->file_count == 1 && !has_type(path, S_IFDIR)) {
+    if (count == 1 && !operand_has_type(path, S_IFDIR)) {
         if (!(choice = load_profile(path, &read, &profile)))
             return job_adopt(job, profile, request.selection, selection);
         if (choice->kind != ERROR_REFUSED || read.member || !is_archive_on_disk(path))
             return choice;
     }
     struct gathering gathering;
-    msprint_error *error = join(settings, read.plan, &gathering, &profile);
+    msprint_error *error = join(settings, paths, count, read.plan, &gathering, &profile);
     if (choice && gathering.count < 2) {
         profile_destroy(profile);
         return error_first(choice, error);
@@ -142,19 +137,10 @@ msprint_error *job_load_series(struct job *job, struct load_request request,
     return error ? error : job_adopt(job, profile, request.selection, selection);
 }
 
-static uint64_t peak_of(const msprint_profile *profile)
-{
-    uint64_t peak = 0;
-    for (size_t i = 0; i < profile->snapshot_count; i++)
-        if (!profile->snapshots[i].is_tally)
-            peak = number_max(peak, snapshot_total(&profile->snapshots[i]));
-    return peak;
-}
-
 static msprint_error *keep_if_largest(void *context, msprint_profile *profile)
 {
     msprint_profile **largest = context;
-    bool is_larger = !*largest || peak_of(profile) > peak_of(*largest);
+    bool is_larger = !*largest || profile_peak(profile) > profile_peak(*largest);
     profile_destroy(is_larger ? *largest : profile);
     if (is_larger)
         *largest = profile;
@@ -164,7 +150,7 @@ static msprint_error *keep_if_largest(void *context, msprint_profile *profile)
 msprint_error *job_load_largest(struct job *job, struct load_request request,
                                 struct selection **selection)
 {
-    if (!has_type(request.path, S_IFDIR))
+    if (!operand_has_type(request.path, S_IFDIR))
         return job_load(job, request, selection);
     msprint_profile *largest = NULL;
     struct gathering gathering = {.take = keep_if_largest, .context = (void *)&largest};

@@ -5,8 +5,8 @@
 #include "cli/job.h"
 
 /*
- * As job_load, but of all the command's operands, whatever the request's path. If they hold more
- * than one profile, these must be vgdb's snapshots of one run, and are joined.
+ * As job_load, but with no path, of all the command's operands. If they hold more than one profile,
+ * these must be vgdb's snapshots of one run, and are joined.
  */
 msprint_error *job_load_series(struct job *job, struct load_request request,
                                struct selection **selection);

@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static msprint_error *add(struct file_list *list, const char *directory, const char *name)
 {
@@ -123,4 +122,10 @@ void file_list_deinit(struct file_list *list)
         free(list->files[i].path);
     free(list->files);
     *list = (struct file_list){0};
+}
+
+bool operand_has_type(const char *path, mode_t type)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
 }

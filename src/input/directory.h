@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+#include <sys/stat.h>
+
 struct listed_file {
     char *path;
     bool was_found; /* by a walk, rather than named */
@@ -23,5 +25,8 @@ struct file_list {
  */
 msprint_error *file_list_add(struct file_list *list, const char *path);
 void file_list_deinit(struct file_list *list);
+
+/* Such as S_IFDIR, after any links. Standard input, "-", has none. */
+bool operand_has_type(const char *path, mode_t type);
 
 #endif

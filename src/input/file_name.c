@@ -15,8 +15,7 @@ static bool is_among(struct text word, struct text words)
 
 struct text file_name_stem(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    struct text name = text_of(slash ? slash + 1 : path);
+    struct text name = path_base_name(text_of(path));
     /* Editors and macOS keep their own notes on a file in a hidden one of much the same name. */
     if (text_starts(name, TEXT(".")))
         return TEXT("");

@@ -44,9 +44,8 @@ void source_files_default_folder(struct buffer *out)
 /* Removes and returns the last name of a path. */
 static struct text take_last_name(struct text *path)
 {
-    size_t slash = text_find_last(*path, '/');
-    struct text name = slash == TEXT_NOT_FOUND ? *path : text_from(*path, slash + 1);
-    *path = text_upto(*path, slash == TEXT_NOT_FOUND ? 0 : slash);
+    struct text name = path_base_name(*path);
+    path->length -= (size_t)number_min(path->length, name.length + 1);
     return name;
 }
 
@@ -62,9 +61,8 @@ static msprint_error *add_path(struct source_files *list, const char *folder, co
         buffer_deinit(&path);
         return error_no_memory();
     }
-    struct text rest = buffer_text(&path);
     list->list[list->count++] =
-        (struct source_file){.path = path.data, .base_name = take_last_name(&rest)};
+        (struct source_file){.path = path.data, .base_name = path_base_name(buffer_text(&path))};
     return NULL;
 }
 
@@ -220,7 +218,7 @@ static uint64_t line_of_word(const struct source_file *file, struct text word)
 }
 
 /* Each outweighs all that come before it. */
-enum fit { IS_LONG_ENOUGH = 1, NAMES_IT_IN_TIME = 2, NAMES_IT = 4, IS_READ = 8 };
+enum likeness { IS_LONG_ENOUGH = 1, NAMES_IT_IN_TIME = 2, NAMES_IT = 4, IS_READ = 8 };
 
 static unsigned fit_of(const struct source_file *file, const struct source_clues *clues)
 {

@@ -1,3 +1,8 @@
+/*
+ * A frame is runtime code if its object, its short name or its source file is in code_table.c.
+ * Otherwise it is a library's if it is installed or well known, and else the program's. Its file is
+ * graded apart, since that matters only once analyze/context.c finds the frame to be inlined.
+ */
 #include "model/code.h"
 
 #include "model/code_table.h"
@@ -75,7 +80,7 @@ static bool is_runtime_itself(const struct frame *frame)
         return false;
     struct text file = path_base_name(frame->file);
     if (!file.length)
-        return code_table_has(LIBRARY_NAME, frame->name);
+        return code_table_has(BARE_NAME, frame->name);
     return code_table_has(SOURCE, file) ||
            (frame->address >= SHARED_OBJECTS_START && code_table_has(SHARED_SOURCE, file));
 }

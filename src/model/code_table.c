@@ -13,18 +13,18 @@ static const struct {
     {USERS_NAME, "__[0-9]* __static_initialization* __cxx_global_var_init* __pyx_*"},
 
     /* The C library, the loader, and the tools that replace malloc */
-    {NAME, "__* _IO_* _dl_* _nl_* _nss_* _int_* _start (below* sysmalloc* new_heap alloc_new_heap "
-           "arena_get2 tcache_init start_thread call_init malloc calloc realloc "
+    {NAME, "__* _IO_* _dl_* _nl_* _nss_* _int_* _start (below* sysmalloc* "
+           "arena_get2 tcache_init start_thread malloc calloc realloc "
            "reallocarray memalign posix_memalign aligned_alloc valloc mmap mmap64 mremap brk sbrk"},
-    {LIBRARY_NAME, "strdup strndup wcsdup asprintf vasprintf getline getdelim fopen fopen64 fdopen "
-                   "opendir qsort qsort_r setlocale realpath dlopen pthread_create printf vfprintf "
-                   "clone clone3 puts fwrite fread fgets"},
+    {BARE_NAME, "strdup strndup wcsdup asprintf vasprintf getline getdelim fopen fopen64 fdopen "
+                "opendir qsort qsort_r setlocale realpath dlopen pthread_create printf vfprintf "
+                "clone clone3 puts fwrite fread fgets new_heap alloc_new_heap call_init"},
     {OBJECT,
      "libc.so* libc-[0-9]* libc.musl* libuClibc* libpthread* libdl.so* libdl-[0-9]* libm.so* "
      "libm-[0-9]* librt.so* librt-[0-9]* libnss_* libresolv* libgcc_s* vgpreload_* libgomp* "
      "libomp* libclang_rt*"},
     {OF_LOADER,
-     "_dl_* call_init ld-linux* ld-[0-9]* ld-musl* ld-elf* ld-uClibc* ld-android* ld.so* ld64.so* "
+     "_dl_* ld-linux* ld-[0-9]* ld-musl* ld-elf* ld-uClibc* ld-android* ld.so* ld64.so* "
      "linker linker64 dyld libdyld* rtld.c rtld-* dl-init.c dl-load.c dl-deps.c dl-open.c "
      "dl-object.c "
      "dl-tls.c dl-version.c dl-minimal* dl-misc.c dl-error* dl-catch.c dl-cache.c dl-close.c "
@@ -163,7 +163,7 @@ static const struct {
     {THIRD_PARTY_PATH,
      "/usr/include/* /usr/local/include/* /usr/src/debug/* /usr/share/* /nix/store/* */.cargo/* "
      "*/cargo/registry/* */pkg/mod/* */_deps/* */third_party/* */vendor/* */.conan* */vcpkg* "
-     "*conda*/include/*"},
+     "*conda*/include/* *gl_any*.h *gl_*list.[ch] *gl_*set.[ch] *gl_*map.[ch]"},
     {THIRD_PARTY_NAME, "nlohmann::* rapidjson::* fmt::v[0-9]* spdlog::* google::protobuf::* tbb::* "
                        "serde::* serde_json::* indexmap::* smallvec::* regex_automata::* tokio::*"},
 };

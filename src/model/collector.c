@@ -149,8 +149,7 @@ msprint_error *collector_finish(struct collector *collector)
 {
     msprint_profile *profile = collector->profile;
     if (profile->provenance.measure <= MEASURE_PAGES)
-        provenance_read_description(&profile->provenance,
-                                    buffer_text(&profile->header.description));
+        provenance_read_header(&profile->provenance, &profile->header);
     /* A cut that was found in this reading has its own warning, with the line. */
     struct provenance untold = {.caveats = profile->provenance.caveats};
     if (warnings_next(&profile->warnings, NULL))

@@ -5,12 +5,6 @@
 
 #include <inttypes.h>
 
-struct text path_base_name(struct text path)
-{
-    size_t slash = text_find_last(path, '/');
-    return slash == TEXT_NOT_FOUND ? path : text_from(path, slash + 1);
-}
-
 bool path_is_compiled_alone(struct text path)
 {
     static const char *const endings[] = {".c", ".cc", ".cpp", ".cxx", ".C"};
@@ -71,15 +65,9 @@ static bool parse_location(struct text location, struct frame *frame)
         frame->object = location;
         return true;
     }
-    size_t colon = text_find_last(location, ':');
-    if (colon == TEXT_NOT_FOUND)
+    if (!number_take_after_colon(&location, &frame->line))
         return false;
-    struct text digits = text_from(location, colon + 1);
-    uint64_t line;
-    if (number_take(&digits, &line) != NUMBER_OK || digits.length)
-        return false;
-    frame->file = text_upto(location, colon);
-    frame->line = line;
+    frame->file = location;
     return true;
 }
 

@@ -77,7 +77,5 @@ void frame_short_name(const struct frame *frame, struct buffer *out);
 
 /* Whether the file is a C or C++ source, as against a header. */
 bool path_is_compiled_alone(struct text path);
-/* What follows the last slash. */
-struct text path_base_name(struct text path);
 
 #endif

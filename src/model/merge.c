@@ -1,3 +1,7 @@
+/*
+ * Each distinct path gets a number above its parent's. So one backward pass sums bytes and spans,
+ * one sort orders all siblings, and one forward pass places the nodes in pre-order.
+ */
 #include "model/merge.h"
 
 #include "base/number.h"

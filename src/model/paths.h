@@ -1,4 +1,4 @@
-/* Call paths, from the allocator outward. A path has one number in every tree that holds it. */
+/* Numbers call paths, from the allocator outward: equal paths get one number, in whatever tree. */
 #ifndef MODEL_PATHS_H
 #define MODEL_PATHS_H
 

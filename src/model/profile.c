@@ -58,3 +58,12 @@ bool profile_has_count(const msprint_profile *profile, enum count count)
     return count == COUNT_BYTES || profile_tally(profile, count) ||
            (profile->tree_count && profile->trees->counts[count]);
 }
+
+uint64_t profile_peak(const msprint_profile *profile)
+{
+    uint64_t peak = 0;
+    for (size_t i = 0; i < profile->snapshot_count; i++)
+        if (!profile->snapshots[i].is_tally)
+            peak = number_max(peak, snapshot_total(&profile->snapshots[i]));
+    return peak;
+}

@@ -39,6 +39,8 @@ static inline const char *profile_name(const msprint_profile *profile)
     return buffer_string(&profile->name);
 }
 
+/* The largest total of live bytes. */
+uint64_t profile_peak(const msprint_profile *profile);
 /* NULL if the snapshot has no tree, or its tree was not kept. */
 const struct tree *profile_tree(const msprint_profile *profile, const struct snapshot *snapshot);
 /* The first tree of an xtree file that is a tally of this count, or NULL. */

@@ -1,9 +1,6 @@
 #include "model/provenance.h"
 
 #define COMMENT "# msprint: "
-#define AT_EXIT "at_exit"
-#define NO_TIMELINE "no_timeline"
-#define OMITS_TREES "omits_trees"
 #define KEYS "provenance:"
 /* Release 1.0 marked a filtered export with these words alone, so they must not change. */
 #define FILTERED "the trees are filtered; the snapshots' totals are still the whole run's"
@@ -17,8 +14,7 @@ static const struct {
     const char *in_description; /* stored files hold these words, so they must not change */
 } measures[] = {
     [MEASURE_HEAP] = {"heap", "live heap", NULL},
-    [MEASURE_PAGES] = {"pages", "address space (--pages-as-heap=yes), not live heap",
-                       "--pages-as-heap=yes"},
+    [MEASURE_PAGES] = {"pages", "address space (--pages-as-heap=yes), not live heap", NULL},
     [MEASURE_MEMPROF] = {"memprof",
                          "those live at each MemProf dump or freed since the one before, less any "
                          "live block of about 128 KiB or more",
@@ -43,6 +39,18 @@ static const struct {
     {"may_be_cut", "the file may be cut short"},
     {"fragment", "this is only a fragment of a report, and the rest of the run is missing"},
     {"undercount", UNDERCOUNT ", so the true figures are higher"},
+};
+
+/* The members that are true or false. */
+static const struct {
+    const char *key;
+    size_t offset;
+} traits[] = {
+    {"omits_trees", offsetof(struct provenance, omits_trees)},
+    {"alters_stacks", offsetof(struct provenance, alters_stacks)},
+    {"sampled", offsetof(struct provenance, is_sampled)},
+    {"no_timeline", offsetof(struct provenance, has_no_timeline)},
+    {"at_exit", offsetof(struct provenance, ends_at_exit)},
 };
 
 const char *measure_key(enum measure measure)
@@ -82,26 +90,49 @@ msprint_error *provenance_write_sentences(const struct provenance *provenance,
     return error;
 }
 
-msprint_error *provenance_write_comments(const struct provenance *provenance, struct buffer *out)
+/* Appends nothing for a file as Massif wrote it. */
+static void write_keys(const struct provenance *provenance, struct buffer *out)
 {
-    if (!provenance->caveats && !provenance->ends_at_exit && !provenance->has_no_timeline &&
-        !provenance->omits_trees && provenance->measure <= MEASURE_PAGES)
-        return NULL;
+    size_t start = out->length;
     buffer_format(out, COMMENT KEYS " %s", measure_key(provenance->measure));
+    size_t after_measure = out->length;
     for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
         if (provenance->caveats >> bit & 1)
             buffer_format(out, " %s", caveats[bit].key);
-    if (provenance->omits_trees)
-        buffer_append_text(out, TEXT(" " OMITS_TREES));
-    if (provenance->has_no_timeline)
-        buffer_append_text(out, TEXT(" " NO_TIMELINE));
-    buffer_append_text(out, provenance->ends_at_exit ? TEXT(" " AT_EXIT "\n") : TEXT("\n"));
-    struct warnings clauses = {0};
-    msprint_error *error = provenance_describe(provenance, "", &clauses);
-    for (const char *each = NULL; (each = warnings_next(&clauses, each));)
-        buffer_format(out, COMMENT "%s\n", each);
-    warnings_deinit(&clauses);
-    return error_first(error, buffer_check(out));
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        if (*((const bool *)provenance + traits[i].offset))
+            buffer_format(out, " %s", traits[i].key);
+    if (out->length == after_measure && provenance->measure <= MEASURE_PAGES)
+        buffer_truncate(out, start);
+}
+
+struct text provenance_without_keys(struct text description)
+{
+    return text_upto(description, text_find(description, TEXT(COMMENT KEYS)));
+}
+
+/* massif-visualizer refuses a line that is only a comment, so the keys end "desc:" if there is one.
+ */
+msprint_error *provenance_write_header(const struct provenance *provenance,
+                                       const struct header *header, struct buffer *out)
+{
+    struct text description = buffer_text(&header->description);
+    if (description.length) {
+        description.length--;
+        buffer_append_text(out, provenance_without_keys(description));
+        write_keys(provenance, out);
+        buffer_append_text(out, TEXT("\n"));
+    }
+    buffer_append_text(out, TEXT("cmd: "));
+    buffer_append_text(out, buffer_text(&header->command));
+    buffer_format(out, "\ntime_unit: %s\n", time_unit_name(header->time_unit));
+    size_t end = out->length;
+    if (!header->description.length)
+        write_keys(provenance, out);
+    buffer_append_text(out, out->length > end ? TEXT("\n") : TEXT(""));
+    if (provenance->caveats & CAVEAT_FILTERED)
+        buffer_append_text(out, TEXT(COMMENT FILTERED "\n"));
+    return buffer_check(out);
 }
 
 void provenance_read_comment(struct provenance *provenance, struct text line)
@@ -112,9 +143,8 @@ void provenance_read_comment(struct provenance *provenance, struct text line)
         return;
     for (line = text_trim(line); line.length;) {
         struct text key = text_split(&line, ' ');
-        provenance->ends_at_exit |= text_equals(key, TEXT(AT_EXIT));
-        provenance->has_no_timeline |= text_equals(key, TEXT(NO_TIMELINE));
-        provenance->omits_trees |= text_equals(key, TEXT(OMITS_TREES));
+        for (size_t i = 0; i < COUNT_OF(traits); i++)
+            *((bool *)provenance + traits[i].offset) |= text_equals(key, text_of(traits[i].key));
         for (size_t i = 0; i < COUNT_OF(measures); i++)
             if (text_equals(key, text_of(measures[i].key)))
                 provenance->measure = (enum measure)i;
@@ -132,20 +162,17 @@ msprint_error *provenance_write_description(const struct provenance *provenance,
     return buffer_check(out);
 }
 
-void provenance_read_description(struct provenance *provenance, struct text description)
+void provenance_read_header(struct provenance *provenance, const struct header *header)
 {
-    /* A recording has its comment at the end of this line. A window of it copies the line. */
-    size_t comment = text_find(description, TEXT(COMMENT KEYS));
-    if (comment != TEXT_NOT_FOUND) {
-        bool ends_at_exit = provenance->ends_at_exit;
-        provenance_read_comment(provenance, text_before(text_from(description, comment), '\n'));
-        if (provenance->caveats & CAVEAT_WINDOW)
-            provenance->ends_at_exit = ends_at_exit;
-    }
+    struct text description = buffer_text(&header->description);
+    struct text comment = text_from(description, text_find(description, TEXT(COMMENT KEYS)));
+    provenance_read_comment(provenance, text_before(comment, '\n'));
+    if (text_equals(header_option(header, TEXT("--pages-as-heap=")), TEXT("yes")))
+        provenance->measure = MEASURE_PAGES;
     provenance->has_no_timeline |= text_contains(description, TEXT(TWO_MOMENTS));
     if (text_contains(description, TEXT(UNDERCOUNT)))
         provenance->caveats |= CAVEAT_UNDERCOUNT;
-    for (size_t i = MEASURE_PAGES; i < COUNT_OF(measures); i++)
+    for (size_t i = MEASURE_MEMPROF; i < COUNT_OF(measures); i++)
         if (text_contains(description, text_of(measures[i].in_description)))
             provenance->measure = (enum measure)i;
 }

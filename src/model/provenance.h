@@ -3,6 +3,7 @@
 #define MODEL_PROVENANCE_H
 
 #include "base/warnings.h"
+#include "model/record.h"
 
 enum measure {
     MEASURE_HEAP,
@@ -29,6 +30,8 @@ struct provenance {
     bool ends_at_exit;    /* unlike Massif's own, the last snapshot is the heap at exit */
     bool has_no_timeline; /* the snapshots are chosen moments, such as the peak and the exit */
     bool omits_trees;     /* some that were recorded are not here, as in a report under --trees */
+    bool alters_stacks;   /* they were cut by --alloc-fn, or read from a text that left doubt */
+    bool is_sampled;      /* the snapshots were asked for from outside, and may miss the peak */
     /* A profile read from a report knows nothing below this percentage; otherwise 0. */
     double report_threshold;
 };
@@ -46,12 +49,19 @@ msprint_error *provenance_describe(const struct provenance *provenance, const ch
 msprint_error *provenance_write_sentences(const struct provenance *provenance,
                                           struct warnings *sentences);
 
-/* The comment lines that carry it through massif.out; none for a file as Massif wrote it. */
-msprint_error *provenance_write_comments(const struct provenance *provenance, struct buffer *out);
+/*
+ * Appends the header of massif.out, with a comment that carries the provenance unless it is that of
+ * a file as Massif wrote it. A report drops the comment, as ms_print's does.
+ */
+msprint_error *provenance_write_header(const struct provenance *provenance,
+                                       const struct header *header, struct buffer *out);
+/* A description, or a line of one, up to that comment. */
+struct text provenance_without_keys(struct text description);
+/* For each line of comment directly below the header. */
 void provenance_read_comment(struct provenance *provenance, struct text line);
-/* A report has no comments, and nor have release 1.0's exports: there "desc:" tells what it can. */
+/* For a source with no "desc:" of its own: words that last through a report too. */
 msprint_error *provenance_write_description(const struct provenance *provenance,
                                             struct buffer *out);
-void provenance_read_description(struct provenance *provenance, struct text description);
+void provenance_read_header(struct provenance *provenance, const struct header *header);
 
 #endif

@@ -4,6 +4,19 @@
 
 static const char *const time_unit_names[] = {"i", "ms", "B"};
 
+struct text header_option(const struct header *header, struct text name)
+{
+    struct text value = TEXT("");
+    for (struct text lines = buffer_text(&header->description); lines.length;) {
+        struct text words = text_before(text_split(&lines, '\n'), '#');
+        while (words.length) {
+            struct text word = text_split(&words, ' ');
+            value = text_take(&word, name) ? word : value;
+        }
+    }
+    return value;
+}
+
 const char *time_unit_name(enum time_unit unit)
 {
     return time_unit_names[unit];

@@ -16,6 +16,9 @@ struct header {
     enum time_unit time_unit;
 };
 
+/* The value after a name such as "--depth=" in desc:. As for Valgrind, the last one counts. */
+struct text header_option(const struct header *header, struct text name);
+
 /* "i", "ms" or "B". */
 const char *time_unit_name(enum time_unit unit);
 bool time_unit_parse(struct text name, enum time_unit *unit);

@@ -75,6 +75,8 @@ bool wrapper_is_named(struct text name, struct text file)
 {
     char storage[2 * LONGEST_NAME + 2];
     struct text words = split_words(take_last_part(&name), storage);
+    if (text_contains(words, TEXT(" prealloc")))
+        return false;
     if (holds_any(
             words,
             TEXT("malloc|calloc|realloc|memalign|strdup|strndup|memdup| str dup |mmap | mremap "

@@ -175,3 +175,14 @@ msprint_error *load_file(const char *path, const struct read_options *options,
     origin_close(&origin);
     return error;
 }
+
+msprint_error *load_profile(const char *path, const struct read_options *options,
+                            msprint_profile **profile)
+{
+    struct collector collector;
+    *profile = NULL;
+    TRY(load_file(path, options, &collector));
+    *profile = collector_take_profile(&collector);
+    collector_deinit(&collector);
+    return NULL;
+}

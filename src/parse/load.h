@@ -10,6 +10,9 @@ msprint_error *load_origin(struct origin *origin, const char *name,
 /* The path "-" is standard input. */
 msprint_error *load_file(const char *path, const struct read_options *options,
                          struct collector *collector);
+/* Likewise. The caller destroys the profile, which is NULL after a failure. */
+msprint_error *load_profile(const char *path, const struct read_options *options,
+                            msprint_profile **profile);
 
 struct load_listener {
     /*

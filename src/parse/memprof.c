@@ -26,7 +26,7 @@ enum { TERSE_FIELDS = 15, AVERAGE_SCALE = 2, HUNDRED = 100 };
  */
 enum { START_UP_STACKS = 4 };
 
-struct tally {
+struct amount {
     uint64_t blocks;
     uint64_t bytes;
 };
@@ -34,8 +34,8 @@ struct tally {
 /* All that is known of one stack id. */
 struct site {
     uint64_t id;
-    struct tally before; /* in the previous dump */
-    struct tally now;
+    struct amount before; /* in the previous dump */
+    struct amount now;
     uint32_t node; /* where its frames have led so far */
     uint32_t depth;
     uint32_t caller; /* the frame next to the allocator, unless node is the root */
@@ -204,7 +204,7 @@ static msprint_error *add_record(struct memprof_parser *parser, uint64_t id, uin
 {
     uint32_t number = 0;
     TRY(find_site(parser, id, &number));
-    struct tally *now = &parser->sites[number].now;
+    struct amount *now = &parser->sites[number].now;
     uint64_t bytes;
     if (!multiply_out(blocks, average, &bytes) ||
         __builtin_add_overflow(now->bytes, bytes, &now->bytes) ||

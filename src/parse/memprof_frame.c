@@ -15,21 +15,6 @@ bool memprof_frame_find(struct text line, struct memprof_frame *frame)
     return false;
 }
 
-/* Removes ":NUMBER" from the end. */
-static bool take_last_number(struct text *text, uint64_t *value)
-{
-    size_t colon = text_find_last(*text, ':');
-    if (colon == TEXT_NOT_FOUND)
-        return false;
-    struct text digits = text_from(*text, colon + 1);
-    uint64_t number;
-    if (number_take(&digits, &number) != NUMBER_OK || digits.length)
-        return false;
-    *value = number;
-    text->length = colon;
-    return true;
-}
-
 /* Both a name and a path can hold spaces, but no word of a name starts with a slash. */
 static size_t find_place(struct text symbol)
 {
@@ -50,8 +35,8 @@ static void read_place(struct text place, struct frame *parts)
         return;
     }
     uint64_t line = 0;
-    if (take_last_number(&place, &line))
-        take_last_number(&place, &line);
+    if (number_take_after_colon(&place, &line))
+        number_take_after_colon(&place, &line);
     if (!place.length || text_equals(place, TEXT("??")))
         return;
     parts->file = path_base_name(place);

@@ -13,14 +13,6 @@ static const struct source source_pasted_report = {.parse = pasted_report_parse}
 #define SOURCE_ADDRESS(name) &source_##name,
 const struct source *const named_sources[] = {NAMED_SOURCES(SOURCE_ADDRESS) NULL};
 
-const struct source *source_named(const char *name)
-{
-    const struct source *const *source = named_sources;
-    while (*source && strcmp((*source)->name, name) != 0)
-        source++;
-    return *source;
-}
-
 const struct source *source_claiming(struct text line)
 {
     const struct source *const *source = named_sources;

@@ -22,8 +22,7 @@ extern const struct source source_massif;
 /* NULL ends it. */
 extern const struct source *const named_sources[];
 
-/* Each gives NULL if there is none. */
-const struct source *source_named(const char *name);
+/* NULL if there is none. */
 const struct source *source_claiming(struct text line);
 
 enum guess { GUESS_NO, GUESS_YES, GUESS_UNREADABLE /* it fails too early to tell */ };

@@ -2,13 +2,13 @@
 
 #include "analyze/splice.h"
 #include "base/number.h"
-#include "parse/load_profile.h"
+#include "parse/load.h"
 
 #define HEAP_ROOT " (heap allocation functions) malloc/new/new[], --alloc-fns, etc."
 #define PAGES_LABEL PAGES_ROOT " mmap/mremap/brk, --alloc-fns, etc."
 
 /* Massif's defaults. */
-enum { USUAL_DEPTH = 30, USUAL_HEAP_ADMIN = 8 };
+enum { USUAL_DEPTH = 30, USUAL_HEAP_ADMIN = 8, USUAL_ALIGNMENT = 16 };
 
 static bool is_private_option(struct text word)
 {
@@ -41,20 +41,11 @@ msprint_error *assemble_tidy_header(struct header *header)
 }
 
 /* "desc:" has the options that Massif took, those from VALGRIND_OPTS and .valgrindrc too. */
-static uint64_t number_option(const struct header *header, struct text start, uint64_t usual)
+static uint64_t number_option(const struct header *header, struct text name, uint64_t usual)
 {
-    uint64_t value = usual;
-    for (struct text rest = buffer_text(&header->description); rest.length;) {
-        struct text word = text_split(&rest, ' ');
-        if (text_take(&word, start) && number_take(&word, &value) != NUMBER_OK)
-            value = usual;
-    }
-    return value;
-}
-
-static bool has_option(const struct header *header, struct text start)
-{
-    return text_contains(buffer_text(&header->description), start);
+    struct text given = header_option(header, name);
+    uint64_t value;
+    return number_take(&given, &value) == NUMBER_OK ? value : usual;
 }
 
 static msprint_error *add_exit(struct splice *splice, const msprint_profile *tallies)
@@ -69,26 +60,19 @@ static msprint_error *add_exit(struct splice *splice, const msprint_profile *tal
                                .root_label = is_pages ? TEXT(PAGES_LABEL) : TEXT(HEAP_ROOT),
                                .most_depth =
                                    (size_t)number_option(header, TEXT("--depth="), USUAL_DEPTH)};
-    edit.figures.extra = admin * tallies->snapshots[1].heap;
-    edit.figures.time = number_max(profile->snapshots[profile->snapshot_count - 1].time + 1,
-                                   header->time_unit == TIME_MILLISECONDS ? edit.figures.time : 0);
+    /* The blocks' rounding is unknown. It is taken to be as it last was, so far as they can hold
+     * it. */
+    uint64_t rounding =
+        is_pages ? 0 : number_option(header, TEXT("--alignment="), USUAL_ALIGNMENT) - 1;
+    uint64_t blocks = tallies->snapshots[1].heap;
+    const struct snapshot *last = &profile->snapshots[profile->snapshot_count - 1];
+    edit.figures.extra =
+        number_max(admin * blocks, number_min(last->extra, (admin + rounding) * blocks));
+    edit.figures.time =
+        number_max(last->time + 1, header->time_unit == TIME_MILLISECONDS ? edit.figures.time : 0);
     profile->provenance.ends_at_exit = true;
     TRY(splice_from(splice, tallies));
     return splice_add(splice, 0, &edit);
-}
-
-/* massif-visualizer refuses a line that is only a comment, and ms_print drops one after "desc:". */
-static msprint_error *mark_description(msprint_profile *profile)
-{
-    struct buffer *description = &profile->header.description;
-    struct buffer comments = {0};
-    msprint_error *error = provenance_write_comments(&profile->provenance, &comments);
-    if (comments.length) {
-        buffer_truncate(description, description->length - 1);
-        buffer_format(description, " %.*s\n", TEXT_ARGS(text_before(buffer_text(&comments), '\n')));
-    }
-    buffer_deinit(&comments);
-    return error_first(error, buffer_check(description));
 }
 
 static msprint_error *load_whole(struct path path, msprint_profile **profile)
@@ -107,8 +91,9 @@ static msprint_error *add_ending(struct splice *splice, const struct folder *fol
         TRY(load_whole(folder_file(folder, CHECKPOINT_PRESENT, outcome->pid), ending));
         return splice_add_all(splice, *ending);
     }
-    if (outcome->kind == OUTCOME_CUT || has_option(&profile->header, TEXT(" --alloc-fn=")) ||
-        has_option(&profile->header, TEXT(" --ignore-fn=")))
+    if (outcome->kind == OUTCOME_CUT ||
+        header_option(&profile->header, TEXT("--alloc-fn=")).length ||
+        header_option(&profile->header, TEXT("--ignore-fn=")).length)
         return NULL;
     /* The user's options may have turned it off. Without it, the profile is still Massif's. */
     error_destroy(load_whole(valgrind_exit_tree(folder, outcome->pid), ending));
@@ -133,7 +118,6 @@ msprint_error *assemble_profile(const struct recording *recording, const struct 
     error = error ? error : assemble_tidy_header(&splice.collector.profile->header);
     error = error ? error : splice_add_all(&splice, history);
     error = error ? error : add_ending(&splice, &recording->folder, outcome, &ending);
-    error = error ? error : mark_description(splice.collector.profile);
     error = error ? error : splice_finish(&splice, profile);
     splice_deinit(&splice);
     profile_destroy(ending);

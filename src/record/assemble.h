@@ -12,8 +12,7 @@
 #include "model/profile.h"
 #include "record/outcomes.h"
 
-/* The outcome is not a lost one. The caller destroys the profile, which has all of its trees, and
- * its provenance in its description. */
+/* The outcome is not a lost one. The caller destroys the profile, which has all of its trees. */
 msprint_error *assemble_profile(const struct recording *recording, const struct outcome *outcome,
                                 const char *name, msprint_profile **profile);
 

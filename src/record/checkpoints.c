@@ -1,7 +1,7 @@
 #include "record/checkpoints.h"
 
 #include "base/number.h"
-#include "parse/load_profile.h"
+#include "parse/load.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,13 +48,15 @@ msprint_error *checkpoints_follow(struct checkpoints *checkpoints, struct target
     return NULL;
 }
 
-static bool is_whole(const char *path)
+/* Returns whether the file is whole. */
+static bool read_peak(const char *path, uint64_t *peak)
 {
     msprint_profile *profile;
-    msprint_error *error = load_profile(path, &(struct read_options){0}, &profile);
+    error_destroy(load_profile(path, &(struct read_options){0}, &profile));
+    bool is_whole = profile != NULL;
+    *peak = is_whole ? profile_peak(profile) : 0;
     profile_destroy(profile);
-    error_destroy(error);
-    return !error;
+    return is_whole;
 }
 
 /* The process writes the history first, so a whole present shows that it lived to end both. */
@@ -62,7 +64,8 @@ static void keep(const struct checkpoints *checkpoints, const struct checkpointe
 {
     struct path history = file_of(checkpoints, process, NEW_HISTORY);
     struct path present = file_of(checkpoints, process, NEW_PRESENT);
-    if (!is_whole(present.string))
+    uint64_t peak;
+    if (!read_peak(present.string, &peak))
         return;
     (void)rename(history.string, file_of(checkpoints, process, CHECKPOINT_HISTORY).string);
     (void)rename(present.string, file_of(checkpoints, process, CHECKPOINT_PRESENT).string);
@@ -71,7 +74,7 @@ static void keep(const struct checkpoints *checkpoints, const struct checkpointe
 }
 
 /* New FIFOs mean an exec, after which the checkpoint is of another program. */
-static void drop_if_stale(const struct checkpoints *checkpoints, const struct checkpointed *process)
+static void drop_if_stale(struct checkpoints *checkpoints, const struct checkpointed *process)
 {
     struct path fifo_then = file_of(checkpoints, process, FIFO_THEN);
     struct stat then;
@@ -79,8 +82,14 @@ static void drop_if_stale(const struct checkpoints *checkpoints, const struct ch
     if (stat(fifo_then.string, &then) != 0 ||
         stat(target_fifo(&process->target).string, &now) != 0 || then.st_ino == now.st_ino)
         return;
-    (void)unlink(file_of(checkpoints, process, CHECKPOINT_HISTORY).string);
-    (void)unlink(file_of(checkpoints, process, CHECKPOINT_PRESENT).string);
+    const char *const kinds[] = {CHECKPOINT_HISTORY, CHECKPOINT_PRESENT};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        struct path file = file_of(checkpoints, process, kinds[i]);
+        uint64_t peak;
+        if (read_peak(file.string, &peak))
+            checkpoints->most_before_exec = number_max(checkpoints->most_before_exec, peak);
+        (void)unlink(file.string);
+    }
     (void)unlink(fifo_then.string);
 }
 
@@ -95,7 +104,7 @@ static void ask(const struct checkpoints *checkpoints, struct checkpointed *proc
     process->due = process_clock() + checkpoints->interval;
 }
 
-static void update(const struct checkpoints *checkpoints, struct checkpointed *process)
+static void update(struct checkpoints *checkpoints, struct checkpointed *process)
 {
     drop_if_stale(checkpoints, process);
     if (!process->request.vgdb) {
@@ -111,7 +120,7 @@ static void update(const struct checkpoints *checkpoints, struct checkpointed *p
     keep(checkpoints, process);
 }
 
-static void forget(const struct checkpoints *checkpoints, struct checkpointed *process)
+static void forget(struct checkpoints *checkpoints, struct checkpointed *process)
 {
     drop_if_stale(checkpoints, process);
     if (process->request.vgdb) {

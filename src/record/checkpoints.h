@@ -29,6 +29,7 @@ struct checkpoints {
     const char *vgdb;
     uint64_t interval; /* milliseconds */
     bool wakes;
+    uint64_t most_before_exec; /* of any checkpoint: Massif forgets a program that calls exec */
     struct checkpointed *processes;
     size_t count;
     size_t capacity;

@@ -2,8 +2,7 @@
 
 #include "base/number.h"
 #include "input/directory.h"
-#include "model/frame.h"
-#include "parse/load_profile.h"
+#include "parse/load.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -53,8 +52,7 @@ static msprint_error *read_figures(struct outcome *outcome, const struct folder 
     msprint_profile *profile;
     TRY(load_profile(folder_file(folder, kind, outcome->pid).string, &(struct read_options){0},
                      &profile));
-    for (size_t i = 0; i < profile->snapshot_count; i++)
-        outcome->peak = number_max(outcome->peak, snapshot_total(&profile->snapshots[i]));
+    outcome->peak = number_max(outcome->peak, profile_peak(profile));
     if (!outcome->command.length)
         buffer_append_text(&outcome->command, buffer_text(&profile->header.command));
     profile_destroy(profile);

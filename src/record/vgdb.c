@@ -95,7 +95,7 @@ msprint_error *vgdb_ask(struct vgdb_request *request, const struct vgdb_question
 }
 
 /* False once vgdb has ended. Its first words come when the process has answered. */
-static bool hear(struct vgdb_request *request)
+static bool read_output(struct vgdb_request *request)
 {
     char words[sizeof request->said];
     ssize_t got;
@@ -131,14 +131,14 @@ static enum vgdb_result withdraw(struct vgdb_request *request)
     do {
         (void)kill(request->vgdb, SIGINT);
         await_news(request);
-    } while (hear(request));
+    } while (read_output(request));
     (void)reap(request);
     return VGDB_FAILED;
 }
 
 enum vgdb_result vgdb_update(struct vgdb_request *request, const struct target *target)
 {
-    if (!hear(request))
+    if (!read_output(request))
         return reap(request);
     /* After exit or exec, vgdb would wait for ever at a FIFO that nobody reads. */
     if (target_has_ended(target->pid) ||

@@ -1,8 +1,12 @@
+/*
+ * One vgdb request is open at a time. Each answer is a file of one snapshot, which is spliced onto
+ * a copy of the profile so far.
+ */
 #include "record/watcher.h"
 
 #include "analyze/splice.h"
 #include "base/number.h"
-#include "parse/load_profile.h"
+#include "parse/load.h"
 #include "record/assemble.h"
 
 #include <errno.h>
@@ -27,10 +31,8 @@ static msprint_error *find_targets(const struct watcher_request *wanted, struct 
     return NULL;
 }
 
-static msprint_error *refuse_choice(const struct target_list *list)
+static msprint_error *append_choices(msprint_error *error, const struct target_list *list)
 {
-    msprint_error *error =
-        error_create(ERROR_REFUSED, "%zu processes run under Massif; name one:", list->count);
     for (size_t i = 0; i < list->count; i++) {
         struct buffer command = {0};
         target_describe(list->targets[i].pid, &command);
@@ -65,10 +67,21 @@ static msprint_error *choose_target(struct watcher *watcher, struct target_list 
         usleep(TICK * 1000);
         TRY(find_targets(&watcher->wanted, list));
     }
+    /* The number may be that of `msprint run` or of a script, and not of what it started. */
+    if (!list->count && pid && !target_has_ended(pid)) {
+        TRY(find_targets(&(struct watcher_request){.prefix = watcher->wanted.prefix}, list));
+        if (list->count)
+            return append_choices(
+                error_create(ERROR_REFUSED,
+                             "process %ld cannot be reached under Massif; these can:", (long)pid),
+                list);
+    }
     if (!list->count)
         return refuse_absence(pid);
     if (!pid && list->count > 1)
-        return refuse_choice(list);
+        return append_choices(
+            error_create(ERROR_REFUSED, "%zu processes run under Massif; name one:", list->count),
+            list);
     watcher->target = target_list_take(list, 0);
     return NULL;
 }
@@ -93,7 +106,7 @@ msprint_error *watcher_init(struct watcher *watcher, const struct watcher_reques
     return NULL;
 }
 
-size_t watcher_least_missed(const struct snapshot *table, size_t count)
+size_t watcher_snapshot_to_drop(const struct snapshot *table, size_t count)
 {
     const struct snapshot *peak = snapshots_peak(table, count);
     size_t least = 0;
@@ -107,8 +120,9 @@ size_t watcher_least_missed(const struct snapshot *table, size_t count)
 static msprint_error *add_earlier(struct splice *splice, const msprint_profile *earlier)
 {
     size_t count = earlier->snapshot_count;
-    size_t dropped =
-        count < WATCHER_MOST_SNAPSHOTS ? count : watcher_least_missed(earlier->snapshots, count);
+    size_t dropped = count < WATCHER_MOST_SNAPSHOTS
+                         ? count
+                         : watcher_snapshot_to_drop(earlier->snapshots, count);
     TRY(splice_from(splice, earlier));
     for (size_t i = 0; i < count; i++)
         if (i != dropped)
@@ -171,6 +185,7 @@ static msprint_error *take_snapshot(struct watcher *watcher, bool *has_snapshot)
                                      (long)watcher->target.pid));
     watcher->failing_since = 0;
     error = assemble_tidy_header(&newest->header);
+    newest->provenance.is_sampled = true;
     *has_snapshot = !error && continues(watcher->profile, newest);
     watcher->state = *has_snapshot ? WATCHER_LIVE : WATCHER_ENDED;
     if (*has_snapshot)
@@ -179,7 +194,7 @@ static msprint_error *take_snapshot(struct watcher *watcher, bool *has_snapshot)
     return error;
 }
 
-static msprint_error *hear(struct watcher *watcher, bool *has_snapshot)
+static msprint_error *poll_request(struct watcher *watcher, bool *has_snapshot)
 {
     enum vgdb_result result = vgdb_update(&watcher->request, &watcher->target);
     uint64_t now = process_clock();
@@ -205,7 +220,7 @@ msprint_error *watcher_update(struct watcher *watcher, bool *has_snapshot)
 {
     *has_snapshot = false;
     if (watcher->request.vgdb)
-        TRY(hear(watcher, has_snapshot));
+        TRY(poll_request(watcher, has_snapshot));
     if (!target_runs(watcher->target.pid, "massif"))
         watcher->state = WATCHER_ENDED;
     if (watcher->state == WATCHER_ENDED || watcher->request.vgdb || process_clock() < watcher->due)
@@ -217,7 +232,7 @@ msprint_error *watcher_update(struct watcher *watcher, bool *has_snapshot)
                                                                .wakes = watcher->wanted.wakes});
 }
 
-int watcher_patience(const struct watcher *watcher)
+int watcher_timeout_ms(const struct watcher *watcher)
 {
     uint64_t now = process_clock();
     return watcher->request.vgdb ? TICK

@@ -42,7 +42,7 @@ msprint_error *watcher_init(struct watcher *watcher, const struct watcher_reques
 /* Does what is due, without waiting for the process. Sets whether a snapshot has come. */
 msprint_error *watcher_update(struct watcher *watcher, bool *has_snapshot);
 /* Milliseconds until the next update is due, unless the request has news before. */
-int watcher_patience(const struct watcher *watcher);
+int watcher_timeout_ms(const struct watcher *watcher);
 /* Lets go of the process. The profile stays. */
 void watcher_stop(struct watcher *watcher);
 void watcher_deinit(struct watcher *watcher);
@@ -51,6 +51,6 @@ void watcher_deinit(struct watcher *watcher);
  * Of a table in the order of time, the snapshot whose loss leaves the smallest gap: never the
  * first, the last or the peak. There must be more than three.
  */
-size_t watcher_least_missed(const struct snapshot *table, size_t count);
+size_t watcher_snapshot_to_drop(const struct snapshot *table, size_t count);
 
 #endif

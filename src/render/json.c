@@ -27,14 +27,6 @@ void json_close(struct json *json, char bracket)
     json->needs_comma = true;
 }
 
-static void write_escape(struct writer *out, const char *prefix, unsigned char byte)
-{
-    static const char digits[] = "0123456789abcdef";
-    writer_string(out, prefix);
-    writer_byte(out, digits[byte >> 4]);
-    writer_byte(out, digits[byte & 15]);
-}
-
 /* "</" and "<!" are what can end a script element or change how it is read. */
 static size_t plain_length(struct text text)
 {
@@ -58,9 +50,9 @@ static size_t write_special(struct writer *out, struct text text)
         writer_byte(out, '\\');
         writer_byte(out, text.data[0]);
     } else if (!length) {
-        write_escape(out, "\\\\x", bytes[0]);
+        writer_format(out, "\\\\x%02x", bytes[0]);
     } else if (length == 1 || (bytes[0] == 0xC2 && bytes[1] < 0xA0)) {
-        write_escape(out, "\\u00", bytes[length - 1]);
+        writer_format(out, "\\u00%02x", bytes[length - 1]);
     } else {
         writer_put(out, text.data, length);
     }

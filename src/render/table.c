@@ -5,7 +5,7 @@
 #include "render/markdown.h"
 
 /* In a pipe, one huge name pushes its own row along instead of padding all the others. */
-enum { GAP = 2, LEAST_WIDTH = 8, MOST_PADDED_WIDTH = 64, SPARK_LEVELS = 8 };
+enum { GAP = 2, LEAST_WIDTH = 8, READABLE_NAME = 16, MOST_PADDED_WIDTH = 64, SPARK_LEVELS = 8 };
 /* So that the largest value rounds down to the last level. */
 #define JUST_UNDER_LEVELS (SPARK_LEVELS - 0.01)
 
@@ -82,29 +82,66 @@ static void write_toned(const struct table_style *style, enum tone tone, struct 
     writer_string(out, is_colored ? "\033[0m" : "");
 }
 
-static void fit_widths(const struct table *table, size_t *widths)
+/* Each column's widest cell; and the least that is still worth reading, such as a base name. */
+static void measure(const struct table *table, size_t *widths, size_t *readable)
 {
+    size_t most = table->style->width ? table->style->width : MOST_PADDED_WIDTH;
     struct text rest = buffer_text(&table->cells);
     for (size_t cell = 0; rest.length; cell++) {
-        size_t width = width_of(text_from(text_split(&rest, '\n'), 1));
-        size_t *column = &widths[cell % table->column_count];
-        size_t most = table->style->width ? table->style->width : MOST_PADDED_WIDTH;
-        width = width < most ? width : most;
-        *column = width > *column && table->is_used[cell % table->column_count] ? width : *column;
+        size_t i = cell % table->column_count;
+        struct text text = text_from(text_split(&rest, '\n'), 1);
+        struct text base = path_base_name(text);
+        enum column_kind kind = table->columns[i].kind;
+        size_t width = (size_t)number_min(width_of(text), most);
+        widths[i] = (size_t)number_max(widths[i], width);
+        if (kind == COLUMN_PATH && base.length < text.length)
+            width = (size_t)number_min(width, width_of(base) + strlen("../"));
+        else if (kind == COLUMN_NAME || kind == COLUMN_NOTE)
+            width = (size_t)number_min(width, kind == COLUMN_NAME ? READABLE_NAME : LEAST_WIDTH);
+        readable[i] = (size_t)number_max(readable[i], width);
     }
-    while (table->style->width) {
-        size_t total = 0;
+}
+
+static bool overflows(const struct table *table, const size_t *widths)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        total += table->is_used[i] ? widths[i] + GAP : 0;
+    return table->style->width && total > table->style->width + GAP;
+}
+
+/* Beside several counts no name would be legible, so all that is not the name gives way first. */
+static bool leave_out_columns(struct table *table, const size_t *readable)
+{
+    bool has_counts = false;
+    for (size_t i = 0; i < table->column_count; i++)
+        has_counts |= table->is_used[i] && table->columns[i].kind == COLUMN_OPTIONAL_FIGURE;
+    bool is_crowded = has_counts && overflows(table, readable);
+    for (size_t i = table->column_count; is_crowded && i-- && overflows(table, readable);) {
+        enum column_kind kind = table->columns[i].kind;
+        table->is_used[i] &= kind != COLUMN_OPTIONAL_FIGURE && kind <= COLUMN_NAME;
+    }
+    return is_crowded;
+}
+
+/* First notes give way, then the folders of paths, and then whichever text is the widest. */
+static void narrow_columns(const struct table *table, size_t *widths, const size_t *readable)
+{
+    while (overflows(table, widths)) {
         size_t *widest = NULL;
+        size_t *spare = NULL;
         for (size_t i = 0; i < table->column_count; i++) {
-            total += table->is_used[i] ? widths[i] + GAP : 0;
             enum column_kind kind = table->columns[i].kind;
-            if ((kind == COLUMN_NOTE && widths[i] > LEAST_WIDTH) ||
-                (kind >= COLUMN_NAME && (!widest || widths[i] >= *widest)))
-                widest = &widths[i];
+            if (!table->is_used[i] || kind < COLUMN_NAME)
+                continue;
+            spare = kind > COLUMN_NAME && widths[i] > number_max(readable[i], LEAST_WIDTH)
+                        ? &widths[i]
+                        : spare;
+            widest = !widest || widths[i] >= *widest ? &widths[i] : widest;
         }
-        if (total <= table->style->width + GAP || !widest || *widest <= LEAST_WIDTH)
+        if (!widest || *widest <= LEAST_WIDTH)
             return;
-        --*widest;
+        --*(spare ? spare : widest);
     }
 }
 
@@ -114,24 +151,14 @@ static size_t write_cut(const struct table_style *style, enum tone tone, struct 
 {
     struct text dots = style->unicode ? TEXT("\u2026") : TEXT("..");
     size_t dots_width = style->unicode ? 1 : dots.length;
-    room -= dots_width;
-    /* A long name starts with its namespaces, and is told from its neighbours by its end. */
-    size_t start_room = kind == COLUMN_NOTE ? room : kind == COLUMN_NAME ? room / 4 : 0;
-    size_t start_width = 0;
-    struct text end = text;
-    for (struct text next = end; end.length; end = next) {
-        size_t added = width_take_character(&next);
-        if (start_width + added > start_room)
-            break;
-        start_width += added;
-    }
-    write_toned(style, tone, text_upto(text, text.length - end.length), out);
-    size_t end_width = width_of(end);
-    while (end.length && end_width > (kind == COLUMN_NOTE ? 0 : room - start_width))
-        end_width -= width_take_character(&end);
+    struct cut_text cut = width_cut(text, room - dots_width,
+                                    kind == COLUMN_NOTE   ? CUT_END
+                                    : kind == COLUMN_NAME ? CUT_MIDDLE
+                                                          : CUT_FOLDERS);
+    write_toned(style, tone, cut.start, out);
     write_toned(style, tone, dots, out);
-    write_toned(style, tone, end, out);
-    return start_width + dots_width + end_width;
+    write_toned(style, tone, cut.end, out);
+    return width_of(cut.start) + dots_width + width_of(cut.end);
 }
 
 static void write_aligned_row(const struct table *table, const size_t *widths, struct text *rest,
@@ -192,14 +219,19 @@ void table_end(struct table *table, struct writer *out)
     struct text rest = table->cells.failed ? TEXT("") : buffer_text(&table->cells);
     size_t widths[TABLE_MOST_COLUMNS] = {0};
     writer_fail(out, buffer_check(&table->cells));
+    size_t readable[TABLE_MOST_COLUMNS] = {0};
     if (rest.length)
-        fit_widths(table, widths);
+        measure(table, widths, readable);
+    bool is_crowded = leave_out_columns(table, readable);
+    narrow_columns(table, widths, readable);
     for (bool is_head = true; rest.length; is_head = false) {
         if (table->style->markdown)
             write_markdown_row(table, &rest, is_head, out);
         else
             write_aligned_row(table, widths, &rest, out);
     }
+    if (is_crowded)
+        table_paragraph(table->style, TONE_FAINT, out, "A wider terminal shows more columns.");
     buffer_deinit(&table->cells);
 }
 

@@ -171,10 +171,7 @@ static void write_expression(const struct browser *browser, const struct symbol 
     else
         buffer_append_text(&name, symbol->name);
     buffer_append_text(out, TEXT("^"));
-    for (size_t i = 0; i < name.length; i++) {
-        buffer_append(out, "\\", strchr("\\^$.|?*+()[{", name.data[i]) != NULL);
-        buffer_append(out, &name.data[i], 1);
-    }
+    buffer_append_literal_pattern(out, buffer_text(&name));
     buffer_append_text(out, TEXT("$"));
     out->failed |= name.failed;
     buffer_deinit(&name);

@@ -61,7 +61,7 @@ struct moments {
 struct walk {
     size_t index; /* of the tree that was read, or NO_TREE */
     struct tree tree;
-    struct fork forks[2];
+    struct fork forks[2]; /* used in turn, one for each depth */
 };
 
 struct filter_change {
@@ -110,7 +110,7 @@ struct browser {
     struct moments growth_moments; /* the ends of the growth, until the user moves them */
     size_t threshold_level;
 
-    struct walk walks[2];
+    struct walk walks[2]; /* of the shown tree, and of the marked one */
     struct attribution attribution;
     struct row *rows;
     size_t row_count;
@@ -136,7 +136,7 @@ struct browser {
     bool history_is_stale;
     bool has_moved_growth;
     bool is_typing;  /* the query */
-    bool is_loading; /* only the chosen tree is there yet */
+    bool is_loading; /* only the first screen's trees are there yet */
     bool is_paused;
     bool wants_editor; /* for the source's path and editor_line */
     bool wants_to_quit;

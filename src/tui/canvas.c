@@ -66,18 +66,17 @@ void canvas_cell(struct canvas *canvas, enum ink ink, struct text text, size_t w
     size_t dots_width = canvas->unicode ? 1 : dots.length;
     size_t needed = shown_width(canvas, text);
     size_t end = canvas->x + width;
-    char escape[TEXT_ESCAPE_SIZE];
     if (needed <= width || width <= dots_width) {
         canvas_pad_to(canvas, fitting == FIT_RIGHT && needed < width ? end - needed : 0);
         put(canvas, ink, text, end);
-    } else if (fitting == FIT_END_OF_PATH) {
-        while (needed + dots_width > width)
-            needed -= width_of(take_shown(canvas, &text, escape));
-        put(canvas, ink, dots, end);
-        put(canvas, ink, text, end);
     } else {
-        put(canvas, ink, text, end - dots_width);
+        struct cut_text cut = width_cut(text, width - dots_width,
+                                        fitting == FIT_NAME          ? CUT_MIDDLE
+                                        : fitting == FIT_END_OF_PATH ? CUT_START
+                                                                     : CUT_END);
+        put(canvas, ink, cut.start, end);
         put(canvas, ink, dots, end);
+        put(canvas, ink, cut.end, end);
     }
     canvas_pad_to(canvas, end);
 }

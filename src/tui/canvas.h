@@ -22,15 +22,15 @@ struct canvas {
     size_t width;
     size_t height;
     bool unicode;
-    struct buffer
-        text; /* printable, but for a line feed after each line and an ink before a span */
+    /* Printable, but for a line feed after each line and an ink before a span. */
+    struct buffer text;
     size_t x;
     size_t y;
     enum ink line_ink; /* if set, it overrides the others to the end of the line */
 };
 
 /* Which end of a text gives way, and where a shorter one lies. */
-enum fitting { FIT_LEFT, FIT_RIGHT, FIT_END_OF_PATH };
+enum fitting { FIT_LEFT, FIT_RIGHT, FIT_NAME, FIT_END_OF_PATH };
 
 /* Any text will do: it is made printable, and without unicode, ASCII. */
 void canvas_text(struct canvas *canvas, enum ink ink, struct text text);

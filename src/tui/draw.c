@@ -50,6 +50,9 @@ static void draw_moment(struct browser *browser, struct canvas *canvas)
 static void write_filters(const struct browser *browser, struct buffer *out)
 {
     size_t focus = 0;
+    if (filter_is_active(&browser->options.selection.filter) ||
+        browser->profile->provenance.caveats & CAVEAT_FILTERED)
+        buffer_append_text(out, TEXT(" (filtered)"));
     for (size_t i = 0; i < browser->filter_count; i++)
         focus = browser->filters[i].is_focus ? i : focus;
     for (size_t i = 0; i < browser->filter_count; i++)

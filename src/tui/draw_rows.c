@@ -124,7 +124,7 @@ static void draw_row(const struct browser *browser, struct canvas *canvas,
     struct buffer location = {0};
     symbol_write_location(&row->symbol, &location);
     canvas_cell(canvas, ink, row->symbol.name, location.length ? layout->name : canvas_room(canvas),
-                FIT_LEFT);
+                FIT_NAME);
     canvas_string(canvas, INK_PLAIN, "  ");
     canvas_cell(canvas, INK_FAINT, buffer_text(&location), canvas_room(canvas), FIT_END_OF_PATH);
     canvas->text.failed |= location.failed;
@@ -135,21 +135,21 @@ static void draw_row(const struct browser *browser, struct canvas *canvas,
 static const char *why_no_rows(struct browser *browser)
 {
     if (browser->view != VIEW_GROWTH || browser_place(browser)->depth)
-        return "Nothing is held here in this snapshot.";
+        return "Nothing is held here in this snapshot";
     if (!selection_has_timeline(&browser->selection) && !browser->options.is_live)
-        return "The profile has no timeline, so nothing can be said of growth.";
+        return "The profile has no timeline, so nothing can be said of growth";
     if (!browser->history)
-        return "Reading every tree...";
+        return "Every tree is being read";
     return browser->history->growth.has_enough_trees
-               ? "Nothing grows."
-               : "There are too few trees to tell what grows.";
+               ? answer_growth_verdict(&browser->history->growth)
+               : "There are too few trees to tell what grows";
 }
 
 void draw_rows(struct browser *browser, struct canvas *canvas)
 {
     if (!browser->row_count) {
         canvas_end_line(canvas);
-        canvas_format(canvas, INK_PLAIN, "  %s", why_no_rows(browser));
+        canvas_format(canvas, INK_PLAIN, "  %s.", why_no_rows(browser));
         canvas_end_line(canvas);
         return;
     }

@@ -3,7 +3,7 @@
 #include "tui/source_page.h"
 #include "tui/views.h"
 
-#include <ctype.h>
+#include <strings.h>
 
 enum { WHEEL_ROWS = 3, LONGEST_QUERY = 200 };
 
@@ -109,16 +109,26 @@ static msprint_error *show_tree(struct browser *browser, size_t index)
     return views_refresh(browser);
 }
 
-ACTION(step_in_time)
+static msprint_error *move_in_time(struct browser *browser, size_t distance, int way)
 {
     size_t shown = browser_moments(browser)->shown;
-    size_t next = stepped(shown, way % 2 ? 1 : SIZE_MAX, way, browser->selection.tree_count);
+    size_t next = stepped(shown, distance, way, browser->selection.tree_count);
     if (next != shown)
         return show_tree(browser, next);
     browser_say(browser, browser->is_loading ? "The other snapshots are still being read."
                          : way < 0           ? "No earlier snapshot has a tree."
                                              : "No later snapshot has a tree.");
     return NULL;
+}
+
+ACTION(step_in_time)
+{
+    return move_in_time(browser, 1, way);
+}
+
+ACTION(go_to_end_of_time)
+{
+    return move_in_time(browser, SIZE_MAX, way);
 }
 
 ACTION(go_to_peak)
@@ -160,6 +170,12 @@ ACTION(add_filter)
     const struct row *row = code_row(browser);
     if (!row)
         return NULL;
+    /* As --focus and --ignore do, they go by the name, and would take more than a finer row. */
+    enum grain grain = browser->options.owners.naming.grain;
+    if (grain == BY_LINE || grain == BY_ADDRESS || symbol_is_no_code(&row->symbol)) {
+        browser_say(browser, "f and i take a whole function, file or object.");
+        return NULL;
+    }
     if (browser->filter_count == MOST_FILTERS) {
         browser_say(browser, "There are too many filters; u takes one back.");
         return NULL;
@@ -225,14 +241,9 @@ ACTION(edit)
 static bool holds_query(const struct browser *browser, struct text text)
 {
     struct text query = buffer_text(&browser->query);
-    for (; text.length >= query.length; text = text_from(text, 1)) {
-        size_t same = 0;
-        while (same < query.length &&
-               tolower((unsigned char)text.data[same]) == tolower((unsigned char)query.data[same]))
-            same++;
-        if (same == query.length)
+    for (; text.length >= query.length; text = text_from(text, 1))
+        if (strncasecmp(text.data, query.data, query.length) == 0)
             return true;
-    }
     return false;
 }
 
@@ -360,8 +371,8 @@ static const struct binding {
     {{PRESS_BACK_TAB}, -1, change_view, NULL, NULL},
     {{'['}, -1, step_in_time, "[ ] { }", "the previous, next, first or last snapshot with a tree"},
     {{']'}, 1, step_in_time, NULL, NULL},
-    {{'{'}, -2, step_in_time, NULL, NULL},
-    {{'}'}, 2, step_in_time, NULL, NULL},
+    {{'{'}, -1, go_to_end_of_time, NULL, NULL},
+    {{'}'}, 1, go_to_end_of_time, NULL, NULL},
     {{'p'}, 0, go_to_peak, "p", "the peak"},
     {{'m'}, 0, mark, "m", "mark this snapshot, to see the change from it; or unmark it"},
     {{'s'}, 0, show_source, "s", "show the source"},
@@ -369,7 +380,7 @@ static const struct binding {
     {{'/'}, 0, start_search, "/ n N", "search; the next match; the previous"},
     {{'n'}, 1, search_again, NULL, NULL},
     {{'N'}, -1, search_again, NULL, NULL},
-    {{'f'}, 1, add_filter, "f i", "focus on the stacks through this frame; ignore them"},
+    {{'f'}, 1, add_filter, "f i", "focus on the stacks through this name; ignore them"},
     {{'i'}, -1, add_filter, NULL, NULL},
     {{'u'}, 0, undo, "u", "undo the last f or i"},
     {{'+', '='}, 1, change_threshold, "+ -", "raise or lower the threshold that folds small rows"},

@@ -1,7 +1,8 @@
 /*
  * A key needs at most two trees, and is answered at once. What needs them all, which is the rest of
- * the loading and then the history, is a chore for a second thread. A chore shares only the profile
- * and the patterns, which never change; if a filter came while it ran, its result is dropped.
+ * the loading and then the history, is a chore for a second thread. A chore shares only the
+ * profile, which never changes, and the patterns, whose one changing field is atomic. If a filter
+ * came while it ran, its result is dropped.
  */
 #include "tui/session.h"
 
@@ -84,7 +85,7 @@ static msprint_error *finish_chore(struct session *session)
     return NULL;
 }
 
-static msprint_error *hear_news(struct session *session)
+static msprint_error *poll_source(struct session *session)
 {
     struct browser *browser = &session->browser;
     struct live_news news = {0};
@@ -146,7 +147,7 @@ static msprint_error *converse(struct session *session)
         if (session->is_busy && session->chore.is_done)
             TRY(finish_chore(session));
         else if (session->source && !browser->history_is_stale && !browser->is_paused)
-            TRY(hear_news(session));
+            TRY(poll_source(session));
     }
     return NULL;
 }

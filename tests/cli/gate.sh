@@ -177,6 +177,21 @@ done
 over check --baseline=old --baseline-optional --max-heap=+5% new
 fails 2 "needs --baseline" check --baseline-optional --max-heap=1G new
 
+# Massif is blind to the heap of a static program, but not to its stack.
+awk '/^mem_heap/ { sub(/=.*/, "=0") } /^mem_stacks/ { $0 = "mem_stacks_B=900" }
+     /^heap_tree/ { $0 = "heap_tree=empty" } !/^ *n[0-9]/' old >static
+fails 1 "no heap was measured" check --max-heap=1M static
+succeeds check --max-total=1M static && holds err "the stack alone"
+
+# Valgrind takes the last of an option.
+sed '1s/$/ --threshold=50 --threshold=1/' old >twice
+msprint export --threshold=50 twice -o lumped.massif
+fails 1 "threshold hides" check --max-owner=open_session=1K lumped.massif
+sed '1s/$/ --pages-as-heap=yes --pages-as-heap=no/' old >twice
+succeeds top --json twice && json .measure heap
+fails 2 "takes a size" check --max-heap=1.0e-2GB old
+succeeds check --json --to=10% --max-heap=1G old && json '.results[0].window' true
+
 # More files than are gathered at a time keep their own owners.
 mkdir many
 sed -n '1,3p; /^snapshot=21$/,/^snapshot=22$/p' old | sed '$d; s/^snapshot=21/snapshot=0/' |

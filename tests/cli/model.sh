@@ -51,11 +51,39 @@ for command in 'top --at=50% --json' 'growth --json' 'export --format=massif'; d
     succeeds $command --threads=3 long && same out wanted
 done
 
+# massif-visualizer refuses a line that is only a comment.
+succeeds export --to=50% --format=massif "$SAMPLES/cache.massif"
+equal "the comment lines of a window" "$(grep '^#' out | sort -u)" "#-----------"
+
+# one_tree STACKS LINE...: a profile whose tree has 1,000 bytes.
+one_tree() {
+    printf 'cmd: a\ntime_unit: i\nsnapshot=0\ntime=0\nmem_heap_B=1000\nmem_heap_extra_B=0\n'
+    printf 'mem_stacks_B=%s\nheap_tree=peak\n' "$1"
+    shift
+    printf '%s\n' "$@"
+}
+for objects in "/a/liba.so /a/libb.so" "/a/plugin.so /b/plugin.so"; do
+    first="0x1: init (in ${objects% *})" second="0x2: init (in ${objects#* })"
+    one_tree 0 'n2: 1000 root' " n0: 900 $first" " n0: 100 $second" >before
+    one_tree 0 'n2: 1000 root' " n0: 900 $second" " n0: 100 $first" >after
+    for grain in function object; do
+        succeeds diff --json --by=$grain before after && json '[.rows[].change] | sort' '[-800,800]'
+    done
+done
+wrapper=' n2: 1000 0x1: xmalloc (x.c:1)' big='  n0: 991 0x2: big (a.c:1)'
+one_tree 0 'n1: 1000 root' "$wrapper" "$big" "  n0: 9 in 1 place, below massif's threshold (1.00%)" >before
+one_tree 0 'n1: 1000 root' "$wrapper" "$big" '  n0: 9 0x3: small (a.c:2)' >after
+succeeds diff --json before after && json '.rows[] | select(.name == "small") | .may_be_hidden' true
+sed 's/stacks_B=0/stacks_B=5/' after >deeper
+succeeds diff after deeper && holds out "(stack)"
+one_tree 0 'n1: 1000 root' ' n1: 1000 0x1: f (lib.h:1)' '  n0: 1000 0x2: main (a;b.c++:1)' >odd
+succeeds top odd && holds out "--own='a;b.c\\+\\+'"
+
 old=$SOURCE/tests/frozen/1.0
 succeeds top --json "$old/filtered.massif" && json '[.filtered, .rows[0].name]' '[true,"open_session"]'
 for measure in memprof mapped resident; do
     succeeds top --json "$old/$measure.massif" && json '[.measure, .caveats]' "[\"$measure\",[]]"
-    msprint export "$old/$measure.massif" --format=massif | sed '/^desc:/d' >bare
+    msprint export "$old/$measure.massif" --format=massif | sed 's/^desc:[^#]*/desc:/' >bare
     succeeds top --json bare && json .measure $measure
 done
 succeeds export "$old/plain.massif" --format=massif && same out "$old/plain.massif"

@@ -35,11 +35,13 @@ by_whole_routes() {
 # Each leaves something out, or may. A copy that cannot be made is empty, which must not pass either.
 make_copies() {
     rm -rf copies && mkdir copies
-    for option in --threads=1 --to=40% --from=60% --salvage --threshold=60 '--ignore=[a-m]'; do
+    for option in --threads=1 --to=40% --from=60% --salvage --threshold=60 '--ignore=[a-m]' \
+        '--alloc-fn=[a-m].*'; do
         msprint "$option" p >"copies/report$option"
         msprint export --format=massif "$option" p >"copies/export$option"
     done
     msprint --trees=last p >copies/report--trees
+    msprint --threshold=0 p | cut -c 1-48 >copies/report-clipped
     for first in copies/report*; do
         msprint export --format=massif "$first" >"$first-exported"
     done

@@ -23,6 +23,9 @@ run run -o leak.gz ./subject leak 500
 holds err "Steady growth"
 check "a name that ends in .gz is compressed" gzip -t leak.gz
 owns leak.gz last leak 5000000
+# Each block of 1 byte is rounded up by 15, at the exit as before it.
+run run -o p ./subject keep 1 keep 1 keep 1
+equal "the overhead at exit" "$(sed -n 's/^mem_heap_extra_B=//p' p | tail -n 1)" 69
 
 # Arguments are the program's, as they are, and so are the streams.
 # shellcheck disable=SC2016
@@ -67,6 +70,13 @@ run run -o /dev/null --max-heap=1MB ./subject keep 1000001
 ends 3
 run run -o each/ --max-owner=leak=1000 ./subject worker 900000 leak 1
 ends 3
+mkdir elsewhere && cd elsewhere || exit 1
+run run -o p --max-owner=leak=1000 --max-growth=1G sh -c '../subject leak 200 spike 9000000; ../subject keep 9999999 leak 9'
+equal "a smaller process breaks a limit" $status 3
+owns massif.out.[0-9]* last leak 90000
+cd .. || exit 1
+{ "$MSPRINT" run -o p --max-heap=1 ./subject keep 2 2>&1; echo $? >piped; } | true
+equal "the status when nobody reads the answer" "$(cat piped)" 3
 run run -o /dev/full ./subject keep 1000000
 ends 1
 holds err "1,000,000"
@@ -82,6 +92,12 @@ fails 1 "file/" run -o file/ ./subject announce started
 fails 1 "absent" run --baseline=absent --max-heap=+5% ./subject announce started
 fails 1 "input" run -o base --baseline=base --max-heap=+5% ./subject announce started
 fails 1 "input" run -o subject ./subject announce started
+mkdir baselines && cp base baselines/p
+fails 1 "input" run -o baselines/p --baseline=baselines --max-heap=+5% ./subject announce started
+fails 2 "-o FILE" run --baseline=baselines --max-heap=+5% ./subject announce started
+fails 2 "--tool=dhat" run --max-allocations=1 ./subject announce started
+fails 2 "unseen" run --max-heap=1G --valgrind-arg=--vgdb=no ./subject announce started
+fails 2 "--valgrind-arg" run --trace-children=no ./subject announce started
 fails 2 "baseline" run --max-heap=+5% ./subject announce started
 fails 2 "-o" run --valgrind-arg=--massif-out-file=x ./subject announce started
 fails 2 "--checkpoint" run --checkpoint=soon ./subject announce started

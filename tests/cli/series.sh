@@ -75,6 +75,9 @@ mkdir empty
 fails 1 "holds no profile" growth empty
 fails 1 "holds no profile" top empty
 
+succeeds diff --json --at=0 --at=last snaps && json '[.old.snapshot, .new.snapshot]' '[0,11]'
+succeeds check --max-heap=1G joined && holds err "may have missed the run's peak"
+
 # `top` takes the largest, whether or not they are of one run.
 succeeds top snaps
 holds out "snaps/s1 is the largest of 12"

@@ -18,7 +18,7 @@ static bool adds_up(const struct tree *tree, enum count count)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct text input = {(const char *)data, size};
-    struct read_options options = {.source = source_named("dhat"), .salvage = size % 2};
+    struct read_options options = {.source = &source_dhat, .salvage = size % 2};
     if (!reports_agree(input, options))
         abort();
     msprint_profile *profile;

@@ -58,6 +58,9 @@ TEST(look_alikes_are_the_users)
     owns("0x1: clone (pthread_pool.c:3)" THEN_MINE, "clone");
     owns("0x1: getline (reader.c:3)" THEN_MINE, "getline");
     owns("0x1: QRSolver::run() (solver.cpp:3)" THEN_MINE, "QRSolver::run");
+    owns("0x1: new_heap (heap.c:3)" THEN_MINE, "new_heap");
+    owns("0x1: call_init (sip.c:3)" THEN_MINE, "call_init");
+    owns("0x1: preallocate_rows (rows.c:3)" THEN_MINE, "preallocate_rows");
     owns("0x1: Vector::grow() (vector.h:3)" THEN_MINE, "Vector::grow");
     owns("0x1: <alloc::vec::Vec<u8> as a::Pack>::pack (a.rs:3)" THEN_MINE,
          "<alloc::vec::Vec as a::Pack>::pack");

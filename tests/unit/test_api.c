@@ -88,7 +88,8 @@ TEST(answers_outlive_their_profile_and_fail_in_terms_of_the_rules)
     assert_string_equal(msprint_answer_text(answer, 0, MSPRINT_CALLER), "");
     assert_string_equal(msprint_answer_text(answer, 1, MSPRINT_NAME), "");
     assert_int_equal(msprint_answer_value(answer, 1, MSPRINT_AMOUNT), 0);
-    assert_null(msprint_answer_warning(answer, 0));
+    assert_string_equal(msprint_answer_warning(answer, 0), "(memory): the file may be cut short");
+    assert_null(msprint_answer_warning(answer, 1));
     msprint_answer_destroy(answer);
 }
 

@@ -139,8 +139,8 @@ TEST(order_spelling_and_surroundings_do_not_matter)
         TEXT(WITH_POINTS("{\"tl\":18446744073709551615," FIGURES ",\"fs\":[1,2]}")), DEFAULT_READ);
     struct text logged = TEXT("==1== {start}\n" WHOLE "==1== Total: 900 bytes\n");
     assert_reads_as_whole(logged, DEFAULT_READ);
-    assert_reads_as_whole(logged, (struct read_options){.source = source_named("dhat")});
-    assert_reads_as_whole(TEXT(WHOLE), (struct read_options){.source = source_named("maps")});
+    assert_reads_as_whole(logged, (struct read_options){.source = &source_dhat});
+    assert_reads_as_whole(TEXT(WHOLE), (struct read_options){.source = &source_maps});
 }
 
 TEST(damage_is_named_with_its_line)

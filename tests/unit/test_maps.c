@@ -5,7 +5,7 @@
 
 static msprint_error *load(struct text input, msprint_profile **profile)
 {
-    return load_text(input, (struct read_options){.source = source_named("maps")}, profile);
+    return load_text(input, (struct read_options){.source = &source_maps}, profile);
 }
 
 static void assert_total(struct text input, uint64_t total, enum measure measure)

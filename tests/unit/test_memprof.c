@@ -7,7 +7,7 @@
 
 static msprint_error *load(struct text input, bool salvage, msprint_profile **profile)
 {
-    struct read_options options = {.source = source_named("memprof"), .salvage = salvage};
+    struct read_options options = {.source = &source_memprof, .salvage = salvage};
     return load_text(input, options, profile);
 }
 

@@ -20,7 +20,7 @@ static void a_long_series_stays_even_and_keeps_its_ends_and_peak(void **state)
     size_t count = 0;
     for (uint64_t time = 0; time < TAKEN; time++) {
         if (count == KEPT) {
-            size_t dropped = watcher_least_missed(table, count--);
+            size_t dropped = watcher_snapshot_to_drop(table, count--);
             memmove(table + dropped, table + dropped + 1, (count - dropped) * sizeof *table);
         }
         table[count++] = (struct snapshot){.time = time, .heap = time == PEAK_TIME ? 2 : 1};

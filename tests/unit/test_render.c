@@ -53,9 +53,24 @@ static void write_sample_table(struct table_style style, const char *name)
 TEST(a_narrow_table_cuts_names_in_the_middle_and_paths_at_the_start)
 {
     write_sample_table((struct table_style){.width = 27}, "a::rather::long::name");
-    assert_written("  N  NAME        PATH\n123  a:..::name  ..o/file.c\n");
+    assert_written("  N  NAME         PATH\n123  a:..g::name  ../file.c\n");
     write_sample_table((struct table_style){0}, "\033[2J");
     assert_written("  N  NAME     PATH\n123  \\x1b[2J  /a/long/way/to/file.c\n");
+}
+
+TEST(beside_counts_a_name_stays_legible_and_other_columns_go)
+{
+    static const struct column columns[] = {
+        {"BLOCKS", COLUMN_OPTIONAL_FIGURE}, {"NAME", COLUMN_NAME}, {"PATH", COLUMN_PATH}, {0}};
+    begin();
+    const struct table_style style = {.width = 38};
+    struct table table = table_begin(&style, columns);
+    table_string(&table, TONE_PLAIN, "123");
+    table_string(&table, TONE_PLAIN, "Parser::ParseEdge");
+    table_string(&table, TONE_PLAIN, "src/manifest_parser.cc:315");
+    table_end(&table, &out);
+    assert_written(
+        "BLOCKS  NAME\n   123  Parser::ParseEdge\nA wider terminal shows more columns.\n");
 }
 
 TEST(markdown_keeps_names_as_text)
@@ -94,6 +109,7 @@ int main(void)
         cmocka_unit_test(json_text_is_valid_and_cannot_end_a_script),
         cmocka_unit_test(csv_text_is_never_a_formula),
         cmocka_unit_test(a_narrow_table_cuts_names_in_the_middle_and_paths_at_the_start),
+        cmocka_unit_test(beside_counts_a_name_stays_legible_and_other_columns_go),
         cmocka_unit_test(markdown_keeps_names_as_text),
         cmocka_unit_test(paragraphs_wrap_between_words),
         cmocka_unit_test(a_large_node_under_hidden_ones_keeps_its_true_stem),

@@ -10,7 +10,7 @@ static msprint_error *run(struct job *job)
 {
     struct gate *gate;
     struct answer answer = job_answer(job);
-    msprint_error *error = gate_create(job, &gate);
+    msprint_error *error = gate_create(job, job->settings->output, &gate);
     error = error ? error : gate_check(gate, job->settings->files, &answer);
     gate_destroy(gate);
     return error;

@@ -1,4 +1,4 @@
-#include "cli/job.h"
+#include "cli/several.h"
 
 #include <stdlib.h>
 
@@ -22,10 +22,10 @@ static msprint_error *compare(struct job *job, struct ranking sides[SIDES], stru
     for (size_t side = OLD; side < SIDES; side++) {
         struct store_settings wanted = {{at[side], at[NEW]}, has_two_files ? 1 : 2};
         if (side < settings->file_count)
-            TRY(job_load(job,
-                         (struct load_request){settings->files[side], &wanted, NULL,
-                                               has_two_files && side == OLD},
-                         &selection));
+            TRY(job_load_series(job,
+                                (struct load_request){settings->files[side], &wanted, NULL,
+                                                      has_two_files && side == OLD},
+                                &selection));
         TRY(ranking_init(&sides[side], selection, at[side], &settings->owners, false));
     }
     TRY(diff_owners(&sides[OLD].attribution, &sides[NEW].attribution, settings->owners.naming.grain,

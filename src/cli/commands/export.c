@@ -33,7 +33,7 @@ static STATE_GROUP(own_options, struct export_settings, NULL,
      format_name},
     {"threshold", 0, "T", "hide nodes below T percent of their snapshot", set_threshold, 0, NULL});
 
-static OPTION_GROUP(options_baseline,
+static OPTION_GROUP(options_old_side,
     {"baseline", 0, "OLD", "show the change from this profile (html, folded)", option_set_string,
      offsetof(struct settings, baseline), NULL});
 // clang-format on
@@ -102,9 +102,9 @@ static msprint_error *load_side(struct job *job, enum side side,
         content == CONTENT_TABLE ? wanted->count != COUNT_BYTES : content != CONTENT_TREE;
     struct tree_choice at = settings->at[side == NEW && settings->at_count == 2];
     const struct store_settings chosen = {{at}, content == CONTENT_TREE};
-    struct load_request request = {side == OLD ? settings->baseline : settings->files[0],
+    struct load_request request = {side == OLD ? settings->baseline : NULL,
                                    needs_every_tree ? NULL : &chosen, wanted, side == OLD};
-    TRY((side == OLD ? job_load : job_load_series)(job, request, selection));
+    TRY(job_load_series(job, request, selection));
     if (content == CONTENT_TREE ||
         (is_picture && ((*selection)->tree_count || settings->at_count || settings->baseline))) {
         const struct snapshot *snapshot;
@@ -168,7 +168,7 @@ static void write_formats(struct writer *out)
 
 const struct command command_export = {
     .name = "export",
-    .groups = {&own_options, &options_baseline, &options_at, &options_count, &options_owners,
+    .groups = {&own_options, &options_old_side, &options_at, &options_count, &options_owners,
                &options_selection, &options_output, &options_reading, &options_help},
     .compares = true,
     .most_files = SIZE_MAX,

@@ -5,6 +5,7 @@
 #include "record/assemble.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -93,7 +94,20 @@ static msprint_error *validate(const struct settings *settings)
 {
     struct recording_request request = request_of(settings);
     TRY(valgrind_check(&request.valgrind));
-    return has_gate(settings) ? gate_validate(settings) : NULL;
+    if (!has_gate(settings))
+        return NULL;
+    TRY(gate_validate(settings));
+    const char *vgdb = valgrind_option(&request.valgrind, "--vgdb=");
+    if ((vgdb && strcmp(vgdb, "no") == 0) || valgrind_option(&request.valgrind, "--vgdb-prefix="))
+        return error_create(ERROR_USAGE, "a limit cannot be held with --vgdb=no or --vgdb-prefix, "
+                                         "since a process that is killed would go unseen");
+    const struct budget *budget = settings_of(settings, &options_limits);
+    if (request.valgrind.tool == TOOL_MASSIF &&
+        (budget_limits(budget, METRIC_ALLOCATED) || budget_limits(budget, METRIC_ALLOCATIONS)))
+        return error_create(ERROR_USAGE, "Massif does not count allocations; add --tool=dhat");
+    if (request.valgrind.tool == TOOL_DHAT && budget_limits(budget, METRIC_GROWTH))
+        return error_create(ERROR_USAGE, "DHAT has no timeline, which --max-growth needs");
+    return NULL;
 }
 
 struct work {
@@ -109,13 +123,12 @@ struct work {
     struct run_result result;
 };
 
-static struct path path_for(const struct work *work, pid_t pid)
+static struct path path_in_directory(const struct work *work, pid_t pid)
 {
     const char *directory = work->directory ? work->directory : "";
     bool needs_slash = *directory && !text_ends(text_of(directory), TEXT("/"));
-    return work->file ? path_format("%s", work->file)
-                      : path_format("%s%s%s.out.%ld", directory, needs_slash ? "/" : "",
-                                    valgrind_tool_name(work->request.valgrind.tool), (long)pid);
+    return path_format("%s%s%s.out.%ld", directory, needs_slash ? "/" : "",
+                       valgrind_tool_name(work->request.valgrind.tool), (long)pid);
 }
 
 static msprint_error *spare_inputs(const struct settings *settings, const char *file)
@@ -142,7 +155,7 @@ static msprint_error *prepare_place(struct work *work, const char *output)
         TRY(spare_inputs(work->job->settings, output));
         return saving_probe(output);
     }
-    msprint_error *error = saving_probe(path_for(work, 0).string);
+    msprint_error *error = saving_probe(path_in_directory(work, 0).string);
     msprint_error *named = error ? error_create(error->kind, "%s", error->cause) : NULL;
     error_destroy(error);
     return error_in_file(named, output ? output : "the current directory");
@@ -180,7 +193,8 @@ static msprint_error *keep_for_gate(struct work *work, const struct outcome *out
 static msprint_error *save_largest(struct work *work)
 {
     const struct outcome *outcome = work->outcomes.list;
-    work->largest_path = path_for(work, outcome->pid);
+    work->largest_path =
+        work->file ? path_format("%s", work->file) : path_in_directory(work, outcome->pid);
     const char *path = work->largest_path.string;
     msprint_profile *profile;
     TRY(assemble_profile(&work->recording, outcome, path, &profile));
@@ -195,14 +209,17 @@ static msprint_error *save_largest(struct work *work)
     return failure;
 }
 
+/* One that breaks a limit is kept even without -o DIR/, so that it can be looked into. */
 static msprint_error *save_other(struct work *work, const struct outcome *outcome)
 {
-    struct path path = path_for(work, outcome->pid);
+    struct path path = path_in_directory(work, outcome->pid);
     msprint_profile *profile;
     TRY(assemble_profile(&work->recording, outcome, path.string, &profile));
-    msprint_error *error = write_profile(work, outcome, profile, path.string);
-    /* A baseline is of one process. And many a small tool allocates nothing, which never passes. */
-    if (!error && work->gate && !work->job->settings->baseline && outcome->peak)
+    bool is_over = false;
+    msprint_error *error = work->gate ? gate_screen(work->gate, profile, &is_over) : NULL;
+    if (!error && (is_over || work->directory))
+        error = write_profile(work, outcome, profile, path.string);
+    if (!error && is_over)
         error = keep_for_gate(work, outcome, profile, path);
     profile_destroy(profile);
     return error;
@@ -212,12 +229,15 @@ static msprint_error *record_and_save(struct work *work)
 {
     struct job *job = work->job;
     TRY(recording_run(&work->recording, &work->request));
+    /* Where nobody reads the answer, the profile and the status still count. */
+    (void)signal(SIGPIPE, SIG_IGN);
     job->status = recording_status(&work->recording);
     job->status_is_final = job->status != STATUS_DONE;
     TRY(outcomes_collect(&work->outcomes, &work->recording));
     if (work->outcomes.profile_count)
         TRY(save_largest(work));
-    for (size_t i = 1; work->directory && i < work->outcomes.profile_count; i++)
+    bool is_gated = work->gate && job->status == STATUS_DONE;
+    for (size_t i = 1; (work->directory || is_gated) && i < work->outcomes.profile_count; i++)
         TRY(save_other(work, &work->outcomes.list[i]));
     return NULL;
 }
@@ -229,6 +249,8 @@ static msprint_error *apply_gate(struct work *work, const struct answer *answer)
             return error_create(ERROR_REFUSED,
                                 "the peak of process %ld is not known, so no limit can pass",
                                 (long)work->outcomes.list[i].pid);
+    if (work->recording.checkpoints.most_before_exec > work->outcomes.list->peak)
+        return error_create(ERROR_REFUSED, "the peak was lost at an exec, so no limit can pass");
     const char **paths = (const char **)calloc(work->gated.count + 1, sizeof *paths);
     if (!paths)
         return error_no_memory();
@@ -243,7 +265,6 @@ static msprint_error *apply_gate(struct work *work, const struct answer *answer)
 static msprint_error *to_standard_error(void *context, const char *bytes, size_t count)
 {
     (void)context;
-    /* Where nobody reads the answer, the profile and the status still count. */
     (void)write_fully(STDERR_FILENO, bytes, count);
     return NULL;
 }
@@ -278,8 +299,11 @@ static msprint_error *run(struct job *job)
     struct work work = {.job = job, .request = request_of(settings)};
     if (work.request.valgrind.tool == TOOL_DHAT)
         TRY(job_warn_of_unused(job, "checkpoint wake", "DHAT, which writes only at exit"));
-    msprint_error *error = has_gate(settings) ? gate_create(job, &work.gate) : NULL;
+    msprint_error *error = has_gate(settings) ? gate_create(job, own->output, &work.gate) : NULL;
     error = error ? error : prepare_place(&work, own->output);
+    if (!error && work.gate && !work.file && gate_pairs_by_name(work.gate))
+        error =
+            error_create(ERROR_USAGE, "a directory of baselines is matched by name; give -o FILE");
     work.result = (struct run_result){
         .recording = &work.recording, .outcomes = &work.outcomes, .directory = work.directory};
     error = error ? error : record_and_save(&work);
@@ -300,8 +324,9 @@ const struct command command_run = {
     .is_newer_word = true,
     .operands = "PROGRAM [ARGS...]",
     .question = "record a program: who holds its memory?",
-    .details = "Runs it under Valgrind and saves the profile, as massif.out.PID. Then prints, on\n"
-               "standard error, the peak's owners, what grows and what was still held at exit.\n"
+    .details = "Runs it and its children under Valgrind, and saves the profile of the largest\n"
+               "process, as massif.out.PID. Then prints, on standard error, the peak's owners,\n"
+               "what grows and what was still held at exit. Limits hold for every process.\n"
                "The status is the program's; if that is 0, it is check's for any limits.\n",
     .examples = "  msprint run ./cache\n"
                 "  msprint run -o cache.massif.gz --max-heap=64MiB ./cache\n",

@@ -2,31 +2,31 @@
 #include "cli/several.h"
 
 // clang-format off
-static STATE_GROUP(own_options, struct top_options, NULL,
+static STATE_GROUP(own_options, bool, NULL,
     {"cumulative", 0, NULL, "rank every frame by the bytes through it", option_set_flag,
-     offsetof(struct top_options, cumulative), NULL});
+     0, NULL});
 // clang-format on
 
 static msprint_error *run(struct job *job)
 {
     const struct settings *settings = job->settings;
-    const struct top_options *options = settings_of(settings, &own_options);
+    bool cumulative = *(const bool *)settings_of(settings, &own_options);
     struct store_settings wanted = {{settings->at[0]}, 1};
     struct selection *selection;
     TRY(job_load_largest(job, (struct load_request){.path = settings->files[0], .trees = &wanted},
                          &selection));
-    if (options->cumulative && !settings->shows_stacks)
+    if (cumulative && !settings->shows_stacks)
         TRY(job_warn_of_unused(job, "own innermost", "--cumulative, which ranks every frame"));
     struct ranking ranking;
     msprint_error *error =
-        ranking_init(&ranking, selection, settings->at[0], &settings->owners, options->cumulative);
-    if (!error && settings->layout != LAYOUT_TABLE && !options->cumulative &&
+        ranking_init(&ranking, selection, settings->at[0], &settings->owners, cumulative);
+    if (!error && settings->layout != LAYOUT_TABLE && !cumulative &&
         ranking_is_mostly_nameless(&ranking))
         error = warnings_add(&job->warnings, profile_name(selection->profile),
                              ADVICE_FOR_STRIPPED_CODE);
     if (!error && !(error = job_warn(job))) {
         struct answer answer = job_answer(job);
-        answer_top(&answer, &ranking, *options);
+        answer_top(&answer, &ranking, cumulative);
     }
     ranking_deinit(&ranking);
     return error;

@@ -59,7 +59,8 @@ static msprint_error *append_changes(const struct ranking sides[SIDES], enum gra
     for (size_t i = 0, shown = 0; i < diff.count && shown < CHANGES_SHOWN; i++) {
         const struct change *change = &diff.rows[i];
         /* An owner that has only come out of a lump has not changed by all that it holds. */
-        if (!change->may_be_hidden)
+        uint64_t hidden = sides[change->bytes[OLD] ? NEW : OLD].attribution.concealed;
+        if (!change->may_be_hidden || change_size(change->bytes) > hidden)
             buffer_format(line, "%s%.*s %c%s", shown++ ? ", " : "  ", TEXT_ARGS(change->owner.name),
                           change->bytes[NEW] > change->bytes[OLD] ? '+' : '-',
                           number_size(change_size(change->bytes)).string);
@@ -168,7 +169,7 @@ static msprint_error *follow(struct job *job, struct watcher *watcher, bool has_
         if (watcher->state == WATCHER_ENDED)
             break;
         struct pollfd fds[2] = {{.fd = watcher->request.fd, .events = POLLIN}};
-        signals_wait(fds, watcher->request.vgdb ? 1 : 0, watcher_patience(watcher));
+        signals_wait(fds, watcher->request.vgdb ? 1 : 0, watcher_timeout_ms(watcher));
     }
     return NULL;
 }

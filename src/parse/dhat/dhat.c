@@ -54,13 +54,7 @@ static struct frame parts_of(struct text entry)
     struct frame parts = frame_parse(entry);
     if (parts.is_lump)
         return FRAME_NAMED(entry);
-    size_t colon = text_find_last(parts.file, ':');
-    struct text digits = text_from(parts.file, colon + 1);
-    uint64_t line;
-    if (colon != TEXT_NOT_FOUND && number_take(&digits, &line) == NUMBER_OK && !digits.length) {
-        parts.file = text_upto(parts.file, colon);
-        parts.line = line;
-    }
+    number_take_after_colon(&parts.file, &parts.line);
     if (text_equals(parts.file, TEXT("???"))) {
         parts.file = TEXT("");
         parts.line = 0;

@@ -28,7 +28,7 @@ bool massif_begins_unmistakably(struct text head);
 /* Whether a line that only massif.out has is in the text. */
 bool massif_is_borne_out(struct text text);
 
-/* The three steps of massif_parse, for parse/split.c. The lines may be replaced between them. */
+/* The three steps of massif_parse, for split.c. The lines may be replaced between them. */
 msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
                             struct collector *collector);
 msprint_error *massif_read_snapshots(struct massif_parser *parser);

@@ -37,6 +37,14 @@ void doubts_add(struct doubts *doubts, enum doubt kind, uint64_t place)
     doubts->of[kind].count++;
 }
 
+bool doubts_touch_stacks(const struct doubts *doubts)
+{
+    for (enum doubt kind = DOUBT_OTHER_TEXT; kind < DOUBT_KINDS; kind++)
+        if (doubts->of[kind].count)
+            return true;
+    return false;
+}
+
 static void append_places(struct buffer *out, const struct doubts *doubts, enum doubt kind)
 {
     size_t count = doubts->of[kind].count;

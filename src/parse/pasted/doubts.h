@@ -9,8 +9,9 @@ enum doubt {
     DOUBT_RAW_LINES,
     DOUBT_TREES_OMITTED,
     DOUBT_LIST_CUT,
-    DOUBT_OTHER_TEXT,
     DOUBT_OTHER_NODES,
+    /* These touch the stacks. */
+    DOUBT_OTHER_TEXT,
     DOUBT_NOTE,
     DOUBT_CLIPPED,
     DOUBT_NO_ROOT,
@@ -30,6 +31,8 @@ struct doubts {
 };
 
 void doubts_add(struct doubts *doubts, enum doubt kind, uint64_t place);
+/* Whether some bytes may be under the wrong name or caller. */
+bool doubts_touch_stacks(const struct doubts *doubts);
 msprint_error *doubts_warn(const struct doubts *doubts, msprint_profile *profile);
 
 #endif

@@ -432,6 +432,8 @@ static msprint_error *describe_limits(struct parser *parser)
         doubts_add(&parser->doubts, DOUBT_LIST_CUT, 0);
     if (parser->tree.clipped_line)
         doubts_add(&parser->doubts, DOUBT_CLIPPED, parser->tree.clipped_line);
+    profile->provenance.alters_stacks =
+        preamble->arguments.alters_stacks || doubts_touch_stacks(&parser->doubts);
     return doubts_warn(&parser->doubts, profile);
 }
 

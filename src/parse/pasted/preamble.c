@@ -96,6 +96,7 @@ static void read_print_arguments(struct preamble *preamble, struct text rest)
             arguments->caveats |= CAVEAT_WINDOW;
         if (text_equals(name, TEXT("--focus")) || text_equals(name, TEXT("--ignore")))
             arguments->caveats |= CAVEAT_FILTERED;
+        arguments->alters_stacks |= text_equals(name, TEXT("--alloc-fn"));
         if (text_equals(name, TEXT("--salvage")))
             arguments->caveats |= CAVEAT_SALVAGED;
     }

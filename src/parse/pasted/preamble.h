@@ -10,6 +10,7 @@ struct print_arguments {
     double threshold;
     unsigned caveats;
     bool omits_trees;
+    bool alters_stacks;
 };
 
 /* Start with header set and the rest zero. */

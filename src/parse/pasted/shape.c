@@ -104,7 +104,7 @@ static msprint_error *check_sums(const struct printed_tree *tree, bool is_interr
 
 /* The misfit is what shape_by_indent() gave. */
 static msprint_error *name_the_damage(const struct printed_tree *tree, const struct traits *traits,
-                                      size_t misfit, enum fit fit)
+                                      size_t misfit, enum shape fit)
 {
     const struct printed_node *last = printed_last(tree);
     if (!misfit || misfit == tree->count)
@@ -123,7 +123,7 @@ static msprint_error *name_the_damage(const struct printed_tree *tree, const str
             traits->blurred_line,
             "a tab, a note or a changed margin hides the indentation here, and no whole tree fits "
             "the sizes: take out notes, and turn tabs into spaces with 'expand'");
-    if (fit == FIT_GAVE_UP)
+    if (fit == SHAPE_GAVE_UP)
         return damage_at(tree->nodes[0].line,
                          "this tree has lost its indentation, and the search for a shape that fits "
                          "its sizes reached its limit: copy it again with its spaces");
@@ -139,14 +139,14 @@ static msprint_error *name_the_damage(const struct printed_tree *tree, const str
 }
 
 static msprint_error *keep_what_is_certain(struct printed_tree *tree, const struct traits *traits,
-                                           bool may_be_flattened, enum fit *fit)
+                                           bool may_be_flattened, enum shape *fit)
 {
     tree->is_cut = true;
-    *fit = FIT_NO_TREE;
+    *fit = SHAPE_NO_TREE;
     if (may_be_flattened && !traits->is_interrupted)
         TRY(shape_by_sums(tree, fit));
     const struct printed_node *last = printed_last(tree);
-    if (*fit != FIT_ONE_TREE)
+    if (*fit != SHAPE_ONE_TREE)
         shape_what_is_left(tree, traits->keeps_leading_spaces);
     else if (last->parent && !last->gap_bars && !last[-1].gap_bars && last->bytes < last[-1].bytes)
         tree->count--; /* With no bar to show it, this may be a caller or the next line of a list.
@@ -167,22 +167,22 @@ msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *e
     struct traits traits = traits_of(tree);
     size_t misfit = shape_by_indent(tree);
     bool may_be_flattened = misfit && (!traits.keeps_leading_spaces || traits.blurred_line);
-    enum fit fit = misfit ? FIT_NO_TREE : FIT_ONE_TREE;
+    enum shape fit = misfit ? SHAPE_NO_TREE : SHAPE_ONE_TREE;
     if (may_be_flattened)
         TRY(shape_by_sums(tree, &fit));
     /* With no root to sum to and no line breaks, a cut tree can pass for another whole one. */
-    if (fit == FIT_ONE_TREE && tree->lacks_size && !last->starts_line)
-        fit = FIT_ONE_SO_FAR;
+    if (fit == SHAPE_ONE_TREE && tree->lacks_size && !last->starts_line)
+        fit = SHAPE_ONE_SO_FAR;
     msprint_error *damage;
-    if (fit < FIT_ONE_TREE || chain == CHAIN_CUT) {
-        damage = name_the_damage(tree, &traits, fit < FIT_ONE_TREE ? misfit : 0, fit);
+    if (fit < SHAPE_ONE_TREE || chain == CHAIN_CUT) {
+        damage = name_the_damage(tree, &traits, fit < SHAPE_ONE_TREE ? misfit : 0, fit);
     } else {
         TRY(printed_link(tree));
         damage = check_sums(tree, traits.is_interrupted, snapshot, doubts);
     }
     if (!damage) {
-        if (fit != FIT_ONE_TREE)
-            doubts_add(doubts, fit == FIT_SEVERAL ? DOUBT_SEVERAL_SHAPES : DOUBT_SHAPE_UNPROVEN,
+        if (fit != SHAPE_ONE_TREE)
+            doubts_add(doubts, fit == SHAPE_SEVERAL ? DOUBT_SEVERAL_SHAPES : DOUBT_SHAPE_UNPROVEN,
                        snapshot);
         if (chain == CHAIN_DOUBTFUL)
             doubts_add(doubts, DOUBT_OPEN_END, last->line);
@@ -193,7 +193,7 @@ msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *e
                                      : label_breaks_off(label);
     msprint_error *failure = label_is_cut ? printed_lose_last_label(tree) : NULL;
     failure = failure ? failure : keep_what_is_certain(tree, &traits, may_be_flattened, &fit);
-    if (!failure && fit == FIT_ONE_TREE) {
+    if (!failure && fit == SHAPE_ONE_TREE) {
         error_destroy(damage);
         damage = damage_at(last->line, CUT_SHORT);
     }

@@ -26,15 +26,15 @@ size_t shape_by_indent(struct printed_tree *tree);
 /* Drops the nodes whose parent is in doubt. */
 void shape_what_is_left(struct printed_tree *tree, bool keeps_leading_spaces);
 
-enum fit {
-    FIT_NO_TREE,
-    FIT_GAVE_UP,
-    FIT_ONE_TREE,   /* from here on, the tree has a shape */
-    FIT_ONE_SO_FAR, /* gave up looking for a second */
-    FIT_SEVERAL,
+enum shape {
+    SHAPE_NO_TREE,
+    SHAPE_GAVE_UP,
+    SHAPE_ONE_TREE,   /* from here on, the tree has a shape */
+    SHAPE_ONE_SO_FAR, /* gave up looking for a second */
+    SHAPE_SEVERAL,
 };
 
 /* If the tree is_cut, any number of nodes may be missing at its end. */
-msprint_error *shape_by_sums(struct printed_tree *tree, enum fit *fit);
+msprint_error *shape_by_sums(struct printed_tree *tree, enum shape *fit);
 
 #endif

@@ -227,12 +227,12 @@ static msprint_error *visit(struct search *search, size_t index, bool *is_new)
     return NULL;
 }
 
-static msprint_error *run(struct search *search, struct printed_tree *tree, enum fit *result)
+static msprint_error *run(struct search *search, struct printed_tree *tree, enum shape *result)
 {
     size_t index = 1;
     if (index < search->count)
         begin_choices(search, index);
-    *result = FIT_SEVERAL;
+    *result = SHAPE_SEVERAL;
     for (; index && search->steps < search->most_steps; search->steps++) {
         if (index < search->count && choose_next(search, index)) {
             bool is_new;
@@ -250,13 +250,14 @@ static msprint_error *run(struct search *search, struct printed_tree *tree, enum
         keep_fit(search, tree);
     }
     if (index)
-        *result = search->has_fit ? FIT_ONE_SO_FAR : FIT_GAVE_UP;
+        *result = search->has_fit ? SHAPE_ONE_SO_FAR : SHAPE_GAVE_UP;
     else
-        *result = search->has_fit ? FIT_ONE_TREE : FIT_NO_TREE;
+        *result = search->has_fit ? SHAPE_ONE_TREE : SHAPE_NO_TREE;
     return NULL;
 }
 
-static msprint_error *search_tree(struct printed_tree *tree, struct search search, enum fit *result)
+static msprint_error *search_tree(struct printed_tree *tree, struct search search,
+                                  enum shape *result)
 {
     uint64_t own_steps = (uint64_t)tree->count * STEPS_PER_NODE;
     /* A tree may take half of the spare steps, so that a hard one leaves some for the next. */
@@ -273,7 +274,7 @@ static msprint_error *search_tree(struct printed_tree *tree, struct search searc
     return error;
 }
 
-msprint_error *shape_by_sums(struct printed_tree *tree, enum fit *fit)
+msprint_error *shape_by_sums(struct printed_tree *tree, enum shape *fit)
 {
     struct search search = {.tree = tree,
                             .nodes = tree->nodes,
@@ -291,11 +292,11 @@ msprint_error *shape_by_sums(struct printed_tree *tree, enum fit *fit)
     }
     search.trusts_stems &= !has_tabs && !search.trusts_gaps;
     TRY(search_tree(tree, search, fit));
-    if (*fit != FIT_NO_TREE || !search.trusts_gaps)
+    if (*fit != SHAPE_NO_TREE || !search.trusts_gaps)
         return NULL;
     /* The spaces were changed after all, or else a line is missing. */
     search.trusts_gaps = false;
     TRY(search_tree(tree, search, fit));
-    *fit = *fit == FIT_ONE_TREE ? FIT_ONE_SO_FAR : *fit;
+    *fit = *fit == SHAPE_ONE_TREE ? SHAPE_ONE_SO_FAR : *fit;
     return NULL;
 }

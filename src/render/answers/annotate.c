@@ -54,7 +54,6 @@ static void write_json(const struct answer *answer, const struct annotation *ann
     answer_profile_members(&json, annotation->selection);
     json_number(&json, "snapshot", annotation->tree->snapshot.number);
     json_number(&json, "time", annotation->tree->snapshot.time);
-    json_string(&json, "count", count_words(annotation->selection->options.count)->key);
     json_number(&json, "tree_bytes", annotation->tree->nodes->bytes);
     struct rows rows = rows_begin_json(&json, "functions", fields);
     for (size_t i = 0; i < annotation->count; i++) {

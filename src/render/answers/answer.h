@@ -22,15 +22,11 @@ struct answer {
 };
 
 void answer_summary(const struct answer *answer, const struct runs *runs);
-
-struct top_options {
-    bool cumulative;
-};
-void answer_top(const struct answer *answer, const struct ranking *ranking,
-                struct top_options options);
-
+void answer_top(const struct answer *answer, const struct ranking *ranking, bool cumulative);
 void answer_growth(const struct answer *answer, const struct owner_series *series,
                    const struct growth *growth);
+/* The start of its first sentence, if there were enough trees. */
+const char *answer_growth_verdict(const struct growth *growth);
 /* The stacks may be NULL. */
 void answer_diff(const struct answer *answer, const struct ranking sides[SIDES],
                  const struct diff *diff, const struct diff_stacks *stacks);

@@ -1,7 +1,4 @@
 #include "render/answers/parts.h"
-#include "render/answers/summary.h"
-
-#include <stdlib.h>
 
 /* A forge refuses a long comment, and standard error has them all. */
 enum { MOST_MESSAGES = 20 };
@@ -26,20 +23,17 @@ static void write_json_owners(struct json *json, const struct runs *runs, struct
 {
     static const char *const fields[] = {CHANGE_COLUMNS, NULL};
     const struct blame *blame = row.result->blame;
-    size_t count = blame ? blame->count : 0;
-    struct change *changes = calloc(count + 1, sizeof *changes);
-    if (!changes) {
-        writer_fail(json->out, error_no_memory());
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        changes[i] = runs_unpack_change(runs, &blame->rows[i]);
     if (blame && row.limit->metric != METRIC_GROWTH)
         json_number(json, "owners_snapshot", blame->snapshot_number);
     else
         json_literal(json, "owners_snapshot", "null");
-    answer_change_rows(rows_begin_json(json, "owners", fields), changes, count);
-    free(changes);
+    struct rows rows = rows_begin_json(json, "owners", fields);
+    for (size_t i = 0; blame && i < blame->count; i++) {
+        struct change change = runs_unpack_change(runs, &blame->rows[i]);
+        answer_change_fields(&rows, &change);
+        rows_end_row(&rows);
+    }
+    rows_end(&rows);
 }
 
 static void write_rows(struct rows rows, const struct runs *runs, const struct budget *budget)
@@ -58,6 +52,7 @@ static void write_rows(struct rows rows, const struct runs *runs, const struct b
         rows_optional_text(&rows, text_of(row.limit->expression ? row.limit->expression : ""));
         rows_optional_text(&rows, row.baseline ? buffer_text(&row.run->baseline->name) : TEXT(""));
         rows_literal(&rows, row.run->ends_at_exit ? "true" : "false");
+        rows_literal(&rows, row.run->is_window ? "true" : "false");
         if (rows.json)
             write_json_owners(rows.json, runs, row);
         rows_end_row(&rows);
@@ -249,8 +244,8 @@ static void write_table(const struct answer *answer, const struct runs *runs,
 void answer_check(const struct answer *answer, const struct runs *runs, const struct budget *budget)
 {
     static const char *const fields[] = {
-        "file",    "metric",  "value",         "limit",        "ok", "baseline",
-        "measure", "pattern", "baseline_file", "ends_at_exit", NULL};
+        "file",    "metric",  "value",         "limit",        "ok",     "baseline",
+        "measure", "pattern", "baseline_file", "ends_at_exit", "window", NULL};
     if (answer->layout == LAYOUT_CSV) {
         write_rows(rows_begin_csv(answer->out, fields), runs, budget);
     } else if (answer->layout == LAYOUT_JSON) {

@@ -1,4 +1,5 @@
 #include "analyze/advice.h"
+#include "render/answers/headline.h"
 #include "render/answers/parts.h"
 #include "render/answers/stacks.h"
 
@@ -12,6 +13,8 @@ struct comparison {
     const struct diff *diff;
     const struct diff_stacks *stacks;
     size_t shown;
+    uint64_t unattributed[SIDES];
+    uint64_t stack_bytes[SIDES];
 };
 
 static bool both_know(const struct comparison *work, enum count count)
@@ -93,23 +96,20 @@ static void write_changes(const struct comparison *work)
     }
     if (work->shown < diff->count)
         add_remainder(&table, rest, answer_more(diff->count - work->shown).string);
-    const uint64_t unattributed[SIDES] = {sides[OLD].attribution.unattributed,
-                                          sides[NEW].attribution.unattributed};
-    if (change_size(unattributed))
-        add_remainder(&table, unattributed, UNATTRIBUTED);
-    const uint64_t stacks[SIDES] = {sides[OLD].tree.snapshot.stacks,
-                                    sides[NEW].tree.snapshot.stacks};
-    if (change_size(stacks))
-        add_remainder(&table, stacks, "(stack)");
+    if (change_size(work->unattributed))
+        add_remainder(&table, work->unattributed, UNATTRIBUTED);
+    if (change_size(work->stack_bytes))
+        add_remainder(&table, work->stack_bytes, "(stack)");
     table_end(&table, answer->out);
     if (!any_hidden)
         return;
+    const char *unit = count_words(sides->selection->options.count)->unit;
     writer_byte(answer->out, '\n');
     table_paragraph(&answer->style, TONE_FAINT, answer->out,
-                    "0? may be hidden in a lump below Massif's threshold. Lumps hold %s B on the "
-                    "old side and %s B on the new.",
-                    number_grouped(unattributed[OLD]).string,
-                    number_grouped(unattributed[NEW]).string);
+                    "0? may be hidden in a lump below Massif's threshold. Lumps hold %s %s on the "
+                    "old side and %s %s on the new.",
+                    number_grouped(sides[OLD].attribution.concealed).string, unit,
+                    number_grouped(sides[NEW].attribution.concealed).string, unit);
 }
 
 static void write_table(const struct comparison *work)
@@ -128,17 +128,21 @@ static void write_table(const struct comparison *work)
     }
     table_paragraph(&answer->style, TONE_STRONG, answer->out, "The total changed by %s %s.",
                     answer_change(totals, true).string, unit);
+    const uint64_t extra[SIDES] = {sides[OLD].tree.snapshot.extra, sides[NEW].tree.snapshot.extra};
+    if (change_size(extra))
+        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
+                        "That includes %s B of overhead, which has no owner.",
+                        answer_change(extra, true).string);
     answer_caveats(answer, &sides[NEW].selection->provenance);
     if (sides[OLD].selection->provenance.measure != sides[NEW].selection->provenance.measure)
         table_paragraph(&answer->style, TONE_PLAIN, answer->out, "The old bytes are %s.",
                         measure_meaning(sides[OLD].selection->provenance.measure));
     writer_byte(answer->out, '\n');
-    if (!work->diff->count) {
+    if (!work->diff->count)
         table_paragraph(&answer->style, TONE_PLAIN, answer->out, "No owner changed.");
-        return;
-    }
-    write_changes(work);
-    if (text_equals(work->diff->rows->owner.name, TEXT("???")))
+    if (work->diff->count || change_size(work->unattributed) || change_size(work->stack_bytes))
+        write_changes(work);
+    if (work->diff->count && text_equals(work->diff->rows->owner.name, TEXT("???")))
         table_paragraph(&answer->style, TONE_PLAIN, answer->out,
                         "The " ADVICE_FOR_STRIPPED_CODE ".");
 }
@@ -175,7 +179,15 @@ void answer_diff(const struct answer *answer, const struct ranking sides[SIDES],
                  const struct diff *diff, const struct diff_stacks *stacks)
 {
     const char *const fields[] = {CHANGE_COLUMNS, COUNT_COLUMNS, stacks ? "stack" : NULL, NULL};
-    struct comparison work = {answer, sides, diff, stacks, answer_shown(answer, diff->count)};
+    struct comparison work = {.answer = answer,
+                              .sides = sides,
+                              .diff = diff,
+                              .stacks = stacks,
+                              .shown = answer_shown(answer, diff->count)};
+    for (size_t side = OLD; side < SIDES; side++) {
+        work.unattributed[side] = sides[side].attribution.unattributed;
+        work.stack_bytes[side] = headline_stack_bytes(sides[side].selection, &sides[side].tree);
+    }
     if (answer->layout == LAYOUT_CSV) {
         write_rows(&work, rows_begin_csv(answer->out, fields));
     } else if (answer->layout == LAYOUT_JSON) {

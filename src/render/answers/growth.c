@@ -3,6 +3,8 @@
 #include "render/answers/stacks.h"
 
 enum { NAME_COLUMN = 3 };
+/* A rise is told of above these parts of its own size, and for lumps of the heap. */
+enum { NOTABLE_RISE = 20, NOTABLE_LUMPS = 50 };
 
 static void write_series(struct json *json, const struct owner_series *series,
                          const struct grower *grower)
@@ -131,7 +133,15 @@ static void write_growers(const struct answer *answer, const struct owner_series
 
 static bool has_risen(const uint64_t ends[SIDES])
 {
-    return ends[NEW] > ends[OLD] && change_size(ends) > ends[NEW] / 20;
+    return ends[NEW] > ends[OLD] && change_size(ends) > ends[NEW] / NOTABLE_RISE;
+}
+
+const char *answer_growth_verdict(const struct growth *growth)
+{
+    return growth->count               ? "Steady growth"
+           : has_risen(growth->stacks) ? "The stack rose, but no heap grows steadily"
+           : has_risen(growth->heap)   ? "The heap rose, but nothing grows steadily"
+                                       : "Nothing grows";
 }
 
 static void write_headline(const struct answer *answer, const struct selection *selection,
@@ -152,11 +162,7 @@ static void write_headline(const struct answer *answer, const struct selection *
                         to.string, answer_time_unit(selection->profile));
     else
         table_paragraph(style, TONE_STRONG, answer->out, "%s in the %zu trees from %s to %s %s.",
-                        growth->count               ? "Steady growth"
-                        : has_risen(growth->stacks) ? "The stack rose, but no heap grows steadily"
-                        : has_risen(growth->heap) ? "Nothing grows steadily, though the heap rose,"
-                                                  : "Nothing grows",
-                        growth->trees_fitted, from.string, to.string,
+                        answer_growth_verdict(growth), growth->trees_fitted, from.string, to.string,
                         answer_time_unit(selection->profile));
     if (growth->stacks[OLD] || growth->stacks[NEW])
         table_paragraph(style, TONE_PLAIN, answer->out,
@@ -167,7 +173,7 @@ static void write_headline(const struct answer *answer, const struct selection *
                         number_grouped(growth->stacks[NEW]).string);
     else
         table_paragraph(style, TONE_PLAIN, answer->out,
-                        "The whole heap moved by %s %s to %s %s; no stack was measured.",
+                        "The whole heap moved by %s %s to %s %s; stack memory was not measured.",
                         answer_change(growth->heap, true).string, unit,
                         number_grouped(growth->heap[NEW]).string, unit);
 }
@@ -183,9 +189,10 @@ static void write_advice(const struct answer *answer, const struct owner_series 
     uint64_t lumped[SIDES] = {
         series->trees[growth->first_tree].unattributed,
         series->trees[growth->first_tree + growth->trees_fitted - 1].unattributed};
-    if (for_lumps && has_risen(lumped) && change_size(lumped) > growth->heap[NEW] / 50)
-        table_paragraph(style, TONE_PLAIN, answer->out, "Lumps of small stacks rose by %s B; %s.",
-                        number_grouped(change_size(lumped)).string, for_lumps);
+    if (for_lumps && has_risen(lumped) && change_size(lumped) > growth->heap[NEW] / NOTABLE_LUMPS)
+        table_paragraph(style, TONE_PLAIN, answer->out, "Lumps of small stacks rose by %s %s; %s.",
+                        number_grouped(change_size(lumped)).string,
+                        count_words(selection->options.count)->unit, for_lumps);
     if (growth->count && text_equals(growth->rows->owner.name, TEXT("???")))
         table_paragraph(style, TONE_PLAIN, answer->out, "The " ADVICE_FOR_STRIPPED_CODE ".");
     if (answer->is_part || (growth->count ? answer->shows_stacks : !has_risen(growth->heap)))

@@ -15,11 +15,11 @@ void headline_write(const struct selection *selection, const struct snapshot *sn
     const struct provenance *provenance = &selection->provenance;
     enum count count = selection->options.count;
     uint64_t total = snapshot_total(snapshot);
-    size_t start = out->length;
-    if (provenance->caveats & CAVEAT_FRAGMENT)
-        buffer_format(out, "A pasted tree");
-    else if (count >= COUNT_ALLOCATED_BYTES || provenance->measure == MEASURE_ALLOCATED)
-        buffer_format(out, "The whole run");
+    bool is_fragment = provenance->caveats & CAVEAT_FRAGMENT;
+    bool has_time =
+        !is_fragment && count < COUNT_ALLOCATED_BYTES && provenance->measure != MEASURE_ALLOCATED;
+    if (!has_time)
+        buffer_append_text(out, is_fragment ? TEXT("A pasted tree") : TEXT("The whole run"));
     else
         buffer_format(
             out, "Snapshot %" PRIu64 "%s", snapshot->number,
@@ -30,12 +30,12 @@ void headline_write(const struct selection *selection, const struct snapshot *sn
                         selection->profile->snapshots[selection->profile->snapshot_count - 1].number
                 ? ", at exit"
                 : "");
-    bool has_time = text_starts(text_from(buffer_text(out), start), TEXT("Snapshot"));
-    if (count_is_of_bytes(count))
-        buffer_format(out, ": %s B (%s)%s", number_grouped(total).string, number_size(total).string,
-                      count == COUNT_BYTES ? "" : " allocated");
-    else
-        buffer_format(out, ": %s %s", number_grouped(total).string, count_words(count)->noun);
+    buffer_format(out, ": %s %s", number_grouped(total).string,
+                  count_is_of_bytes(count) ? "B" : count_words(count)->noun);
+    if (count_is_of_bytes(count) && total >= 1024)
+        buffer_format(out, " (%s)", number_size(total).string);
+    if (count == COUNT_ALLOCATED_BYTES)
+        buffer_append_text(out, TEXT(" allocated"));
     if (has_time)
         buffer_format(out, " at %s %s", number_grouped(snapshot->time).string,
                       answer_time_unit(selection->profile));

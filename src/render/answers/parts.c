@@ -47,6 +47,7 @@ void answer_profile_members(struct json *json, const struct selection *selection
     json_text(json, "command", buffer_text(&profile->header.command));
     json_string(json, "time_unit", time_unit_name(profile->header.time_unit));
     json_string(json, "measure", measure_key(profile->provenance.measure));
+    json_string(json, "count", count_words(selection->options.count)->key);
     json_bool(json, "filtered", caveats & CAVEAT_FILTERED);
     json_open(json, "caveats", '[');
     for (unsigned caveat = 1; caveat < CAVEAT_END; caveat *= 2)
@@ -142,19 +143,22 @@ void answer_change_fields(struct rows *rows, const struct change *change)
     answer_via_fields(rows, change->via, &change->owner);
 }
 
-void answer_change_rows(struct rows rows, const struct change *changes, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        answer_change_fields(&rows, &changes[i]);
-        rows_end_row(&rows);
-    }
-    rows_end(&rows);
-}
-
 void answer_run_caveats(const struct answer *answer, const struct run *runs, size_t count)
 {
     for (const struct run *run = runs; run < runs + count; run++)
         if (run->measure != MEASURE_HEAP)
             table_paragraph(&answer->style, TONE_PLAIN, answer->out, "In %s the bytes are %s.",
                             buffer_string(&run->name), measure_meaning(run->measure));
+}
+
+void answer_final_note(const struct answer *answer, const struct run *runs, size_t count)
+{
+    for (const struct run *run = runs; run < runs + count; run++) {
+        if (run->ends_at_exit || run->measure > MEASURE_PAGES || run->summary.snapshot_count < 2)
+            continue;
+        table_paragraph(&answer->style, TONE_FAINT, answer->out,
+                        "Final is the last snapshot, which may hold memory that was freed later: "
+                        "Massif takes none at exit.");
+        return;
+    }
 }

@@ -17,7 +17,9 @@ const char *answer_time_unit(const msprint_profile *profile);
 /* For a table: says so if the bytes are not live heap, or not all of it. */
 void answer_caveats(const struct answer *answer, const struct provenance *provenance);
 void answer_run_caveats(const struct answer *answer, const struct run *runs, size_t count);
-/* For JSON: "file", "command", "time_unit", "measure", "filtered" and "caveats". */
+/* For a table that shows final totals: says so if one is not the heap at exit. */
+void answer_final_note(const struct answer *answer, const struct run *runs, size_t count);
+/* For JSON: "file", "command", "time_unit", "measure", "count", "filtered" and "caveats". */
 void answer_profile_members(struct json *json, const struct selection *selection);
 /* For JSON: the array "errors". */
 void answer_errors(struct json *json, const struct runs *runs);
@@ -48,6 +50,5 @@ void answer_via_cell(struct table *table, struct text via);
 
 #define CHANGE_COLUMNS OWNER_COLUMNS, "old", "new", "change", "may_be_hidden", VIA_COLUMNS
 void answer_change_fields(struct rows *rows, const struct change *change);
-void answer_change_rows(struct rows rows, const struct change *changes, size_t count);
 
 #endif

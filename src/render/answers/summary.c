@@ -1,5 +1,3 @@
-#include "render/answers/summary.h"
-
 #include "render/answers/parts.h"
 
 static const char *const fields[] = {
@@ -28,18 +26,6 @@ static void write_rows(struct rows rows, const struct run *runs, size_t count)
         rows_end_row(&rows);
     }
     rows_end(&rows);
-}
-
-void answer_final_note(const struct answer *answer, const struct run *runs, size_t count)
-{
-    for (const struct run *run = runs; run < runs + count; run++) {
-        if (run->ends_at_exit || run->measure > MEASURE_PAGES || run->summary.snapshot_count < 2)
-            continue;
-        table_paragraph(&answer->style, TONE_FAINT, answer->out,
-                        "Final is the last snapshot, which may hold memory that was freed later: "
-                        "Massif takes none at exit.");
-        return;
-    }
 }
 
 static void write_table(const struct answer *answer, const struct runs *runs, size_t shown)

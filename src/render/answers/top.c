@@ -126,6 +126,24 @@ static struct text find_programs_file(const struct ranking *ranking)
     return text_equals(outermost, file) ? TEXT("") : path_base_name(outermost);
 }
 
+static void suggest_own(const struct answer *answer, struct text library, struct text own_file)
+{
+    /* A dot matches itself too, and is easier to read bare. */
+    struct buffer pattern = {0};
+    struct buffer word = {0};
+    while (own_file.length) {
+        buffer_append_literal_pattern(&pattern, text_split(&own_file, '.'));
+        buffer_append(&pattern, ".", own_file.length > 0);
+    }
+    buffer_append_shell_word(&word, buffer_text(&pattern));
+    writer_fail(answer->out, error_first(buffer_check(&pattern), buffer_check(&word)));
+    table_paragraph(&answer->style, TONE_FAINT, answer->out,
+                    "Next: if %.*s is a library's, --own=%s charges only your code.",
+                    TEXT_ARGS(library), buffer_string(&word));
+    buffer_deinit(&pattern);
+    buffer_deinit(&word);
+}
+
 static void write_advice(const struct answer *answer, const struct ranking *ranking,
                          bool cumulative)
 {
@@ -157,9 +175,7 @@ static void write_advice(const struct answer *answer, const struct ranking *rank
         return;
     struct text own_file = cumulative ? TEXT("") : find_programs_file(ranking);
     if (own_file.length)
-        table_paragraph(style, TONE_FAINT, answer->out,
-                        "Next: if %.*s is a library's, --own=%.*s charges only your code.",
-                        TEXT_ARGS(attribution->shares->owner.file), TEXT_ARGS(own_file));
+        suggest_own(answer, attribution->shares->owner.file, own_file);
     else if (cumulative)
         table_paragraph(style, TONE_FAINT, answer->out,
                         "Next: --focus=NAME keeps only the stacks through a frame.");
@@ -190,8 +206,7 @@ static void write_json(const struct answer *answer, const struct ranking *rankin
     json_end_document(&json, answer->warnings);
 }
 
-void answer_top(const struct answer *answer, const struct ranking *ranking,
-                struct top_options options)
+void answer_top(const struct answer *answer, const struct ranking *ranking, bool cumulative)
 {
     static const char *const fields[][13] = {
         {OWNER_COLUMNS, "bytes", VIA_COLUMNS, COUNT_COLUMNS},
@@ -206,12 +221,12 @@ void answer_top(const struct answer *answer, const struct ranking *ranking,
     } else {
         headline_answer(answer, ranking->selection, &ranking->tree, true);
         if (ranking->attribution.total || headline_stack_bytes(ranking->selection, &ranking->tree))
-            write_shares(answer, ranking, shown, options.cumulative);
+            write_shares(answer, ranking, shown, cumulative);
         else
             table_paragraph(&answer->style, TONE_PLAIN, answer->out, "Nothing is held here%s.",
                             ranking->selection->provenance.caveats & CAVEAT_FILTERED
                                 ? " that passes the filters"
                                 : "");
-        write_advice(answer, ranking, options.cumulative);
+        write_advice(answer, ranking, cumulative);
     }
 }

@@ -266,16 +266,10 @@ static msprint_error *write_data(struct json *json, const struct export_request 
     return NULL;
 }
 
-static msprint_error *keep_in_buffer(void *buffer, const char *bytes, size_t count)
-{
-    buffer_append(buffer, bytes, count);
-    return buffer_check(buffer);
-}
-
 static msprint_error *compose_data(const struct export_request *request, struct buffer *data)
 {
     struct writer writer;
-    TRY(writer_init(&writer, WRITER_CAPACITY, keep_in_buffer, data));
+    TRY(writer_init(&writer, WRITER_CAPACITY, drain_to_buffer, data));
     struct json json = {.out = &writer};
     struct chart chart;
     struct page_names names = {0};

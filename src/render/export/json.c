@@ -125,7 +125,7 @@ static void write_description(struct json *json, struct text lines)
     while (lines.length) {
         struct text line = text_split(&lines, '\n');
         text_take(&line, TEXT("desc:"));
-        json_text(json, NULL, text_trim(line));
+        json_text(json, NULL, text_trim(provenance_without_keys(line)));
     }
     json_close(json, ']');
 }
@@ -136,7 +136,6 @@ static msprint_error *write_json(const struct export_request *request, struct wr
     struct json json = {.out = out};
     json_begin_document(&json);
     answer_profile_members(&json, selection);
-    json_string(&json, "count", count_words(selection->options.count)->key);
     write_description(&json, buffer_text(&selection->profile->header.description));
     json_number(&json, "peak_snapshot", selection_peak(selection)->number);
     json_open(&json, "snapshots", '[');

@@ -38,15 +38,11 @@ static msprint_error *write_massif(const struct export_request *request, struct 
 {
     struct selection *selection = request->selection;
     const msprint_profile *profile = selection->profile;
-    writer_text(out, buffer_text(&profile->header.description));
-    writer_string(out, "cmd: ");
-    writer_text(out, buffer_text(&profile->header.command));
-    writer_format(out, "\ntime_unit: %s\n", time_unit_name(profile->header.time_unit));
-    /* Comments, so that ms_print's report of the export is ours of the selection. */
-    struct buffer comments = {0};
-    msprint_error *error = provenance_write_comments(&selection->provenance, &comments);
-    writer_text(out, buffer_text(&comments));
-    buffer_deinit(&comments);
+    struct buffer header = {0};
+    msprint_error *error =
+        provenance_write_header(&selection->provenance, &profile->header, &header);
+    writer_text(out, buffer_text(&header));
+    buffer_deinit(&header);
     struct tree tree = {0};
     for (size_t i = 0; !error && i < selection->snapshot_count; i++) {
         const struct snapshot *snapshot = &selection->snapshots[i];

@@ -183,7 +183,7 @@ static bool is_shown(const struct tree_printer *printer, const struct node_recor
 
 static void extend_stem(char *stem, const struct node_record *record)
 {
-    memcpy(stem + 2 * (size_t)record->depth, &"|   "[record->flags & NODE_LAST], 2);
+    memcpy(stem + 2 * (size_t)record->depth, record->flags & NODE_LAST ? "  " : "| ", 2);
 }
 
 static void add_record(struct tree_printer *printer, const struct node_record *record)

@@ -45,6 +45,8 @@ while read -r command key; do
 done <key-names
 
 need bash zsh fish
+# zsh sends its children SIGCONT, which can cancel the stop that LeakSanitizer waits for.
+export ASAN_OPTIONS=detect_leaks=0
 mkdir bin && ln -s "$MSPRINT" bin/msprint
 PATH=$PWD/bin:$PATH
 completion=$SOURCE/src/cli/completion/msprint

@@ -6,8 +6,6 @@
 
 /* A path is followed while it holds 1/LEAST_SHARE of the largest heap, for so many frames. */
 enum { LEAST_SHARE = 2000, LONGEST_PATH = 256 };
-/* Room is reserved for the sightings of this many paths a tree, in up to this many trees. */
-enum { USUAL_PATHS = 8192, MOST_TREES_AHEAD = 256 };
 
 struct reading {
     struct owner_series *series;
@@ -17,15 +15,19 @@ struct reading {
     uint64_t floor;
     uint64_t largest_lump;
     uint64_t smallest_frame;
+    uint32_t *seen; /* the paths that have bytes in this tree */
+    size_t seen_count;
+    size_t seen_capacity;
     const msprint_node *stack[LONGEST_PATH + 1]; /* by depth */
     uint32_t paths[LONGEST_PATH + 1];            /* likewise */
 };
 
-static msprint_error *add_sighting(struct sightings *all, struct sighting sighting)
+static msprint_error *add_sighting(struct sightings *all, uint32_t subject, uint32_t tree,
+                                   uint64_t bytes)
 {
     if (!ARRAY_RESERVE(all->list, all->capacity, all->count + 1))
         return error_no_memory();
-    all->list[all->count++] = sighting;
+    all->list[all->count++] = (struct sighting){bytes, tree, tree, subject};
     return NULL;
 }
 
@@ -47,8 +49,8 @@ static msprint_error *follow(struct reading *reading, const struct claim *claim,
     if (node->depth < claim->owner->depth)
         return NULL;
     struct owned_path *path = &series->paths[*number];
-    if (path->latest && series->of_paths.list[path->latest - 1].tree == reading->index) {
-        series->of_paths.list[path->latest - 1].bytes += bytes;
+    if (path->bytes) {
+        path->bytes += bytes;
         return NULL;
     }
     if (!path->latest && node == claim->owner) {
@@ -58,12 +60,34 @@ static msprint_error *follow(struct reading *reading, const struct claim *claim,
     } else if (!path->latest) {
         *path = series->paths[parent];
         path->parent = parent;
+        path->latest = 0;
     }
     path->owner = claim->number;
     path->frame = node->frame;
     path->is_users = owners_is_users(&series->owners, node);
-    path->latest = series->of_paths.count + 1;
-    return add_sighting(&series->of_paths, (struct sighting){bytes, reading->index, *number});
+    path->bytes = bytes;
+    if (!ARRAY_RESERVE(reading->seen, reading->seen_capacity, reading->seen_count + 1))
+        return error_no_memory();
+    reading->seen[reading->seen_count++] = *number;
+    return NULL;
+}
+
+static msprint_error *record_seen_paths(struct reading *reading)
+{
+    struct sightings *all = &reading->series->of_paths;
+    for (size_t i = 0; i < reading->seen_count; i++) {
+        struct owned_path *path = &reading->series->paths[reading->seen[i]];
+        struct sighting *latest = path->latest ? &all->list[path->latest - 1] : NULL;
+        if (latest && latest->last_tree + 1 == reading->index && latest->bytes == path->bytes) {
+            latest->last_tree++;
+        } else {
+            TRY(add_sighting(all, reading->seen[i], reading->index, path->bytes));
+            path->latest = all->count;
+        }
+        path->bytes = 0;
+    }
+    reading->seen_count = 0;
+    return NULL;
 }
 
 static void note_size(struct reading *reading, const msprint_node *node)
@@ -121,34 +145,26 @@ static msprint_error *read_tree(struct reading *reading)
     for (size_t i = 0; i < attribution->count; i++) {
         const struct share *share = &attribution->shares[i];
         series->symbols[share->number] = share->owner;
-        TRY(add_sighting(&series->of_owners,
-                         (struct sighting){share->bytes, reading->index, share->number}));
+        TRY(add_sighting(&series->of_owners, share->number, reading->index, share->bytes));
     }
-    return NULL;
+    return record_seen_paths(reading);
 }
 
-/*
- * A counting sort, which keeps each subject's sightings in the order of their trees. They can be
- * most of the memory in use, so it works in place: each subject is replaced by where it belongs.
- */
+/* A counting sort, which keeps each subject's sightings in the order of their trees. */
 static msprint_error *group_by_subject(struct sightings *all, size_t subjects)
 {
     size_t *starts = all->starts = calloc(subjects + 2, sizeof *starts);
-    if (!starts || all->count > UINT32_MAX || !ARRAY_RESERVE(all->list, all->capacity, 1))
+    struct sighting *grouped = starts ? calloc(all->count + 1, sizeof *grouped) : NULL;
+    if (!grouped)
         return error_no_memory();
     for (size_t i = 0; i < all->count; i++)
         starts[all->list[i].subject + 2]++;
     for (size_t i = 0; i < subjects; i++)
         starts[i + 2] += starts[i + 1];
     for (size_t i = 0; i < all->count; i++)
-        all->list[i].subject = (uint32_t)starts[all->list[i].subject + 1]++;
-    for (size_t i = 0; i < all->count; i++) {
-        while (all->list[i].subject != i) {
-            struct sighting moved = all->list[i];
-            all->list[i] = all->list[moved.subject];
-            all->list[moved.subject] = moved;
-        }
-    }
+        grouped[starts[all->list[i].subject + 1]++] = all->list[i];
+    free(all->list);
+    all->list = grouped;
     return NULL;
 }
 
@@ -161,16 +177,12 @@ msprint_error *owner_series_init(struct owner_series *series, struct selection *
     for (size_t i = 0; i < selection->tree_count; i++)
         series->most_heap = number_max(series->most_heap, selection->detailed[i].heap);
     struct reading reading = {.series = series, .floor = series->most_heap / LEAST_SHARE + 1};
-    /* Room that is not used costs nothing, but a list that grows among the trees leaves holes. */
-    size_t room = (size_t)number_min(selection->tree_count, MOST_TREES_AHEAD) * USUAL_PATHS;
-    msprint_error *error =
-        series->trees && ARRAY_RESERVE(series->of_paths.list, series->of_paths.capacity, room)
-            ? NULL
-            : error_no_memory();
+    msprint_error *error = series->trees ? NULL : error_no_memory();
     for (; !error && reading.index < selection->tree_count; reading.index++)
         error = read_tree(&reading);
     attribution_deinit(&reading.attribution);
     tree_deinit(&reading.tree);
+    free(reading.seen);
     TRY(error ? error : group_by_subject(&series->of_owners, series->owner_count));
     return group_by_subject(&series->of_paths, series->path_count);
 }
@@ -188,16 +200,17 @@ void owner_series_deinit(struct owner_series *series)
     free(series->trees);
 }
 
-static int compare_trees(const void *a, const void *b)
+static int compare_trees(const void *key, const void *element)
 {
-    return number_compare(((const struct sighting *)a)->tree, ((const struct sighting *)b)->tree);
+    const struct sighting *sighting = element;
+    size_t tree = *(const size_t *)key;
+    return (tree > sighting->last_tree) - (tree < sighting->tree);
 }
 
 const struct sighting *sightings_find(const struct sightings *all, uint32_t subject, size_t tree)
 {
-    struct sighting key = {.tree = (uint32_t)tree};
     size_t start = all->starts[subject];
-    return bsearch(&key, all->list + start, all->starts[subject + 1] - start, sizeof key,
+    return bsearch(&tree, all->list + start, all->starts[subject + 1] - start, sizeof *all->list,
                    compare_trees);
 }
 

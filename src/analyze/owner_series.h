@@ -5,10 +5,13 @@
 #include "analyze/ranking.h"
 #include "model/paths.h"
 
+/* Trees are indexes in the selection's detailed snapshots. */
 struct sighting {
     uint64_t bytes;
-    uint32_t tree;    /* an index in the selection's detailed snapshots */
-    uint32_t subject; /* the owner or the path; only until they are grouped */
+    uint32_t tree;
+    uint32_t
+        last_tree; /* a path's goes on while its bytes stay the same; an owner's is of one tree */
+    uint32_t subject; /* the owner or the path */
 };
 
 /* By subject, then by tree. A subject's sightings run from its start to the next one's. */
@@ -27,7 +30,8 @@ struct owned_path {
     bool is_users;
     uint64_t line;   /* the owner's */
     struct text via; /* as in a share */
-    size_t latest;   /* its sighting in the tree that is being read, + 1 */
+    size_t latest;   /* its last sighting + 1; 0 if it has none */
+    uint64_t bytes;  /* so far, in the tree that is being read */
 };
 
 /* Must not move once initialized. */

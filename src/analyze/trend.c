@@ -75,9 +75,9 @@ static void trace(const struct owner_series *series, const struct sightings *sig
     curve->count = 0;
     for (size_t i = 0; i < samples; i++) {
         size_t tree = window.first + i * (trees - 1) / (samples - 1);
-        while (next < end && next->tree < tree)
+        while (next < end && next->last_tree < tree)
             next++;
-        bool is_seen = next < end && next->tree == tree;
+        bool is_seen = next < end && next->tree <= tree;
         uint64_t size = is_seen ? next->bytes : series->trees[tree].most_hidden;
         if (!is_seen && size >= (next > first ? next[-1].bytes : next->bytes))
             continue;

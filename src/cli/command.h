@@ -33,6 +33,7 @@ struct command {
     const struct option_group *groups[MOST_OPTION_GROUPS];
     size_t most_files;
     bool needs_no_file;
+    bool has_no_tables;
     bool compares;      /* takes one --at, and one --member, for each of two sides */
     bool takes_program; /* its options end at its first operand */
     bool is_newer_word; /* release 1.0 took its name for a file's, so a profile of that name wins */

@@ -22,8 +22,7 @@ static msprint_error *run_command(struct job *job)
 {
     const struct settings *settings = job->settings;
     const struct command *command = settings->command;
-    bool has_table = settings->layout == LAYOUT_TABLE && command != &command_report &&
-                     command != &command_export;
+    bool has_table = settings->layout == LAYOUT_TABLE && !command->has_no_tables;
     if (settings->color == COLOR_ALWAYS && !has_table)
         TRY(job_warn_of_unused(job, "color", "output that is not a table"));
     if (settings->earlier_member &&

@@ -93,3 +93,13 @@ msprint_error *option_set_layout(void *state, const struct option *option, const
     settings->layout = (enum layout)option->variant;
     return NULL;
 }
+
+msprint_error *option_parse_seconds(const char *value, uint64_t *milliseconds)
+{
+    enum { MOST_SECONDS = 1000000 };
+    struct text text = text_of(value);
+    if (number_take_real(&text, 3, milliseconds) != NUMBER_OK || text.length ||
+        *milliseconds > MOST_SECONDS * UINT64_C(1000))
+        return option_wants("a number of seconds, such as 2 or 0.5");
+    return NULL;
+}

@@ -62,6 +62,8 @@ msprint_error *option_wants(const char *what);
 msprint_error *option_parse_whole(const char *value, uint64_t least, uint64_t most,
                                   uint64_t *number);
 msprint_error *option_parse_percent(const char *value, double *percent);
+/* Such as "2" or "0.5". */
+msprint_error *option_parse_seconds(const char *value, uint64_t *milliseconds);
 /* "peak", "last" or a number. */
 bool option_parse_tree(struct text text, struct tree_choice *choice);
 /* Which of the option's choices, or of the words that its value joins with '|'. */

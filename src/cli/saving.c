@@ -8,17 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_SECONDS = 1000000 };
-
-msprint_error *saving_parse_seconds(const char *value, uint64_t *milliseconds)
-{
-    struct text text = text_of(value);
-    if (number_take_real(&text, 3, milliseconds) != NUMBER_OK || text.length ||
-        *milliseconds > MOST_SECONDS * UINT64_C(1000))
-        return option_wants("a number of seconds, such as 2 or 0.5");
-    return NULL;
-}
-
 msprint_error *saving_set_path(void *state, const struct option *option, const char *value)
 {
     if (strcmp(value, "-") == 0)

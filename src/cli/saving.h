@@ -1,11 +1,9 @@
-/* What `run` and `watch` share: their times, the saving of a profile, and what they say of it. */
+/* What `run` and `watch` share: the saving of a profile, and what they say of it. */
 #ifndef CLI_SAVING_H
 #define CLI_SAVING_H
 
 #include "cli/job.h"
 
-/* Such as "2" or "0.5". For an option's apply. */
-msprint_error *saving_parse_seconds(const char *value, uint64_t *milliseconds);
 /* An apply whose variant is the offset of a string, for -o. */
 msprint_error *saving_set_path(void *state, const struct option *option, const char *value);
 

@@ -80,6 +80,9 @@ holds thin.massif " n0: 900 in 4 places, all below massif's threshold (15.00%)"
 succeeds export thin.massif --threshold=15 --format=massif
 same out thin.massif
 
+succeeds export --format=folded --at=last --at=last --at=peak cache.massif
+holds out render_report && holds err "only the last --at"
+
 # json
 succeeds export cache.massif --format=json
 json '[.schema, .command, .time_unit, .measure, .filtered, .warnings]' \

@@ -144,6 +144,9 @@ static msprint_error *run(struct job *job)
         .threshold = ((struct export_settings *)settings_of(settings, &own_options))->threshold,
         .warnings = &job->warnings};
     TRY(job_warn_of_unused(job, format->unused, format->name));
+    if (settings->at_count > 1 && !settings->baseline)
+        TRY(warnings_add(&job->warnings, "",
+                         "only the last --at is used, unless there is a --baseline"));
 
     struct selection_options wanted = settings->selection;
     wanted.as_written = content == CONTENT_TABLE || content == CONTENT_PROFILE;
@@ -171,6 +174,7 @@ const struct command command_export = {
     .groups = {&own_options, &options_old_side, &options_at, &options_count, &options_owners,
                &options_selection, &options_output, &options_reading, &options_help},
     .compares = true,
+    .has_no_tables = true,
     .most_files = SIZE_MAX,
     .operands = "FILE... -o OUT",
     .question = "a picture, a page, or another tool's format",

@@ -144,6 +144,7 @@ static msprint_error *run(struct job *job)
 const struct command command_report = {
     .name = "",
     .groups = {&own_options, &options_selection, &options_output, &options_reading, &options_help},
+    .has_no_tables = true,
     .most_files = SIZE_MAX,
     .operands = "[OPTIONS] FILE",
     .question = "ms_print's report",

@@ -24,7 +24,7 @@ struct run_settings {
 
 APPLY(set_checkpoint)
 {
-    return saving_parse_seconds(value, &((struct run_settings *)state)->checkpoint_interval);
+    return option_parse_seconds(value, &((struct run_settings *)state)->checkpoint_interval);
 }
 
 APPLY(set_tool)

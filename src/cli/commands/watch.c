@@ -20,7 +20,7 @@ struct watch_settings {
 APPLY(set_interval)
 {
     uint64_t *interval = &((struct watch_settings *)state)->request.interval;
-    TRY(saving_parse_seconds(value, interval));
+    TRY(option_parse_seconds(value, interval));
     return *interval < LEAST_INTERVAL ? option_wants("at least 0.01 seconds") : NULL;
 }
 

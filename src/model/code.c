@@ -81,8 +81,10 @@ static bool is_runtime_itself(const struct frame *frame)
     struct text file = path_base_name(frame->file);
     if (!file.length)
         return code_table_has(BARE_NAME, frame->name);
-    return code_table_has(SOURCE, file) ||
-           (frame->address >= SHARED_OBJECTS_START && code_table_has(SHARED_SOURCE, file));
+    /* Programs use these files' names too, so it takes a second sign. */
+    bool has_sign =
+        frame->address >= SHARED_OBJECTS_START || code_table_has(BARE_NAME, frame->name);
+    return code_table_has(SOURCE, file) || (has_sign && code_table_has(SHARED_SOURCE, file));
 }
 
 static enum header_kind header_kind_of(const struct frame *frame)

@@ -59,6 +59,7 @@ TEST(look_alikes_are_the_users)
     owns("0x1: getline (reader.c:3)" THEN_MINE, "getline");
     owns("0x1: QRSolver::run() (solver.cpp:3)" THEN_MINE, "QRSolver::run");
     owns("0x1: new_heap (heap.c:3)" THEN_MINE, "new_heap");
+    owns("0x1: new_heap (arena.c:3)" THEN_MINE, "mine");
     owns("0x1: call_init (sip.c:3)" THEN_MINE, "call_init");
     owns("0x1: preallocate_rows (rows.c:3)" THEN_MINE, "preallocate_rows");
     owns("0x1: Vector::grow() (vector.h:3)" THEN_MINE, "Vector::grow");

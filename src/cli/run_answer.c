@@ -150,7 +150,7 @@ static msprint_error *write_churn(const struct job *job, const struct answer *an
     msprint_error *error = selection_init(&selection, profile, &options);
     table_paragraph(&answer->style, TONE_STRONG, answer->out, "Who allocates most often:");
     if (!error)
-        error = write_owners(job, answer, &selection, (struct tree_choice){.kind = CHOICE_LAST});
+        error = write_owners(job, answer, &selection, (struct tree_choice){.kind = CHOICE_PEAK});
     selection_deinit(&selection);
     return error;
 }

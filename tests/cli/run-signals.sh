@@ -77,6 +77,17 @@ await
 ends 1
 owns p last keep 6000000
 
+# Massif forgets a program that calls exec, but its checkpoint tells.
+start run -o p --checkpoint=0.1 --max-heap=1MB ./subject keep 8000000 wait-until replace exec stop
+in_time checkpoint_holds "mem_heap_B=8000000"
+: >replace
+in_time checkpoint_holds "mem_heap_B=1234"
+: >stop
+await
+ends 1
+holds err "before it called exec"
+rm stop
+
 start run -o none --checkpoint=0 ./subject announce pid wait-until never
 await_pid
 kill -KILL "$pid"

@@ -112,6 +112,8 @@ static void take_step(const char *step, const char *value)
         *(volatile char *)number = 0; // NOLINT(*-no-int-to-ptr,clang-analyzer-core.*)
     else if (strcmp(step, "become") == 0 && seteuid((uid_t)number) != 0)
         abort();
+    else if (strcmp(step, "exec") == 0)
+        execl("./subject", "./subject", "keep", "1234", "wait-until", value, (char *)NULL);
     else if (strcmp(step, "exit") == 0)
         _exit((int)number);
     else if (strcmp(step, "worker") == 0 && fork() == 0)

@@ -78,7 +78,9 @@ ends 1
 owns p last keep 6000000
 
 # Massif forgets a program that calls exec, but its checkpoint tells.
-start run -o p --checkpoint=0.1 --max-heap=1MB ./subject keep 8000000 wait-until replace exec stop
+start run -o p --checkpoint=0.1 --max-heap=1MB ./subject keep 8000000 announce pid \
+    wait-until replace exec stop
+await_pid
 in_time checkpoint_holds "mem_heap_B=8000000"
 : >replace
 in_time checkpoint_holds "mem_heap_B=1234"

@@ -186,7 +186,10 @@ TEST(a_signature_draws_the_same_warning_on_any_number_of_threads)
         struct buffer input = {0};
         struct buffer report = {0};
         random_profile(seed, STYLE_CONSISTENT, &input);
-        buffer_append_text(&input, TEXT("\n-- \n"));
+        /* Blank lines push the signature past the end of some thread's share. */
+        for (uint64_t blanks = seed % 4 * input.length / 2; blanks; blanks--)
+            buffer_append_text(&input, TEXT("\n"));
+        buffer_append_text(&input, seed % 3 ? TEXT("\n-- \n") : TEXT("\nThanks\n"));
         for (uint64_t line = 0; line < seed; line++)
             buffer_append_text(&input, TEXT("This mail is for its addressee.\n"));
         assert_ok(report_loaded(buffer_text(&input), DEFAULT_READ, REPORT_DEFAULTS, &report));

@@ -268,8 +268,10 @@ static msprint_error *read_snapshots(struct massif_parser *parser, struct tree_p
             return starts_profile(line) ? second_profile()
                                         : syntax_unexpected("the end of the file", line);
         }
-        if (lines_position(lines) >= parser->stop_at ||
-            collector_count(parser->collector) >= parser->most_snapshots) {
+        /* Any other line is this reading's to refuse, since only it has seen what came before. */
+        bool is_full = lines_position(lines) >= parser->stop_at ||
+                       collector_count(parser->collector) >= parser->most_snapshots;
+        if (is_full && text_starts(line, TEXT("snapshot="))) {
             parser->stopped = true;
             parser->stopped_at = lines_position(lines);
             lines_put_back(lines);

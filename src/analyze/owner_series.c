@@ -77,9 +77,10 @@ static msprint_error *record_seen_paths(struct reading *reading)
     struct sightings *all = &reading->series->of_paths;
     for (size_t i = 0; i < reading->seen_count; i++) {
         struct owned_path *path = &reading->series->paths[reading->seen[i]];
-        struct sighting *latest = path->latest ? &all->list[path->latest - 1] : NULL;
-        if (latest && latest->last_tree + 1 == reading->index && latest->bytes == path->bytes) {
-            latest->last_tree++;
+        size_t latest = path->latest - 1;
+        if (path->latest && all->list[latest].last_tree + 1 == reading->index &&
+            all->list[latest].bytes == path->bytes) {
+            all->list[latest].last_tree++;
         } else {
             TRY(add_sighting(all, reading->seen[i], reading->index, path->bytes));
             path->latest = all->count;

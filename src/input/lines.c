@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* A slice and its spans stay in the first-level cache between the scanner and the parser. */
-enum { SLICE = 8 * 1024, PADDING = 2 * SCAN_BLOCK };
+enum { SLICE = 8 * 1024, PADDING = 2 * SCAN_BLOCK, LONG_BLANK = 64 * 1024 };
 
 msprint_error *lines_init(struct lines *lines, struct stream *stream, size_t read_size)
 {
@@ -79,19 +79,20 @@ static msprint_error *take_batch(struct lines *lines)
     return NULL;
 }
 
-static bool is_blank_batch(const struct lines *lines)
+/* Returns whether the batch is blank, and comes after so much blank text that it can mean nothing.
+ */
+static bool extends_long_blank(struct lines *lines)
 {
-    if (!lines->count)
-        return false;
     struct text batch = {lines->data + lines->batch_start, lines->open_line - lines->batch_start};
-    return !text_trim_start(batch).length;
+    bool is_long = lines->blank_bytes >= LONG_BLANK;
+    lines->blank_bytes = text_trim_start(batch).length ? 0 : lines->blank_bytes + batch.length;
+    return is_long && lines->blank_bytes;
 }
 
 msprint_error *lines_refill(struct lines *lines)
 {
-    bool follows_blanks = lines->squeezes_blanks && is_blank_batch(lines);
     do
         TRY(take_batch(lines));
-    while (follows_blanks && is_blank_batch(lines));
+    while (lines->squeezes_blanks && lines->count && extends_long_blank(lines));
     return NULL;
 }

@@ -16,6 +16,7 @@ struct lines {
 
     uint64_t lines_before;  /* how many precede the batch */
     uint64_t data_position; /* of data[0] in the stream, modulo 2^64 */
+    uint64_t blank_bytes;   /* in the latest batches, while they hold nothing else */
     bool lacks_final_feed;  /* set when the last line is reached */
     bool squeezes_blanks;   /* count, but do not give, most of a run of thousands of blank lines */
     struct stream *stream;  /* not owned */

@@ -43,6 +43,35 @@ TEST(every_scanner_agrees_with_the_portable_one)
     }
 }
 
+/* Of this many blank lines and a last one, how many are given when they come 7 bytes at a time. */
+static size_t given_of_blank_run(size_t length)
+{
+    struct buffer text = {0};
+    while (text.length < length)
+        buffer_append_text(&text, TEXT("\n"));
+    buffer_append_text(&text, TEXT("end\n"));
+    struct origin origin;
+    struct lines lines;
+    origin_open_memory(&origin, buffer_text(&text));
+    assert_ok(lines_init(&lines, &origin.stream, 7));
+    lines.squeezes_blanks = true;
+    size_t given = 0;
+    bool found = true;
+    for (struct text line = TEXT(""); found && !line.length; given++)
+        assert_ok(lines_next(&lines, &line, &found));
+    assert_int_equal(lines_number(&lines), length + 1);
+    lines_deinit(&lines);
+    origin_close(&origin);
+    buffer_deinit(&text);
+    return given;
+}
+
+TEST(only_a_very_long_run_of_blank_lines_is_squeezed)
+{
+    assert_int_equal(given_of_blank_run(5000), 5001);
+    assert_true(given_of_blank_run(1000000) < 100000);
+}
+
 TEST(the_fast_node_parser_agrees_with_the_general_one)
 {
     size_t taken = 0;
@@ -167,6 +196,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_library_that_is_not_installed_is_named),
         cmocka_unit_test(every_scanner_agrees_with_the_portable_one),
+        cmocka_unit_test(only_a_very_long_run_of_blank_lines_is_squeezed),
         cmocka_unit_test(the_fast_node_parser_agrees_with_the_general_one),
         cmocka_unit_test(lines_and_their_places_do_not_depend_on_the_read_size),
         cmocka_unit_test(both_inflaters_give_one_verdict_on_every_cut_and_flipped_bit),

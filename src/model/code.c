@@ -8,9 +8,6 @@
 #include "model/code_table.h"
 #include "model/wrapper.h"
 
-/* Valgrind maps shared objects from about here up, and the program itself below. */
-#define SHARED_OBJECTS_START 0x4800000
-
 /* QString or QArrayData::allocate, unless it is from a file that Qt would not name so. */
 static bool is_qt_class(const struct frame *frame)
 {

@@ -1,5 +1,6 @@
 #include "model/frames.h"
 
+#include "base/number.h"
 #include "model/code.h"
 
 #include <inttypes.h>
@@ -40,17 +41,56 @@ static msprint_error *append(struct frames *frames, struct frame frame, struct t
     return NULL;
 }
 
+/* The frames whose labels differ only in the address: a stripped program has thousands. */
+struct namesakes {
+    struct intern rests; /* of the labels, after the address */
+    uint32_t *firsts;    /* by rest: the frame that had it first */
+    size_t capacity;
+};
+
+/* The namesakes are those below SHARED_OBJECTS_START, and those above. */
+static msprint_error *append_label(struct frames *frames, struct text label,
+                                   struct namesakes namesakes[2])
+{
+    struct text rest = label;
+    uint64_t address;
+    if (!frames->are_plain_names && text_take(&rest, TEXT(" 0x")) &&
+        number_take_hex(&rest, &address) && text_starts(rest, TEXT(":"))) {
+        struct namesakes *side = &namesakes[address >= SHARED_OBJECTS_START];
+        size_t known = side->rests.count;
+        uint32_t number;
+        if (!ARRAY_RESERVE(side->firsts, side->capacity, known + 1) ||
+            !ARRAY_RESERVE(frames->list, frames->capacity, frames->count + 1))
+            return error_no_memory();
+        TRY(intern_add(&side->rests, rest, &number));
+        if (number < known) {
+            struct frame *frame = &frames->list[frames->count];
+            *frame = frames->list[side->firsts[number]];
+            frame->address = address;
+            frame->label = label;
+            frame->origin = (uint32_t)frames->count++;
+            return NULL;
+        }
+        side->firsts[number] = (uint32_t)frames->count;
+    }
+    struct frame frame = frame_parse(label);
+    return append(frames,
+                  frames->are_plain_names && !frame.is_lump ? FRAME_NAMED(text_trim(label)) : frame,
+                  label);
+}
+
 msprint_error *frames_complete(struct frames *frames)
 {
-    while (frames->count < frames->copied + frames->keys.count) {
-        struct text label = frames->keys.strings[frames->count - frames->copied];
-        struct frame frame = frame_parse(label);
-        TRY(append(frames,
-                   frames->are_plain_names && !frame.is_lump ? FRAME_NAMED(text_trim(label))
-                                                             : frame,
-                   label));
+    struct namesakes namesakes[2] = {0};
+    msprint_error *error = NULL;
+    while (!error && frames->count < frames->copied + frames->keys.count)
+        error =
+            append_label(frames, frames->keys.strings[frames->count - frames->copied], namesakes);
+    for (size_t i = 0; i < COUNT_OF(namesakes); i++) {
+        intern_deinit(&namesakes[i].rests);
+        free(namesakes[i].firsts);
     }
-    return NULL;
+    return error;
 }
 
 /* Releases the key. The frame is new if its number is the table's count. */

@@ -70,9 +70,11 @@ large() {
         compare 15 1 "wc -l $file" 1.0 "./msprint --threads=2 $file" 1.6 "./msprint --threads=1 $file" \
             1.0 "./msprint summary $file" 1.0 "./msprint check --max-total=1T $file" \
             2 "./msprint top $file" 2 "./msprint diff --at=peak --at=last $file" \
-            3 "./msprint growth $file" 10 "./msprint --threshold=0 $file" \
+            3 "./msprint growth $file" \
             6 "./msprint --focus=main $file" 4 "./msprint export --format=massif $file" \
             12 "./msprint export --format=json $file" 5 "./msprint export --format=html $file"
+        # Apart, since the kernel is still freeing its large temporary file when the next job runs.
+        compare 9 1 "wc -l $file" 10 "./msprint --threshold=0 $file"
         compare 7 1 "igzip -t $file.gz" 1.3 "./msprint $file.gz"
         compare 7 1 "pigz -t $file.gz" 1.15 "./msprint-zlib $file.gz"
     done

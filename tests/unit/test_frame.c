@@ -84,6 +84,35 @@ TEST(rust_keeps_its_paths)
     SHORTENS("{closure#0}<i32, ()>", "{closure#0}");
 }
 
+TEST(a_frame_is_the_same_after_its_namesakes_as_alone)
+{
+    static const char *const labels[] = {
+        " 0x10: walk (glob.c:1)",      " 0x20: walk (glob.c:1)", " 0x4900000: walk (glob.c:1)",
+        " 0x4900010: walk (glob.c:1)", " 0x30: walk (glob.c:2)", " 0x40: ??? (in /bin/a)",
+        " 0x50: ??? (in /bin/a)",      " 0x60: xmalloc (x.c:1)", " 0x70: xmalloc (x.c:1)"};
+    struct frames all = {0};
+    uint32_t number;
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        assert_ok(frames_add_label(&all, text_of(labels[i]), &number));
+    assert_ok(frames_complete(&all));
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        struct frames alone = {0};
+        assert_ok(frames_add_label(&alone, text_of(labels[i]), &number));
+        assert_ok(frames_complete(&alone));
+        const struct frame *got = &all.list[i];
+        assert_text(got->label, alone.list->label);
+        assert_text(got->name, alone.list->name);
+        assert_int_equal(got->address, alone.list->address);
+        assert_int_equal(got->line, alone.list->line);
+        assert_int_equal(got->code, alone.list->code);
+        assert_int_equal(got->is_wrapper, alone.list->is_wrapper);
+        assert_int_equal(got->origin, i);
+        frames_deinit(&alone);
+    }
+    assert_int_not_equal(all.list[1].code, all.list[3].code);
+    frames_deinit(&all);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -93,6 +122,7 @@ int main(void)
         cmocka_unit_test(cpp_loses_its_types),
         cmocka_unit_test(operators_keep_their_signs),
         cmocka_unit_test(rust_keeps_its_paths),
+        cmocka_unit_test(a_frame_is_the_same_after_its_namesakes_as_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

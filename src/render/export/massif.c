@@ -10,13 +10,21 @@ static void write_field(const char *key, uint64_t value, struct writer *out)
 static void write_tree(const struct frames *frames, const struct tree *tree, struct writer *out)
 {
     uint64_t total = snapshot_total(&tree->snapshot);
+    struct numeral size = {0};
     for (const msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
         writer_repeat(out, ' ', node->depth);
-        writer_byte(out, 'n');
-        writer_number(out, node_child_count(node));
-        writer_text(out, TEXT(": "));
+        /* Most nodes are links in a chain, with one caller and the size of the one before. */
+        if (node->span > 1 && node[1].flags & NODE_LAST) {
+            writer_text(out, TEXT("n1: "));
+        } else {
+            writer_byte(out, 'n');
+            writer_number(out, node_child_count(node));
+            writer_text(out, TEXT(": "));
+        }
         /* Only a report's lump can exceed the total, and no reader accepts that of a node. */
-        writer_number(out, number_min(node->bytes, total));
+        if (!node->depth || node->bytes != node[-1].bytes)
+            size = number_plain(number_min(node->bytes, total));
+        writer_put(out, size.string, size.length);
         writer_text(out, node_frame(node, frames)->label);
         writer_byte(out, '\n');
     }

@@ -40,16 +40,15 @@ bool archive_recognizes(struct text head)
 #include <xlocale.h>
 #endif
 
-#define FUNCTIONS(X)                                                                               \
-    X(archive_read_new)                                                                            \
-    X(archive_read_support_format_tar)                                                             \
-    X(archive_read_support_format_zip_streamable)                                                  \
-    X(archive_read_support_format_zip_seekable)                                                    \
-    X(archive_read_set_seek_callback)                                                              \
-    X(archive_entry_hardlink)                                                                      \
-    X(archive_entry_symlink) X(archive_read_open) X(archive_read_next_header)                      \
-        X(archive_read_data_block) X(archive_read_free) X(archive_error_string)                    \
-            X(archive_entry_pathname) X(archive_entry_filetype)
+// clang-format off
+#define FUNCTIONS(X) \
+    X(archive_read_new) X(archive_read_support_format_tar) \
+    X(archive_read_support_format_zip_streamable) X(archive_read_support_format_zip_seekable) \
+    X(archive_read_set_seek_callback) X(archive_entry_hardlink) X(archive_entry_symlink) \
+    X(archive_read_open) X(archive_read_next_header) X(archive_read_data_block) \
+    X(archive_read_free) X(archive_error_string) X(archive_entry_pathname) \
+    X(archive_entry_filetype)
+// clang-format on
 
 struct reader {
     struct {

@@ -95,9 +95,9 @@ static msprint_error *read_all(struct walk *walk)
         TRY(read_some_links(walk, &goes_on));
     for (size_t i = 0; goes_on && i < loading->roster.count; i++)
         if (is_unread(loading, i) && loading->roster.members[i].holder != NO_MEMBER)
-            return tell_failure(
-                walk, error_create(ERROR_REFUSED, "the archive has more links to one profile than "
-                                                  "the limit of 100; unpack it first"));
+            return tell_failure(walk, error_create(ERROR_REFUSED,
+                                                   "the archive has more links to one profile than "
+                                                   "the limit of 100; unpack it first"));
     /* In a pipe, a link hides nothing if its bytes were read under their own name. */
     const struct member *members = loading->roster.members;
     for (size_t i = 0; i < loading->roster.count; i++) {

@@ -41,7 +41,7 @@ leaves_nothing() {
         FAULT=$fault msprint "$@" --threads=1 -o "kept/$name" 2>err && right=wanted || right=before
         [ -e reached ] || break
         last="fault $fault in msprint $*"
-        same "kept/$name" $right
+        same "kept/$name" "$right"
         equal "the files after $last" "$(ls -A kept)" "$name"
     done
     check "msprint $* met faults" [ $fault -gt 5 ]

@@ -5,12 +5,14 @@
 #include "analyze/ranking.h"
 #include "model/paths.h"
 
-/* Trees are indexes in the selection's detailed snapshots. */
+/*
+ * Trees are indexes in the selection's detailed snapshots. A path's sighting goes on while its
+ * bytes stay the same; an owner's is of one tree.
+ */
 struct sighting {
     uint64_t bytes;
     uint32_t tree;
-    uint32_t
-        last_tree; /* a path's goes on while its bytes stay the same; an owner's is of one tree */
+    uint32_t last_tree;
     uint32_t subject; /* the owner or the path */
 };
 

@@ -139,7 +139,7 @@ static msprint_error *read_round(struct batch *batch, size_t first, size_t count
         error = error_first(error, each->error);
         /* The output may lie in a directory that was walked, but must not be a profile there. */
         if (!error && (each->runs.count || each->runs.failure_count))
-            error = output_spare(batch->settings, each->file->path);
+            error = output_spare(batch->settings->output, each->file->path);
         error = error ? error : runs_move(runs, &each->runs);
         runs_deinit(&each->runs);
     }

@@ -37,7 +37,7 @@ static msprint_error *run(struct job *job)
     const struct settings *settings = job->settings;
     bool is_about_us = settings->wants_help || settings->wants_version;
     for (size_t i = 0; !is_about_us && i <= settings->file_count; i++)
-        TRY(output_spare(settings,
+        TRY(output_spare(settings->output,
                          i < settings->file_count ? settings->files[i] : settings->baseline));
     struct output output;
     msprint_error *error = output_open(&output, is_about_us ? NULL : settings->output);

@@ -21,21 +21,26 @@ static msprint_error *drain(void *context, const char *bytes, size_t count)
     return failure ? write_error(output, failure) : NULL;
 }
 
-bool output_is_standard(const struct settings *settings)
+static bool names_standard_output(const char *path)
 {
-    return !settings->output || strcmp(settings->output, "-") == 0;
+    return !path || strcmp(path, "-") == 0;
 }
 
-msprint_error *output_spare(const struct settings *settings, const char *input)
+bool output_is_standard(const struct settings *settings)
+{
+    return names_standard_output(settings->output);
+}
+
+msprint_error *output_spare(const char *output, const char *input)
 {
     struct stat in;
     struct stat out;
-    if (!input || output_is_standard(settings) || stat(settings->output, &out) != 0 ||
+    if (!input || names_standard_output(output) || stat(output, &out) != 0 ||
         (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(input, &in)) != 0 ||
         !S_ISREG(out.st_mode) || in.st_dev != out.st_dev || in.st_ino != out.st_ino)
         return NULL;
     return error_in_file(error_create(ERROR_REFUSED, "this is an input too; give -o another name"),
-                         settings->output);
+                         output);
 }
 
 /* As /dev/stdout does. If that is redirected to a log, the log must not be replaced. */
@@ -75,7 +80,7 @@ msprint_error *output_open(struct output *output, const char *path)
     /* Past a limit on file size, a write should fail like any other, not kill us. */
     (void)signal(SIGXFSZ, SIG_IGN);
     TRY(writer_init(&output->file, WRITER_CAPACITY, drain, output));
-    if (!path || strcmp(path, "-") == 0) {
+    if (names_standard_output(path)) {
         output->fd = STDOUT_FILENO;
         return fcntl(output->fd, F_GETFD) < 0 ? write_error(output, errno) : NULL;
     }

@@ -22,7 +22,7 @@ msprint_error *output_open(struct output *output, const char *path);
 msprint_error *output_close(struct output *output, bool keep);
 
 /* An error if writing the output would replace this input. */
-msprint_error *output_spare(const struct settings *settings, const char *input);
+msprint_error *output_spare(const char *output, const char *input);
 bool output_is_standard(const struct settings *settings);
 
 #endif

@@ -41,7 +41,7 @@ static msprint_error *gather_file(const struct settings *settings, const struct 
     struct load_listener listener = {
         .receive = receive, .context = gathering, .may_skip = file->was_found, .retract = retract};
     TRY(load_each(file->path, read, &listener));
-    return gathering->count > before ? output_spare(settings, file->path) : NULL;
+    return gathering->count > before ? output_spare(settings->output, file->path) : NULL;
 }
 
 static msprint_error *gather(const struct settings *settings, const char *path,

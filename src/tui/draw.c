@@ -1,6 +1,7 @@
 #include "tui/draw.h"
 
 #include "render/answers/headline.h"
+#include "render/answers/parts.h"
 #include "tui/charts.h"
 #include "tui/draw_rows.h"
 
@@ -91,11 +92,8 @@ static void write_details(const struct browser *browser, struct buffer *out)
     buffer_append_text(out, row->symbol.name);
     if (row->grower && row->grower->caller.name.length)
         buffer_format(out, " grows from %.*s", TEXT_ARGS(row->grower->caller.name));
-    const char *joint = ", via ";
-    for (struct text via = row->via; via.length; joint = ", ") {
-        buffer_append_text(out, text_of(joint));
-        buffer_append_text(out, text_split(&via, '\n'));
-    }
+    buffer_append_text(out, row->via.length ? TEXT(", via ") : TEXT(""));
+    answer_join_via(row->via, out);
     buffer_append_text(out, TEXT("  "));
     symbol_write_location(&row->symbol, out);
 }

@@ -123,6 +123,11 @@ struct work {
     struct run_result result;
 };
 
+static bool is_gated(const struct work *work)
+{
+    return work->gate && work->job->status == STATUS_DONE;
+}
+
 static struct path path_in_directory(const struct work *work, pid_t pid)
 {
     const char *directory = work->directory ? work->directory : "";
@@ -133,12 +138,10 @@ static struct path path_in_directory(const struct work *work, pid_t pid)
 
 static msprint_error *spare_inputs(const struct settings *settings, const char *file)
 {
-    struct settings with_output = *settings;
-    with_output.output = file;
-    TRY(output_spare(&with_output, settings->baseline));
+    TRY(output_spare(file, settings->baseline));
     for (size_t i = 0; i < settings->file_count; i++)
         if (i || strchr(settings->files[0], '/'))
-            TRY(output_spare(&with_output, settings->files[i]));
+            TRY(output_spare(file, settings->files[i]));
     return NULL;
 }
 
@@ -216,7 +219,7 @@ static msprint_error *save_other(struct work *work, const struct outcome *outcom
     msprint_profile *profile;
     TRY(assemble_profile(&work->recording, outcome, path.string, &profile));
     bool is_over = false;
-    msprint_error *error = work->gate ? gate_screen(work->gate, profile, &is_over) : NULL;
+    msprint_error *error = is_gated(work) ? gate_screen(work->gate, profile, &is_over) : NULL;
     if (!error && (is_over || work->directory))
         error = write_profile(work, outcome, profile, path.string);
     if (!error && is_over)
@@ -236,8 +239,7 @@ static msprint_error *record_and_save(struct work *work)
     TRY(outcomes_collect(&work->outcomes, &work->recording));
     if (work->outcomes.profile_count)
         TRY(save_largest(work));
-    bool is_gated = work->gate && job->status == STATUS_DONE;
-    for (size_t i = 1; (work->directory || is_gated) && i < work->outcomes.profile_count; i++)
+    for (size_t i = 1; (work->directory || is_gated(work)) && i < work->outcomes.profile_count; i++)
         TRY(save_other(work, &work->outcomes.list[i]));
     return NULL;
 }
@@ -283,7 +285,7 @@ static msprint_error *conclude(struct work *work)
     TRY(writer_init(&out, WRITER_CAPACITY, to_standard_error, NULL));
     struct answer answer = job_answer_to(job, &out, STDERR_FILENO);
     msprint_error *error = run_answer_write(job, &work->result, &answer);
-    if (!error && work->gate && work->gated.count && job->status == STATUS_DONE)
+    if (!error && is_gated(work) && work->gated.count)
         error = apply_gate(work, &answer);
     if (!error && job->status != STATUS_OVER_BUDGET)
         error = job_warn(job);

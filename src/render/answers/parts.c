@@ -98,7 +98,7 @@ struct numeral answer_more(size_t count)
     return more;
 }
 
-static void write_joined(struct text via, struct buffer *out)
+void answer_join_via(struct text via, struct buffer *out)
 {
     while (via.length) {
         buffer_append_text(out, text_split(&via, '\n'));
@@ -115,7 +115,7 @@ void answer_via_fields(struct rows *rows, struct text via, const struct symbol *
         json_close(rows->json, ']');
     } else {
         struct buffer names = {0};
-        write_joined(via, &names);
+        answer_join_via(via, &names);
         writer_fail(rows->out, buffer_check(&names));
         rows_text(rows, buffer_text(&names));
         buffer_deinit(&names);
@@ -127,7 +127,7 @@ void answer_via_fields(struct rows *rows, struct text via, const struct symbol *
 void answer_via_cell(struct table *table, struct text via)
 {
     struct buffer names = {0};
-    write_joined(via, &names);
+    answer_join_via(via, &names);
     table_text(table, TONE_FAINT, buffer_text(&names));
     table->cells.failed |= names.failed;
     buffer_deinit(&names);

@@ -36,6 +36,8 @@ struct numeral answer_more(size_t count);
 /* What was passed over on the way to an owner, and the owner's address if that is its grain. */
 #define VIA_COLUMNS "via", "address"
 void answer_via_fields(struct rows *rows, struct text via, const struct symbol *owner);
+/* Appends the names, with commas between them. */
+void answer_join_via(struct text via, struct buffer *out);
 void answer_via_cell(struct table *table, struct text via);
 
 /* The counts other than live bytes; and a column for each count, left out where it is empty. */

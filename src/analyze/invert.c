@@ -39,8 +39,7 @@ msprint_error *stacks_add_claim(struct stacks *stacks, const msprint_node *root,
 {
     const msprint_node *end = claim->end + (claim->is_subtree ? claim->end->span : 1);
     for (const msprint_node *node = claim->end; node < end; node++) {
-        /* Most nodes only pass their bytes on to a single caller. */
-        uint64_t bytes = node->span > 1 && node[1].bytes == node->bytes ? 0 : node_own_bytes(node);
+        uint64_t bytes = !node->bytes || node_passes_on(node) ? 0 : node_own_bytes(node);
         if (!bytes)
             continue;
         if (!ARRAY_RESERVE(stacks->list, stacks->capacity, stacks->count + 1))

@@ -1,31 +1,35 @@
 /*
- * A forward pass marks the stacks that are kept, a backward pass sums what remains, and a last one
- * places the siblings by size. It gives up if two siblings would merge.
+ * Every stack through a chain, a line of nodes that only pass their bytes on, runs through all of
+ * it, so chains stay or go whole. A forward pass finds them and marks those that are kept, a
+ * backward pass sums what remains, and a last one places the siblings by size. It gives up if two
+ * siblings would merge.
  */
 #include "analyze/sift.h"
 
-#include "base/number.h"
+#include "model/merge.h"
 
 #include <stdlib.h>
 
-/* What is left of a node. */
-struct remnant {
-    uint64_t bytes;
-    uint32_t span;     /* 0 if nothing is */
-    uint32_t position; /* in the new tree; before that, whether its stacks are kept */
-};
-
-struct sibling {
-    uint64_t bytes;
-    uint32_t index;
-    bool is_lump;
+/* The root is a chain by itself, and the first. */
+struct chain {
+    const msprint_node *first;
+    uint64_t bytes; /* that are left of it */
+    uint32_t length;
+    uint32_t parent;
+    uint32_t first_child; /* of those that are left; 0 if none is */
+    uint32_t next_sibling;
+    uint32_t span;     /* in the new tree; 0 if nothing is left */
+    uint32_t position; /* there */
+    bool is_kept;      /* every stack through it has what the sieve keeps */
 };
 
 struct sifting {
     const struct frames *frames;
     const msprint_node *root;
-    struct remnant *remnants; /* by node */
-    uint32_t *last_parents;   /* by frame + 1, and at 0 for any lump: a node's index + 1 */
+    struct chain *chains;
+    size_t count;
+    size_t capacity;
+    uint32_t *last_parents; /* by frame + 1, and at 0 for any lump: a node's index + 1 */
     struct sibling *siblings;
     size_t sibling_capacity;
 };
@@ -51,87 +55,110 @@ static bool has_like_children(struct sifting *sifting, const msprint_node *node)
     return false;
 }
 
-/* False if some siblings would merge. */
-static bool weigh(struct sifting *sifting, struct sieve *sieve)
+/* Gives the chain its length and its verdict. False if the sieve drops it. */
+static bool follow_chain(const struct sifting *sifting, struct sieve *sieve, struct chain *chain)
 {
-    const msprint_node *root = sifting->root;
-    struct remnant *remnants = sifting->remnants;
-    for (uint32_t at = 0; at < root->span;) {
-        const msprint_node *node = root + at;
-        uint8_t verdict = at ? sieve->verdicts[node->frame] : 0;
-        bool is_kept =
-            !sieve->keeps || (verdict & sieve->keeps) || remnants[at - node->ascent].position;
-        if (at && !is_kept && node_frame(node, sifting->frames)->is_lump)
+    bool is_kept = chain->is_kept;
+    const msprint_node *node = chain->first;
+    for (; node->depth; node++) {
+        uint8_t verdict = sieve->verdicts[node->frame];
+        is_kept = is_kept || (verdict & sieve->keeps);
+        if (!is_kept && node_frame(node, sifting->frames)->is_lump)
             sieve->untested += node->bytes;
-        /* What stays with the parent, once all its children are taken out, is its own. */
-        if (at && remnants[at - node->ascent].position)
-            remnants[at - node->ascent].bytes -= node->bytes;
-        if (verdict & sieve->drops) {
-            at += node->span;
-            continue;
-        }
-        if (has_like_children(sifting, node))
+        if (verdict & sieve->drops)
             return false;
-        remnants[at] = (struct remnant){is_kept ? node->bytes : 0,
-                                        !at || (is_kept && node->span == 1), is_kept};
-        at++;
+        if (!node_passes_on(node))
+            break;
     }
-    for (uint32_t at = root->span; --at;) {
-        struct remnant *parent = &remnants[at - root[at].ascent];
-        remnants[at].span += remnants[at].bytes && !remnants[at].span;
-        parent->bytes += remnants[at].bytes;
-        parent->span += remnants[at].span + (remnants[at].span && !parent->span);
-    }
+    chain->is_kept = is_kept;
+    chain->length = (uint32_t)(node - chain->first) + 1;
+    chain->bytes = is_kept ? node->bytes : 0;
+    chain->span = !node->depth || (is_kept && node->span == 1) ? chain->length : 0;
     return true;
 }
 
-static int compare_siblings(const void *left, const void *right)
+/* The sieve is done unless some siblings would merge. */
+static msprint_error *find_chains(struct sifting *sifting, struct sieve *sieve)
 {
-    const struct sibling *a = left;
-    const struct sibling *b = right;
-    int order = a->is_lump - b->is_lump;
-    order = order ? order : number_compare(b->bytes, a->bytes);
-    return order ? order : number_compare(a->index, b->index);
+    const msprint_node *root = sifting->root;
+    uint32_t parent = 0;
+    for (const msprint_node *node = root; node < root + root->span;) {
+        if (!ARRAY_RESERVE(sifting->chains, sifting->capacity, sifting->count + 1))
+            return error_no_memory();
+        struct chain *chains = sifting->chains;
+        while (parent && chains[parent].first->depth >= node->depth)
+            parent = chains[parent].parent;
+        struct chain chain = {.first = node,
+                              .parent = parent,
+                              .is_kept = node->depth ? chains[parent].is_kept : !sieve->keeps};
+        /* What stays with the parent, once all its children are taken out, is its own. */
+        if (node->depth && chain.is_kept)
+            chains[parent].bytes -= node->bytes;
+        if (!follow_chain(sifting, sieve, &chain)) {
+            node += node->span;
+            continue;
+        }
+        node += chain.length;
+        if (has_like_children(sifting, node - 1))
+            return NULL;
+        parent = (uint32_t)sifting->count++;
+        chains[parent] = chain;
+    }
+    sieve->is_done = true;
+    return NULL;
 }
 
-static msprint_error *place_children(struct sifting *sifting, const msprint_node *node)
+static void sum_what_is_left(struct sifting *sifting)
 {
-    struct remnant *remnants = sifting->remnants;
-    size_t count = 0;
-    FOR_EACH_CHILD (child, node) {
-        uint32_t index = (uint32_t)(child - sifting->root);
-        if (!remnants[index].span)
+    for (uint32_t number = (uint32_t)sifting->count; --number;) {
+        struct chain *chain = &sifting->chains[number];
+        struct chain *parent = &sifting->chains[chain->parent];
+        if (!chain->span && !chain->bytes)
             continue;
+        chain->span = chain->span ? chain->span : chain->length;
+        parent->bytes += chain->bytes;
+        parent->span = (parent->span ? parent->span : parent->length) + chain->span;
+        chain->next_sibling = parent->first_child;
+        parent->first_child = number;
+    }
+}
+
+static msprint_error *place_children(struct sifting *sifting, const struct chain *parent)
+{
+    struct chain *chains = sifting->chains;
+    size_t count = 0;
+    for (uint32_t child = parent->first_child; child; child = chains[child].next_sibling) {
         if (!ARRAY_RESERVE(sifting->siblings, sifting->sibling_capacity, count + 1))
             return error_no_memory();
         sifting->siblings[count++] =
-            (struct sibling){remnants[index].bytes, index, merges_as_lump(sifting, child)};
+            (struct sibling){.bytes = chains[child].bytes,
+                             .number = child,
+                             .is_lump = merges_as_lump(sifting, chains[child].first)};
     }
-    if (count > 1)
-        qsort(sifting->siblings, count, sizeof *sifting->siblings, compare_siblings);
-    uint32_t next = remnants[node - sifting->root].position + 1;
+    siblings_sort(sifting->siblings, count);
+    uint32_t next = parent->position + parent->length;
     for (size_t i = 0; i < count; i++) {
-        remnants[sifting->siblings[i].index].position = next;
-        next += remnants[sifting->siblings[i].index].span;
+        chains[sifting->siblings[i].number].position = next;
+        next += chains[sifting->siblings[i].number].span;
     }
     return NULL;
 }
 
 static msprint_error *lay_out(struct sifting *sifting, struct tree *sifted)
 {
-    const msprint_node *root = sifting->root;
-    if (!(sifted->nodes = calloc(sifting->remnants->span, sizeof *sifted->nodes)))
+    sum_what_is_left(sifting);
+    const struct chain *chains = sifting->chains;
+    if (!(sifted->nodes = malloc(chains->span * sizeof *sifted->nodes)))
         return error_no_memory();
-    sifting->remnants->position = 0;
-    for (uint32_t at = 0; at < root->span; at += sifting->remnants[at].span ? 1 : root[at].span) {
-        const struct remnant *remnant = &sifting->remnants[at];
-        if (!remnant->span)
-            continue;
-        sifted->nodes[remnant->position] = root[at];
-        sifted->nodes[remnant->position].bytes = remnant->bytes;
-        TRY(place_children(sifting, root + at));
+    for (const struct chain *chain = chains; chain < chains + sifting->count; chain++) {
+        msprint_node *placed = sifted->nodes + chain->position;
+        for (uint32_t i = 0; chain->span && i < chain->length; i++) {
+            placed[i] = chain->first[i];
+            placed[i].bytes = chain->bytes;
+        }
+        TRY(place_children(sifting, chain));
     }
-    nodes_link(sifted->nodes, sifting->remnants->span);
+    nodes_link(sifted->nodes, chains->span);
     return NULL;
 }
 
@@ -139,16 +166,16 @@ msprint_error *sift_tree(struct sieve *sieve, const struct frames *frames, struc
 {
     struct sifting sifting = {.frames = frames,
                               .root = tree->nodes,
-                              .remnants = calloc(tree->nodes->span, sizeof *sifting.remnants),
                               .last_parents = calloc(frames->count + 1, sizeof(uint32_t))};
     struct tree sifted = {.snapshot = tree->snapshot};
-    msprint_error *error = sifting.remnants && sifting.last_parents ? NULL : error_no_memory();
     sieve->untested = 0;
-    sieve->is_done = !error && weigh(&sifting, sieve) && !(error = lay_out(&sifting, &sifted));
+    sieve->is_done = false;
+    msprint_error *error = sifting.last_parents ? find_chains(&sifting, sieve) : error_no_memory();
+    sieve->is_done = sieve->is_done && !(error = lay_out(&sifting, &sifted));
     tree_deinit(sieve->is_done ? tree : &sifted);
     if (sieve->is_done)
         *tree = sifted;
-    free(sifting.remnants);
+    free(sifting.chains);
     free(sifting.last_parents);
     free(sifting.siblings);
     return error;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum { BLOCK_SIZE = 32 * 1024, FIRST_SLOT_COUNT = 256, SLOTS_PER_STRING = 4 };
+enum { CHUNK = 16, MOST_CHUNKS = 5 };
 
 struct intern_block {
     struct intern_block *previous;
@@ -29,13 +30,6 @@ static size_t hash_all(const struct intern *set, struct text string)
     char last[8] = {0};
     memcpy(last, string.data, string.length);
     return (size_t)mix(mix(hash, last), last);
-}
-
-/* A label starts with an address and ends with a line number, which nearly always settle it. */
-static size_t hash_ends(struct text string)
-{
-    uint64_t hash = mix(mix(string.length, string.data), string.data + 8);
-    return (size_t)mix(hash, string.data + string.length - 8);
 }
 
 static uint32_t *find_slot(const struct intern *set, struct text string)
@@ -86,20 +80,60 @@ msprint_error *intern_add(struct intern *set, struct text string, uint32_t *numb
 {
     if (set->count >= set->slot_count / SLOTS_PER_STRING && !grow_table(set))
         return error_no_memory();
-    uint32_t uncached = 0;
-    uint32_t *cached = &uncached;
-    if (string.length >= 16)
-        cached = &set->slots[set->slot_count + (hash_ends(string) & (set->slot_count - 1))];
-    if (!*cached || !text_equals(set->strings[*cached - 1], string)) {
-        uint32_t *slot = find_slot(set, string);
-        if (!*slot) {
-            if (!store(set, string))
-                return error_no_memory();
-            *slot = (uint32_t)set->count;
-        }
-        *cached = *slot;
+    uint32_t *slot = find_slot(set, string);
+    if (!*slot) {
+        if (!store(set, string))
+            return error_no_memory();
+        *slot = (uint32_t)set->count;
     }
-    *number = *cached - 1;
+    *number = *slot - 1;
+    return NULL;
+}
+
+/* A label starts with an address and ends with a line number, which nearly always settle it. */
+static uint32_t *find_guess(const struct intern *set, struct text string)
+{
+    uint64_t hash = mix(mix(string.length, string.data), string.data + 8);
+    hash = mix(hash, string.data + string.length - 8);
+    return &set->slots[set->slot_count + (hash & (set->slot_count - 1))];
+}
+
+typedef uint64_t chunk __attribute__((vector_size(CHUNK)));
+
+/* Short strings are compared in overlapping chunks, since memcmp branches on their lengths. */
+static bool is_right_guess(struct text guess, struct text string)
+{
+    if (guess.length != string.length || string.length > MOST_CHUNKS * sizeof(chunk))
+        return text_equals(guess, string);
+    chunk difference = {0};
+    size_t last = string.length - CHUNK;
+#pragma GCC unroll 8
+    for (size_t at = 0; at < MOST_CHUNKS * sizeof(chunk); at += CHUNK) {
+        chunk a;
+        chunk b;
+        memcpy(&a, guess.data + (at < last ? at : last), CHUNK);
+        memcpy(&b, string.data + (at < last ? at : last), CHUNK);
+        difference |= a ^ b;
+    }
+    return !(difference[0] | difference[1]);
+}
+
+/* All guesses are made before any is checked, so that their waits for memory overlap. */
+msprint_error *intern_add_all(struct intern *set, const struct text *strings, size_t count,
+                              uint32_t *numbers)
+{
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = set->count && strings[i].length >= CHUNK ? *find_guess(set, strings[i]) : 0;
+    for (size_t i = 0; i < count; i++)
+        if (numbers[i])
+            __builtin_prefetch(set->strings[numbers[i] - 1].data);
+    for (size_t i = 0; i < count; i++) {
+        if (numbers[i]-- && is_right_guess(set->strings[numbers[i]], strings[i]))
+            continue;
+        TRY(intern_add(set, strings[i], &numbers[i]));
+        if (strings[i].length >= CHUNK)
+            *find_guess(set, strings[i]) = numbers[i] + 1;
+    }
     return NULL;
 }
 

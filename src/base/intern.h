@@ -12,12 +12,15 @@ struct intern {
     struct text *strings; /* by number; each is followed by a NUL, and never moves */
     size_t count;
     size_t capacity;
-    uint32_t *slots; /* a hash table of number + 1, then as many slots of a cache in front of it */
+    uint32_t *slots; /* a hash table of number + 1, then as many guesses for intern_add_all */
     size_t slot_count;
     struct intern_block *blocks;
 };
 
 msprint_error *intern_add(struct intern *set, struct text string, uint32_t *number);
+/* Its fast twin for many strings, most of which are in the set already. */
+msprint_error *intern_add_all(struct intern *set, const struct text *strings, size_t count,
+                              uint32_t *numbers);
 /* Adds the string, and makes it point at the copy. */
 msprint_error *intern_keep(struct intern *set, struct text *string);
 void intern_deinit(struct intern *set);

@@ -23,11 +23,11 @@ struct frames {
 
 void frames_deinit(struct frames *frames);
 
-/* Numbers a label while a file is read. The frame is in the list only after frames_complete. */
-static inline msprint_error *frames_add_label(struct frames *frames, struct text label,
-                                              uint32_t *number)
+/* Numbers labels while a file is read. The frames are in the list only after frames_complete. */
+static inline msprint_error *frames_add_labels(struct frames *frames, const struct text *labels,
+                                               size_t count, uint32_t *numbers)
 {
-    return intern_add(&frames->keys, label, number);
+    return intern_add_all(&frames->keys, labels, count, numbers);
 }
 msprint_error *frames_complete(struct frames *frames);
 /* For a source that knows a frame's parts. They are copied. */

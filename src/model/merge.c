@@ -66,13 +66,6 @@ static msprint_error *relabel_lump(struct merged_node *node, struct frames *fram
                            reason.length ? reason : TEXT(" below the threshold"), &node->frame);
 }
 
-struct sibling {
-    uint64_t bytes;
-    uint32_t path;
-    uint32_t parent;
-    bool is_lump;
-};
-
 static int compare_siblings(const void *left, const void *right)
 {
     const struct sibling *a = left;
@@ -82,7 +75,17 @@ static int compare_siblings(const void *left, const void *right)
     if (a->is_lump != b->is_lump)
         return a->is_lump ? 1 : -1;
     return a->bytes != b->bytes ? number_compare(b->bytes, a->bytes)
-                                : number_compare(a->path, b->path);
+                                : number_compare(a->number, b->number);
+}
+
+/* Massif wrote them in order, and most still are. */
+void siblings_sort(struct sibling *siblings, size_t count)
+{
+    size_t in_order = 1;
+    while (in_order < count && compare_siblings(&siblings[in_order - 1], &siblings[in_order]) < 0)
+        in_order++;
+    if (in_order < count)
+        qsort(siblings, count, sizeof *siblings, compare_siblings);
 }
 
 static bool has_siblings(const struct merge *merge, const struct merged_node *node)
@@ -106,12 +109,11 @@ static msprint_error *order_siblings(struct merge *merge)
         }
         siblings[count++] = (struct sibling){node->bytes, path, node->parent, node->places > 0};
     }
-    if (count)
-        qsort(siblings, count, sizeof *siblings, compare_siblings);
+    siblings_sort(siblings, count);
     for (size_t i = 1; i < count; i++) {
-        uint32_t before = siblings[i - 1].path;
+        uint32_t before = siblings[i - 1].number;
         if (siblings[i].parent == siblings[i - 1].parent)
-            merge->positions[siblings[i].path] =
+            merge->positions[siblings[i].number] =
                 merge->positions[before] + merge->nodes[before].span;
     }
     free(siblings);

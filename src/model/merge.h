@@ -25,4 +25,14 @@ void merge_charge(struct merge *merge, uint32_t path, uint64_t bytes);
 /* Replaces the tree's nodes. Siblings go from largest to smallest, and lumps last. */
 msprint_error *merge_finish(struct merge *merge, struct tree *tree);
 
+struct sibling {
+    uint64_t bytes;
+    uint32_t number;
+    uint32_t parent;
+    bool is_lump;
+};
+
+/* By parent, and then as in a merged tree: largest first, ties by number, and lumps last. */
+void siblings_sort(struct sibling *siblings, size_t count);
+
 #endif

@@ -1,18 +1,15 @@
 /*
- * A node is packed as its frame and its depth. Its bytes follow only if they differ from those of
- * the node before, which along a chain of calls they do not.
+ * A batch of nodes is packed as its count, its frames, its depths and its sizes. A size is there
+ * only if it differs from that of the node before, which along a chain of calls it does not.
  */
 #include "model/shelf.h"
 
 #include <stdlib.h>
 
-enum { IN_MEMORY = 1024 * 1024, BATCH = 256 };
-enum { DEPTH_BITS = 0x3FFF, IS_REPORT_LUMP = 0x4000, HAS_BYTES = 0x8000 };
-enum {
-    SHORT_NODE = sizeof(uint32_t) + sizeof(uint16_t),
-    LONG_NODE = SHORT_NODE + sizeof(uint64_t)
-};
+enum { IN_MEMORY = 1024 * 1024 };
+enum { DEPTH_BITS = 0x3FFF, IS_REPORT_LUMP = 0x4000, HAS_SIZE = 0x8000 };
 
+_Static_assert(SHELF_BATCH <= UINT8_MAX, "a batch's count takes one byte");
 _Static_assert((int)LIMIT_DEPTH <= (int)DEPTH_BITS, "a depth leaves room for the flags");
 
 msprint_error *shelf_create(struct shelf **shelf)
@@ -41,47 +38,48 @@ struct shelf_place shelf_begin(const struct shelf *shelf)
     return (struct shelf_place){.shelf = shelf, .start = writer_position(&shelf->spool.writer)};
 }
 
-msprint_error *shelf_add(struct shelf *shelf, struct shelf_place *place, struct frames *frames,
-                         const struct node_record *records, size_t count)
+msprint_error *shelf_add(struct shelf *shelf, struct shelf_place *place,
+                         const struct node_record *records, const uint32_t *frames, size_t count)
 {
-    char packed[BATCH * LONG_NODE];
-    for (size_t done = 0; done < count;) {
-        char *at = packed;
-        for (size_t first = done; done < count && done - first < BATCH; done++) {
-            const struct node_record *record = &records[done];
-            bool has_bytes = !done || record->bytes != record[-1].bytes;
-            uint32_t frame;
-            TRY(frames_add_label(frames, record_label(record), &frame));
-            uint16_t depth = (uint16_t)(record->depth | (has_bytes ? HAS_BYTES : 0) |
-                                        (record->flags & NODE_REPORT_LUMP ? IS_REPORT_LUMP : 0));
-            memcpy(at, &frame, sizeof frame);
-            memcpy(at + sizeof frame, &depth, sizeof depth);
-            memcpy(at + SHORT_NODE, &record->bytes, sizeof record->bytes);
-            at += has_bytes ? LONG_NODE : SHORT_NODE;
-        }
-        writer_put(&shelf->spool.writer, packed, (size_t)(at - packed));
+    uint16_t depths[SHELF_BATCH];
+    uint64_t sizes[SHELF_BATCH];
+    size_t size_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool has_size = !i || records[i].bytes != records[i - 1].bytes;
+        depths[i] = (uint16_t)(records[i].depth | has_size * HAS_SIZE |
+                               (records[i].flags & NODE_REPORT_LUMP ? IS_REPORT_LUMP : 0));
+        sizes[size_count] = records[i].bytes;
+        size_count += has_size;
     }
-    place->size = writer_position(&shelf->spool.writer) - place->start;
+    struct writer *out = &shelf->spool.writer;
+    writer_byte(out, (char)count);
+    writer_put(out, (const char *)frames, count * sizeof *frames);
+    writer_put(out, (const char *)depths, count * sizeof *depths);
+    writer_put(out, (const char *)sizes, size_count * sizeof *sizes);
+    place->size = writer_position(out) - place->start;
     place->node_count += count;
-    return writer_check(&shelf->spool.writer);
+    return writer_check(out);
 }
 
-static void unpack(const char *at, const struct shelf_place *place, msprint_node *nodes)
+static void unpack(const char *at, const struct shelf_place *place, msprint_node *node)
 {
-    const uint32_t *frames = place->shelf->frames;
-    uint64_t bytes = 0;
-    for (size_t i = 0; i < place->node_count; i++) {
-        uint32_t frame;
-        uint16_t depth;
-        memcpy(&frame, at, sizeof frame);
-        memcpy(&depth, at + sizeof frame, sizeof depth);
-        if (depth & HAS_BYTES)
-            memcpy(&bytes, at + SHORT_NODE, sizeof bytes);
-        at += depth & HAS_BYTES ? LONG_NODE : SHORT_NODE;
-        nodes[i] = (msprint_node){.bytes = bytes,
-                                  .frame = frames ? frames[frame] : frame,
-                                  .depth = depth & DEPTH_BITS,
-                                  .flags = depth & IS_REPORT_LUMP ? NODE_REPORT_LUMP : 0};
+    const uint32_t *new_frames = place->shelf->frames;
+    for (const msprint_node *end = node + place->node_count; node < end;) {
+        size_t count = (uint8_t)*at;
+        const char *frames = at + 1;
+        const char *depths = frames + count * sizeof node->frame;
+        at = depths + count * sizeof node->depth;
+        for (size_t i = 0; i < count; i++, node++) {
+            uint32_t frame;
+            uint16_t depth;
+            memcpy(&frame, frames + i * sizeof frame, sizeof frame);
+            memcpy(&depth, depths + i * sizeof depth, sizeof depth);
+            at += depth / HAS_SIZE * sizeof node->bytes;
+            memcpy(&node->bytes, at - sizeof node->bytes, sizeof node->bytes);
+            node->frame = new_frames ? new_frames[frame] : frame;
+            node->depth = depth & DEPTH_BITS;
+            node->flags = depth & IS_REPORT_LUMP ? NODE_REPORT_LUMP : 0;
+        }
     }
 }
 

@@ -20,10 +20,12 @@ msprint_error *shelf_create(struct shelf **shelf);
 /* With all that follow it. Accepts NULL. */
 void shelf_destroy(struct shelf *shelf);
 
-/* A place for a tree, whose nodes are then added in pre-order. */
+enum { SHELF_BATCH = 128 };
+
+/* A place for a tree, whose nodes are then added in pre-order, from one to a batch at a time. */
 struct shelf_place shelf_begin(const struct shelf *shelf);
-msprint_error *shelf_add(struct shelf *shelf, struct shelf_place *place, struct frames *frames,
-                         const struct node_record *records, size_t count);
+msprint_error *shelf_add(struct shelf *shelf, struct shelf_place *place,
+                         const struct node_record *records, const uint32_t *frames, size_t count);
 /* Gives the tree, which has none, the nodes from a place. */
 msprint_error *shelf_take(const struct shelf_place *place, struct tree *tree);
 

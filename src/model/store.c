@@ -1,5 +1,6 @@
 #include "model/store.h"
 
+#include "base/number.h"
 #include "model/shelf.h"
 
 #include <stdlib.h>
@@ -62,28 +63,39 @@ static bool store_begin(struct collector *collector)
     return is_wanted(collector, &collector->current);
 }
 
+static msprint_error *add_batch(struct collector *collector, const struct node_record *records,
+                                size_t count)
+{
+    struct store *store = collector->state;
+    struct text labels[SHELF_BATCH];
+    uint32_t frames[SHELF_BATCH];
+    for (size_t i = 0; i < count; i++)
+        labels[i] = record_label(&records[i]);
+    TRY(frames_add_labels(&collector->profile->frames, labels, count, frames));
+    size_t first = store->count;
+    store->count += count;
+    if (store->place.shelf)
+        return shelf_add(collector->profile->shelves, &store->place, records, frames, count);
+    if (!ARRAY_RESERVE(store->nodes, store->capacity, store->count))
+        return error_no_memory();
+    for (size_t i = 0; i < count; i++)
+        store->nodes[first + i] = (msprint_node){.bytes = records[i].bytes,
+                                                 .frame = frames[i],
+                                                 .depth = records[i].depth,
+                                                 .flags = records[i].flags};
+    return NULL;
+}
+
 static msprint_error *store_nodes(struct collector *collector, const struct node_record *records,
                                   size_t count)
 {
-    struct store *store = collector->state;
+    const struct store *store = collector->state;
     if (collector->defers_trees)
         return NULL;
     if (count > UINT32_MAX - store->count)
         return error_create(ERROR_REFUSED, "more nodes in one tree than the limit of 2^32 - 1");
-    if (store->place.shelf) {
-        store->count += count;
-        return shelf_add(collector->profile->shelves, &store->place, &collector->profile->frames,
-                         records, count);
-    }
-    if (!ARRAY_RESERVE(store->nodes, store->capacity, store->count + count))
-        return error_no_memory();
-    for (const struct node_record *record = records; record < records + count; record++) {
-        msprint_node *node = &store->nodes[store->count++];
-        node->bytes = record->bytes;
-        node->depth = record->depth;
-        node->flags = record->flags;
-        TRY(frames_add_label(&collector->profile->frames, record_label(record), &node->frame));
-    }
+    for (size_t done = 0; done < count; done += SHELF_BATCH)
+        TRY(add_batch(collector, records + done, (size_t)number_min(count - done, SHELF_BATCH)));
     return NULL;
 }
 
@@ -141,8 +153,7 @@ static msprint_error *move_trees(struct collector *collector, msprint_profile *f
                                  uint32_t *new_frames)
 {
     const struct intern *labels = &from->frames.keys;
-    for (size_t i = 0; i < labels->count; i++)
-        TRY(frames_add_label(&collector->profile->frames, labels->strings[i], &new_frames[i]));
+    TRY(frames_add_labels(&collector->profile->frames, labels->strings, labels->count, new_frames));
     for (struct tree *tree = from->trees; tree < from->trees + from->tree_count; tree++) {
         for (size_t i = 0; tree->nodes && i < tree->nodes->span; i++)
             tree->nodes[i].frame = new_frames[tree->nodes[i].frame];

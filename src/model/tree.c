@@ -40,24 +40,40 @@ size_t node_child_count(const msprint_node *node)
     return count;
 }
 
-/* Backwards, so that each node finds its children's spans already known. */
+/*
+ * Backwards, so that each node finds its children's spans already known. Most nodes have one child,
+ * whose subtree ends where theirs does, so what is known of the node after is carried along.
+ */
 bool nodes_link(msprint_node *nodes, size_t count)
 {
     bool has_excess = false;
+    size_t end = count; /* of the subtree of the node after */
+    unsigned depth_at_end = 0;
+    unsigned depth_after = 0;
     for (size_t at = count; at--;) {
         msprint_node *node = &nodes[at];
-        size_t end = at + 1;
-        uint64_t left = node->bytes;
-        for (; end < count && nodes[end].depth > node->depth; end += nodes[end].span) {
-            nodes[end].ascent = (uint32_t)(end - at);
-            has_excess |= nodes[end].bytes > left;
-            left -= nodes[end].bytes;
+        unsigned depth = node->depth;
+        uint8_t flags = node->flags & NODE_REPORT_LUMP;
+        if (depth_after > depth) {
+            has_excess |= node[1].bytes > node->bytes;
+            for (uint64_t left = node->bytes - node[1].bytes; depth_at_end > depth;) {
+                nodes[end].ascent = (uint32_t)(end - at);
+                has_excess |= nodes[end].bytes > left;
+                left -= nodes[end].bytes;
+                end += nodes[end].span;
+                depth_at_end = end < count ? nodes[end].depth : 0;
+            }
+        } else {
+            flags |= NODE_LEAF;
+            end = at + 1;
+            depth_at_end = depth_after;
         }
-        bool is_last = end == count || nodes[end].depth < node->depth;
         node->span = (uint32_t)(end - at);
-        node->ascent = 0;
-        node->flags = (uint8_t)((node->flags & NODE_REPORT_LUMP) |
-                                (node->span == 1 ? NODE_LEAF : 0) | (is_last ? NODE_LAST : 0));
+        node->ascent = 1; /* until its parent finds it to be a later child */
+        node->flags = flags | (depth_at_end < depth ? NODE_LAST : 0);
+        depth_after = depth;
     }
+    nodes->ascent = 0;
+    nodes->flags |= NODE_LAST;
     return has_excess;
 }

@@ -50,6 +50,12 @@ static inline bool node_is_inlined(const msprint_node *node, const struct frames
     return node->span > 1 && address && node_frame(node + 1, frames)->address == address;
 }
 
+/* Whether it only passes all of its bytes on to a single caller, as most nodes do. */
+static inline bool node_passes_on(const msprint_node *node)
+{
+    return node->span > 1 && node[1].flags & NODE_LAST && node[1].bytes == node->bytes;
+}
+
 /* The node as a parser would yield it. */
 static inline struct node_record node_record_of(const msprint_node *node,
                                                 const struct frames *frames)
@@ -62,7 +68,7 @@ static inline struct node_record node_record_of(const msprint_node *node,
 /* The bytes that no child accounts for; 0 if the children sum to more. */
 uint64_t node_own_bytes(const msprint_node *node);
 size_t node_child_count(const msprint_node *node);
-/* Sets span, ascent, NODE_LEAF and NODE_LAST from the depths of an array in pre-order.
+/* Sets span, ascent, NODE_LEAF and NODE_LAST from the depths of one or more nodes in pre-order.
  * Returns whether any children sum to more than their parent. */
 bool nodes_link(msprint_node *nodes, size_t count);
 

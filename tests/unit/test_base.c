@@ -111,6 +111,32 @@ TEST(interning_tells_apart_strings_that_differ_only_in_the_middle)
     intern_deinit(&set);
 }
 
+TEST(interning_many_at_once_gives_the_numbers_that_one_at_a_time_does)
+{
+    enum { LONGEST = 120 };
+    struct intern one_by_one = {0};
+    struct intern at_once = {0};
+    for (size_t length = 1; length <= LONGEST; length++) {
+        for (size_t at = 0; at < length; at++) {
+            char plain[LONGEST];
+            char changed[LONGEST];
+            memset(plain, 'a', length);
+            memset(changed, 'a', length);
+            changed[at] = 'b';
+            const struct text strings[] = {{plain, length}, {changed, length}, {plain, length}};
+            uint32_t numbers[COUNT_OF(strings)];
+            assert_ok(intern_add_all(&at_once, strings, COUNT_OF(strings), numbers));
+            for (size_t i = 0; i < COUNT_OF(strings); i++) {
+                uint32_t number;
+                assert_ok(intern_add(&one_by_one, strings[i], &number));
+                assert_int_equal(numbers[i], number);
+            }
+        }
+    }
+    intern_deinit(&one_by_one);
+    intern_deinit(&at_once);
+}
+
 TEST(a_spool_gives_back_any_range_from_memory_or_file)
 {
     struct text all = TEXT("abcdefghijklmnopqrstuvwxyz");
@@ -183,6 +209,7 @@ int main(void)
         cmocka_unit_test(printable_text_escapes_bidirectional_controls_and_not_their_neighbours),
         cmocka_unit_test(an_error_keeps_the_first_place_that_it_is_given),
         cmocka_unit_test(interning_tells_apart_strings_that_differ_only_in_the_middle),
+        cmocka_unit_test(interning_many_at_once_gives_the_numbers_that_one_at_a_time_does),
         cmocka_unit_test(a_spool_gives_back_any_range_from_memory_or_file),
         cmocka_unit_test(each_job_runs_once_on_any_number_of_threads),
         cmocka_unit_test(a_relay_keeps_the_order_and_can_be_stopped_early),

@@ -93,11 +93,11 @@ TEST(a_frame_is_the_same_after_its_namesakes_as_alone)
     struct frames all = {0};
     uint32_t number;
     for (size_t i = 0; i < COUNT_OF(labels); i++)
-        assert_ok(frames_add_label(&all, text_of(labels[i]), &number));
+        assert_ok(frames_add_labels(&all, (struct text[]){text_of(labels[i])}, 1, &number));
     assert_ok(frames_complete(&all));
     for (size_t i = 0; i < COUNT_OF(labels); i++) {
         struct frames alone = {0};
-        assert_ok(frames_add_label(&alone, text_of(labels[i]), &number));
+        assert_ok(frames_add_labels(&alone, (struct text[]){text_of(labels[i])}, 1, &number));
         assert_ok(frames_complete(&alone));
         const struct frame *got = &all.list[i];
         assert_text(got->label, alone.list->label);

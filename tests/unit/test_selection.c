@@ -111,6 +111,41 @@ TEST(a_path_has_one_number_wherever_it_is_met)
     paths_deinit(&paths);
 }
 
+/* By their definitions, from the depths alone. Returns whether its children exceed it. */
+static bool assert_linked(const msprint_node *nodes, size_t count, size_t at)
+{
+    const msprint_node *node = &nodes[at];
+    size_t parent = at;
+    while (parent && nodes[parent].depth >= node->depth)
+        parent--;
+    size_t end = at + 1;
+    uint64_t children = 0;
+    for (; end < count && nodes[end].depth > node->depth; end++)
+        children += nodes[end].depth == node->depth + 1 ? nodes[end].bytes : 0;
+    bool is_last = end == count || nodes[end].depth < node->depth;
+    assert_int_equal(node->ascent, at - parent);
+    assert_int_equal(node->span, end - at);
+    assert_int_equal(node->flags, (end == at + 1 ? NODE_LEAF : 0) | (is_last ? NODE_LAST : 0));
+    return children > node->bytes;
+}
+
+TEST(linking_gives_each_node_its_span_parent_and_flags)
+{
+    for (uint64_t seed = 1, round = 0; round < 20000; round++) {
+        msprint_node nodes[12] = {{.bytes = 9}};
+        size_t count = 1 + (size_t)random_below(&seed, COUNT_OF(nodes));
+        for (size_t i = 1; i < count; i++)
+            nodes[i] = (msprint_node){
+                .bytes = random_below(&seed, 4),
+                .depth = (uint16_t)(1 + random_below(&seed, nodes[i - 1].depth + 1U))};
+        bool has_excess = nodes_link(nodes, count);
+        bool should_have = false;
+        for (size_t i = 0; i < count; i++)
+            should_have |= assert_linked(nodes, count, i);
+        assert_int_equal(has_excess, should_have);
+    }
+}
+
 static void add_stack(struct tree_builder *builder, const char *name, uint64_t bytes,
                       uint64_t blocks)
 {
@@ -154,6 +189,7 @@ int main(void)
         cmocka_unit_test(several_selections_divide_a_profile_and_leave_it_whole),
         cmocka_unit_test(a_closure_with_two_callers_is_named_under_each),
         cmocka_unit_test(a_path_has_one_number_wherever_it_is_met),
+        cmocka_unit_test(linking_gives_each_node_its_span_parent_and_flags),
         cmocka_unit_test(a_selection_chooses_among_the_counts_that_a_source_gave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,26 +7,32 @@ static void write_field(const char *key, uint64_t value, struct writer *out)
     writer_byte(out, '\n');
 }
 
-static void write_tree(const struct frames *frames, const struct tree *tree, struct writer *out)
+/* The start of a node's line, at the end of enough spaces to indent any. */
+struct line_start {
+    char text[LIMIT_DEPTH + 2 * sizeof(struct numeral)];
+    size_t length; /* without the spaces */
+};
+
+static void set_figures(struct line_start *start, size_t children, uint64_t bytes)
+{
+    char *first = start->text + LIMIT_DEPTH;
+    char *end = stpcpy(stpcpy(first, "n"), number_plain(children).string);
+    start->length = (size_t)(stpcpy(stpcpy(end, ": "), number_plain(bytes).string) - first);
+}
+
+static void write_tree(const struct frames *frames, const struct tree *tree,
+                       struct line_start *start, struct writer *out)
 {
     uint64_t total = snapshot_total(&tree->snapshot);
-    struct numeral size = {0};
+    bool is_in_chain = false;
     for (const msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
-        writer_repeat(out, ' ', node->depth);
-        /* Most nodes are links in a chain, with one caller and the size of the one before. */
-        if (node->span > 1 && node[1].flags & NODE_LAST) {
-            writer_text(out, TEXT("n1: "));
-        } else {
-            writer_byte(out, 'n');
-            writer_number(out, node_child_count(node));
-            writer_text(out, TEXT(": "));
-        }
         /* Only a report's lump can exceed the total, and no reader accepts that of a node. */
-        if (!node->depth || node->bytes != node[-1].bytes)
-            size = number_plain(number_min(node->bytes, total));
-        writer_put(out, size.string, size.length);
+        if (!is_in_chain)
+            set_figures(start, node_child_count(node), number_min(node->bytes, total));
+        writer_put(out, start->text + LIMIT_DEPTH - node->depth, node->depth + start->length);
         writer_text(out, node_frame(node, frames)->label);
         writer_byte(out, '\n');
+        is_in_chain = node_passes_on(node) && node_passes_on(node + 1);
     }
 }
 
@@ -52,12 +58,14 @@ static msprint_error *write_massif(const struct export_request *request, struct 
     writer_text(out, buffer_text(&header));
     buffer_deinit(&header);
     struct tree tree = {0};
+    struct line_start start;
+    memset(start.text, ' ', LIMIT_DEPTH);
     for (size_t i = 0; !error && i < selection->snapshot_count; i++) {
         const struct snapshot *snapshot = &selection->snapshots[i];
         write_snapshot(snapshot, out);
         if (snapshot->kind != SNAPSHOT_PLAIN &&
             !(error = selection_read(selection, snapshot, &tree)))
-            write_tree(&selection->frames, &tree, out);
+            write_tree(&selection->frames, &tree, &start, out);
     }
     tree_deinit(&tree);
     if (error || !selection_has_window(&selection->options) || !selection->snapshots->number ||

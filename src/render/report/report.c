@@ -167,10 +167,12 @@ static void replay_tree(void *context, const struct snapshot *snapshot, struct w
     if (out->error)
         return;
     const msprint_node *root = replay->tree.nodes;
-    tree_printer_begin(replay->printer, replay->selection->profile, snapshot, out);
-    for (const msprint_node *node = root; node < root + root->span; node++) {
+    uint64_t floor = tree_printer_begin(replay->printer, replay->selection->profile, snapshot, out);
+    for (const msprint_node *node = root; node < root + root->span;) {
         struct node_record record = node_record_of(node, &replay->selection->frames);
         tree_printer_add(replay->printer, &record, 1);
+        bool hides_subtree = node->depth && node->bytes < floor && !replay->tree.has_excess;
+        node += hides_subtree ? node->span : 1;
     }
     tree_printer_end(replay->printer);
 }

@@ -48,3 +48,12 @@ const char *advice_for_lumps(const msprint_profile *profile)
         return NULL;
     return "'msprint run', or Massif's --threshold=0.1, shows more of them";
 }
+
+#define STRIPPED                                                                                   \
+    "frames named ??? are in stripped code: build it with -g, or install its debug symbols, and "  \
+    "record again"
+
+const char *advice_for_stripped_code(struct naming naming)
+{
+    return naming.grain == BY_ADDRESS ? STRIPPED : STRIPPED "; --by=address parts them";
+}

@@ -1,8 +1,9 @@
 /*
  * An inlined function has a bare name and, usually, only the base name of its file. It shares its
  * address with its host, the function that it was inlined into, and is taken for the same kind of
- * code, unless its file says otherwise: a runtime's header, a source file that is no header, or a
- * file in which this tree has a frame of the user's that was not inlined.
+ * code, unless its file says otherwise: a runtime's header, a source file that is no header, a file
+ * in which this tree has a frame of the user's that was not inlined, or a path that lies far from
+ * the host's.
  *
  * A frame with debug information names no object. Where its address lies among, or close to, those
  * that are surely glibc's, it is glibc's too.
@@ -69,6 +70,27 @@ static enum code_kind kind_by_facts(const struct frame *frame, const struct fact
     return (enum code_kind)(is_marked ? file->marked : frame->code);
 }
 
+/* Such as /usr/include or /home/ann. Empty for a path that is not whole. */
+static struct text top_folders(struct text path)
+{
+    size_t slashes = 0;
+    for (size_t at = 0; at < path.length && path.data[0] == '/'; at++)
+        if (path.data[at] == '/' && ++slashes == 3)
+            return text_upto(path, at);
+    return text_upto(path, slashes ? text_find_last(path, '/') : 0);
+}
+
+/* A template runs its user's constructors and functions, which it holds inlined. */
+static bool is_guest_of(const struct frame *frame, const struct frame *host)
+{
+    struct text home = top_folders(frame->file);
+    struct text hosts_home = top_folders(host->file);
+    if (home.length && hosts_home.length && !text_equals(home, hosts_home))
+        return true;
+    /* The standard library has no such names of its own. */
+    return text_starts(host->name, TEXT("std::")) && byte_is_capital(frame->name.data[0]);
+}
+
 static enum code_kind kind_in_stack(const struct frames *frames, const msprint_node *node,
                                     const struct facts *facts)
 {
@@ -78,8 +100,10 @@ static enum code_kind kind_in_stack(const struct frames *frames, const msprint_n
     enum code_kind host_kind = kind;
     bool is_in_library = false;
     while (kind >= CODE_LIBRARY && outer - node < SEARCH_LENGTH && node_is_inlined(outer, frames)) {
-        host_kind = kind_by_facts(node_frame(++outer, frames), facts);
-        is_in_library |= host_kind == CODE_LIBRARY;
+        const struct frame *around = node_frame(++outer, frames);
+        host_kind = kind_by_facts(around, facts);
+        is_in_library |= host_kind == CODE_LIBRARY && around->header != HEADER_RUNTIME &&
+                         !is_guest_of(frame, around);
     }
     if (outer == node)
         return kind;
@@ -89,7 +113,9 @@ static enum code_kind kind_in_stack(const struct frames *frames, const msprint_n
         if (file_is_own ||
             (path_is_compiled_alone(frame->file) && !path_is_compiled_alone(host->file)))
             return kind;
-        return is_in_library ? CODE_LIBRARY : host_kind == CODE_OWN ? kind : CODE_RUNTIME;
+        if (is_in_library)
+            return CODE_LIBRARY;
+        return host_kind == CODE_OWN || is_guest_of(frame, host) ? kind : CODE_RUNTIME;
     }
     /* Every Rust crate has a mod.rs, so there it takes more than the name to make it the user's. */
     bool is_own = frame->header == HEADER_COMMON && host_kind == CODE_OWN && file_is_own &&

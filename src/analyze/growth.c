@@ -213,6 +213,20 @@ bool grower_bytes(const struct owner_series *series, const struct grower *grower
     return *bytes || !series->trees[tree].bytes;
 }
 
+bool grower_is_offset(const struct owner_series *series, const struct growth *growth,
+                      const struct grower *grower)
+{
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+    for (size_t i = 0; i < growth->trees_fitted; i++) {
+        uint64_t bytes;
+        owner_series_bytes(series, grower->number, growth->first_tree + i, &bytes);
+        least = number_min(least, bytes);
+        most = number_max(most, bytes);
+    }
+    return most - least < grower->growth / 2;
+}
+
 msprint_error *grower_stack(const struct owner_series *series, const struct grower *grower,
                             struct call_stack *stack)
 {

@@ -36,6 +36,9 @@ msprint_error *growth_find(const struct owner_series *series, struct growth *gro
 /* As owner_series_bytes, but of the paths that grow. */
 bool grower_bytes(const struct owner_series *series, const struct grower *grower, size_t tree,
                   uint64_t *bytes);
+/* Whether its owner's other paths lost about as much in the window as these gained. */
+bool grower_is_offset(const struct owner_series *series, const struct growth *growth,
+                      const struct grower *grower);
 /* Appends the stack that grows most, with its bytes in the last tree that shows each frame. */
 msprint_error *grower_stack(const struct owner_series *series, const struct grower *grower,
                             struct call_stack *stack);

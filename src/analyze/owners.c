@@ -112,7 +112,9 @@ static bool advance(const struct owners *owners, const msprint_node *node, struc
 {
     const struct frame *frame = frame_of(owners, node);
     if (frame->is_lump) {
-        step->best = step->merit >= MERIT_NAMELESS ? step->best : NULL;
+        /* A lump is many small callers, but a cut may have taken the one true owner. */
+        if (step->merit < (frame->is_cut ? MERIT_LIBRARY : MERIT_NAMELESS))
+            step->best = NULL;
         return true;
     }
     enum merit merit = merit_of(owners, node);
@@ -147,6 +149,10 @@ msprint_error *owners_visit(struct owners *owners, const msprint_node *root, cla
         struct claim claim = {
             .end = node, .is_subtree = is_decided || nobody, .owner = nobody ? node : step->best};
         claim.bytes = claim.is_subtree ? node->bytes : node_own_bytes(node);
+        /* The loader is the first name only where it runs some nameless constructor. */
+        if (claim.bytes && !nobody && claim.owner && !owners->rules.innermost &&
+            frame_of(owners, claim.owner)->landmark == LANDMARK_LOADER && claim.owner->depth > 1)
+            nobody = "(library start-up)";
         if (claim.bytes && claim.owner)
             TRY(nobody ? symbols_find_named(&owners->symbols, nobody, &claim.number)
                        : symbols_find(&owners->symbols, claim.owner, &claim.number));
@@ -207,7 +213,9 @@ msprint_error *owners_describe(struct owners *owners, const struct claim *claim,
 
 struct symbol owners_frame(const struct owners *owners, const msprint_node *node)
 {
-    return symbol_of_frame(frame_of(owners, node), owners->rules.naming.full_names);
+    struct symbol symbol = symbol_of_frame(frame_of(owners, node), owners->rules.naming.full_names);
+    symbol.address = owners->rules.naming.grain == BY_ADDRESS ? frame_of(owners, node)->address : 0;
+    return symbol;
 }
 
 const msprint_node *owners_heaviest_caller(const struct owners *owners, const msprint_node *node)

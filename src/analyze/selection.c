@@ -306,6 +306,10 @@ msprint_error *selection_warn(struct selection *selection, struct warnings *warn
                          "the excess is left out",
                          selection->first_with_excess->number));
     selection->first_with_excess = NULL;
+    if (selection->frames.has_cut_names && !selection->options.as_written)
+        TRY(warnings_add(warnings, name,
+                         "the report cut its names at '#', so lambdas and closures have lost their "
+                         "files, and some of their bytes may have the wrong owner"));
     TRY(filtering_warn(&selection->filtering, name, warnings));
     TRY(warnings_add_all(warnings, &selection->warnings));
     warnings_deinit(&selection->warnings);

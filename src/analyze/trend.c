@@ -20,6 +20,7 @@ enum { MOST_POINTS = 128, FEW_TREES = 4, LEAST_DOUBLINGS = 3 };
 #define LEAST_IN_HALF 0.15  /* of the rise, in each half of the window */
 #define MOST_IN_STEP 0.3    /* of the rise, beyond a step's fair share */
 #define TEARDOWN_LEVEL 0.9  /* of the heap before it */
+#define TOOTH_SLACK 0.25    /* of the rise, by which teeth may differ */
 #define LEAST_FACTOR 1.45   /* by which an array grows when it is full */
 #define MOST_FACTOR 2.05
 #define PACE_SLACK 1.25 /* by which its steps may come early or late */
@@ -27,6 +28,7 @@ enum { MOST_POINTS = 128, FEW_TREES = 4, LEAST_DOUBLINGS = 3 };
 struct curve {
     double times[MOST_POINTS];
     double sizes[MOST_POINTS];
+    bool is_seen[MOST_POINTS]; /* otherwise its size is only the most that it can be */
     size_t count;
 };
 
@@ -82,6 +84,7 @@ static void trace(const struct owner_series *series, const struct sightings *sig
         if (!is_seen && size >= (next > first ? next[-1].bytes : next->bytes))
             continue;
         curve->times[curve->count] = (double)series->selection->detailed[tree].time;
+        curve->is_seen[curve->count] = is_seen;
         curve->sizes[curve->count++] = (double)size;
     }
 }
@@ -120,6 +123,28 @@ static double cut_last_tooth(struct curve *curve)
     return climbed / (double)climbs;
 }
 
+/*
+ * With long teeth, the window has only one fall. The climb after it is one more tooth if the run
+ * fell about as low before, and has been about as high.
+ */
+static bool ends_in_a_tooth(const struct curve *run, double window_start, double rise)
+{
+    double highest_top = 0;
+    double highest_earlier_trough = -rise;
+    size_t trough = 0;
+    for (size_t i = 1; i < run->count; i++) {
+        if (run->sizes[i - 1] - run->sizes[i] <= rise / 2)
+            continue;
+        if (trough && run->sizes[trough] > highest_earlier_trough)
+            highest_earlier_trough = run->sizes[trough];
+        highest_top = run->sizes[i - 1] > highest_top ? run->sizes[i - 1] : highest_top;
+        trough = i;
+    }
+    return trough && run->times[trough] >= window_start &&
+           run->sizes[trough] <= highest_earlier_trough + rise * TOOTH_SLACK &&
+           run->sizes[run->count - 1] <= highest_top + rise * TOOTH_SLACK;
+}
+
 /* Between two points, on the line that joins them. */
 static double size_at(const struct curve *curve, double time)
 {
@@ -148,7 +173,7 @@ static bool is_steady(const struct curve *curve, double rise)
     size_t steps = 0;
     for (size_t i = 1; length > 0 && i <= last; i++) {
         double step = (curve->sizes[i] - curve->sizes[i - 1]) / rise;
-        steps += step > 0;
+        steps += step > 0 && curve->is_seen[i];
         if (step > (curve->times[i] - curve->times[i - 1]) / length + MOST_IN_STEP)
             return false;
     }
@@ -195,9 +220,13 @@ struct trend trend_find(const struct owner_series *series, const struct sighting
         rise <= noise || rise <= size * LEAST_OF_ITSELF ||
         rise <= (double)series->most_heap * LEAST_OF_HEAP)
         return none;
-    if (is_steady(&curve, rise))
-        return (struct trend){TREND_STEADY, number_round(rise)};
+    bool rises_steadily = is_steady(&curve, rise);
+    double window_start = curve.times[0];
     trace(series, sightings, subject, (struct trend_window){0, window.last}, &curve);
+    if (rises_steadily)
+        return noise == 0 && ends_in_a_tooth(&curve, window_start, rise)
+                   ? none
+                   : (struct trend){TREND_STEADY, number_round(rise)};
     keep_what_is_never_given_back(&curve);
     return curve.count && keeps_doubling(&curve, (double)series->selection->snapshots->time)
                ? (struct trend){TREND_DOUBLING, number_round(rise)}

@@ -150,8 +150,9 @@ msprint_error *vouch_for_pass(struct selection *selection, const struct gauge *g
     const struct limit *limit = gauge->limit;
     if (gauge->value_with_later_lumps > most)
         return error_create(ERROR_REFUSED,
-                            "a report's or an export's threshold hides up to %s B of a tree, so "
+                            "a report's or an export's threshold%s hides up to %s B of a tree, so "
                             "--max-%s cannot pass; check the file that Massif wrote",
+                            selection->frames.has_cut_names ? ", or a name cut at '#'," : "",
                             number_grouped(gauge->value_with_later_lumps - gauge->value).string,
                             metric_name(limit->metric));
     /* Nearly every profile has lumps, so those that are small beside the figure go untold. */
@@ -178,6 +179,10 @@ msprint_error *vouch_for_baseline(const struct run *baseline, const struct run *
                             ": this is %s; %s is %s",
                             measure_meaning(run->measure), buffer_string(&baseline->name),
                             measure_meaning(baseline->measure));
+    if (name[run->path_length] && strcmp(name, buffer_string(&baseline->name)) == 0)
+        TRY(warnings_add(warnings, name,
+                         "this is its own baseline; of two --member options, the first is the "
+                         "baseline's"));
     const uint64_t *old = baseline->summary.values;
     const uint64_t *new = run->summary.values;
     if (new[METRIC_TOTAL] < old[METRIC_TOTAL] / 10 + (old[METRIC_TOTAL] % 10 != 0))

@@ -64,6 +64,11 @@ static inline bool byte_is_space(char byte)
     return byte == ' ' || (byte >= '\t' && byte <= '\r');
 }
 
+static inline bool byte_is_capital(char byte)
+{
+    return byte >= 'A' && byte <= 'Z';
+}
+
 static inline bool byte_is_digit(char byte)
 {
     return byte >= '0' && byte <= '9';

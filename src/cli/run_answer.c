@@ -9,6 +9,8 @@
 enum { USUAL_ROWS = 5, MOST_PROCESSES_WARNED_OF = 10 };
 /* A program with less than this part of its child's peak is likely only a wrapper. */
 enum { RIVAL_PART = 4 };
+/* No shell that only starts a program has more heap. */
+enum { WRAPPER_BYTES = 1024 * 1024 };
 
 /*
  * Signs of memory that does not come from malloc: a heap that holds no more than stdio's buffers,
@@ -54,11 +56,14 @@ static msprint_error *warn_of_blind_spot(struct job *job, const struct run_resul
         return NULL;
     const char *under =
         result->recording->request->valgrind.tool == TOOL_DHAT ? "Massif with " : "";
-    if (!largest->peak)
-        return warnings_add(&job->warnings, "",
-                            "Valgrind saw no allocation. If the program is linked statically, link "
-                            "it dynamically; for that, or if it has an allocator of its own, %s%s",
-                            under, advice);
+    /* Behind a wrapper script, the program that matters is then the smallest. */
+    const struct outcome *smallest = &largest[result->outcomes->count - 1];
+    if (!smallest->peak && largest->peak <= WRAPPER_BYTES)
+        return warnings_add(
+            &job->warnings, "",
+            "Valgrind saw no allocation in '%s'. If the program is linked statically, link "
+            "it dynamically; for that, or if it has an allocator of its own, %s%s",
+            buffer_string(&smallest->command), under, advice);
     if (resident > VALGRIND_BYTES + RESIDENT_PER_HEAP_BYTE * largest->peak)
         return warnings_add(&job->warnings, "",
                             "a process took %s, Valgrind included, and only %s came from malloc. "

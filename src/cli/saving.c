@@ -44,6 +44,13 @@ msprint_error *saving_write(const msprint_profile *profile, const char *path)
     return error_first(error, output_close(&output, !error));
 }
 
+msprint_error *saving_write_nothing(const char *path)
+{
+    struct output output;
+    msprint_error *error = output_open(&output, path);
+    return error_first(error, output_close(&output, !error));
+}
+
 msprint_error *saving_copy(const char *from, const char *path)
 {
     struct origin origin;

@@ -11,6 +11,7 @@ msprint_error *saving_set_path(void *state, const struct option *option, const c
 msprint_error *saving_probe(const char *path);
 /* As massif.out, whole or not at all. */
 msprint_error *saving_write(const msprint_profile *profile, const char *path);
+msprint_error *saving_write_nothing(const char *path);
 msprint_error *saving_copy(const char *from, const char *path);
 
 /* Writes what grows, as one part of a longer answer, and sets whether anything does. */

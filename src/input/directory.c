@@ -30,6 +30,7 @@ struct walk {
     struct file_list directories;
     struct file_list links;
     struct intern listed; /* the device and inode of each directory */
+    size_t *entries_left; /* NULL, unless the walk is confined */
 };
 
 static msprint_error *add_entry(struct walk *walk, DIR *directory, const char *path,
@@ -39,11 +40,17 @@ static msprint_error *add_entry(struct walk *walk, DIR *directory, const char *p
     struct stat status;
     if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
         return NULL;
+    if (walk->entries_left && strcmp(name, ".git") == 0)
+        return NULL;
+    if (walk->entries_left)
+        --*walk->entries_left;
     /* One that cannot be examined is listed, so that opening it reports the cause. */
     if (entry->d_type == DT_REG ||
         fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
         return add(walk->files, path, name);
     bool is_link = S_ISLNK(status.st_mode);
+    if (is_link && walk->entries_left)
+        return NULL;
     if (is_link && fstatat(dirfd(directory), name, &status, 0) != 0)
         return errno == EACCES || file_name_is_profile(name) ? add(walk->files, path, name) : NULL;
     if (S_ISDIR(status.st_mode))
@@ -65,7 +72,8 @@ static msprint_error *list_one(struct walk *walk, const char *path)
     DIR *directory = opendir(path);
     msprint_error *error = NULL;
     const struct dirent *entry;
-    while (directory && !error && (errno = 0, entry = readdir(directory)))
+    while (directory && !error && (errno = 0, !walk->entries_left || *walk->entries_left) &&
+           (entry = readdir(directory)))
         error = add_entry(walk, directory, path, entry);
     int failure = errno;
     if (directory)
@@ -101,19 +109,28 @@ static msprint_error *list_all(struct walk *walk, const char *path)
     return NULL;
 }
 
-msprint_error *file_list_add(struct file_list *list, const char *path)
+static msprint_error *add_walk(struct file_list *list, const char *directory, size_t *entries_left)
 {
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-        return add(list, "", path);
     size_t first = list->count;
     struct walk walk = {.files = list};
-    msprint_error *error = list_all(&walk, path);
+    walk.entries_left = entries_left;
+    msprint_error *error = list_all(&walk, directory);
     file_list_deinit(&walk.directories);
     file_list_deinit(&walk.links);
     intern_deinit(&walk.listed);
     sort_from(list, first);
     return error;
+}
+
+msprint_error *file_list_add(struct file_list *list, const char *path)
+{
+    return operand_has_type(path, S_IFDIR) ? add_walk(list, path, NULL) : add(list, "", path);
+}
+
+msprint_error *file_list_add_confined(struct file_list *list, const char *directory,
+                                      size_t *entries_left)
+{
+    return add_walk(list, directory, entries_left);
 }
 
 void file_list_deinit(struct file_list *list)

@@ -8,7 +8,7 @@
 /* The last name of a path, less its compression's suffix and its numbers: a/maps.12.gz is "maps".
  */
 struct text file_name_stem(const char *path);
-/* True for massif.out.12.gz, massif.out.old and run.massif, but not for massif.out.12.txt. */
+/* True for massif.out.12.gz, massif.12.out and run.massif, but not for massif.out.12.txt. */
 bool file_name_is_profile(const char *path);
 
 #endif

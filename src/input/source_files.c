@@ -1,8 +1,8 @@
 #include "input/source_files.h"
 
 #include "base/number.h"
+#include "input/directory.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -49,44 +49,18 @@ static struct text take_last_name(struct text *path)
     return name;
 }
 
-static msprint_error *add_path(struct source_files *list, const char *folder, const char *name)
+/* Takes over the path. */
+static msprint_error *add_file(struct source_files *files, struct listed_file *listed)
 {
-    struct buffer path = {0};
-    struct text start = text_of(folder);
-    bool is_here = text_equals(start, TEXT(".")) || text_take(&start, TEXT("./"));
-    start = is_here && text_equals(start, TEXT(".")) ? TEXT("") : start;
-    buffer_format(&path, "%.*s%s%s", TEXT_ARGS(start),
-                  !start.length || text_ends(start, TEXT("/")) ? "" : "/", name);
-    if (path.failed || !ARRAY_RESERVE(list->list, list->capacity, list->count + 1)) {
-        buffer_deinit(&path);
+    if (!ARRAY_RESERVE(files->list, files->capacity, files->count + 1))
         return error_no_memory();
-    }
-    list->list[list->count++] =
-        (struct source_file){.path = path.data, .base_name = path_base_name(buffer_text(&path))};
+    char *path = listed->path;
+    listed->path = NULL;
+    if (text_starts(text_of(path), TEXT("./")))
+        memmove(path, path + 2, strlen(path) - 1);
+    files->list[files->count++] =
+        (struct source_file){.path = path, .base_name = path_base_name(text_of(path))};
     return NULL;
-}
-
-/* Closes the directory. */
-static msprint_error *list_folder(struct source_files *files, struct source_files *folders,
-                                  DIR *directory, const char *path)
-{
-    msprint_error *error = NULL;
-    for (const struct dirent *entry;
-         !error && files->entries_seen < SOURCE_MOST_FILES && (entry = readdir(directory));) {
-        const char *name = entry->d_name;
-        struct stat status = {0};
-        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, ".git") == 0)
-            continue;
-        files->entries_seen++;
-        if (entry->d_type == DT_UNKNOWN)
-            (void)fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW);
-        if (entry->d_type == DT_REG || S_ISREG(status.st_mode))
-            error = add_path(files, path, name);
-        else if (entry->d_type == DT_DIR || S_ISDIR(status.st_mode))
-            error = add_path(folders, path, name);
-    }
-    closedir(directory);
-    return error;
 }
 
 static int compare_files(const void *left, const void *right)
@@ -101,15 +75,19 @@ static int compare_files(const void *left, const void *right)
 msprint_error *source_files_add(struct source_files *files, const char *folder,
                                 struct warnings *warnings)
 {
-    DIR *directory = opendir(folder);
-    if (!directory)
-        return error_in_file(error_system(errno, "cannot look for source code"), folder);
-    struct source_files folders = {0};
-    msprint_error *error = list_folder(files, &folders, directory, folder);
-    for (size_t i = 0; !error && i < folders.count; i++)
-        if ((directory = opendir(folders.list[i].path)))
-            error = list_folder(files, &folders, directory, folders.list[i].path);
-    source_files_deinit(&folders);
+    struct file_list found = {0};
+    size_t entries_left = SOURCE_MOST_FILES - files->entries_seen;
+    msprint_error *error = file_list_add_confined(&found, folder, &entries_left);
+    files->entries_seen = SOURCE_MOST_FILES - entries_left;
+    for (size_t i = 0; !error && i < found.count; i++) {
+        struct listed_file *each = &found.files[i];
+        if (!each->failure)
+            error = add_file(files, each);
+        else if (strcmp(each->path, folder) == 0)
+            error =
+                error_in_file(error_system(each->failure, "cannot look for source code"), folder);
+    }
+    file_list_deinit(&found);
     if (files->count)
         qsort(files->list, files->count, sizeof *files->list, compare_files);
     if (error || files->entries_seen < SOURCE_MOST_FILES)

@@ -8,14 +8,26 @@
 #include "model/code_table.h"
 #include "model/wrapper.h"
 
-/* QString or QArrayData::allocate, unless it is from a file that Qt would not name so. */
+static bool is_in_executable(const struct frame *frame)
+{
+    return frame->has_address && frame->address < SHARED_OBJECTS_START;
+}
+
+/*
+ * QString or QArrayData::allocate, unless it is from a file that Qt would not name so. A program
+ * may have a QLearner in qlearner.cpp, so inside the executable a source must be one that we know.
+ */
 static bool is_qt_class(const struct frame *frame)
 {
     struct text name = frame->name;
     struct text file = path_base_name(frame->file);
-    return name.length > 2 && name.data[0] == 'Q' && name.data[1] >= 'A' && name.data[1] <= 'Z' &&
-           name.data[2] >= 'a' && text_contains(name, TEXT("::")) &&
-           (file.length ? file.data[0] == 'q' : !frame->object.length);
+    if (name.length < 3 || name.data[0] != 'Q' || !byte_is_capital(name.data[1]) ||
+        name.data[2] < 'a' || !text_contains(name, TEXT("::")))
+        return false;
+    if (!file.length)
+        return !frame->object.length;
+    return file.data[0] == 'q' && (!is_in_executable(frame) || !path_is_compiled_alone(file) ||
+                                   code_table_has(SOURCE, file));
 }
 
 /* For a piece of a name, which no NUL follows. */
@@ -53,12 +65,21 @@ static bool is_rust_builtin_method(const struct frame *frame)
            !text_contains(text_before(text_before(symbol, '>'), '<'), TEXT("::"));
 }
 
+/* A leading "__" is reserved for the runtime, but much C is written as the Linux kernel is. */
+static bool only_borrows_reserved_name(const struct frame *frame)
+{
+    struct text file = path_base_name(frame->file);
+    return is_in_executable(frame) && text_starts(frame->name, TEXT("__")) &&
+           text_ends(file, TEXT(".c")) && !code_table_has(OF_GLIBC, frame->name) &&
+           !code_table_has(SOURCE, file) && !code_table_has(SHARED_SOURCE, file);
+}
+
 /* By what the frame itself says, wherever it was inlined. */
 static bool is_runtime_itself(const struct frame *frame)
 {
     if (code_table_has(OBJECT, path_base_name(frame->object)))
         return true;
-    if (code_table_has(USERS_NAME, frame->name))
+    if (code_table_has(USERS_NAME, frame->name) || only_borrows_reserved_name(frame))
         return false;
     /* A C++ symbol has parameters, and a Rust one has none. */
     bool may_be_rust = frame->file.length ? text_ends(frame->file, TEXT(".rs"))
@@ -87,6 +108,9 @@ static bool is_runtime_itself(const struct frame *frame)
 static enum header_kind header_kind_of(const struct frame *frame)
 {
     struct text file = path_base_name(frame->file);
+    /* What is inlined and has a closure among its type arguments is nearly always an adaptor. */
+    if (frame->is_cut_at_hash && !frame->is_closure && !text_contains(frame->name, TEXT("::")))
+        return HEADER_RUNTIME;
     if (code_table_has(INLINED_NAME, frame->name) || code_table_has(HEADER, file) ||
         code_table_has(HEADER_PATH, frame->file) ||
         (file.length && !text_contains(file, TEXT("."))))
@@ -148,6 +172,9 @@ void code_classify(struct frame *frame)
         return;
     frame->is_closure =
         text_equals(frame->name, TEXT("operator()")) || text_starts(frame->name, TEXT("{"));
+    struct text last_brace = text_from(frame->function, text_find_last(frame->function, '{'));
+    frame->is_cut_at_hash = last_brace.length && !text_contains(last_brace, TEXT("}")) &&
+                            !frame->file.length && !frame->object.length;
     frame->is_wrapper = names_code && wrapper_is_named(frame->name, path_base_name(frame->file));
     frame->header = (uint8_t)header_kind_of(frame);
     /* Without addresses, as after --short-names, a bare name in such a file is all that tells. */

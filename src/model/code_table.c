@@ -77,7 +77,7 @@ static const struct {
              "allocatestack.c "
              "pthread_create.c pthread_setspecific.c pthread_once.c clone.S clone3.S cxa_atexit.c "
              "cxa_thread* morecore.c libc-start.c libc_start* "
-             "vg_replace_*"},
+             "vg_replace_* emutls.c unwind-dw2* libgcov*"},
     {HEADER, "stdio.h stdio2.h stdlib.h *_fortified.h rtld-malloc.h mm_malloc.h"},
 
     /* libstdc++ and libc++. A header with no dot in its name is theirs too. */

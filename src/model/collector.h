@@ -48,8 +48,9 @@ struct collector {
     /* A tree's counts, if its source sets this before the end. The store takes the arrays. */
     uint64_t **counts;
     uint32_t trees_seen;
-    bool is_part;      /* holds a later part of a file that was split */
-    bool defers_trees; /* the store notes only where they are: see parse/massif/deferred.h */
+    bool is_part;           /* holds a later part of a file that was split */
+    bool defers_trees;      /* the store notes only where they are: see parse/massif/deferred.h */
+    bool reads_past_damage; /* the parser did: what it kept is not only what came before */
     bool root_seen;
     bool tree_wanted;
 };

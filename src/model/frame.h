@@ -50,6 +50,7 @@ struct frame {
     bool is_nameless;     /* "???", or a placeholder for an inlined function */
     bool is_wrapper;      /* of an allocator, or an allocator itself */
     bool is_closure;      /* a lambda or closure that is not yet named under its caller */
+    bool is_cut_at_hash;  /* as ms_print leaves "{lambda()#1}", with no location */
     bool is_launcher;     /* the main function of an installed program */
     bool marks_file;      /* its name shows that all of its file is the same kind of code */
     uint8_t landmark;     /* enum landmark */

@@ -36,6 +36,7 @@ static msprint_error *append(struct frames *frames, struct frame frame, struct t
         return error_no_memory();
     frames->list[frames->count++] = frame;
     frames->has_own_source |= frame.code >= CODE_LIBRARY && frame.file.length;
+    frames->has_cut_names |= frame.is_cut_at_hash;
     if (frame.file_number >= frames->file_count)
         frames->file_count = (size_t)frame.file_number + 1;
     return NULL;
@@ -120,7 +121,8 @@ msprint_error *frames_add_parts(struct frames *frames, const struct frame *parts
 msprint_error *frames_init_copy(struct frames *copy, const struct frames *original)
 {
     *copy = (struct frames){.file_count = original->file_count,
-                            .has_own_source = original->has_own_source};
+                            .has_own_source = original->has_own_source,
+                            .has_cut_names = original->has_cut_names};
     if (!ARRAY_RESERVE(copy->list, copy->capacity, original->count))
         return error_no_memory();
     for (; copy->count < original->count; copy->copied = ++copy->count)

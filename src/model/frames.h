@@ -16,6 +16,7 @@ struct frames {
     size_t file_count;
     bool are_plain_names; /* the labels are a memory map's paths, which only look like code */
     bool has_own_source;  /* some frame that is no runtime's names its file */
+    bool has_cut_names;   /* some frame is_cut_at_hash */
     size_t copied;        /* how many came from another table */
     struct intern keys;   /* of the others: in a profile's table, their labels */
     struct intern texts;

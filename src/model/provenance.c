@@ -6,6 +6,7 @@
 #define FILTERED "the trees are filtered; the snapshots' totals are still the whole run's"
 /* Stored reports hold these in their description, so they must not change either. */
 #define TWO_MOMENTS "only the peak and the exit were recorded"
+#define KILLED "(the process was killed)"
 #define UNDERCOUNT "its source left out some of the memory"
 
 static const struct {
@@ -162,6 +163,14 @@ msprint_error *provenance_write_description(const struct provenance *provenance,
     return buffer_check(out);
 }
 
+msprint_error *provenance_note_kill(struct provenance *provenance, struct header *header)
+{
+    provenance->caveats |= CAVEAT_MAY_BE_CUT;
+    buffer_truncate(&header->description, text_trim_end(buffer_text(&header->description)).length);
+    buffer_append_text(&header->description, TEXT(" " KILLED "\n"));
+    return buffer_check(&header->description);
+}
+
 void provenance_read_header(struct provenance *provenance, const struct header *header)
 {
     struct text description = buffer_text(&header->description);
@@ -170,6 +179,8 @@ void provenance_read_header(struct provenance *provenance, const struct header *
     if (text_equals(header_option(header, TEXT("--pages-as-heap=")), TEXT("yes")))
         provenance->measure = MEASURE_PAGES;
     provenance->has_no_timeline |= text_contains(description, TEXT(TWO_MOMENTS));
+    if (text_contains(description, TEXT(KILLED)))
+        provenance->caveats |= CAVEAT_MAY_BE_CUT;
     if (text_contains(description, TEXT(UNDERCOUNT)))
         provenance->caveats |= CAVEAT_UNDERCOUNT;
     for (size_t i = MEASURE_MEMPROF; i < COUNT_OF(measures); i++)

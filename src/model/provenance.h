@@ -62,6 +62,8 @@ void provenance_read_comment(struct provenance *provenance, struct text line);
 /* For a source with no "desc:" of its own: words that last through a report too. */
 msprint_error *provenance_write_description(const struct provenance *provenance,
                                             struct buffer *out);
+/* Marks a recording as cut, likewise in words, at the end of its one "desc:" line. */
+msprint_error *provenance_note_kill(struct provenance *provenance, struct header *header);
 void provenance_read_header(struct provenance *provenance, const struct header *header);
 
 #endif

@@ -11,11 +11,6 @@
 
 enum { LONGEST_NAME = 120 };
 
-static bool is_capital(char byte)
-{
-    return byte >= 'A' && byte <= 'Z';
-}
-
 /* In lower case, with a space before and after each word. */
 static struct text split_words(struct text name, char words[2 * LONGEST_NAME + 2])
 {
@@ -25,10 +20,10 @@ static struct text split_words(struct text name, char words[2 * LONGEST_NAME + 2
         char byte = name.data[i];
         bool is_letter = byte_is_word(byte) && byte != '_' && !byte_is_digit(byte);
         if (words[length - 1] != ' ' &&
-            (!is_letter || (is_capital(byte) && !is_capital(name.data[i - 1]))))
+            (!is_letter || (byte_is_capital(byte) && !byte_is_capital(name.data[i - 1]))))
             words[length++] = ' ';
         if (is_letter)
-            words[length++] = (char)(is_capital(byte) ? byte - 'A' + 'a' : byte);
+            words[length++] = (char)(byte_is_capital(byte) ? byte - 'A' + 'a' : byte);
     }
     if (words[length - 1] != ' ')
         words[length++] = ' ';

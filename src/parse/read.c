@@ -79,22 +79,20 @@ msprint_error *read_salvage(msprint_error *error, const struct read_options *opt
     if (!whole)
         return options->salvage ? error_append(error, "; no whole snapshot comes before this")
                                 : error;
-    /* A parser that reads on past the damage says itself what is kept. */
-    bool is_explained = strstr(error->cause, "; --salvage ") != NULL;
-    if (!options->salvage)
-        return is_explained
-                   ? error
-                   : error_append(error, "; --salvage reads the %s whole snapshot%s before this",
-                                  count.string, plural);
+    if (collector->reads_past_damage)
+        error = error_append(error, "; --salvage reads what is there");
+    else if (!options->salvage)
+        error = error_append(error, "; --salvage reads the %s whole snapshot%s before this",
+                             count.string, plural);
+    else
+        error = error_append(
+            error, "; salvaged the %s whole snapshot%s before this and left out the rest%s",
+            count.string, plural,
+            error->kind == ERROR_CORRUPT ? "; the corruption may reach into them" : "");
+    if (!options->salvage || error->kind == ERROR_SYSTEM)
+        return error;
     collector->profile->provenance.caveats |= CAVEAT_SALVAGED;
-    msprint_error *failure =
-        is_explained
-            ? warnings_add(&collector->profile->warnings, "", "%s", error->message)
-            : warnings_add(
-                  &collector->profile->warnings, "",
-                  "%s; salvaged the %s whole snapshot%s before this and left out the rest%s",
-                  error->message, count.string, plural,
-                  error->kind == ERROR_CORRUPT ? "; the corruption may reach into them" : "");
+    msprint_error *failure = warnings_add(&collector->profile->warnings, "", "%s", error->message);
     error_destroy(error);
     return failure;
 }

@@ -86,7 +86,7 @@ static msprint_error *add_ending(struct splice *splice, const struct folder *fol
 {
     msprint_profile *profile = splice->collector.profile;
     if (outcome->kind != OUTCOME_WHOLE)
-        profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
+        TRY(provenance_note_kill(&profile->provenance, &profile->header));
     if (outcome->kind == OUTCOME_CHECKPOINT) {
         TRY(load_whole(folder_file(folder, CHECKPOINT_PRESENT, outcome->pid), ending));
         return splice_add_all(splice, *ending);

@@ -20,6 +20,8 @@ if has ARCHIVE; then
     tar -cf both.tar old new
     over check --json --baseline=both.tar --member=old --member=new --max-heap=+5% both.tar
     json '.results[] | [.file, .baseline_file]' '["both.tar:new","both.tar:old"]'
+    succeeds check --baseline=both.tar --member=new --max-heap=+5% both.tar
+    holds err "its own baseline"
     head -n 30 new >r && tar -cf updated.tar r && head -c -1 new >r && tar -rf updated.tar r
     cp new r && tar -rf updated.tar r && cp old r && tar -rf updated.tar r
     succeeds check --max-total=3500000 updated.tar

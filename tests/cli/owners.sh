@@ -41,12 +41,39 @@ json '[.rows[0].stack[].name] | index("zählen") != null' true
 LC_ALL=C.UTF-8 succeeds top --json --focus='^z.hlen$' leak && json .tree_bytes 36000
 succeeds top --alloc-fn=node leak && holds err "matches nothing" && holds err new_node
 
+# in_trees AWK: nine trees of two stacks, whose labels and bytes the program sets from i.
+in_trees() {
+    header
+    awk 'BEGIN { for (i = 1; i <= 9; i++) { '"$1"'
+        printf "snapshot=%d\ntime=%d\nmem_heap_B=%d\nmem_heap_extra_B=0\nmem_stacks_B=0\n", i, i, a + b
+        printf "heap_tree=detailed\nn2: %d root\n%s\n%s\n", a + b, sprintf(A, a, a), sprintf(B, b, b) } }'
+}
+# A lump that rises says only how much a path may have had before it was seen.
+in_trees 'a = 100000; A = "n0: %d 0x1: data (a.c:1)"; b = i * 1000
+    B = i < 9 ? "n0: %d in 9 places, all below massif\047s threshold (1.00%%)" : "n0: %d 0x2: once (a.c:2)"' >late
+succeeds growth --json late && json .rows '[]'
+in_trees 'a = 9000 - i * 1000; A = "n1: %d 0x1: make (a.c:1)\nn0: %d 0x2: load (a.c:2)"
+    b = i * 1000; B = "n1: %d 0x1: make (a.c:1)\nn0: %d 0x4: refresh (a.c:3)"' >cache
+succeeds growth cache && holds out refresh && holds out "make stays level"
+succeeds growth leak && lacks out "stays level"
+
+# ms_print cuts a name at '#', and its file goes with it.
+in_trees 'a = 9000; A = "n1: %d 0x1: fold<a::{closure_env#0}> (a.rs:1)\nn0: %d 0x1: load (a.rs:2)"
+    b = 100; B = "n0: %d 0x3: other (a.rs:3)"' >closures
+succeeds closures && mv out printed
+succeeds printed && check "the report of it draws no warning" [ ! -s err ]
+succeeds top printed && holds err "cut its names at '#'"
+succeeds check --max-owner=fold=10000 printed
+fails 1 "cut at '#'" check --max-owner=fold=1000 printed
+
 {
     header
     snapshot 0 0 900 0 peak
     printf 'n2: 900 root\nn0: 600 0x10: ??? (in /bin/a)\nn0: 300 0x20: ??? (in /bin/a)\n'
 } >stripped
-succeeds top stripped && holds out stripped
+succeeds top stripped && holds out stripped && holds out --by=address
+lacks out "the peak"
+succeeds top --by=address stripped && holds out stripped && lacks out --by=address
 succeeds top --json --by=address stripped && json '[.rows[] | .address, .bytes]' '["0x10",600,"0x20",300]'
 
 {

@@ -66,6 +66,8 @@ owns p last keep 5000000
 plain p
 run check --max-heap=1GB p
 equal "check of a checkpoint" $status 1
+msprint p >printed 2>err
+fails 1 "cut short" check --max-heap=1GB printed
 
 # The same below a wrapper that hides the death, and changes the names of the FIFOs.
 start run -o p --checkpoint=0.1 --max-heap=1GB sh -c \
@@ -97,12 +99,15 @@ await
 ends 137
 holds err "--checkpoint"
 check "no profile is no file" [ ! -e none ]
-start run -o p --checkpoint=0 --max-heap=1GB sh -c './subject announce pid wait-until never; exit 0'
+start run -o lost/ --checkpoint=0 --max-heap=1GB sh -c './subject announce pid wait-until never; exit 0'
 await_pid
 kill -KILL "$pid"
 await
 ends 1
 holds err "$pid was killed"
+run check --max-heap=1GB lost
+ends 1
+holds err "massif.out.$pid"
 
 # A checkpoint does not wake a blocked process. The busy one beside it shows that time has passed.
 mkfifo bell

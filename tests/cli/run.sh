@@ -130,6 +130,8 @@ cc -static -o static "$SOURCE/tests/programs/subject.c"
 run run -o p ./static keep 1000000
 ends 0
 holds err "statically"
+run run -o p sh -c './static keep 1000000; exit 0'
+holds err "no allocation in './static"
 run run -o p --max-heap=1GB ./static keep 1000000
 ends 1
 run run -o p ./subject keep 100 map 200000000

@@ -40,7 +40,7 @@ lists() {
 }
 
 for name in massif.out massif.out.2 massif.out.2.gz massif.out.old app.massif app-massif.out.7 \
-    massif.vgdb.out dhat.out.3 dhat-heap.json; do
+    massif.2.out massif.vgdb.out dhat.out.3 dhat-heap.json; do
     fresh && : >runs/$name && ends 1
     holds err $name
 done

@@ -68,6 +68,7 @@ in_time has_lines 2 ' s '
 : >go
 await
 ends 0
+holds out "called exec"
 lacks series "cmd: ./subject"
 subject_ends 0
 

@@ -43,7 +43,10 @@ TEST(runtimes_and_containers_own_nothing)
     owns("0x1: _ZN5alloc7raw_vec11finish_grow17h308f662c1e01f5efE (in /bin/a)" THEN_MINE, "mine");
     owns("0x1: _gfortran_internal_pack (in /bin/a)" THEN_MINE, "mine");
     owns("0x1: QArrayData::allocate(int) (qarraydata.cpp:1)" THEN_MINE, "mine");
-    owns("0x1: grow(int) (qtext.cpp:1)\n0x2: QText::add() (qtext.cpp:9)" THEN_MINE, "mine");
+    owns("0x4900000: grow(int) (qtext.cpp:1)\n0x4900010: QText::add() (qtext.cpp:9)" THEN_MINE,
+         "mine");
+    owns("0x1: QImage::scaled(int) (qimage.h:1)" THEN_MINE, "mine");
+    owns("0x4900000: __strdup (a.c:1)\n0x2: __emutls_get_address (emutls.c:1)" THEN_MINE, "mine");
     owns("0x1: g_malloc (gmem.c:1)\n0x2: ??? (in /lib/libglib-2.0.so.0)" THEN_MINE, "mine");
     owns("0x1: boost::f() (in /bin/a)\n0x2: absl::g() (a.h:1)\n0x3: Eigen::h() (b.h:1)" THEN_MINE,
          "mine");
@@ -55,6 +58,8 @@ TEST(look_alikes_are_the_users)
     owns("0x1: core::Engine::load() (in /bin/a)" THEN_MINE, "core::Engine::load");
     owns("0x1: __mesh_MOD_build (mesh.f90:3)" THEN_MINE, "mesh::build");
     owns("0x1: QPSolver::init() (qpsolver.cpp:3)" THEN_MINE, "QPSolver::init");
+    owns("0x1: QLearner::step() (qlearner.cpp:3)" THEN_MINE, "QLearner::step");
+    owns("0x1: __build_index (index.c:3)" THEN_MINE, "__build_index");
     owns("0x1: clone (pthread_pool.c:3)" THEN_MINE, "clone");
     owns("0x1: getline (reader.c:3)" THEN_MINE, "getline");
     owns("0x1: QRSolver::run() (solver.cpp:3)" THEN_MINE, "QRSolver::run");
@@ -89,6 +94,14 @@ TEST(inlined_frames_follow_their_host_unless_their_file_is_the_users)
 {
     owns("0xF: helper (util.h:3)" THEN_MINE, "helper");
     owns("0x1: helper (unknown.h:3)\n0x1: std::f() (a.h:1)" THEN_MINE, "mine");
+    owns("0x1: Image (image.h:3)\n0x1: std::f() (a.h:1)" THEN_MINE, "Image");
+    owns("0xF: mesh (/home/a/mesh.h:3)\n0xF: construct (/usr/include/c++/12/tuple:1)" THEN_MINE,
+         "mesh");
+    owns("0xF: mesh (/home/a/mesh.h:3)\n0xF: make (/usr/include/lib/make.h:1)" THEN_MINE, "mesh");
+    owns("0x1: mesh (/src/mesh.h:3)\n0x1: std::f() (/usr/include/c++/12/tuple:1)" THEN_MINE,
+         "mesh");
+    owns("0x1: helper (/build/gcc/a/b.h:3)\n0x1: std::f() (/build/gcc/c.cc:1)" THEN_MINE, "mine");
+    owns("0xF: fold<a::{closure_env" THEN_MINE, "mine");
     owns("0x1: operator() (mine.c:3)\n0x1: std::f() (a.h:1)" THEN_MINE, "mine/operator()");
     owns("0x1: grow (mod.rs:3)\n0x1: alloc::f (mod.rs:1)\n0x2: a::b (mod.rs:1)", "a::b");
 }
@@ -97,7 +110,10 @@ TEST(a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_was_cut)
 {
     owns("0x1: ??? (in /lib/libstdc++.so.6)\n0x2: call_init (dl-init.c:1)",
          "(C++ runtime start-up)");
+    owns("0x1: ??? (in /lib/libgfortran.so.5)\n0x2: call_init (dl-init.c:1)", "(library start-up)");
     owns("0x1: ???", "???");
+    owns("0x1: xmalloc (a.c:4)\nin 2 places, all below massif's threshold (1.00%)", "xmalloc");
+    owns("0x1: xmalloc (a.c:4)\nin 1 place, lost where the text was cut", "nobody");
     owns("0x1: strdup (strdup.c:4)\nin 2 places, all below massif's threshold (1.00%)", "nobody");
 }
 
@@ -221,6 +237,8 @@ TEST(only_a_steady_rise_is_growth)
     assert_int_equal(growth_of("00000000001248---"), 0);     /* one whose fall has no tree */
     assert_int_equal(growth_of("123456787654321"), 0);
     assert_int_equal(growth_of("147147258147258369"), 0); /* teeth, seen at shifting phases */
+    assert_int_equal(growth_of("1234567812345678912345678"), 0); /* teeth of a third of the run */
+    assert_true(growth_of("1191222333944556677889") > 0); /* spikes, but each trough is higher */
     assert_true(growth_of("12345677") > 0);               /* a last tree at exit */
 }
 

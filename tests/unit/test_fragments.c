@@ -167,6 +167,20 @@ TEST(tabs_notes_and_entities_change_nothing)
     assert_refused(ROOT LOAD "|\t" MAIN "|\t\t\n" CALLER LOAD, DEFAULT_READ, "in:3: a tab");
     assert_fragment(ROOT "->80.00% (1,000B) 0x1: f::{closure <- here\n  \n",
                     "1000(1000 f::{closure)", "a note in line 2");
+    assert_fragment(ROOT FIRST_BRANCH
+                    "->24.00% (300B) 0x4: print (a.c:4) see serve (b.c:9)\n  " CALLER,
+                    WHOLE, "a note in line 6");
+    assert_fragment(ROOT "->80.00% (1,000B) 0x1: f (in /bin/a) why? (in production)\n  \n",
+                    "1000(1000 f)", "a note in line 2");
+    assert_fragment("80.00%\t(1,000B)\t(heap\tallocation\tfunctions)\tmalloc,\tetc.\n"
+                    "->80.00%\t(1,000B)\t0x1:\tf\t(a.c:1)\n\t\t\n",
+                    "1000(1000 f)", "one tree");
+    assert_fragment(ROOT "->80.00% (1,000B) 0x1: f (a.c:1)<br>\n  </code></pre>\n", "1000(1000 f)",
+                    "one tree");
+    assert_reads(COUNT("2", "0") TITLES ROW("0") ROOT BRANCHES TITLES "  1 5 1,250 1,000 250 0`\n",
+                 DEFAULT_READ, WHOLE, "'Command:'");
+    assert_refused(COUNT("1", "") "  n  time(i)  total(B)  useful-heap(B) extra-\n", SALVAGE,
+                   "in:3: the column titles break off");
     assert_refused(ROOT LOAD "|  =20\n", SALVAGE, "in:3: this text is quoted-printable");
 }
 

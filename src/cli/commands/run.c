@@ -241,6 +241,9 @@ static msprint_error *record_and_save(struct work *work)
         TRY(save_largest(work));
     for (size_t i = 1; (work->directory || is_gated(work)) && i < work->outcomes.profile_count; i++)
         TRY(save_other(work, &work->outcomes.list[i]));
+    /* An empty file for each lost process keeps a later check of the directory from passing. */
+    for (size_t i = work->outcomes.profile_count; work->directory && i < work->outcomes.count; i++)
+        TRY(saving_write_nothing(path_in_directory(work, work->outcomes.list[i].pid).string));
     return NULL;
 }
 

@@ -22,8 +22,8 @@ static msprint_error *run(struct job *job)
         ranking_init(&ranking, selection, settings->at[0], &settings->owners, cumulative);
     if (!error && settings->layout != LAYOUT_TABLE && !cumulative &&
         ranking_is_mostly_nameless(&ranking))
-        error = warnings_add(&job->warnings, profile_name(selection->profile),
-                             ADVICE_FOR_STRIPPED_CODE);
+        error = warnings_add(&job->warnings, profile_name(selection->profile), "%s",
+                             advice_for_stripped_code(settings->owners.naming));
     if (!error && !(error = job_warn(job))) {
         struct answer answer = job_answer(job);
         answer_top(&answer, &ranking, cumulative);

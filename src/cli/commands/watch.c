@@ -180,7 +180,10 @@ static msprint_error *conclude(struct job *job, struct watcher *watcher, const c
     answer.is_part = true;
     writer_byte(job->out, '\n');
     if (watcher->state == WATCHER_ENDED)
-        table_paragraph(&answer.style, TONE_PLAIN, job->out, "The program has ended.");
+        table_paragraph(&answer.style, TONE_PLAIN, job->out, "The program has ended%s.",
+                        target_has_ended(watcher->target.pid)
+                            ? ""
+                            : ": its process called exec, and now runs another");
     msprint_profile *profile = watcher->profile;
     watcher->profile = NULL;
     if (!profile) {

@@ -32,27 +32,49 @@ static struct text take_character(struct text *rest)
     return first;
 }
 
-static void append_cleaned(struct buffer *out, struct text rest)
+static void append_cleaned(struct buffer *out, struct text rest, bool has_tabs_for_spaces)
 {
     while (rest.length) {
         if (text_take(&rest, TEXT("\033[")))
             rest = after_control_sequence(rest);
+        else if (has_tabs_for_spaces && text_take(&rest, TEXT("\t")))
+            buffer_append_text(out, TEXT(" "));
         else
             buffer_append_text(out, take_character(&rest));
     }
 }
 
+/* A line that is nothing else stays, since a fence shows where a paste ends. */
+static struct text without_closing_markup(struct text line)
+{
+    static const char *const closers[] = {"</p>",  "</pre>", "</code>", "<br>",
+                                          "<br/>", "<br />", "```",     "`"};
+    for (size_t i = 0; i < COUNT_OF(closers); i++) {
+        struct text closer = text_of(closers[i]);
+        if (text_ends(line, closer) &&
+            (*closer.data == '<' || !text_starts(text_trim(line), TEXT("`"))))
+            line.length -= closer.length;
+    }
+    return line;
+}
+
 msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found)
 {
     TRY(lines_next(pasted->lines, line, found));
-    if (memchr(line->data, '\033', line->length) || memchr(line->data, '\302', line->length) ||
-        memchr(line->data, ';', line->length)) {
+    bool has_tabs_for_spaces =
+        !memchr(line->data, ' ', line->length) && memchr(line->data, '\t', line->length);
+    /* A stem may be only tabs and bars; a line with words shows what was done to all. */
+    pasted->has_lost_spaces |= has_tabs_for_spaces && (memchr(line->data, '(', line->length) ||
+                                                       memchr(line->data, ':', line->length));
+    has_tabs_for_spaces &= pasted->has_lost_spaces;
+    if (has_tabs_for_spaces || memchr(line->data, '\033', line->length) ||
+        memchr(line->data, '\302', line->length) || memchr(line->data, ';', line->length)) {
         buffer_truncate(&pasted->cleaned, 0);
-        append_cleaned(&pasted->cleaned, *line);
+        append_cleaned(&pasted->cleaned, *line, has_tabs_for_spaces);
         TRY(buffer_check(&pasted->cleaned));
         *line = buffer_text(&pasted->cleaned);
     }
-    *line = syntax_without_returns(*line);
+    *line = without_closing_markup(syntax_without_returns(*line));
     return NULL;
 }
 

@@ -3,6 +3,9 @@
 #include "base/number.h"
 #include "model/frame.h"
 
+/* Each try at a label's end reads back to the matching parenthesis, so their number is limited. */
+enum { MOST_TRIES = 256 };
+
 bool label_is_whole(struct text label)
 {
     label = text_trim_end(label);
@@ -25,8 +28,6 @@ bool label_is_outermost(struct text label)
 /* The shortest whole label that starts the text, or else all of it. */
 static struct text first_whole_label(struct text text)
 {
-    /* Each try reads back to the matching parenthesis, so their number is limited. */
-    enum { MOST_TRIES = 256 };
     for (size_t end = 1, tries = 0; end < text.length && tries < MOST_TRIES; end++) {
         char last = text.data[end - 1];
         if (last != ')' && last != '.' && last != '?')
@@ -37,6 +38,22 @@ static struct text first_whole_label(struct text text)
             return text_upto(text, end);
     }
     return text;
+}
+
+/* A note may end as a label does, as in "<-- see serve (cache.c:46)". */
+static struct text upto_first_location(struct text label)
+{
+    struct text rest = label;
+    for (size_t tries = 0; tries < MOST_TRIES && pasted_seek(&rest, TEXT(") ")); tries++) {
+        struct text start = text_upto(label, label.length - rest.length - 1);
+        struct frame frame = frame_parse(start);
+        /* Clang names a type "(lambda at a.cpp:3:9)", and a path may hold "(x86) ". */
+        bool is_inside_path = text_find(rest, TEXT(")")) < text_find(rest, TEXT("("));
+        if ((frame.line || frame.object.length) && !is_inside_path &&
+            !text_contains(frame.file, TEXT(" at ")))
+            return start;
+    }
+    return label;
 }
 
 /* Massif starts a label with an address, of which a paste may keep only the colon, or as a lump. */
@@ -98,7 +115,7 @@ struct text label_of(const struct token *token, bool *has_note)
         /* Where line breaks are lost, the text after the report runs on from its last label. */
         body = first_whole_label(text_trim_end(body));
     }
-    struct text label = label_is_whole(body) ? body : first_whole_label(body);
+    struct text label = label_is_whole(body) ? upto_first_location(body) : first_whole_label(body);
     label = label_is_whole(label) ? label : upto_hash(label);
     struct text note = text_from(body, label.length);
     /* A path may close a parenthesis that it did not open. */

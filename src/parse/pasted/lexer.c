@@ -213,6 +213,9 @@ static msprint_error *start_line(struct lexer *lexer)
                             "this text is quoted-printable, as mail is sent; save it "
                             "from a mail reader, or decode it with "
                             "'python3 -m quopri -d FILE'");
+    if (first->kind == TOKEN_END && !lexer->cut_titles_line &&
+        text_contains(line, TEXT(" time(")) && text_contains(line, TEXT(" total(B) ")))
+        lexer->cut_titles_line = lines_number(lexer->pasted.lines);
     /* A tree's own lines can look like cells, so only the others tell whether these are. */
     if (first->kind != TOKEN_END && first->kind != TOKEN_CHILD)
         lexer->cell_bars = pasted_cell_bars(line);

@@ -360,6 +360,14 @@ static msprint_error *read_tokens(struct parser *parser)
                                 "that report's 'Command:' line to read it");
         TRY(read_token(parser, token));
     } while (token->kind != TOKEN_END);
+    if (!parser->has_table && parser->lexer.cut_titles_line &&
+        (parser->damage || !parser->tree.count))
+        return error_at_line(
+            error_create(
+                ERROR_REFUSED,
+                "the column titles break off: the text was clipped or wrapped at under 80 "
+                "columns, which splits the rows too; join the lines, or keep only one tree"),
+            parser->lexer.cut_titles_line);
     if (!parser->has_table && !parser->tree.count && !parser->damage)
         return preamble_refusal(&parser->preamble);
     return NULL;
@@ -449,9 +457,8 @@ static msprint_error *read_report(struct parser *parser)
         failure ? failure : put_off(parser, error_at_line(check_count(parser), parser->row_line));
     if (failure || !parser->damage)
         return failure;
-    bool has_any = collector_count(parser->collector) > 0;
-    return error_append(error_copy(parser->damage), "%s",
-                        has_any ? "; --salvage reads what is there" : "");
+    parser->collector->reads_past_damage = true;
+    return error_copy(parser->damage);
 }
 
 msprint_error *pasted_report_parse(struct lines *lines, struct collector *collector)

@@ -143,8 +143,8 @@ static void write_table(const struct comparison *work)
     if (work->diff->count || change_size(work->unattributed) || change_size(work->stack_bytes))
         write_changes(work);
     if (work->diff->count && text_equals(work->diff->rows->owner.name, TEXT("???")))
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                        "The " ADVICE_FOR_STRIPPED_CODE ".");
+        table_paragraph(&answer->style, TONE_PLAIN, answer->out, "The %s.",
+                        advice_for_stripped_code(sides[NEW].owners.rules.naming));
 }
 
 static void write_rows(const struct comparison *work, struct rows rows)

@@ -193,8 +193,15 @@ static void write_advice(const struct answer *answer, const struct owner_series 
         table_paragraph(style, TONE_PLAIN, answer->out, "Lumps of small stacks rose by %s %s; %s.",
                         number_grouped(change_size(lumped)).string,
                         count_words(selection->options.count)->unit, for_lumps);
+    for (size_t i = 0; i < answer_shown(answer, growth->count); i++)
+        if (grower_is_offset(series, growth, &growth->rows[i]))
+            table_paragraph(style, TONE_PLAIN, answer->out,
+                            "In all, %.*s stays level: its other paths fell as these rose, as when "
+                            "a cache replaces its entries.",
+                            TEXT_ARGS(growth->rows[i].owner.name));
     if (growth->count && text_equals(growth->rows->owner.name, TEXT("???")))
-        table_paragraph(style, TONE_PLAIN, answer->out, "The " ADVICE_FOR_STRIPPED_CODE ".");
+        table_paragraph(style, TONE_PLAIN, answer->out, "The %s.",
+                        advice_for_stripped_code(series->owners.rules.naming));
     if (answer->is_part || (growth->count ? answer->shows_stacks : !has_risen(growth->heap)))
         return;
     writer_byte(answer->out, '\n');

@@ -18,12 +18,14 @@ void headline_write(const struct selection *selection, const struct snapshot *sn
     bool is_fragment = provenance->caveats & CAVEAT_FRAGMENT;
     bool has_time =
         !is_fragment && count < COUNT_ALLOCATED_BYTES && provenance->measure != MEASURE_ALLOCATED;
+    /* A lone snapshot, such as an xtree file's, is the largest and need not be the peak. */
+    bool has_peak = selection_has_timeline(selection) || provenance->has_no_timeline;
     if (!has_time)
         buffer_append_text(out, is_fragment ? TEXT("A pasted tree") : TEXT("The whole run"));
     else
         buffer_format(
             out, "Snapshot %" PRIu64 "%s", snapshot->number,
-            selection_is_peak(selection, snapshot)
+            has_peak && selection_is_peak(selection, snapshot)
                 ? provenance->caveats & CAVEAT_WINDOW ? ", the window's peak" : ", the peak"
             : provenance->ends_at_exit &&
                     snapshot->number ==

@@ -44,7 +44,7 @@ void stack_write_field(struct rows *rows, struct call_stack *stack, bool has_old
 static bool is_same_function(const struct symbol *a, const struct symbol *b)
 {
     return text_equals(a->name, b->name) && text_equals(a->file, b->file) &&
-           text_equals(a->object, b->object);
+           text_equals(a->object, b->object) && a->address == b->address;
 }
 
 /* Runtime frames between the user's own would bury the path, and so would recursion. */

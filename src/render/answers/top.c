@@ -170,7 +170,8 @@ static void write_advice(const struct answer *answer, const struct ranking *rank
                         "Most of it is stack, for which Massif records no owners: look for deep "
                         "recursion or large local arrays.");
     if (is_stripped)
-        table_paragraph(style, TONE_PLAIN, answer->out, "The " ADVICE_FOR_STRIPPED_CODE ".");
+        table_paragraph(style, TONE_PLAIN, answer->out, "The %s.",
+                        advice_for_stripped_code(ranking->owners.rules.naming));
     if (!has_next)
         return;
     struct text own_file = cumulative ? TEXT("") : find_programs_file(ranking);

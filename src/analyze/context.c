@@ -28,6 +28,7 @@ struct facts {
         bool has_own_frame; /* one that is not inlined */
         uint8_t marked;     /* enum code_kind of a frame that marks it */
     } * files;
+    bool has_other_counts; /* so a node with none of this one still matters */
     uint64_t glibc_start;
     uint64_t glibc_end;
     /* The nodes that these can say something about: in stripped code, very few. */
@@ -38,6 +39,9 @@ struct facts {
 static void gather_facts(const struct frames *frames, const msprint_node *root, struct facts *facts)
 {
     for (const msprint_node *node = root + 1; node < root + root->span; node++) {
+        /* Whether empty stacks were read must make no difference. */
+        if (!node->bytes && !facts->has_other_counts)
+            continue;
         const struct frame *frame = node_frame(node, frames);
         if (!frame->file.length && !frame->landmark && !frame->is_closure &&
             !node_is_inlined(node, frames))
@@ -177,7 +181,8 @@ static msprint_error *descend(struct merge *merge, uint32_t *path, msprint_node 
 static const msprint_node *usual_caller(const struct frames *frames, const msprint_node *closure)
 {
     for (size_t i = 1; i < closure->span && i < SEARCH_LENGTH; i++)
-        if (can_name_closure(node_frame(closure + i, frames)))
+        if ((closure[i].bytes || !closure->bytes) &&
+            can_name_closure(node_frame(closure + i, frames)))
             return closure + i;
     return NULL;
 }
@@ -215,12 +220,13 @@ static msprint_error *name_closures(struct merge *merge, const msprint_node *roo
     return NULL;
 }
 
-msprint_error *context_apply(struct frames *frames, struct tree *tree)
+msprint_error *context_apply(struct frames *frames, struct tree *tree, bool has_other_counts)
 {
     if (!frames->has_own_source)
         return NULL;
     bool has_closure = false;
     struct facts facts = {.files = calloc(frames->file_count, sizeof *facts.files),
+                          .has_other_counts = has_other_counts,
                           .glibc_start = UINT64_MAX,
                           .nodes = malloc(tree->nodes->span * sizeof *facts.nodes)};
     msprint_error *error = facts.files && facts.nodes

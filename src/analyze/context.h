@@ -9,6 +9,6 @@
  * or a library's becomes so, and an inlined closure is named under its caller. The result depends
  * on no other tree. The table must be a copy.
  */
-msprint_error *context_apply(struct frames *frames, struct tree *tree);
+msprint_error *context_apply(struct frames *frames, struct tree *tree, bool has_other_counts);
 
 #endif

@@ -6,7 +6,7 @@
  * known by a landmark among their runtime frames.
  *
  * The verdict depends only on the frames so far. So the tree is walked in pre-order with one step
- * of state for each depth, and once a node decides, its whole subtree is claimed and skipped.
+ * of state for each fork, and once a node decides, its whole subtree is claimed and skipped.
  */
 #include "analyze/owners.h"
 
@@ -72,7 +72,7 @@ bool owners_is_users(const struct owners *owners, const msprint_node *node)
                              : frame_of(owners, node)->code >= CODE_LIBRARY;
 }
 
-static enum merit merit_of(const struct owners *owners, const msprint_node *node)
+static inline enum merit merit_of(const struct owners *owners, const msprint_node *node)
 {
     const struct frame *frame = frame_of(owners, node);
     bool is_plain = owners->rules.innermost;
@@ -131,34 +131,49 @@ static bool advance(const struct owners *owners, const msprint_node *node, struc
     return merit == MERIT_OWNER;
 }
 
+static msprint_error *name_claim(struct owners *owners, struct claim *claim, const char *nobody)
+{
+    if (!claim->owner)
+        return NULL;
+    /* The loader is the first name only where it runs some nameless constructor. */
+    if (!nobody && !owners->rules.innermost && claim->owner->depth > 1 &&
+        frame_of(owners, claim->owner)->landmark == LANDMARK_LOADER)
+        nobody = "(library start-up)";
+    return nobody ? symbols_find_named(&owners->symbols, nobody, &claim->number)
+                  : symbols_find(&owners->symbols, claim->owner, &claim->number);
+}
+
 msprint_error *owners_visit(struct owners *owners, const msprint_node *root, claim_visitor *visit,
                             void *context)
 {
     TRY(owners_prepare(owners, root));
     bool is_of_pages = text_starts(frame_of(owners, root)->label, TEXT(PAGES_ROOT));
+    struct owner_step step = {0};
     for (const msprint_node *node = root; node < root + root->span;) {
-        if (!ARRAY_RESERVE(owners->steps, owners->step_capacity, (size_t)node->depth + 1))
-            return error_no_memory();
-        struct owner_step *step = &owners->steps[node->depth];
-        *step = node->depth ? step[-1] : (struct owner_step){0};
-        bool is_decided = node->depth && advance(owners, node, step);
+        bool is_decided = node->depth && advance(owners, node, &step);
         const char *nobody =
-            node->depth && !is_decided && step->merit < MERIT_NAMELESS && !owners->rules.innermost
+            node->depth && !is_decided && step.merit < MERIT_NAMELESS && !owners->rules.innermost
                 ? name_by_landmark(owners, node, is_of_pages)
                 : NULL;
-        struct claim claim = {
-            .end = node, .is_subtree = is_decided || nobody, .owner = nobody ? node : step->best};
-        claim.bytes = claim.is_subtree ? node->bytes : node_own_bytes(node);
-        /* The loader is the first name only where it runs some nameless constructor. */
-        if (claim.bytes && !nobody && claim.owner && !owners->rules.innermost &&
-            frame_of(owners, claim.owner)->landmark == LANDMARK_LOADER && claim.owner->depth > 1)
-            nobody = "(library start-up)";
-        if (claim.bytes && claim.owner)
-            TRY(nobody ? symbols_find_named(&owners->symbols, nobody, &claim.number)
-                       : symbols_find(&owners->symbols, claim.owner, &claim.number));
-        if (claim.bytes)
+        bool is_subtree = is_decided || nobody || !node->bytes;
+        if (!is_subtree && node_passes_on(node)) {
+            node++;
+            continue;
+        }
+        if (!ARRAY_RESERVE(owners->steps, owners->step_capacity, (size_t)node->depth + 1))
+            return error_no_memory();
+        owners->steps[node->depth] = step;
+        struct claim claim = {.end = node,
+                              .is_subtree = is_subtree,
+                              .bytes = is_subtree ? node->bytes : node_own_bytes(node),
+                              .owner = nobody ? node : step.best};
+        if (claim.bytes) {
+            TRY(name_claim(owners, &claim, nobody));
             TRY(visit(context, &claim));
-        node += claim.is_subtree ? node->span : 1;
+        }
+        node += is_subtree ? node->span : 1;
+        if (node < root + root->span)
+            step = owners->steps[node->depth - 1];
     }
     return NULL;
 }

@@ -28,6 +28,7 @@ struct collector_plan selection_plan(const struct selection_options *options,
         return (struct collector_plan){0};
     struct collector_plan plan = store_plan(needs_all ? NULL : choices);
     plan.shelves = !plan.settings && spool_has_directory();
+    plan.skims_empty = !options->as_written;
     return plan;
 }
 
@@ -237,6 +238,14 @@ static void clamp_children(struct tree *tree)
     }
 }
 
+static bool has_other_counts(const struct tree *stored)
+{
+    for (size_t count = 0; count < COUNT_KINDS; count++)
+        if (stored->counts[count])
+            return true;
+    return false;
+}
+
 msprint_error *selection_read(struct selection *selection, const struct snapshot *snapshot,
                               struct tree *tree)
 {
@@ -273,7 +282,7 @@ msprint_error *selection_read_count(struct selection *selection, const struct sn
             selection->first_with_excess = &stored->snapshot;
     }
     if (!options->as_written)
-        TRY(context_apply(&selection->frames, tree));
+        TRY(context_apply(&selection->frames, tree, has_other_counts(stored)));
     /* Filtering also sorts the siblings, as another count needs. */
     if (is_filtered || counts)
         TRY(filter_tree(&options->filter, &selection->filtering, &selection->frames, tree));

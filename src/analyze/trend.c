@@ -205,7 +205,9 @@ struct trend trend_find(const struct owner_series *series, const struct sighting
 {
     struct trend none = {TREND_NONE, 0};
     struct curve curve;
-    if (sightings->starts[subject + 1] == sightings->starts[subject])
+    size_t end = sightings->starts[subject + 1];
+    /* Most paths have not changed since before the window. */
+    if (end == sightings->starts[subject] || sightings->list[end - 1].tree <= window.first)
         return none;
     trace(series, sightings, subject, window, &curve);
     if (!curve.count)

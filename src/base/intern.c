@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 enum { BLOCK_SIZE = 32 * 1024, FIRST_SLOT_COUNT = 256, SLOTS_PER_STRING = 4 };
-enum { CHUNK = 16, MOST_CHUNKS = 5 };
+enum { LEAST_GUESSED = 16 };
+
+#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
 
 struct intern_block {
     struct intern_block *previous;
@@ -13,11 +15,16 @@ struct intern_block {
     char bytes[];
 };
 
-static uint64_t mix(uint64_t hash, const char *eight_bytes)
+static uint64_t word_at(const char *bytes)
 {
     uint64_t word;
-    memcpy(&word, eight_bytes, sizeof word);
-    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static uint64_t mix(uint64_t hash, const char *eight_bytes)
+{
+    hash = (hash ^ word_at(eight_bytes)) * GOLDEN_RATIO;
     return hash ^ hash >> 32;
 }
 
@@ -91,47 +98,26 @@ msprint_error *intern_add(struct intern *set, struct text string, uint32_t *numb
 }
 
 /* A label starts with an address and ends with a line number, which nearly always settle it. */
-static uint32_t *find_guess(const struct intern *set, struct text string)
+static inline uint32_t *find_guess(const struct intern *set, struct text string)
 {
-    uint64_t hash = mix(mix(string.length, string.data), string.data + 8);
-    hash = mix(hash, string.data + string.length - 8);
+    uint64_t ends =
+        (word_at(string.data) + string.length) * GOLDEN_RATIO + word_at(string.data + 8);
+    ends = ends * GOLDEN_RATIO + word_at(string.data + string.length - 8);
+    size_t hash = (size_t)((ends ^ ends >> 32) * GOLDEN_RATIO >> 32);
     return &set->slots[set->slot_count + (hash & (set->slot_count - 1))];
 }
 
-typedef uint64_t chunk __attribute__((vector_size(CHUNK)));
-
-/* Short strings are compared in overlapping chunks, since memcmp branches on their lengths. */
-static bool is_right_guess(struct text guess, struct text string)
-{
-    if (guess.length != string.length || string.length > MOST_CHUNKS * sizeof(chunk))
-        return text_equals(guess, string);
-    chunk difference = {0};
-    size_t last = string.length - CHUNK;
-#pragma GCC unroll 8
-    for (size_t at = 0; at < MOST_CHUNKS * sizeof(chunk); at += CHUNK) {
-        chunk a;
-        chunk b;
-        memcpy(&a, guess.data + (at < last ? at : last), CHUNK);
-        memcpy(&b, string.data + (at < last ? at : last), CHUNK);
-        difference |= a ^ b;
-    }
-    return !(difference[0] | difference[1]);
-}
-
-/* All guesses are made before any is checked, so that their waits for memory overlap. */
 msprint_error *intern_add_all(struct intern *set, const struct text *strings, size_t count,
                               uint32_t *numbers)
 {
     for (size_t i = 0; i < count; i++)
-        numbers[i] = set->count && strings[i].length >= CHUNK ? *find_guess(set, strings[i]) : 0;
-    for (size_t i = 0; i < count; i++)
-        if (numbers[i])
-            __builtin_prefetch(set->strings[numbers[i] - 1].data);
+        numbers[i] =
+            set->count && strings[i].length >= LEAST_GUESSED ? *find_guess(set, strings[i]) : 0;
     for (size_t i = 0; i < count; i++) {
-        if (numbers[i]-- && is_right_guess(set->strings[numbers[i]], strings[i]))
+        if (numbers[i]-- && text_equals(set->strings[numbers[i]], strings[i]))
             continue;
         TRY(intern_add(set, strings[i], &numbers[i]));
-        if (strings[i].length >= CHUNK)
+        if (strings[i].length >= LEAST_GUESSED)
             *find_guess(set, strings[i]) = numbers[i] + 1;
     }
     return NULL;

@@ -30,8 +30,9 @@ struct collector_plan {
     const void *settings;         /* the sink's; must outlive the collector */
     /* Bound the table's size. The first, last, marked and largest snapshots always stay. */
     bool downsamples;
-    bool shelves;   /* the store packs trees, which only a selection can then read */
-    bool may_defer; /* the sink honours defers_trees */
+    bool shelves;     /* the store packs trees, which only a selection can then read */
+    bool skims_empty; /* the store need not keep the callers of a node that has no bytes */
+    bool may_defer;   /* the sink honours defers_trees */
 };
 
 struct collector {

@@ -58,8 +58,7 @@ static bool store_begin(struct collector *collector)
     store->count = 0;
     if (collector->plan.shelves)
         store->place = shelf_begin(collector->profile->shelves);
-    if (collector->defers_trees)
-        collector->floor = UINT64_MAX;
+    collector->floor = collector->defers_trees ? UINT64_MAX : collector->plan.skims_empty;
     return is_wanted(collector, &collector->current);
 }
 

@@ -17,7 +17,7 @@ msprint_error *collect_text(struct text input, const struct read_options *option
 msprint_error *load_text(struct text input, struct read_options options, msprint_profile **profile)
 {
     struct collector collector;
-    options.plan = store_plan(NULL);
+    options.plan = options.plan.sink ? options.plan : store_plan(NULL);
     *profile = NULL;
     TRY(collect_text(input, &options, &collector));
     *profile = collector_take_profile(&collector);

@@ -72,6 +72,31 @@ static void check_timeline(struct fixture *fixture)
     chart_deinit(&chart);
 }
 
+static void append_massif(const struct fixture *fixture, size_t capacity, struct buffer *out)
+{
+    struct writer writer;
+    assert_ok(writer_init(&writer, capacity, drain_to_buffer, out));
+    assert_ok(export_massif.write(&fixture->request, &writer));
+    assert_ok(writer_flush(&writer));
+    writer_deinit(&writer);
+}
+
+static void check_massif(struct fixture *fixture)
+{
+    struct buffer roomy = {0};
+    struct buffer cramped = {0};
+    append_massif(fixture, 1000, &roomy);
+    append_massif(fixture, 7, &cramped);
+    assert_text(buffer_text(&roomy), buffer_text(&cramped));
+    buffer_deinit(&roomy);
+    buffer_deinit(&cramped);
+}
+
+TEST(massif_is_the_same_with_no_room_for_its_fast_path)
+{
+    for_random_profiles(check_massif);
+}
+
 TEST(bands_sum_to_each_total)
 {
     for_random_profiles(check_timeline);
@@ -318,6 +343,7 @@ TEST(every_format_takes_any_profile)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(massif_is_the_same_with_no_room_for_its_fast_path),
         cmocka_unit_test(bands_sum_to_each_total),
         cmocka_unit_test(a_spike_is_drawn_only_while_the_heap_shows_it),
         cmocka_unit_test(bands_go_on_after_the_last_tree_as_far_as_the_heap_does),

@@ -98,6 +98,60 @@ TEST(a_closure_with_two_callers_is_named_under_each)
     selected_deinit(&all);
 }
 
+/* Appends each tree's owners. Returns how many nodes were read. */
+static size_t append_owners(struct text input, bool skims_empty, struct buffer *out)
+{
+    struct read_options options = {.plan = store_plan(NULL)};
+    options.plan.skims_empty = skims_empty;
+    struct selected all;
+    assert_ok(load_text(input, options, &all.profile));
+    assert_ok(selection_init(&all.selection, all.profile, &(struct selection_options){0}));
+    size_t nodes = 0;
+    for (size_t i = 0; i < all.selection.tree_count; i++) {
+        struct ranking ranking;
+        assert_ok(
+            ranking_init(&ranking, &all.selection,
+                         (struct tree_choice){CHOICE_NUMBER, all.selection.detailed[i].number},
+                         &(struct owner_rules){0}, false));
+        const struct attribution *rows = &ranking.attribution;
+        for (size_t row = 0; row < rows->count; row++)
+            buffer_format(out, "%.*s=%s ", TEXT_ARGS(rows->shares[row].owner.name),
+                          number_plain(rows->shares[row].bytes).string);
+        nodes += all.profile->trees[i].nodes->span;
+        ranking_deinit(&ranking);
+    }
+    selected_deinit(&all);
+    return nodes;
+}
+
+TEST(owners_are_the_same_whether_or_not_empty_stacks_are_read)
+{
+    size_t skimmed = 0;
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        struct buffer input = {0};
+        struct buffer whole = {0};
+        struct buffer without = {0};
+        /* Only an empty stack shows here that util.h is the user's. */
+        if (!seed)
+            buffer_append_text(
+                &input, TEXT(HEADER SNAPSHOT(
+                            "0", "0", "9",
+                            "peak") "n2: 9 root\n"
+                                    "n1: 9 0x1: helper (util.h:1)\nn1: 9 0x1: std::f() (a.h:1)\n"
+                                    "n0: 9 0x2: main (a.c:1)\n"
+                                    "n1: 0 0x3: open (a.c:2)\nn0: 0 0x4: other (util.h:2)\n"));
+        else
+            random_profile(seed, seed % 2 ? STYLE_ANY : STYLE_CONSISTENT, &input);
+        skimmed += append_owners(buffer_text(&input), false, &whole);
+        skimmed -= append_owners(buffer_text(&input), true, &without);
+        assert_text(buffer_text(&without), buffer_text(&whole));
+        buffer_deinit(&input);
+        buffer_deinit(&whole);
+        buffer_deinit(&without);
+    }
+    assert_true(skimmed > 100);
+}
+
 TEST(a_path_has_one_number_wherever_it_is_met)
 {
     struct paths paths = {0};
@@ -188,6 +242,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(several_selections_divide_a_profile_and_leave_it_whole),
         cmocka_unit_test(a_closure_with_two_callers_is_named_under_each),
+        cmocka_unit_test(owners_are_the_same_whether_or_not_empty_stacks_are_read),
         cmocka_unit_test(a_path_has_one_number_wherever_it_is_met),
         cmocka_unit_test(linking_gives_each_node_its_span_parent_and_flags),
         cmocka_unit_test(a_selection_chooses_among_the_counts_that_a_source_gave),

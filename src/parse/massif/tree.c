@@ -195,7 +195,8 @@ static msprint_error *stop_skimming(struct tree_parser *parser, struct collector
     return NULL;
 }
 
-/* Checks the nodes below a small one for as long as their digits are too few to reach the floor. */
+/* Checks the nodes below a small one while they are 0, or have too few digits to reach the floor.
+ */
 static msprint_error *skim_batch(struct tree_parser *parser, struct lines *lines,
                                  struct collector *collector, unsigned most_digits)
 {
@@ -207,7 +208,8 @@ static msprint_error *skim_batch(struct tree_parser *parser, struct lines *lines
     for (; span < stop && top != until && top->depth <= LIMIT_DEPTH; span++) {
         uint64_t children;
         uint64_t digits;
-        if (match_usual(data + span->text, &children, &digits) - 1 >= most_digits)
+        unsigned length = match_usual(data + span->text, &children, &digits);
+        if (length - 1 >= most_digits && (length != 1 || (uint8_t)digits != 0))
             break;
         bool is_last;
         top = descend(top, children, &is_last);

@@ -7,32 +7,45 @@ static void write_field(const char *key, uint64_t value, struct writer *out)
     writer_byte(out, '\n');
 }
 
-/* The start of a node's line, at the end of enough spaces to indent any. */
-struct line_start {
-    char text[LIMIT_DEPTH + 2 * sizeof(struct numeral)];
-    size_t length; /* without the spaces */
-};
+enum { USUAL_DEPTH = 64 };
 
-static void set_figures(struct line_start *start, size_t children, uint64_t bytes)
+/* For the usual line, copies of a fixed size are faster; their excess is written over. */
+static void write_line(size_t depth, size_t children, const struct numeral *size, struct text label,
+                       struct writer *out)
 {
-    char *first = start->text + LIMIT_DEPTH;
-    char *end = stpcpy(stpcpy(first, "n"), number_plain(children).string);
-    start->length = (size_t)(stpcpy(stpcpy(end, ": "), number_plain(bytes).string) - first);
+    static const char start[] = {'n', '0', ':', ' '};
+    if (depth <= USUAL_DEPTH && children < 10 &&
+        out->capacity - out->used > USUAL_DEPTH + sizeof start + sizeof *size + label.length) {
+        char *at = (char *)memset(out->data + out->used, ' ', USUAL_DEPTH) + depth;
+        memcpy(at, start, sizeof start);
+        at[1] = (char)('0' + children);
+        memcpy(at + sizeof start, size, sizeof *size);
+        at += sizeof start + size->length;
+        out->used = (size_t)(at - out->data) + label.length + 1;
+        memcpy(at, label.data, label.length);
+        at[label.length] = '\n';
+        return;
+    }
+    writer_repeat(out, ' ', depth);
+    writer_byte(out, 'n');
+    writer_number(out, children);
+    writer_text(out, TEXT(": "));
+    writer_put(out, size->string, size->length);
+    writer_text(out, label);
+    writer_byte(out, '\n');
 }
 
-static void write_tree(const struct frames *frames, const struct tree *tree,
-                       struct line_start *start, struct writer *out)
+static void write_tree(const struct frames *frames, const struct tree *tree, struct writer *out)
 {
     uint64_t total = snapshot_total(&tree->snapshot);
-    bool is_in_chain = false;
+    struct numeral size = {0};
     for (const msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
         /* Only a report's lump can exceed the total, and no reader accepts that of a node. */
-        if (!is_in_chain)
-            set_figures(start, node_child_count(node), number_min(node->bytes, total));
-        writer_put(out, start->text + LIMIT_DEPTH - node->depth, node->depth + start->length);
-        writer_text(out, node_frame(node, frames)->label);
-        writer_byte(out, '\n');
-        is_in_chain = node_passes_on(node) && node_passes_on(node + 1);
+        if (!node->depth || node->bytes != node[-1].bytes)
+            size = number_plain(number_min(node->bytes, total));
+        bool forks = node->span > 1 && !(node[1].flags & NODE_LAST);
+        write_line(node->depth, forks ? node_child_count(node) : node->span > 1, &size,
+                   node_frame(node, frames)->label, out);
     }
 }
 
@@ -58,14 +71,12 @@ static msprint_error *write_massif(const struct export_request *request, struct 
     writer_text(out, buffer_text(&header));
     buffer_deinit(&header);
     struct tree tree = {0};
-    struct line_start start;
-    memset(start.text, ' ', LIMIT_DEPTH);
     for (size_t i = 0; !error && i < selection->snapshot_count; i++) {
         const struct snapshot *snapshot = &selection->snapshots[i];
         write_snapshot(snapshot, out);
         if (snapshot->kind != SNAPSHOT_PLAIN &&
             !(error = selection_read(selection, snapshot, &tree)))
-            write_tree(&selection->frames, &tree, &start, out);
+            write_tree(&selection->frames, &tree, out);
     }
     tree_deinit(&tree);
     if (error || !selection_has_window(&selection->options) || !selection->snapshots->number ||

@@ -97,13 +97,6 @@ struct owner_sums {
     uint64_t lumped_later;
 };
 
-static bool came_through_cut_name(const struct frames *frames, const msprint_node *node)
-{
-    while (frames->has_cut_names && node->depth && !node_frame(node, frames)->is_cut_at_hash)
-        node -= node->ascent;
-    return node_frame(node, frames)->is_cut_at_hash;
-}
-
 static msprint_error *add_claim(void *context, const struct claim *claim)
 {
     struct owner_sums *sums = context;
@@ -121,7 +114,7 @@ static msprint_error *add_claim(void *context, const struct claim *claim)
     const struct frame *end = node_frame(claim->end, frames);
     if (*match > 1) {
         sums->matched += claim->bytes;
-    } else if (came_through_cut_name(frames, claim->end)) {
+    } else if (claim->has_cut_name) {
         sums->lumped_later += claim->bytes;
     } else if (end->is_lump) {
         sums->lumped += claim->bytes;

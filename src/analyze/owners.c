@@ -30,6 +30,7 @@ struct owner_step {
     const msprint_node *best;
     enum merit merit;
     bool has_left_libraries; /* so one further out only called the program, and owns nothing */
+    bool has_cut_name;
 };
 
 void owners_init(struct owners *owners, const struct frames *frames,
@@ -118,6 +119,7 @@ static bool advance(const struct owners *owners, const msprint_node *node, struc
         return true;
     }
     enum merit merit = merit_of(owners, node);
+    step->has_cut_name |= frame->is_cut_at_hash;
     /* An installed program that only starts a library is that library. */
     if (merit == MERIT_OWNER && frame->is_launcher && step->merit == MERIT_LIBRARY)
         return true;
@@ -166,7 +168,8 @@ msprint_error *owners_visit(struct owners *owners, const msprint_node *root, cla
         struct claim claim = {.end = node,
                               .is_subtree = is_subtree,
                               .bytes = is_subtree ? node->bytes : node_own_bytes(node),
-                              .owner = nobody ? node : step.best};
+                              .owner = nobody ? node : step.best,
+                              .has_cut_name = step.has_cut_name};
         if (claim.bytes) {
             TRY(name_claim(owners, &claim, nobody));
             TRY(visit(context, &claim));
@@ -237,7 +240,7 @@ const msprint_node *owners_heaviest_caller(const struct owners *owners, const ms
 {
     const msprint_node *heaviest = NULL;
     FOR_EACH_CHILD (child, node)
-        if (!frame_of(owners, child)->is_lump && (!heaviest || child->bytes > heaviest->bytes))
+        if (!frame_of(owners, child)->is_lump && child->bytes > (heaviest ? heaviest->bytes : 0))
             heaviest = child;
     return heaviest;
 }

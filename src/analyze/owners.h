@@ -35,7 +35,8 @@ struct claim {
     uint64_t bytes;
     /* The end, or a node inward of it. NULL if a lump, or the tree's end, comes before any. */
     const msprint_node *owner;
-    uint32_t number; /* the owner's */
+    uint32_t number;   /* the owner's */
+    bool has_cut_name; /* some frame so far is_cut_at_hash, so the owner is in doubt */
 };
 
 typedef msprint_error *claim_visitor(void *context, const struct claim *claim);

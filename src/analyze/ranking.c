@@ -91,7 +91,7 @@ static msprint_error *add_frames(struct attributing *work, const msprint_node *r
     work->attribution->unattributed = node_own_bytes(root);
     for (uint32_t at = 1; at < root->span; at++) {
         const msprint_node *node = root + at;
-        struct claim claim = {node, true, node->bytes, node, symbols_number(symbols, node)};
+        struct claim claim = {node, true, node->bytes, node, symbols_number(symbols, node), false};
         if (node_frame(node, symbols->frames)->is_lump) {
             work->attribution->unattributed += node->depth == 1 ? node->bytes : 0;
             at += node->span - 1;

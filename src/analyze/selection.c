@@ -28,7 +28,8 @@ struct collector_plan selection_plan(const struct selection_options *options,
         return (struct collector_plan){0};
     struct collector_plan plan = store_plan(needs_all ? NULL : choices);
     plan.shelves = !plan.settings && spool_has_directory();
-    plan.skims_empty = !options->as_written;
+    /* A pattern that matches only empty stacks still matches something. */
+    plan.skims_empty = !options->as_written && !filter_is_active(&options->filter);
     return plan;
 }
 
@@ -317,7 +318,7 @@ msprint_error *selection_warn(struct selection *selection, struct warnings *warn
     selection->first_with_excess = NULL;
     if (selection->frames.has_cut_names && !selection->options.as_written)
         TRY(warnings_add(warnings, name,
-                         "the report cut its names at '#', so lambdas and closures have lost their "
+                         "a report cut its names at '#', so lambdas and closures have lost their "
                          "files, and some of their bytes may have the wrong owner"));
     TRY(filtering_warn(&selection->filtering, name, warnings));
     TRY(warnings_add_all(warnings, &selection->warnings));

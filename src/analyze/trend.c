@@ -21,6 +21,7 @@ enum { MOST_POINTS = 128, FEW_TREES = 4, LEAST_DOUBLINGS = 3 };
 #define MOST_IN_STEP 0.3    /* of the rise, beyond a step's fair share */
 #define TEARDOWN_LEVEL 0.9  /* of the heap before it */
 #define TOOTH_SLACK 0.25    /* of the rise, by which teeth may differ */
+#define TOOTH_MOST_LENGTH 2 /* as a multiple of the longest before it */
 #define LEAST_FACTOR 1.45   /* by which an array grows when it is full */
 #define MOST_FACTOR 2.05
 #define PACE_SLACK 1.25 /* by which its steps may come early or late */
@@ -125,22 +126,26 @@ static double cut_last_tooth(struct curve *curve)
 
 /*
  * With long teeth, the window has only one fall. The climb after it is one more tooth if the run
- * fell about as low before, and has been about as high.
+ * fell about as low before, has been about as high, and has climbed for nearly as long.
  */
 static bool ends_in_a_tooth(const struct curve *run, double window_start, double rise)
 {
     double highest_top = 0;
     double highest_earlier_trough = -rise;
+    double longest_tooth = 0;
     size_t trough = 0;
     for (size_t i = 1; i < run->count; i++) {
         if (run->sizes[i - 1] - run->sizes[i] <= rise / 2)
             continue;
         if (trough && run->sizes[trough] > highest_earlier_trough)
             highest_earlier_trough = run->sizes[trough];
+        if (trough && run->times[i] - run->times[trough] > longest_tooth)
+            longest_tooth = run->times[i] - run->times[trough];
         highest_top = run->sizes[i - 1] > highest_top ? run->sizes[i - 1] : highest_top;
         trough = i;
     }
     return trough && run->times[trough] >= window_start &&
+           run->times[run->count - 1] - run->times[trough] <= longest_tooth * TOOTH_MOST_LENGTH &&
            run->sizes[trough] <= highest_earlier_trough + rise * TOOTH_SLACK &&
            run->sizes[run->count - 1] <= highest_top + rise * TOOTH_SLACK;
 }

@@ -10,7 +10,7 @@ enum { USUAL_ROWS = 5, MOST_PROCESSES_WARNED_OF = 10 };
 /* A program with less than this part of its child's peak is likely only a wrapper. */
 enum { RIVAL_PART = 4 };
 /* No shell that only starts a program has more heap. */
-enum { WRAPPER_BYTES = 1024 * 1024 };
+enum { WRAPPER_BYTES = 256 * 1024 };
 
 /*
  * Signs of memory that does not come from malloc: a heap that holds no more than stdio's buffers,
@@ -45,6 +45,14 @@ static msprint_error *warn_of_process(struct job *job, const struct recording *r
                        : "");
 }
 
+static bool only_a_wrapper_has_heap(const struct outcomes *outcomes)
+{
+    for (size_t i = 0; i < outcomes->count; i++)
+        if (outcomes->list[i].peak > (outcomes->list[i].is_program ? WRAPPER_BYTES : STDIO_BYTES))
+            return false;
+    return true;
+}
+
 static msprint_error *warn_of_blind_spot(struct job *job, const struct run_result *result)
 {
     static const char advice[] = "--valgrind-arg=--pages-as-heap=yes sees all of its memory";
@@ -58,7 +66,7 @@ static msprint_error *warn_of_blind_spot(struct job *job, const struct run_resul
         result->recording->request->valgrind.tool == TOOL_DHAT ? "Massif with " : "";
     /* Behind a wrapper script, the program that matters is then the smallest. */
     const struct outcome *smallest = &largest[result->outcomes->count - 1];
-    if (!smallest->peak && largest->peak <= WRAPPER_BYTES)
+    if (!smallest->peak && only_a_wrapper_has_heap(result->outcomes))
         return warnings_add(
             &job->warnings, "",
             "Valgrind saw no allocation in '%s'. If the program is linked statically, link "

@@ -34,7 +34,7 @@ bool file_name_is_profile(const char *path)
         return !is_among(extension, TEXT(".txt .log .err .md .csv .json .html .svg .png .pdf "
                                          ".folded .pb .pprof .sha .sig .asc .sh .py"));
     return text_ends(stem, TEXT("massif.out")) ||
-           (text_starts(stem, TEXT("massif")) && text_equals(extension, TEXT(".out"))) ||
+           (text_starts(stem, TEXT("massif.")) && text_equals(extension, TEXT(".out"))) ||
            text_equals(extension, TEXT(".massif")) ||
            is_among(stem, TEXT("massif.vgdb.out xtmemory.ms dhat.out dhat-heap.json"));
 }

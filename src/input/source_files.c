@@ -56,7 +56,7 @@ static msprint_error *add_file(struct source_files *files, struct listed_file *l
         return error_no_memory();
     char *path = listed->path;
     listed->path = NULL;
-    if (text_starts(text_of(path), TEXT("./")))
+    if (text_starts(text_of(path), TEXT("./")) && path[2] != '/')
         memmove(path, path + 2, strlen(path) - 1);
     files->list[files->count++] =
         (struct source_file){.path = path, .base_name = path_base_name(text_of(path))};

@@ -132,6 +132,8 @@ ends 0
 holds err "statically"
 run run -o p sh -c './static keep 1000000; exit 0'
 holds err "no allocation in './static"
+run run -o p sh -c './static keep 1; ./subject keep 100000; exit 0'
+lacks err "no allocation"
 run run -o p --max-heap=1GB ./static keep 1000000
 ends 1
 run run -o p ./subject keep 100 map 200000000

@@ -11,7 +11,7 @@
 /* Under the plan of the options. */
 msprint_error *collect_text(struct text input, const struct read_options *options,
                             struct collector *collector);
-/* Loads every tree. On failure *profile is NULL. */
+/* Loads every tree, unless the options have a plan. On failure *profile is NULL. */
 msprint_error *load_text(struct text input, struct read_options options, msprint_profile **profile);
 
 /* Each appends the report to out and then a line for each warning, or fails and appends nothing. */

@@ -239,7 +239,9 @@ TEST(only_a_steady_rise_is_growth)
     assert_int_equal(growth_of("147147258147258369"), 0); /* teeth, seen at shifting phases */
     assert_int_equal(growth_of("1234567812345678912345678"), 0); /* teeth of a third of the run */
     assert_true(growth_of("1191222333944556677889") > 0); /* spikes, but each trough is higher */
-    assert_true(growth_of("12345677") > 0);               /* a last tree at exit */
+    assert_true(growth_of("111122223933944445555666677778888") > 0); /* two spikes, then a leak */
+    assert_true(growth_of("000001111122229293333344445555666") > 0);
+    assert_true(growth_of("12345677") > 0); /* a last tree at exit */
 }
 
 int main(void)

@@ -170,6 +170,8 @@ TEST(tabs_notes_and_entities_change_nothing)
     assert_fragment(ROOT FIRST_BRANCH
                     "->24.00% (300B) 0x4: print (a.c:4) see serve (b.c:9)\n  " CALLER,
                     WHOLE, "a note in line 6");
+    assert_fragment(ROOT "->80.00% (1,000B) 0x1: f (/Copy (in work) (2)/a.c:3)\n  \n",
+                    "1000(1000 f)", "one tree");
     assert_fragment(ROOT "->80.00% (1,000B) 0x1: f (in /bin/a) why? (in production)\n  \n",
                     "1000(1000 f)", "a note in line 2");
     assert_fragment("80.00%\t(1,000B)\t(heap\tallocation\tfunctions)\tmalloc,\tetc.\n"
@@ -182,6 +184,15 @@ TEST(tabs_notes_and_entities_change_nothing)
     assert_refused(COUNT("1", "") "  n  time(i)  total(B)  useful-heap(B) extra-\n", SALVAGE,
                    "in:3: the column titles break off");
     assert_refused(ROOT LOAD "|  =20\n", SALVAGE, "in:3: this text is quoted-printable");
+}
+
+TEST(a_command_keeps_what_looks_like_markup)
+{
+    msprint_profile *profile = must_load(TEXT(
+        "Command: ./a `echo 1`\nMassif arguments: (none)\nms_print arguments: p\n" COUNT("1", "0")
+            TITLES ROW("0") ROOT BRANCHES));
+    assert_text(buffer_text(&profile->header.command), TEXT("./a `echo 1`"));
+    profile_destroy(profile);
 }
 
 TEST(clipped_names_draw_a_warning_and_clipped_lumps_stay_lumps)
@@ -241,6 +252,7 @@ int main(void)
         cmocka_unit_test(after_a_gap_only_the_roots_children_are_trusted),
         cmocka_unit_test(salvage_reads_on_past_a_cut_tree),
         cmocka_unit_test(tabs_notes_and_entities_change_nothing),
+        cmocka_unit_test(a_command_keeps_what_looks_like_markup),
         cmocka_unit_test(clipped_names_draw_a_warning_and_clipped_lumps_stay_lumps),
         cmocka_unit_test(the_list_may_be_wrapped_anywhere),
         cmocka_unit_test(equal_siblings_on_one_line_are_all_leaves),

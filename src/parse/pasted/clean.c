@@ -44,20 +44,6 @@ static void append_cleaned(struct buffer *out, struct text rest, bool has_tabs_f
     }
 }
 
-/* A line that is nothing else stays, since a fence shows where a paste ends. */
-static struct text without_closing_markup(struct text line)
-{
-    static const char *const closers[] = {"</p>",  "</pre>", "</code>", "<br>",
-                                          "<br/>", "<br />", "```",     "`"};
-    for (size_t i = 0; i < COUNT_OF(closers); i++) {
-        struct text closer = text_of(closers[i]);
-        if (text_ends(line, closer) &&
-            (*closer.data == '<' || !text_starts(text_trim(line), TEXT("`"))))
-            line.length -= closer.length;
-    }
-    return line;
-}
-
 msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found)
 {
     TRY(lines_next(pasted->lines, line, found));
@@ -74,7 +60,7 @@ msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found
         TRY(buffer_check(&pasted->cleaned));
         *line = buffer_text(&pasted->cleaned);
     }
-    *line = without_closing_markup(syntax_without_returns(*line));
+    *line = syntax_without_returns(*line);
     return NULL;
 }
 
@@ -91,6 +77,20 @@ struct text pasted_without_bars(struct text line, unsigned bars)
     for (; bars && text_ends(text_trim_end(line), TEXT(" |")); bars--)
         line.length = text_trim_end(line).length - 2;
     return line;
+}
+
+struct text pasted_without_markup(struct text line)
+{
+    static const char *const closers[] = {"</p>",  "</pre>", "</code>", "<br>",
+                                          "<br/>", "<br />", "```",     "`"};
+    struct text rest = line;
+    for (size_t i = 0; i < COUNT_OF(closers); i++)
+        rest.length -= text_ends(rest, text_of(closers[i])) ? strlen(closers[i]) : 0;
+    /* A fence by itself shows where a paste ends, and after a letter it may be part of a name. */
+    if (text_starts(text_trim(line), TEXT("`")) ||
+        (rest.length && !strchr("0123456789).?|- \t", rest.data[rest.length - 1])))
+        return line;
+    return rest;
 }
 
 struct text pasted_take_word(struct text *rest)

@@ -14,7 +14,7 @@ struct pasted {
 void pasted_deinit(struct pasted *pasted);
 
 /*
- * Takes a line, without its colour codes, final CRs and closing markup, with HTML's entities
+ * Takes a line, without its colour codes and final CRs, with HTML's entities
  * decoded, and with plain spaces for what took their place. It is valid until the next call. At the
  * end of the stream, *found is false.
  */
@@ -27,6 +27,8 @@ msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found
 unsigned pasted_cell_bars(struct text line);
 /* The line without up to that many bars at its end. */
 struct text pasted_without_bars(struct text line, unsigned bars);
+/* The line without the tags or backticks that close a paste, or each line of one. */
+struct text pasted_without_markup(struct text line);
 
 /* Removes and returns the first word. Empty if there is none. */
 struct text pasted_take_word(struct text *rest);

@@ -43,15 +43,20 @@ static struct text first_whole_label(struct text text)
 /* A note may end as a label does, as in "<-- see serve (cache.c:46)". */
 static struct text upto_first_location(struct text label)
 {
-    struct text rest = label;
-    for (size_t tries = 0; tries < MOST_TRIES && pasted_seek(&rest, TEXT(") ")); tries++) {
-        struct text start = text_upto(label, label.length - rest.length - 1);
-        struct frame frame = frame_parse(start);
-        /* Clang names a type "(lambda at a.cpp:3:9)", and a path may hold "(x86) ". */
-        bool is_inside_path = text_find(rest, TEXT(")")) < text_find(rest, TEXT("("));
-        if ((frame.line || frame.object.length) && !is_inside_path &&
+    size_t depth = 0;
+    for (size_t at = 0, tries = 0; at + 1 < label.length && tries < MOST_TRIES; at++) {
+        depth += label.data[at] == '(';
+        /* Only outside all parentheses, since a path may hold "(in work) ". */
+        if (label.data[at] != ')' || !depth || --depth || label.data[at + 1] != ' ')
+            continue;
+        tries++;
+        struct frame frame = frame_parse(text_upto(label, at + 1));
+        struct text rest = text_from(label, at + 1);
+        bool closes_path = text_find(rest, TEXT(")")) < text_find(rest, TEXT("("));
+        /* Clang names a type "(lambda at a.cpp:3:9)". */
+        if ((frame.line || frame.object.length) && !closes_path &&
             !text_contains(frame.file, TEXT(" at ")))
-            return start;
+            return text_upto(label, at + 1);
     }
     return label;
 }

@@ -222,6 +222,11 @@ static msprint_error *start_line(struct lexer *lexer)
     if (first->kind == TOKEN_END && found)
         *first = (struct token){.kind = TOKEN_TEXT, .before = TEXT(""), .body = line};
     first->body = pasted_without_bars(first->body, lexer->cell_bars);
+    /* A command may end in anything, and may take several lines. */
+    if (first->kind != TOKEN_TEXT)
+        lexer->is_in_arguments = first->kind >= TOKEN_COMMAND && first->kind < TOKEN_COUNT;
+    if (!lexer->is_in_arguments)
+        first->body = pasted_without_markup(first->body);
     bool ends_in_space = text_trim_end(first->body).length < first->body.length;
     if (ends_without_space(lexer, first))
         lexer->is_padded = ends_in_space;

@@ -50,6 +50,7 @@ struct lexer {
     size_t prefix_words;      /* that a log puts before each line; for the caller to set */
     size_t width;             /* of the latest line */
     unsigned cell_bars;
+    bool is_in_arguments;
     bool is_padded;      /* spaces were added at the ends of lines */
     bool is_past_header; /* from there on, "Command:" is just part of a name */
 };

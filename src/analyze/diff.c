@@ -16,17 +16,15 @@ struct keyed_share {
 };
 
 /*
- * Lines move, and builds lie in different folders, so an object or an absolute path goes by its
- * base name, unless that is ambiguous.
+ * Lines move, and builds lie in different folders, so an object or a file goes by its base
+ * name, unless that is ambiguous.
  */
 static struct symbol key_of(const struct symbol *owner, enum grain grain)
 {
-    bool is_path = text_equals(owner->name, owner->object) ||
-                   (text_equals(owner->name, owner->file) && text_starts(owner->file, TEXT("/")));
+    bool is_path = text_equals(owner->name, owner->object) || text_equals(owner->name, owner->file);
     bool is_unnamed = text_equals(owner->name, TEXT("???"));
     return (struct symbol){.name = is_path ? path_base_name(owner->name) : owner->name,
-                           .file = text_starts(owner->file, TEXT("/")) ? path_base_name(owner->file)
-                                                                       : owner->file,
+                           .file = path_base_name(owner->file),
                            .object = is_unnamed ? path_base_name(owner->object) : TEXT(""),
                            .line = grain == BY_LINE ? owner->line : 0,
                            .address = owner->address};
@@ -50,6 +48,22 @@ static void sharpen(struct keyed_share *keyed)
     keyed->key.name = is_last_step ? owner->name : keyed->key.name;
 }
 
+/* Without the folders that only lead to it, as in "build/../". */
+static struct text inside_project(struct text path)
+{
+    for (size_t dots; (dots = text_find(path, TEXT("./"))) != TEXT_NOT_FOUND;)
+        path = text_from(path, dots + strlen("./"));
+    return path;
+}
+
+/* Relative paths are the same in every build, unless one has more of its folders. */
+static bool may_be_one_file(struct text a, struct text b)
+{
+    return text_starts(a, TEXT("/")) || text_starts(b, TEXT("/")) ||
+           text_ends(inside_project(a), inside_project(b)) ||
+           text_ends(inside_project(b), inside_project(a));
+}
+
 /* How many from here have its key. */
 static size_t take_run(struct keyed_share *all, size_t count)
 {
@@ -64,7 +78,8 @@ static size_t take_run(struct keyed_share *all, size_t count)
         while (length < count && symbol_compare(&all->key, &all[length].key) == 0)
             length++;
         if (all->exactness == KEY_EXACT || length < 2 ||
-            (length == 2 && all[0].side != all[1].side))
+            (length == 2 && all[0].side != all[1].side &&
+             may_be_one_file(all[0].share->owner.file, all[1].share->owner.file)))
             return length;
         for (size_t i = 0; i < length; i++)
             sharpen(&all[i]);

@@ -6,6 +6,9 @@
 
 #include <stdlib.h>
 
+/* A rise of this part of the heap is told of, even where it is no growth. */
+enum { NOTABLE_RISE = 5 };
+
 static struct tree_choice explaining_tree(enum metric metric)
 {
     return (struct tree_choice){.kind = metric == METRIC_TOTAL  ? CHOICE_PEAK
@@ -39,10 +42,51 @@ static msprint_error *add_owner(struct gauge *gauge, const struct share *share)
     return NULL;
 }
 
+/* What a function has in common with its inlined copies: its last name, and the place. */
+struct copy_key {
+    uint64_t line;
+    uint64_t file_number;
+    char name[48];
+};
+
+static struct copy_key copy_key_of(const struct frame *frame)
+{
+    struct copy_key key = {frame->line, frame->file_number, ""};
+    struct text name = text_from(frame->name, text_find_last(frame->name, ':') + 1);
+    memcpy(key.name, name.data, text_upto(name, sizeof key.name).length);
+    return key;
+}
+
+static int compare_copy_keys(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct copy_key));
+}
+
+/* Valgrind names an inlined Cache::put only "put", and a limit on the one must hold the other. */
+static msprint_error *find_methods(struct gauge *gauge, const struct frames *frames)
+{
+    if (!(gauge->methods = calloc(frames->count + 1, sizeof *gauge->methods)))
+        return error_no_memory();
+    struct pattern *pattern = gauge->limit->owners;
+    bool had_matched = pattern->has_matched;
+    for (uint32_t i = 0; i < frames->count; i++)
+        if (frames->list[i].line && text_contains(frames->list[i].name, TEXT("::")) &&
+            patterns_match(pattern, frames, i))
+            gauge->methods[gauge->method_count++] = copy_key_of(&frames->list[i]);
+    pattern->has_matched = had_matched;
+    qsort(gauge->methods, gauge->method_count, sizeof *gauge->methods, compare_copy_keys);
+    return NULL;
+}
+
 /* An owner that is no code answers to its name too. */
-static bool owner_matches(struct pattern *pattern, const struct frames *frames,
+static bool owner_matches(const struct gauge *gauge, const struct frames *frames,
                           const msprint_node *site, const struct symbol *owner)
 {
+    struct pattern *pattern = gauge->limit->owners;
+    struct copy_key key = copy_key_of(node_frame(site, frames));
+    if (gauge->method_count && !text_contains(node_frame(site, frames)->name, TEXT("::")) &&
+        bsearch(&key, gauge->methods, gauge->method_count, sizeof key, compare_copy_keys))
+        return pattern->has_matched = true;
     if (!pattern || !symbol_is_no_code(owner) ||
         regexec(&pattern->compiled, owner->name.data, 0, NULL, 0) != 0)
         return patterns_match(pattern, frames, site->frame);
@@ -65,7 +109,7 @@ static msprint_error *rank(const struct gauges *gauges, struct gauge *gauge,
                                                    : snapshot_total(snapshot);
     for (const struct share *share = all->shares; share < all->shares + all->count; share++)
         if (!gauge->limit->owners ||
-            owner_matches(gauge->limit->owners, &selection->frames, share->site, &share->owner))
+            owner_matches(gauge, &selection->frames, share->site, &share->owner))
             TRY(add_owner(gauge, share));
     return NULL;
 }
@@ -87,7 +131,7 @@ static msprint_error *read_allocated(const struct gauges *gauges, struct gauge *
 
 /* One tree's bytes, by how they stand to the owners of a limit. */
 struct owner_sums {
-    struct pattern *owners; /* NULL to match none */
+    const struct gauge *gauge;
     const struct selection *selection;
     const struct symbols *symbols;
     uint8_t *matches; /* by frame: 0 until it is tested, and then 1 + whether it matches */
@@ -109,7 +153,7 @@ static msprint_error *add_claim(void *context, const struct claim *claim)
         const struct symbol *owner = &sums->symbols->list[claim->number];
         match = symbol_is_no_code(owner) ? match : &sums->matches[claim->owner->frame];
         if (!*match)
-            *match = 1 + owner_matches(sums->owners, frames, claim->owner, owner);
+            *match = 1 + owner_matches(sums->gauge, frames, claim->owner, owner);
     }
     const struct frame *end = node_frame(claim->end, frames);
     if (*match > 1) {
@@ -128,8 +172,7 @@ static msprint_error *read_trees(const struct gauges *gauges, struct gauge *gaug
 {
     struct selection *selection = gauges->selection;
     struct owners owners;
-    struct owner_sums sums = {
-        .owners = gauge->limit->owners, .selection = selection, .symbols = &owners.symbols};
+    struct owner_sums sums = {.gauge = gauge, .selection = selection, .symbols = &owners.symbols};
     struct tree tree = {0};
     /* How rows are named must not change the figure. */
     struct owner_rules rules = *gauges->rules;
@@ -158,6 +201,7 @@ static msprint_error *read_owners(const struct gauges *gauges, struct gauge *gau
     /* This refuses a profile with no tree, and warns of a peak with none. */
     const struct snapshot *peak;
     TRY(selection_choose(gauges->selection, (struct tree_choice){.kind = CHOICE_PEAK}, &peak));
+    TRY(find_methods(gauge, &gauges->selection->frames));
     return read_trees(gauges, gauge);
 }
 
@@ -180,6 +224,13 @@ static msprint_error *read_growth(const struct gauges *gauges, struct gauge *gau
         error = add_owner(
             gauge, &(struct share){.owner = row->owner, .via = row->via, .bytes = row->growth});
     }
+    uint64_t rise = growth.heap[NEW] - number_min(growth.heap[NEW], growth.heap[OLD]);
+    if (!error && rise > growth.heap[NEW] / NOTABLE_RISE && rise / 2 > gauge->value)
+        error =
+            warnings_add(&selection->warnings, profile_name(selection->profile),
+                         "the heap rose by %s B in the %zu trees that were judged, but mostly not "
+                         "steadily, so --max-growth does not count that",
+                         number_grouped(rise).string, growth.trees_fitted);
     free(growth.rows);
     gauge->has_owners = true;
     gauge->tree_value = gauge->value;
@@ -230,6 +281,7 @@ void gauges_deinit(struct gauges *gauges)
 {
     for (size_t i = 0; i < gauges->count; i++) {
         struct gauge *gauge = &gauges->list[i];
+        free(gauge->methods);
         attribution_deinit(&gauge->owners);
         owner_series_deinit(&gauge->series);
         ranking_deinit(&gauge->ranking);

@@ -22,6 +22,8 @@ struct gauge {
     struct selection counted; /* what the owners' texts may lie in */
     struct ranking ranking;
     struct owner_series series;
+    struct copy_key *methods; /* sorted: those that the limit's pattern matches */
+    size_t method_count;
 };
 
 /* One for each limit of a budget. Start from {0}. */

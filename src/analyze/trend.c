@@ -14,6 +14,8 @@
 
 /* A longer window is sampled. */
 enum { MOST_POINTS = 128, FEW_TREES = 4, LEAST_DOUBLINGS = 3 };
+/* A level may rise so many times, each by less than one of so many parts of the peak. */
+enum { MOST_LEVEL_RISES = 2, LEVEL_PARTS = 50 };
 
 #define LEAST_OF_ITSELF 0.1 /* the rise, as a share of the subject's own size */
 #define LEAST_OF_HEAP 0.002 /* and of the largest heap */
@@ -33,16 +35,30 @@ struct curve {
     size_t count;
 };
 
-/* Teardown is a fall of over a tenth that starts in the run's last quarter and lasts to its end. */
+/*
+ * Teardown is a fall of over a tenth that starts in the run's last quarter and lasts to its end.
+ * In the run's last tenth it may pause or end on a level, as when a summary is printed.
+ */
 static size_t last_before_teardown(const struct selection *selection)
 {
     const struct snapshot *trees = selection->detailed;
     size_t last = selection->tree_count - 1;
-    size_t top = last;
-    while (top && trees[top - 1].heap > trees[top].heap)
-        top--;
     uint64_t end = trees[last].time;
-    bool is_late = trees[top].time >= end - (end - number_min(end, selection->snapshots->time)) / 4;
+    uint64_t length = end - number_min(end, selection->snapshots->time);
+    uint64_t level = selection_peak(selection)->heap / LEVEL_PARTS;
+    size_t top = last;
+    for (size_t at = last, rises = 0; at; at--) {
+        rises += trees[at].heap > trees[at - 1].heap;
+        bool is_level = trees[at - 1].time >= end - length / 10 && rises <= MOST_LEVEL_RISES &&
+                        trees[at].heap - trees[at - 1].heap <= level;
+        if (trees[at - 1].heap <= trees[at].heap && !is_level)
+            break;
+        top = trees[at - 1].heap > trees[top].heap ? at - 1 : top;
+    }
+    size_t bottom = top;
+    while (trees[bottom].heap > number_add_saturating(trees[last].heap, level))
+        bottom++;
+    bool is_late = trees[top].time >= end - length / 4 && trees[bottom].time >= end - length / 10;
     bool is_steep = (double)trees[last].heap < (double)trees[top].heap * TEARDOWN_LEVEL;
     return is_late && is_steep && top + 1 >= TREND_LEAST_TREES ? top : last;
 }

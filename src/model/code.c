@@ -30,6 +30,14 @@ static bool is_qt_class(const struct frame *frame)
                                    code_table_has(SOURCE, file));
 }
 
+/* Empty for a whole path that leads through no runtime's folder, which says more than its end. */
+static struct text telling_base_name(const struct frame *frame)
+{
+    bool is_elsewhere =
+        text_starts(frame->file, TEXT("/")) && !code_table_has(RUNTIME_PATH, frame->file);
+    return is_elsewhere ? TEXT("") : path_base_name(frame->file);
+}
+
 /* For a piece of a name, which no NUL follows. */
 static bool start_is_in_table(enum evidence evidence, struct text piece)
 {
@@ -102,12 +110,14 @@ static bool is_runtime_itself(const struct frame *frame)
     /* Programs use these files' names too, so it takes a second sign. */
     bool has_sign =
         frame->address >= SHARED_OBJECTS_START || code_table_has(BARE_NAME, frame->name);
+    if (!code_table_has(BARE_NAME, frame->name))
+        file = telling_base_name(frame);
     return code_table_has(SOURCE, file) || (has_sign && code_table_has(SHARED_SOURCE, file));
 }
 
 static enum header_kind header_kind_of(const struct frame *frame)
 {
-    struct text file = path_base_name(frame->file);
+    struct text file = telling_base_name(frame);
     /* What is inlined and has a closure among its type arguments is nearly always an adaptor. */
     if (frame->is_cut_at_hash && !frame->is_closure && !text_contains(frame->name, TEXT("::")))
         return HEADER_RUNTIME;

@@ -148,12 +148,20 @@ static const struct {
     {NAME, "boost::* absl::* Eigen::*"},
     {OBJECT, "libboost_* libabsl_*"},
     {HEADER, "new_allocator.hpp allocator_traits.hpp allocator_access.hpp make_shared_object.hpp "
+             "multi_index_container.hpp ord_index_*.hpp *ed_index.hpp index_base.hpp "
+             "ptree_implementation.hpp "
              "shared_count.hpp operator_new_helpers.hpp node_alloc_holder.hpp raw_hash_* "
              "container_memory.h flat_hash_* node_hash_* inlined_vector.h DenseStorage.h "
              "PlainObjectBase.h AssignEvaluator.h CompressedStorage.h"},
     {HEADER_PATH, "*/boost/* */absl/* */Eigen/*"},
     {COMMON_HEADER, "vector.hpp flat_map.hpp flat_tree.hpp unordered_map.hpp implementation.hpp "
+                    "adjacency_list.hpp object_pool.hpp split.hpp iter_split.hpp iter_find.hpp "
                     "fca.hpp btree.h btree_container.h Memory.h Matrix.h Array.h SparseMatrix.h"},
+
+    {RUNTIME_PATH,
+     "/usr/include/* /usr/lib* /usr/local/include/* /usr/src/debug/* /usr/src/lib* *libc* *Libc* "
+     "*glib* *musl* *bionic* *valgrind* *coregrind* *gcc* *llvm* *clang* *compiler-rt* *c++* "
+     "*sysroot* *[Qq]t* *boost* *absl* *[Ee]igen* *rust* *zig* *gnat* *adainclude*"},
 
     /* Other people's libraries. Massif seldom records a path, so the commonest go by name too. */
     {SYSTEM_PATH,

@@ -21,6 +21,7 @@ enum evidence {
     /* These two are as the last two, for names that a program might give a file of its own. */
     COMMON_HEADER,
     COMMON_HEADER_PATH,
+    RUNTIME_PATH, /* a whole path for which the rows of base names still count */
 
     /* These make it a library's, not a runtime's. */
     THIRD_PARTY_NAME,

@@ -70,7 +70,13 @@ static void draw_place(struct browser *browser, struct canvas *canvas)
     struct buffer line = {0};
     buffer_append_text(&line, text_of(starts[browser->view]));
     size_t marked = browser_moments(browser)->marked;
-    if (marked != NO_TREE)
+    /* The rows that grow keep their figures, whichever snapshots are shown and marked. */
+    if (browser->row_count && browser->rows->grower) {
+        const struct growth *growth = &browser->history->growth;
+        const struct snapshot *first = &browser->history->selection.detailed[growth->first_tree];
+        buffer_format(&line, " (from snapshot %" PRIu64 " to %" PRIu64 ")", first->number,
+                      first[growth->trees_fitted - 1].number);
+    } else if (marked != NO_TREE)
         buffer_format(&line, " (since snapshot %" PRIu64 ")",
                       browser->selection.detailed[marked].number);
     write_filters(browser, &line);

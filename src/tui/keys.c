@@ -143,7 +143,10 @@ ACTION(mark)
     struct moments *moments = browser_moments(browser);
     moments->marked = moments->marked == moments->shown ? NO_TREE : moments->shown;
     if (moments->marked != NO_TREE)
-        browser_say(browser, "Marked: [ and ] now show the change from here. m here unmarks.");
+        browser_say(browser,
+                    browser->row_count && browser->rows->grower
+                        ? "Marked: a row's callers now show their change from here."
+                        : "Marked: [ and ] now show the change from here. m here unmarks.");
     return show_tree(browser, moments->shown);
 }
 

@@ -68,5 +68,6 @@ for typed in 'top --by=' 'top --by ' 'export --format=' 'export --format '; do
     last="completing 'msprint $typed' in fish"
     HOME=$PWD fish -N -c "source '$completion.fish'; complete -C 'msprint $typed'" >offered
     case $typed in top*) holds offered object ;; *) holds offered pprof ;; esac
+    lacks offered wanted
 done
 finish

@@ -57,6 +57,21 @@ in_trees 'a = 9000 - i * 1000; A = "n1: %d 0x1: make (a.c:1)\nn0: %d 0x2: load (
 succeeds growth cache && holds out refresh && holds out "make stays level"
 succeeds growth leak && lacks out "stays level"
 
+# A file is known however much of its path a build records.
+for path in /app/net/util.c build/../net/util.c util.c db/util.c; do
+    { header && snapshot 0 0 9 0 peak && printf 'n1: 9 root\nn0: 9 0x1: grow (%s:1)\n' $path; } >moved
+    sed 's|(.*util.c|(net/util.c|' moved >net
+    succeeds diff --json net moved
+    case $path in db/*) json '.rows | length' 2 ;; *) json .rows '[]' ;; esac
+done
+
+# A limit on a method holds for its inlined copies, which have only its last name.
+in_trees 'a = 9000; A = "n1: %d 0x1: put (a.cpp:4)\nn0: %d 0x1: main (a.cpp:9)"
+    b = 100; B = "n0: %d 0x3: Cache::put(int) (a.cpp:4)"' >inlined
+succeeds check --json --max-owner=Cache::put=1M inlined && json '.results[].value' 9100
+in_trees 'a = i < 8 ? 100 : 9000; A = "n0: %d 0x1: step (a.c:1)"; b = 9; B = "n0: %d 0x2: b (a.c:2)"' >step
+succeeds check --max-growth=10 step && holds err "the heap rose by 8,900 B"
+
 # ms_print cuts a name at '#', and its file goes with it.
 in_trees 'a = 9000; A = "n1: %d 0x1: fold<a::{closure_env#0}> (a.rs:1)\nn0: %d 0x1: load (a.rs:2)"
     b = 100; B = "n0: %d 0x3: other (a.rs:3)"' >closures

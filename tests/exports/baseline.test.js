@@ -88,6 +88,20 @@ pageTest("the flame graph is coloured by change, whatever the lines", compared, 
   await holds(page, "#tooltip", "2.0 KiB → 19.5 KiB (+17.6 KiB)");
 });
 
+profile("apart", [{ tree: { "main;big": 1000, "main;serve;get": 800, "main;serve": 3000 } }]);
+profile("lumped", [{ tree: { "main;big": 9000, "LUMP;get": 800, "main;serve": 3000 } }]);
+
+pageTest(
+  "bytes that only fell into a lump are no change",
+  exported("lumped", "--baseline=apart.massif"),
+  async (page) => {
+    await lists(page, ".cell.rose", ["main", "big"]);
+    assert.deepEqual(await texts(page, ".cell.fell"), []);
+    await (await find(page, ".cell", "serve")).hover();
+    await holds(page, "#tooltip", "only because one profile lumps more");
+  },
+);
+
 pageTest("an owner that has gone is shown in the baseline", compared, async (page) => {
   await click(page, "#change-rows button", "gone");
   assert.equal(await fragment(page), "#at=baseline&owner=gone");

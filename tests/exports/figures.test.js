@@ -168,6 +168,31 @@ pageTest("a match too narrow to draw can be zoomed to", `${small}#search=tiny`, 
   assert.equal(await widthShare(page, "tiny"), 100);
 });
 
+const lumpy = exported(
+  profile("lumpy", [
+    {
+      tree: {
+        "main;big": 9000,
+        "LUMP;get": 800,
+        "call_init (dl-init.c:1);??? (in /lib/libstdc++.so.6)": 700,
+      },
+    },
+  ]),
+);
+
+pageTest("a search tells of lumps, and of an owner that is no frame", lumpy, async (page) => {
+  const searches = {
+    main: "Lumps of small stacks hold 800 B more",
+    threshold: "Nothing matches.",
+    "start-up": "the owner (C++ runtime start-up) does",
+  };
+  for (const [search, wanted] of Object.entries(searches)) {
+    await press(page, "Escape", "/");
+    await page.keyboard.type(search);
+    await holds(page, "#matches", wanted);
+  }
+});
+
 pageTest("a search takes expressions, and a pasted name", small, async (page) => {
   const searches = {
     "^(big|tiny)$": "(960,500 B)",

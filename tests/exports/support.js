@@ -43,7 +43,10 @@ function treeLines(label, stacks, depth) {
     .filter(Boolean)
     .map((name) => [name, stacks.filter(([frames]) => frames[depth] === name)])
     .sort(([, a], [, b]) => sum(b) - sum(a));
-  const labelOf = (name) => `0x1000: ${name}${name.endsWith(")") ? "" : " (app.c:1)"}`;
+  const labelOf = (name) =>
+    name === "LUMP"
+      ? "in 2 places, all below massif's threshold (1.00%)"
+      : `0x1000: ${name}${name.endsWith(")") ? "" : " (app.c:1)"}`;
   return [
     `${" ".repeat(depth)}n${callers.length}: ${sum(stacks)} ${label}`,
     ...callers.flatMap(([name, some]) => treeLines(labelOf(name), some, depth + 1)),
@@ -52,7 +55,7 @@ function treeLines(label, stacks, depth) {
 
 /**
  * Writes NAME.massif and returns NAME. A snapshot has `extra` and `stacks`, and either a `heap` or
- * a `tree` such as {"main;load": 100}. They are a second apart.
+ * a `tree` such as {"main;load": 100}. They are a second apart. The frame LUMP is a lump.
  */
 export function profile(name, snapshots) {
   const lines = snapshots.flatMap(({ tree, heap, extra = 0, stacks = 0 }, number) => {

@@ -94,6 +94,11 @@ int main(int argc, char **argv)
     if (between(0, 1)) {
         drop(&cache_list);
         drop(&data_list);
+        /* A leak in a table that is cleared at exit. */
+        if (between(0, 1))
+            drop(&leak_list);
+        for (int i = between(0, 20000); i > 0; i--)
+            work++;
     }
     return 0;
 }

@@ -60,6 +60,9 @@ TEST(look_alikes_are_the_users)
     owns("0x1: QPSolver::init() (qpsolver.cpp:3)" THEN_MINE, "QPSolver::init");
     owns("0x1: QLearner::step() (qlearner.cpp:3)" THEN_MINE, "QLearner::step");
     owns("0x1: __build_index (index.c:3)" THEN_MINE, "__build_index");
+    owns("0x1: slurp (/home/a/fileops.c:3)" THEN_MINE, "slurp");
+    owns("0x1: slurp (/build/glibc-2.31/libio/fileops.c:3)" THEN_MINE, "mine");
+    owns("0xF: reshape (/home/a/geo/Matrix.h:3)" THEN_MINE, "reshape");
     owns("0x1: clone (pthread_pool.c:3)" THEN_MINE, "clone");
     owns("0x1: getline (reader.c:3)" THEN_MINE, "getline");
     owns("0x1: QRSolver::run() (solver.cpp:3)" THEN_MINE, "QRSolver::run");
@@ -241,6 +244,8 @@ TEST(only_a_steady_rise_is_growth)
     assert_true(growth_of("1191222333944556677889") > 0); /* spikes, but each trough is higher */
     assert_true(growth_of("111122223933944445555666677778888") > 0); /* two spikes, then a leak */
     assert_true(growth_of("000001111122229293333344445555666") > 0);
+    assert_true(growth_of("11122233344455566677788899900") > 0); /* teardown, and a tree at exit */
+    assert_true(growth_of("1111222233334444555566667777888899995500") > 0); /* in two stages */
     assert_true(growth_of("12345677") > 0); /* a last tree at exit */
 }
 

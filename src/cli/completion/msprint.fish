@@ -26,5 +26,7 @@ function __msprint_options
     end
 end
 
+# Where an option has words to offer, files are not offered beside them.
+complete -c msprint -f -n 'count (__msprint_options) >/dev/null'
 complete -c msprint -a '(__msprint_options)'
 complete -c msprint -n 'test (count (commandline -opc)) = 1' -a '(__msprint_commands)'

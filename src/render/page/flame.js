@@ -50,7 +50,7 @@ function ownerAt({ frame, owned }) {
 
 /** @param {CallNode} node */
 function changeAt({ route, frame }) {
-  const isKnown = route && !route.mayBeHidden && frame.kind !== "absent";
+  const isKnown = route && !route.mayBeHidden && !route.mayBeLumped && frame.kind !== "absent";
   return isKnown ? route.bytes[1] - route.bytes[0] : 0;
 }
 
@@ -239,6 +239,7 @@ class Flame {
           ? "The other profile does not show this path, but may hide it among its small entries."
           : `This path: ${size(before)} → ${size(after)} (${signedSize(after - before)}).`,
       );
+      if (route.mayBeLumped) lines.push("That may be only because one profile lumps more stacks.");
     }
     if (state.direction === "callees" && overloaded.has(frame.functionId)) {
       lines.push("Its instances are merged here; the whole name is that of the largest stack.");

@@ -1,6 +1,6 @@
 // A tree as linked nodes: whole or narrowed to one owner's stacks, and compared with another.
 /* global data, allFrames */
-/* exported unpack, standIn, ancestry, follow, compare, overloaded */
+/* exported unpack, standIn, ancestry, follow, compare, doubtLumped, overloaded */
 
 /**
  * @typedef {"callers" | "callees"} Direction
@@ -8,6 +8,7 @@
  * @typedef {object} Route A path of functions, in the baseline and after it.
  * @property {[old: number, new: number]} bytes
  * @property {boolean} mayBeHidden One side lacks it, but may only have lumped or left it out.
+ * @property {boolean} mayBeLumped Its change may be only bytes that moved into or out of lumps.
  * @property {Map<string, Route>} next
  *
  * @typedef {object} CallNode
@@ -164,7 +165,12 @@ function follow(node, steps) {
  */
 function compare(sides, mostHidden) {
   /** @returns {Route} */
-  const newRoute = () => ({ bytes: [0, 0], mayBeHidden: false, next: new Map() });
+  const newRoute = () => ({
+    bytes: [0, 0],
+    mayBeHidden: false,
+    mayBeLumped: false,
+    next: new Map(),
+  });
   const start = newRoute();
   sides.forEach((nodes, side) => {
     for (const node of nodes) {
@@ -181,4 +187,23 @@ function compare(sides, mostHidden) {
       }
     }
   });
+}
+
+/**
+ * From the outermost caller, a stack that ends in a lump starts there, and is missing from the path
+ * that it belongs to. So where one side lumps more, paths seem to change.
+ * @param {[old: CallNode[], new: CallNode[]]} sides They have their routes.
+ */
+function doubtLumped(sides) {
+  const [before, after] = sides.map(([root]) =>
+    root.children.reduce((sum, { frame, bytes }) => sum + (frame.kind === "lump" ? bytes : 0), 0),
+  );
+  const inLumps = new Set();
+  for (const node of sides.flat()) {
+    const { route, parent, frame } = node;
+    if (!route || !parent) continue;
+    if (frame.kind === "lump" || inLumps.has(parent)) inLumps.add(node);
+    const step = (route.bytes[1] - route.bytes[0]) * (inLumps.has(node) ? 1 : -1);
+    route.mayBeLumped = step / (after - before) > 0 && step / (after - before) <= 1;
+  }
 }

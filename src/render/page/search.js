@@ -60,7 +60,7 @@ function searchWith(test, inWholeNames, isPlain) {
       (text) => text && test(text),
     ) ||
     (!!address && name.startsWith("???") && test(address));
-  const frames = allFrames.filter(matches);
+  const frames = allFrames.filter((frame) => frame.kind !== "lump" && matches(frame));
   return {
     matches,
     frameIds: new Set(frames.map(({ id }) => id)),

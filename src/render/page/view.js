@@ -1,6 +1,6 @@
 // What follows from the state: the nodes to draw, and the words that say what they are.
 /* global data, treeWhole, allFrames, allTrees, firstTree, pointOf, unpack, follow, compare,
-   compileSearch, markMatches, amount, share */
+   doubtLumped, compileSearch, markMatches, ancestry, amount, size, share */
 /* exported viewOf, describeMatches, describeOwner */
 
 /**
@@ -47,6 +47,7 @@ const nodesOf = remembering((/** @type {Tree} */ tree, /** @type {number} */ own
     const pair = [old, tree === old ? allTrees[firstTree] : tree];
     const [before, after] = pair.map((each) => unpack(each, direction, owner));
     compare([before, after], pair.map(mostHidden));
+    if (direction === "callees") doubtLumped([before, after]);
     return tree === old ? before : after;
   };
   return { callers: nodes("callers"), callees: nodes("callees") };
@@ -96,6 +97,8 @@ function describeMiss({ tree, state }, search) {
   if (state.owner >= 0 && hasMatch(tree)) return "Nothing matches in this owner's stacks.";
   const other = allTrees.find(hasMatch);
   const name = search.absentName ?? allFrames.find(({ id }) => search.frameIds.has(id))?.name;
+  const owner = tree.shares.map(([number]) => data.owners[number]).find(search.matches);
+  if (!name && owner) return `No frame matches, but the owner ${owner.name} does.`;
   if (!name && data.hasEveryFunction) {
     return search.isPlain
       ? "That is not an expression, and as plain text it matches nothing."
@@ -122,8 +125,12 @@ function describeMatches(view) {
   const bytes = Math.max(sum(matches.callers), sum(merged));
   if (!bytes) return describeMiss(view, search);
   const isSmall = [...matches.callers, ...matches.callees].some((node) => node.bytes < least);
+  const lumps = view.nodes.callers.filter(
+    (node) => node.frame.kind === "lump" && !ancestry(node).some(({ isMatch }) => isMatch),
+  );
   return [
     `${tree.floor ? "At least " : ""}${amount(bytes)}, ${share(bytes, tree.bytes)} of the ${treeWhole}, in matching stacks.`,
+    sum(lumps) ? ` Lumps of small stacks hold ${size(sum(lumps))} more, which may belong.` : "",
     isSmall ? " Matches below the threshold are shown too." : "",
     search.isPlain ? " The search was taken as plain text." : "",
   ].join("");

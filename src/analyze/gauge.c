@@ -67,13 +67,10 @@ static msprint_error *find_methods(struct gauge *gauge, const struct frames *fra
 {
     if (!(gauge->methods = calloc(frames->count + 1, sizeof *gauge->methods)))
         return error_no_memory();
-    struct pattern *pattern = gauge->limit->owners;
-    bool had_matched = pattern->has_matched;
     for (uint32_t i = 0; i < frames->count; i++)
         if (frames->list[i].line && text_contains(frames->list[i].name, TEXT("::")) &&
-            patterns_match(pattern, frames, i))
+            pattern_is_found_in(gauge->limit->owners, frames->list[i].name))
             gauge->methods[gauge->method_count++] = copy_key_of(&frames->list[i]);
-    pattern->has_matched = had_matched;
     qsort(gauge->methods, gauge->method_count, sizeof *gauge->methods, compare_copy_keys);
     return NULL;
 }
@@ -85,8 +82,10 @@ static bool owner_matches(const struct gauge *gauge, const struct frames *frames
     struct pattern *pattern = gauge->limit->owners;
     struct copy_key key = copy_key_of(node_frame(site, frames));
     if (gauge->method_count && !text_contains(node_frame(site, frames)->name, TEXT("::")) &&
-        bsearch(&key, gauge->methods, gauge->method_count, sizeof key, compare_copy_keys))
-        return pattern->has_matched = true;
+        bsearch(&key, gauge->methods, gauge->method_count, sizeof key, compare_copy_keys)) {
+        pattern->has_matched = true;
+        return true;
+    }
     if (!pattern || !symbol_is_no_code(owner) ||
         regexec(&pattern->compiled, owner->name.data, 0, NULL, 0) != 0)
         return patterns_match(pattern, frames, site->frame);

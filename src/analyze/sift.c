@@ -60,7 +60,7 @@ static bool follow_chain(const struct sifting *sifting, struct sieve *sieve, str
 {
     bool is_kept = chain->is_kept;
     const msprint_node *node = chain->first;
-    for (; node->depth; node++) {
+    for (;; node++) {
         uint8_t verdict = sieve->verdicts[node->frame];
         is_kept = is_kept || (verdict & sieve->keeps);
         if (!is_kept && node_frame(node, sifting->frames)->is_lump)
@@ -73,7 +73,7 @@ static bool follow_chain(const struct sifting *sifting, struct sieve *sieve, str
     chain->is_kept = is_kept;
     chain->length = (uint32_t)(node - chain->first) + 1;
     chain->bytes = is_kept ? node->bytes : 0;
-    chain->span = !node->depth || (is_kept && node->span == 1) ? chain->length : 0;
+    chain->span = is_kept && node->span == 1 ? chain->length : 0;
     return true;
 }
 
@@ -81,18 +81,25 @@ static bool follow_chain(const struct sifting *sifting, struct sieve *sieve, str
 static msprint_error *find_chains(struct sifting *sifting, struct sieve *sieve)
 {
     const msprint_node *root = sifting->root;
+    if (has_like_children(sifting, root))
+        return NULL;
+    if (!ARRAY_RESERVE(sifting->chains, sifting->capacity, 1))
+        return error_no_memory();
+    sifting->chains[sifting->count++] = (struct chain){.first = root,
+                                                       .bytes = sieve->keeps ? 0 : root->bytes,
+                                                       .length = 1,
+                                                       .span = 1,
+                                                       .is_kept = !sieve->keeps};
     uint32_t parent = 0;
-    for (const msprint_node *node = root; node < root + root->span;) {
+    for (const msprint_node *node = root + 1; node < root + root->span;) {
         if (!ARRAY_RESERVE(sifting->chains, sifting->capacity, sifting->count + 1))
             return error_no_memory();
         struct chain *chains = sifting->chains;
         while (parent && chains[parent].first->depth >= node->depth)
             parent = chains[parent].parent;
-        struct chain chain = {.first = node,
-                              .parent = parent,
-                              .is_kept = node->depth ? chains[parent].is_kept : !sieve->keeps};
+        struct chain chain = {.first = node, .parent = parent, .is_kept = chains[parent].is_kept};
         /* What stays with the parent, once all its children are taken out, is its own. */
-        if (node->depth && chain.is_kept)
+        if (chain.is_kept)
             chains[parent].bytes -= node->bytes;
         if (!follow_chain(sifting, sieve, &chain)) {
             node += node->span;

@@ -54,7 +54,8 @@ compare() {
 }
 
 agree() {
-    ms_print "$1" | sed 4d | cksum >wanted
+    # Perl warns of every deep tree. If ms_print fails, the sums differ.
+    ms_print "$1" 2>/dev/null | sed 4d | cksum >wanted
     for command in "./msprint $1" "./msprint --threads=1 $1" "./msprint $1.gz" "./msprint-zlib $1.gz"; do
         $command | sed 4d | cksum | cmp - wanted
     done

@@ -59,9 +59,11 @@ static struct text inside_project(struct text path)
 /* Relative paths are the same in every build, unless one has more of its folders. */
 static bool may_be_one_file(struct text a, struct text b)
 {
-    return text_starts(a, TEXT("/")) || text_starts(b, TEXT("/")) ||
-           text_ends(inside_project(a), inside_project(b)) ||
-           text_ends(inside_project(b), inside_project(a));
+    if (text_starts(a, TEXT("/")) || text_starts(b, TEXT("/")))
+        return true;
+    a = inside_project(a);
+    b = inside_project(b);
+    return text_ends(a, b) || text_ends(b, a);
 }
 
 /* How many from here have its key. */

@@ -75,22 +75,27 @@ static msprint_error *find_methods(struct gauge *gauge, const struct frames *fra
     return NULL;
 }
 
+static bool is_copy_of_method(const struct gauge *gauge, const struct frame *frame)
+{
+    if (!gauge->method_count || text_contains(frame->name, TEXT("::")))
+        return false;
+    struct copy_key key = copy_key_of(frame);
+    return bsearch(&key, gauge->methods, gauge->method_count, sizeof key, compare_copy_keys);
+}
+
 /* An owner that is no code answers to its name too. */
 static bool owner_matches(const struct gauge *gauge, const struct frames *frames,
                           const msprint_node *site, const struct symbol *owner)
 {
     struct pattern *pattern = gauge->limit->owners;
-    struct copy_key key = copy_key_of(node_frame(site, frames));
-    if (gauge->method_count && !text_contains(node_frame(site, frames)->name, TEXT("::")) &&
-        bsearch(&key, gauge->methods, gauge->method_count, sizeof key, compare_copy_keys)) {
+    if (!pattern)
+        return false;
+    if (is_copy_of_method(gauge, node_frame(site, frames)) ||
+        (symbol_is_no_code(owner) && pattern_is_found_in(pattern, owner->name))) {
         pattern->has_matched = true;
         return true;
     }
-    if (!pattern || !symbol_is_no_code(owner) ||
-        regexec(&pattern->compiled, owner->name.data, 0, NULL, 0) != 0)
-        return patterns_match(pattern, frames, site->frame);
-    pattern->has_matched = true;
-    return true;
+    return patterns_match(pattern, frames, site->frame);
 }
 
 static msprint_error *rank(const struct gauges *gauges, struct gauge *gauge,

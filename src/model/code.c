@@ -104,14 +104,12 @@ static bool is_runtime_itself(const struct frame *frame)
         return true;
     if (text_contains(frame->name, TEXT("::")))
         return false;
-    struct text file = path_base_name(frame->file);
-    if (!file.length)
-        return code_table_has(BARE_NAME, frame->name);
+    bool has_known_name = code_table_has(BARE_NAME, frame->name);
+    if (!path_base_name(frame->file).length)
+        return has_known_name;
+    struct text file = has_known_name ? path_base_name(frame->file) : telling_base_name(frame);
     /* Programs use these files' names too, so it takes a second sign. */
-    bool has_sign =
-        frame->address >= SHARED_OBJECTS_START || code_table_has(BARE_NAME, frame->name);
-    if (!code_table_has(BARE_NAME, frame->name))
-        file = telling_base_name(frame);
+    bool has_sign = frame->address >= SHARED_OBJECTS_START || has_known_name;
     return code_table_has(SOURCE, file) || (has_sign && code_table_has(SHARED_SOURCE, file));
 }
 

@@ -32,14 +32,6 @@ uint64_t node_own_bytes(const msprint_node *node)
     return own;
 }
 
-size_t node_child_count(const msprint_node *node)
-{
-    size_t count = 0;
-    FOR_EACH_CHILD (child, node)
-        count++;
-    return count;
-}
-
 /*
  * Backwards, so that each node finds its children's spans already known. Most nodes have one child,
  * whose subtree ends where theirs does, so what is known of the node after is carried along.

@@ -67,7 +67,6 @@ static inline struct node_record node_record_of(const msprint_node *node,
 
 /* The bytes that no child accounts for; 0 if the children sum to more. */
 uint64_t node_own_bytes(const msprint_node *node);
-size_t node_child_count(const msprint_node *node);
 /* Sets span, ascent, NODE_LEAF and NODE_LAST from the depths of one or more nodes in pre-order.
  * Returns whether any children sum to more than their parent. */
 bool nodes_link(msprint_node *nodes, size_t count);
@@ -75,5 +74,13 @@ bool nodes_link(msprint_node *nodes, size_t count);
 #define FOR_EACH_CHILD(child, node)                                                                \
     for (const msprint_node *(child) = (node) + 1; (child) < (node) + (node)->span;                \
          (child) += (child)->span)
+
+static inline size_t node_child_count(const msprint_node *node)
+{
+    size_t count = 0;
+    FOR_EACH_CHILD (child, node)
+        count++;
+    return count;
+}
 
 #endif

@@ -14,9 +14,9 @@ struct pasted {
 void pasted_deinit(struct pasted *pasted);
 
 /*
- * Takes a line, without its colour codes and final CRs, with HTML's entities
- * decoded, and with plain spaces for what took their place. It is valid until the next call. At the
- * end of the stream, *found is false.
+ * Takes a line, without its colour codes and final CRs, with HTML's entities decoded, and with
+ * plain spaces for non-breaking ones and for tabs that replaced spaces. It is valid until the next
+ * call. At the end of the stream, *found is false.
  */
 msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found);
 

@@ -43,9 +43,8 @@ static void write_tree(const struct frames *frames, const struct tree *tree, str
         /* Only a report's lump can exceed the total, and no reader accepts that of a node. */
         if (!node->depth || node->bytes != node[-1].bytes)
             size = number_plain(number_min(node->bytes, total));
-        bool forks = node->span > 1 && !(node[1].flags & NODE_LAST);
-        write_line(node->depth, forks ? node_child_count(node) : node->span > 1, &size,
-                   node_frame(node, frames)->label, out);
+        write_line(node->depth, node_child_count(node), &size, node_frame(node, frames)->label,
+                   out);
     }
 }
 

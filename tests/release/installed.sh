@@ -167,7 +167,13 @@ done
 mkdir archive theirs ours
 cp "$SAMPLES"/*.massif archive
 workflows theirs
-(PATH=$here/full-prefix/bin:$PATH && ms_print --version >version && workflows ours)
+(
+    PATH=$here/full-prefix/bin:$PATH
+    ms_print --version >version && workflows ours
+    need ms_print >refusal
+)
+equal "a test that would take our link for its oracle" $? 1
+holds refusal "msprint itself"
 holds version msprint
 equal "peaks scraped" "$(grep -c '^[0-9][0-9]*$' ours/peaks)" 2
 check "both workflows give the same files" diff -r theirs ours

@@ -30,8 +30,13 @@ has() {
 }
 
 # need PROGRAM...: skips the script without them, except in CI, where that is a failure.
+# An ms_print that is our own link always fails, since any comparison with it would pass.
 need() {
     for program in "$@"; do
+        if [ "$program" = ms_print ] && ms_print --version 2>&1 | grep -q '^msprint '; then
+            echo "the first ms_print on PATH is msprint itself; put Valgrind's before it"
+            exit 1
+        fi
         command -v "$program" >/dev/null && continue
         echo "$program is not installed"
         [ -z "${CI:-}" ] && [ $failures = 0 ] && exit 77

@@ -44,7 +44,8 @@ struct selection {
     size_t snapshot_count;
     struct snapshot *detailed; /* the snapshots whose trees can be read */
     size_t tree_count;
-    struct frames frames; /* of those trees; it grows, and moves, as they are read */
+    struct frames frames;  /* of those trees; it grows, and moves, as they are read */
+    uint64_t most_missing; /* of a snapshot's heap from its tree as stored, among those read */
 
     struct snapshot *own_snapshots;
     struct filtering filtering;

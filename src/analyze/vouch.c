@@ -148,6 +148,14 @@ bool vouch_for_lump(const msprint_profile *profile, const struct frame *lump)
 msprint_error *vouch_for_pass(struct selection *selection, const struct gauge *gauge, uint64_t most)
 {
     const struct limit *limit = gauge->limit;
+    /* Massif's trees hold the whole heap, so this tells of a filter whose comment was lost. */
+    if (metric_needs_trees(limit->metric) &&
+        number_add_saturating(gauge->value, selection->most_missing) > most)
+        return error_create(ERROR_REFUSED,
+                            "a tree lacks %s B of its snapshot's heap, as after a filter, so "
+                            "--max-%s cannot pass; check the file that Massif wrote",
+                            number_grouped(selection->most_missing).string,
+                            metric_name(limit->metric));
     if (gauge->value_with_later_lumps > most)
         return error_create(ERROR_REFUSED,
                             "a report's or an export's threshold%s hides up to %s B of a tree, so "

@@ -50,6 +50,12 @@ succeeds check --salvage --max-total=1G old
 msprint export --format=massif --ignore=load_table old >filtered
 succeeds check --max-total=1G filtered
 fails 1 "its trees were filtered" check --max-owner=load_table=1 filtered
+msprint --threshold=0 filtered >filtered-report 2>err
+fails 1 "a tree lacks 1,024,000 B" check --max-owner=load_table=1023999 filtered-report
+fails 1 "a tree lacks" check --max-owner=load_table=1 --focus=load_table filtered-report
+fails 1 "a tree lacks" check --max-growth=300000 filtered-report
+succeeds check --max-total=1G --max-owner=load_table=1024000 filtered-report
+succeeds check --max-owner=load_table=1 --ignore=load_table old
 sed '/^snapshot=1$/,$d; s/^mem_heap_B=0/mem_heap_B=327221/' old >moment
 succeeds check --max-total=1G moment && holds err "need not be the run's peak"
 

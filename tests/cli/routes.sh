@@ -48,6 +48,7 @@ make_copies() {
     for first in copies/export--threads=1 copies/export--threshold=60; do
         msprint "$first" >"$first-printed"
     done
+    msprint --threshold=0 'copies/export--ignore=[a-m]' >copies/filtered-export-printed
 } 2>/dev/null
 
 awk '/^snapshot=/ { skip = 0 } /^mem_/ { sub(/=.*/, "=0") } /^mem_heap_B/ { $0 = "mem_heap_B=1" }

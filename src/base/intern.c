@@ -1,6 +1,7 @@
 #include "base/intern.h"
 
 #include "base/buffer.h"
+#include "base/number.h"
 
 #include <stdlib.h>
 
@@ -15,16 +16,9 @@ struct intern_block {
     char bytes[];
 };
 
-static uint64_t word_at(const char *bytes)
-{
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
 static uint64_t mix(uint64_t hash, const char *eight_bytes)
 {
-    hash = (hash ^ word_at(eight_bytes)) * GOLDEN_RATIO;
+    hash = (hash ^ load_little_endian(eight_bytes)) * GOLDEN_RATIO;
     return hash ^ hash >> 32;
 }
 
@@ -100,9 +94,9 @@ msprint_error *intern_add(struct intern *set, struct text string, uint32_t *numb
 /* A label starts with an address and ends with a line number, which nearly always settle it. */
 static inline uint32_t *find_guess(const struct intern *set, struct text string)
 {
-    uint64_t ends =
-        (word_at(string.data) + string.length) * GOLDEN_RATIO + word_at(string.data + 8);
-    ends = ends * GOLDEN_RATIO + word_at(string.data + string.length - 8);
+    uint64_t ends = (load_little_endian(string.data) + string.length) * GOLDEN_RATIO +
+                    load_little_endian(string.data + 8);
+    ends = ends * GOLDEN_RATIO + load_little_endian(string.data + string.length - 8);
     size_t hash = (size_t)((ends ^ ends >> 32) * GOLDEN_RATIO >> 32);
     return &set->slots[set->slot_count + (hash & (set->slot_count - 1))];
 }

@@ -50,6 +50,17 @@ bool number_take_hex(struct text *text, uint64_t *value);
 /* Removes such as "12", "1.5" or "1e+06". The value is that times 10^scale, rounded half up. */
 enum number_result number_take_real(struct text *text, int scale, uint64_t *value);
 
+/* Eight bytes at any alignment, with the first as the lowest. */
+static inline uint64_t load_little_endian(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
+
 static inline uint64_t number_min(uint64_t a, uint64_t b)
 {
     return a < b ? a : b;

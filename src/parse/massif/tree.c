@@ -53,16 +53,6 @@ enum number_result node_line_parse(struct text line, struct node_line *node)
     return result;
 }
 
-static inline uint64_t load_little_endian(const char *bytes)
-{
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
-}
-
 /*
  * "nC: " with one digit, then up to eight digits, which are taken in one word, then a space.
  * Returns how many digits there are, or 0 for any other line.

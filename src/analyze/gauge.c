@@ -130,6 +130,8 @@ static msprint_error *read_allocated(const struct gauges *gauges, struct gauge *
     TRY(vouch_for_figure(&gauge->counted, gauge->limit->metric));
     TRY(rank(gauges, gauge, &gauge->counted, explaining_tree(gauge->limit->metric)));
     gauge->value = gauge->tree_value = gauge->ranking.attribution.total;
+    gauge->value_with_later_lumps = gauge->value;
+    gauge->missing = gauge->counted.most_missing;
     return selection_warn(&gauge->counted, &selection->warnings);
 }
 
@@ -194,6 +196,7 @@ static msprint_error *read_trees(const struct gauges *gauges, struct gauge *gaug
         gauge->value_with_later_lumps =
             number_max(gauge->value_with_later_lumps, sums.matched + sums.lumped_later);
     }
+    gauge->missing = selection->most_missing;
     owners_deinit(&owners);
     tree_deinit(&tree);
     free(sums.matches);

@@ -13,6 +13,7 @@ struct gauge {
      * made after the recording, by a report or an export. */
     uint64_t value_with_lumps;
     uint64_t value_with_later_lumps;
+    uint64_t missing; /* the most that one of its trees lacks, which may come on top of those */
 
     bool has_owners;
     struct attribution owners;

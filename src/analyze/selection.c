@@ -268,7 +268,7 @@ msprint_error *selection_read_count(struct selection *selection, const struct sn
                           .is_borrowed = true};
     if (stored->place.shelf)
         TRY(shelf_take(&stored->place, tree));
-    if (stored->snapshot.heap > tree->nodes->bytes)
+    if (count == options->count && stored->snapshot.heap > tree->nodes->bytes)
         selection->most_missing =
             number_max(selection->most_missing, stored->snapshot.heap - tree->nodes->bytes);
     if (count != options->count) {

@@ -45,7 +45,7 @@ struct selection {
     struct snapshot *detailed; /* the snapshots whose trees can be read */
     size_t tree_count;
     struct frames frames;  /* of those trees; it grows, and moves, as they are read */
-    uint64_t most_missing; /* of a snapshot's heap from its tree as stored, among those read */
+    uint64_t most_missing; /* of its snapshot from a stored tree that was read, in this count */
 
     struct snapshot *own_snapshots;
     struct filtering filtering;

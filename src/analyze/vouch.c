@@ -149,12 +149,13 @@ msprint_error *vouch_for_pass(struct selection *selection, const struct gauge *g
 {
     const struct limit *limit = gauge->limit;
     /* Massif's trees hold the whole heap, so this tells of a filter whose comment was lost. */
-    if (metric_needs_trees(limit->metric) &&
-        number_add_saturating(gauge->value, selection->most_missing) > most)
+    if (gauge->missing &&
+        number_add_saturating(gauge->value_with_later_lumps, gauge->missing) > most)
         return error_create(ERROR_REFUSED,
-                            "a tree lacks %s B of its snapshot's heap, as after a filter, so "
+                            "a tree lacks %s %s of its snapshot, as after a filter, so "
                             "--max-%s cannot pass; check the file that Massif wrote",
-                            number_grouped(selection->most_missing).string,
+                            number_grouped(gauge->missing).string,
+                            limit->metric == METRIC_ALLOCATIONS ? "allocations" : "B",
                             metric_name(limit->metric));
     if (gauge->value_with_later_lumps > most)
         return error_create(ERROR_REFUSED,

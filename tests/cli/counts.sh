@@ -63,6 +63,14 @@ if has JANSSON; then
     fails 1 "--tool=dhat" diff --count=blocks once.massif once.dhat
 fi
 
+# The report of a filtered export has no comment to tell of the filter.
+allocations=$(msprint check --csv --max-allocations=1000000000 once.xtree.ms 2>err |
+    sed -n 's/^once.xtree.ms,allocations,\([0-9]*\),.*/\1/p')
+msprint export --format=massif --ignore=main once.xtree.ms 2>err | msprint - >filtered-report 2>err
+fails 1 "a tree lacks" check --max-allocations=$((allocations - 1)) filtered-report
+tr -d , <err >cause && holds cause "lacks $allocations allocations"
+fails 1 "a tree lacks" check --max-allocated=1 filtered-report
+
 # An xtree file is of the exit alone.
 for format in $formats; do
     ranks "once.$format" last bytes journal=400000 400000

@@ -56,6 +56,9 @@ fails 1 "a tree lacks" check --max-owner=load_table=1 --focus=load_table filtere
 fails 1 "a tree lacks" check --max-growth=300000 filtered-report
 succeeds check --max-total=1G --max-owner=load_table=1024000 filtered-report
 succeeds check --max-owner=load_table=1 --ignore=load_table old
+# Neither what the filter took nor what the threshold hid would break this limit by itself.
+msprint --threshold=60 filtered >lumped-report 2>err
+fails 1 "a tree lacks" check --max-owner='load_table|open_session=1100000' lumped-report
 sed '/^snapshot=1$/,$d; s/^mem_heap_B=0/mem_heap_B=327221/' old >moment
 succeeds check --max-total=1G moment && holds err "need not be the run's peak"
 

@@ -268,9 +268,12 @@ msprint_error *selection_read_count(struct selection *selection, const struct sn
                           .is_borrowed = true};
     if (stored->place.shelf)
         TRY(shelf_take(&stored->place, tree));
-    if (count == options->count && stored->snapshot.heap > tree->nodes->bytes)
+    if (count == options->count && stored->snapshot.heap > tree->nodes->bytes) {
+        if (!selection->most_missing)
+            selection->first_with_missing = &stored->snapshot;
         selection->most_missing =
             number_max(selection->most_missing, stored->snapshot.heap - tree->nodes->bytes);
+    }
     if (count != options->count) {
         tree->snapshot.heap = counts ? counts[0] : stored->snapshot.heap;
         tree->snapshot.extra = tree->snapshot.stacks = 0;
@@ -319,6 +322,14 @@ msprint_error *selection_warn(struct selection *selection, struct warnings *warn
                          "the excess is left out",
                          selection->first_with_excess->number));
     selection->first_with_excess = NULL;
+    /* A report has no comment to tell of a filter, so this is the only sign of one. */
+    if (selection->first_with_missing && !selection->options.as_written &&
+        !(selection->profile->provenance.caveats & CAVEAT_FILTERED))
+        TRY(warnings_add(warnings, name,
+                         "in snapshot %" PRIu64 ", the tree holds less than the heap, as after "
+                         "a filter; what it lacks is given to no owner",
+                         selection->first_with_missing->number));
+    selection->first_with_missing = NULL;
     if (selection->frames.has_cut_names && !selection->options.as_written)
         TRY(warnings_add(warnings, name,
                          "a report cut its names at '#', so lambdas and closures have lost their "

@@ -50,6 +50,7 @@ struct selection {
     struct snapshot *own_snapshots;
     struct filtering filtering;
     const struct snapshot *first_with_excess;
+    const struct snapshot *first_with_missing;
     struct warnings warnings;
 };
 

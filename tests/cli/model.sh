@@ -79,6 +79,18 @@ succeeds diff after deeper && holds out "(stack)"
 one_tree 0 'n1: 1000 root' ' n1: 1000 0x1: f (lib.h:1)' '  n0: 1000 0x2: main (a;b.c++:1)' >odd
 succeeds top odd && holds out "--own='a;b.c\\+\\+'"
 
+# A report drops the comment of a filtered export, but its trees fall short of their snapshots.
+msprint export --format=massif --ignore=load_table "$SAMPLES/cache.massif" >without-table 2>err
+msprint without-table >without-table.txt 2>err
+for answer in top growth calls 'export --format=folded' "diff without-table"; do
+    # shellcheck disable=SC2086 # a command and its arguments
+    succeeds $answer without-table.txt && holds err "the tree holds less than the heap"
+done
+succeeds top without-table && lacks err "holds less"
+succeeds without-table.txt && lacks err "holds less"
+msprint "$SAMPLES/cache.massif" >with-table.txt
+succeeds top --ignore=load_table with-table.txt && lacks err "holds less"
+
 old=$SOURCE/tests/frozen/1.0
 succeeds top --json "$old/filtered.massif" && json '[.filtered, .rows[0].name]' '[true,"open_session"]'
 for measure in memprof mapped resident; do

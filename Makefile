@@ -69,7 +69,7 @@ RECHECK := $(if $(OTHER_GOALS)$(UNBUILT),FORCE)
 
 objects_of = $(patsubst $(srcdir)/%.c,$(BUILD)/%.o,$(sort $(wildcard $(1:%=$(srcdir)/%/*.c) \
 	$(1:%=$(srcdir)/%/*/*.c))))
-CORE_OBJECTS := $(call objects_of,$(addprefix src/,base model input parse analyze render))
+CORE_OBJECTS := $(call objects_of,$(addprefix src/,base model input parse analyze check render))
 API_OBJECTS := $(call objects_of,src/api)
 # In the command, and never in the library.
 INTERACTIVE_OBJECTS := $(call objects_of,src/record src/tui)

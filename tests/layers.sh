@@ -20,11 +20,12 @@ allow model base
 allow input base
 allow parse base model input
 allow analyze base model
-allow render base model analyze page
-allow record base model input parse analyze render
-allow tui base model analyze render
-allow api base model input parse analyze render
-allow cli base model input parse analyze render record tui
+allow check base model analyze
+allow render base model analyze check page
+allow record base model input parse analyze check render
+allow tui base model analyze check render
+allow api base model input parse analyze check render
+allow cli base model input parse analyze check render record tui
 
 # Constants that hold pointers lie in .data.rel.ro; whatever else is in .data or .bss can change.
 symbols=$(objdump -t "$@")

@@ -2,7 +2,6 @@
 #ifndef ANALYZE_CALLS_H
 #define ANALYZE_CALLS_H
 
-#include "analyze/fork.h"
 #include "analyze/ranking.h"
 
 enum { CALLS_MOST_DEPTH = 200, CALLS_MOST_ROWS = 1000000 };
@@ -18,17 +17,18 @@ struct calls_options {
 /* The stacks that hold one chain of calls, from a function to this frame. */
 struct call {
     struct symbol symbol;
-    struct text via; /* of an owner, as in its share; otherwise empty */
-    uint32_t number; /* as a branch's; never BRANCH_END */
+    struct text via; /* of an owner; otherwise empty */
     uint64_t counts[COUNT_KINDS];
     uint16_t depth; /* 0 for the function */
+    bool is_code;   /* otherwise the stacks go on in a lump */
     enum direction direction;
 };
 
-/* Must not move once initialized. */
+/* Start from {0}. */
 struct calls {
     struct calls_options options;
-    struct ranking ranking;
+    struct ranking ranking; /* its call tree has the callers */
+    struct call_tree callees;
     /* In pre-order: each function, its callers, then its callees. Siblings are largest first. */
     struct call *rows;
     size_t count;
@@ -36,13 +36,8 @@ struct calls {
     size_t capacity;
 };
 
-/* Deinit it even after a failure. */
-msprint_error *calls_init(struct calls *calls, struct selection *selection,
-                          struct tree_choice choice, const struct owner_rules *rules,
+msprint_error *calls_init(struct calls *calls, struct view *view, struct tree_choice choice,
                           struct calls_options options);
 void calls_deinit(struct calls *calls);
-
-/* Whether any of the patterns is found in the symbol's name. */
-bool calls_name_matches(struct pattern *patterns, const struct symbol *symbol);
 
 #endif

@@ -8,9 +8,9 @@
 
 #include <stdlib.h>
 
-struct keyed_share {
+struct keyed_row {
     struct symbol key;
-    const struct share *share;
+    const struct ranked_row *row;
     enum side side;
     enum { KEY_LOOSE, KEY_PLACED, KEY_EXACT } exactness;
 };
@@ -19,29 +19,29 @@ struct keyed_share {
  * Lines move, and builds lie in different folders, so an object or a file goes by its base
  * name, unless that is ambiguous.
  */
-static struct symbol key_of(const struct symbol *owner, enum grain grain)
+static struct symbol key_of(const struct symbol *owner, enum granularity granularity)
 {
     bool is_path = text_equals(owner->name, owner->object) || text_equals(owner->name, owner->file);
     bool is_unnamed = text_equals(owner->name, TEXT("???"));
     return (struct symbol){.name = is_path ? path_base_name(owner->name) : owner->name,
                            .file = path_base_name(owner->file),
                            .object = is_unnamed ? path_base_name(owner->object) : TEXT(""),
-                           .line = grain == BY_LINE ? owner->line : 0,
+                           .line = granularity == BY_LINE ? owner->line : 0,
                            .address = owner->address};
 }
 
 static int compare_keys(const void *left, const void *right)
 {
-    const struct keyed_share *a = left;
-    const struct keyed_share *b = right;
+    const struct keyed_row *a = left;
+    const struct keyed_row *b = right;
     int order = symbol_compare(&a->key, &b->key);
     order = order ? order : (int)a->side - (int)b->side;
-    return order ? order : symbol_compare(&a->share->owner, &b->share->owner);
+    return order ? order : symbol_compare(&a->row->symbol, &b->row->symbol);
 }
 
-static void sharpen(struct keyed_share *keyed)
+static void refine_key(struct keyed_row *keyed)
 {
-    const struct symbol *owner = &keyed->share->owner;
+    const struct symbol *owner = &keyed->row->symbol;
     bool is_last_step = ++keyed->exactness == KEY_EXACT;
     keyed->key.file = owner->file;
     keyed->key.object = is_last_step ? owner->object : path_base_name(owner->object);
@@ -66,8 +66,8 @@ static bool may_be_one_file(struct text a, struct text b)
     return text_ends(a, b) || text_ends(b, a);
 }
 
-/* How many from here have its key. */
-static size_t take_run(struct keyed_share *all, size_t count)
+/* How many rows from here have its key. */
+static size_t take_run(struct keyed_row *all, size_t count)
 {
     /* A function whose file is unknown on one side is the only one of its name on the other. */
     if (count > 1 && !all->key.file.length && all[0].side != all[1].side &&
@@ -81,10 +81,10 @@ static size_t take_run(struct keyed_share *all, size_t count)
             length++;
         if (all->exactness == KEY_EXACT || length < 2 ||
             (length == 2 && all[0].side != all[1].side &&
-             may_be_one_file(all[0].share->owner.file, all[1].share->owner.file)))
+             may_be_one_file(all[0].row->symbol.file, all[1].row->symbol.file)))
             return length;
         for (size_t i = 0; i < length; i++)
-            sharpen(&all[i]);
+            refine_key(&all[i]);
         qsort(all, length, sizeof *all, compare_keys);
     }
 }
@@ -97,49 +97,135 @@ static int compare_changes(const void *left, const void *right)
     return order ? order : symbol_compare(&a->owner, &b->owner);
 }
 
-static void pair_up(struct keyed_share *all, size_t count,
-                    const struct attribution *const sides[SIDES], struct diff *diff)
+static void pair_up(struct keyed_row *all, size_t count,
+                    const struct ranked_rows *const sides[SIDES], struct changes *changes)
 {
     for (size_t first = 0, next = 0; first < count; first = next) {
         struct change change = {.via = TEXT("")};
         for (size_t end = first + take_run(all + first, count - first); next < end; next++) {
-            change.owner = all[next].share->owner;
-            change.via = all[next].share->bytes ? all[next].share->via : change.via;
-            change.numbers[all[next].side] = all[next].share->number;
-            change.bytes[all[next].side] += all[next].share->bytes;
+            const struct ranked_row *row = all[next].row;
+            enum side side = all[next].side;
+            change.owner = row->amount || !change.bytes[OLD] ? row->symbol : change.owner;
+            change.via = row->amount ? row->via : change.via;
+            change.nodes[side] = row->node;
+            change.bytes[side] += row->amount;
             for (size_t kind = 0; kind < COUNT_KINDS; kind++)
-                change.counts[kind][all[next].side] += all[next].share->counts[kind];
+                change.counts[kind][side] += row->amounts[kind];
         }
-        change.may_be_hidden = (!change.bytes[OLD] && sides[OLD]->concealed) ||
-                               (!change.bytes[NEW] && sides[NEW]->concealed);
-        if (change.bytes[OLD] != change.bytes[NEW])
-            diff->rows[diff->count++] = change;
+        change.may_be_hidden = (!change.bytes[OLD] && sides[OLD]->may_hide) ||
+                               (!change.bytes[NEW] && sides[NEW]->may_hide);
+        changes->rows[changes->count_with_unchanged++] = change;
+        changes->count += change.bytes[OLD] != change.bytes[NEW];
     }
 }
 
-msprint_error *diff_owners(const struct attribution *old, const struct attribution *new,
-                           enum grain grain, struct diff *diff)
+msprint_error *changes_find(const struct ranked_rows *old, const struct ranked_rows *new,
+                            enum granularity granularity, struct changes *changes)
 {
-    const struct attribution *const sides[SIDES] = {old, new};
+    const struct ranked_rows *const sides[SIDES] = {old, new};
     size_t count = old->count_with_empty + new->count_with_empty;
-    struct keyed_share *all = calloc(count + 1, sizeof *all);
-    *diff = (struct diff){.rows = calloc(count + 1, sizeof *diff->rows)};
-    if (!all || !diff->rows) {
-        free(all);
-        free(diff->rows);
-        diff->rows = NULL;
+    *changes = (struct changes){.rows = calloc(count + 1, sizeof *changes->rows)};
+    struct keyed_row *all = changes->rows ? calloc(count + 1, sizeof *all) : NULL;
+    if (!all)
         return error_no_memory();
-    }
-    for (size_t i = 0; i < count; i++) {
-        const struct share *share =
-            i < old->count_with_empty ? &old->shares[i] : &new->shares[i - old->count_with_empty];
-        all[i] = (struct keyed_share){key_of(&share->owner, grain), share,
-                                      i < old->count_with_empty ? OLD : NEW, KEY_LOOSE};
-    }
+    struct keyed_row *next = all;
+    for (enum side side = OLD; side < SIDES; side++)
+        for (size_t i = 0; i < sides[side]->count_with_empty; i++) {
+            const struct ranked_row *row = &sides[side]->list[i];
+            *next++ = (struct keyed_row){key_of(&row->symbol, granularity), row, side, KEY_LOOSE};
+        }
     qsort(all, count, sizeof *all, compare_keys);
-    pair_up(all, count, sides, diff);
+    pair_up(all, count, sides, changes);
     free(all);
-    qsort(diff->rows, diff->count, sizeof *diff->rows, compare_changes);
+    qsort(changes->rows, changes->count_with_unchanged, sizeof *changes->rows, compare_changes);
+    return NULL;
+}
+
+msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
+                         const struct view_tree *const trees[SIDES])
+{
+    struct naming naming = views[NEW]->rules.naming;
+    for (enum side side = OLD; side < SIDES; side++) {
+        diff->by_name[side] = (struct symbols){.sites = &views[side]->sites,
+                                               .naming = {BY_NAME, naming.full_names}};
+        TRY(ranking_fill(&diff->sides[side], views[side], trees[side],
+                         (struct call_shape){.lower_symbols = &diff->by_name[side]}));
+    }
+    TRY(changes_find(&diff->sides[OLD].rows, &diff->sides[NEW].rows, naming.granularity,
+                     &diff->changes));
+    return diff_compare_measures(&views[NEW]->selection->warnings, views[OLD]->selection->profile,
+                                 views[NEW]->selection->profile);
+}
+
+void diff_deinit(struct diff *diff)
+{
+    for (enum side side = OLD; side < SIDES; side++) {
+        ranking_deinit(&diff->sides[side]);
+        symbols_deinit(&diff->by_name[side]);
+    }
+    free(diff->changes.rows);
+    intern_deinit(&diff->names);
+    free(diff->children);
+}
+
+/* Gives the pair of children, one on each side or CALL_ROOT, that have this child's name. */
+static msprint_error *find_pair(struct diff *diff, enum side side, uint32_t child, uint32_t **pair)
+{
+    uint32_t name;
+    TRY(intern_add(&diff->names, call_symbol(&diff->sides[side].calls, child).name, &name));
+    if (!ARRAY_RESERVE_ZEROED(diff->children, diff->child_capacity, diff->names.count))
+        return error_no_memory();
+    *pair = diff->children[name];
+    return NULL;
+}
+
+static uint64_t amount_at(const struct diff *diff, const uint32_t nodes[SIDES], enum side side)
+{
+    return nodes[side] ? call_amount(&diff->sides[side].calls, nodes[side]) : 0;
+}
+
+/* Moves the nodes to their callers that gained most on the larger side; to CALL_ROOT if none did. */
+static msprint_error *follow_change(struct diff *diff, uint32_t nodes[SIDES], enum side larger)
+{
+    uint32_t best[SIDES] = {0};
+    uint64_t most = 0;
+    uint32_t *pair;
+    for (int pass = 0; pass < 2; pass++)
+        for (enum side side = OLD; side < SIDES; side++) {
+            struct call_tree *tree = &diff->sides[side].calls;
+            if (!nodes[side])
+                continue;
+            TRY(call_tree_expand(tree, nodes[side]));
+            FOR_EACH_CALL (child, tree, nodes[side]) {
+                if (!call_is_code(tree->nodes[child].key))
+                    continue;
+                TRY(find_pair(diff, side, child, &pair));
+                if (!pass) {
+                    pair[side] = child;
+                    continue;
+                }
+                uint64_t more = amount_at(diff, pair, larger);
+                uint64_t gain = more - number_min(more, amount_at(diff, pair, !larger));
+                if (gain > most)
+                    memcpy(best, pair, sizeof best);
+                most = number_max(most, gain);
+                pair[OLD] = pair[NEW] = CALL_ROOT;
+            }
+        }
+    memcpy(nodes, best, sizeof best);
+    return NULL;
+}
+
+msprint_error *diff_path(struct diff *diff, const struct change *row, struct call_path *path)
+{
+    enum side larger = row->bytes[NEW] > row->bytes[OLD] ? NEW : OLD;
+    for (uint32_t nodes[SIDES] = {row->nodes[OLD], row->nodes[NEW]}; nodes[larger];) {
+        enum side shown = amount_at(diff, nodes, NEW) ? NEW : OLD;
+        TRY(call_path_add(path, &diff->sides[shown].calls, nodes[shown]));
+        path->frames[path->length - 1].old_amount = amount_at(diff, nodes, OLD);
+        path->frames[path->length - 1].amount = amount_at(diff, nodes, NEW);
+        TRY(follow_change(diff, nodes, larger));
+    }
     return NULL;
 }
 

@@ -7,18 +7,19 @@
 enum side { OLD, NEW, SIDES };
 
 struct change {
-    struct symbol owner; /* its texts are those of an attribution */
+    struct symbol owner; /* its texts are those of a row */
     struct text via;
-    uint32_t numbers[SIDES]; /* the owner's, on each side where it has bytes */
-    uint64_t bytes[SIDES];   /* or whatever the selections count */
+    uint32_t nodes[SIDES]; /* the row's on each side, or CALL_ROOT */
+    uint64_t bytes[SIDES]; /* or whatever the selections count */
     uint64_t counts[COUNT_KINDS][SIDES];
     /* One side does not show the owner, but has a lump that may hold some of its bytes. */
     bool may_be_hidden;
 };
 
-struct diff {
-    struct change *rows; /* none unchanged; largest change first; the caller frees it */
-    size_t count;
+struct changes {
+    struct change *rows; /* largest change first; the caller frees it, even after a failure */
+    size_t count;        /* of those that changed */
+    size_t count_with_unchanged;
 };
 
 static inline uint64_t change_size(const uint64_t bytes[SIDES])
@@ -26,10 +27,30 @@ static inline uint64_t change_size(const uint64_t bytes[SIDES])
     return bytes[NEW] > bytes[OLD] ? bytes[NEW] - bytes[OLD] : bytes[OLD] - bytes[NEW];
 }
 
-/* On failure there is nothing to free. */
-msprint_error *diff_owners(const struct attribution *old, const struct attribution *new,
-                           enum grain grain, struct diff *diff);
-/* For comparisons: warns if the bytes of the two sides are of different kinds. */
+/* Pairs the rows of two sides. */
+msprint_error *changes_find(const struct ranked_rows *old, const struct ranked_rows *new,
+                            enum granularity granularity, struct changes *changes);
+
+/* Start from {0}. Must not move once initialized. */
+struct diff {
+    struct ranking sides[SIDES];
+    struct changes changes;
+
+    /* Call paths are matched by their names. */
+    struct symbols by_name[SIDES];
+    struct intern names;
+    uint32_t (*children)[SIDES]; /* by name: scratch, all 0 between uses */
+    size_t child_capacity;
+};
+
+/* The two views may be one. Warnings go to the new side's selection. */
+msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
+                         const struct view_tree *const trees[SIDES]);
+void diff_deinit(struct diff *diff);
+/* Appends the call path of a row that went furthest the way that the row did. */
+msprint_error *diff_path(struct diff *diff, const struct change *row, struct call_path *path);
+
+/* Warns if the bytes of the two sides are of different kinds. */
 msprint_error *diff_compare_measures(struct warnings *warnings, const msprint_profile *old,
                                      const msprint_profile *new);
 

@@ -6,12 +6,14 @@
  */
 #include "analyze/growth.h"
 
+#include "analyze/slices.h"
 #include "analyze/trend.h"
-#include "base/number.h"
 
 #include <stdlib.h>
 
 #define NEARLY_ALL 0.9
+/* A path is followed while it may hold one of so many parts of the largest heap. */
+enum { LEAST_PART = 2000 };
 
 /* Of a path or an owner: the paths that were chosen at or beyond it. */
 struct finding {
@@ -20,102 +22,82 @@ struct finding {
     uint64_t most_uneven; /* the largest rise of an extension that does not grow */
     uint32_t count;
     uint32_t best; /* the extension by one frame that rises most, or else is largest */
-    uint64_t best_rise;
-    uint64_t best_size;
+    uint64_t own_size;
+    struct trend trend;
     bool is_chosen;
-    bool is_covered; /* a shorter path, or the owner's sum, was chosen */
 };
 
-static uint64_t size_at_end(const struct sightings *all, uint32_t subject, size_t last_tree)
+static bool is_followed(const struct call_tree *paths, uint32_t node, uint64_t most_heap)
 {
-    size_t at = all->starts[subject + 1];
-    while (at > all->starts[subject] && all->list[at - 1].tree > last_tree)
-        at--;
-    return at > all->starts[subject] ? all->list[at - 1].bytes : 0;
+    return call_is_code(paths->nodes[node].key) &&
+           call_amount(paths, node) > most_heap / LEAST_PART;
 }
 
-static void weigh(const struct owner_series *series, const struct sightings *all, uint32_t subject,
-                  struct trend_window window, struct finding *finding)
+static void weigh(const struct growth *growth, uint32_t node, uint64_t most_heap,
+                  struct finding *findings)
 {
-    struct trend trend = trend_find(series, all, subject, window);
-    uint64_t rise = trend.shape == TREND_NONE ? 0 : trend.rise;
-    /* A step, a cache and a tooth can add up to what looks like a slope. */
+    const struct call_tree *paths = &growth->history.paths;
+    struct finding *finding = &findings[node];
+    if (paths->nodes[node].child_count == 1 && finding->best) {
+        finding->trend = findings[finding->best].trend;
+        finding->own_size = findings[finding->best].own_size;
+    } else {
+        const uint64_t *sizes = history_sizes(&growth->history, &node, 1);
+        finding->trend =
+            trend_find(growth->history.view, sizes,
+                       (struct trend_window){growth->first_tree, growth->last_tree}, most_heap);
+        for (size_t tree = growth->first_tree; tree <= growth->last_tree; tree++)
+            finding->own_size = sizes[tree] ? sizes[tree] : finding->own_size;
+    }
+    uint64_t rise = finding->trend.is_steady ? finding->trend.rise : 0;
     if (finding->most_uneven > rise / 4)
         rise = 0;
-    if (trend.shape == TREND_NONE && !finding->count)
-        finding->most_uneven = number_max(finding->most_uneven, trend.rise);
-    /* The index of a cache doubles too, so an array that is the lesser part of a rise does not
-     * count. */
-    if (trend.shape == TREND_DOUBLING && all == &series->of_paths) {
-        uint32_t owner = series->paths[subject].owner;
-        uint64_t before = size_at_end(&series->of_owners, owner, window.first);
-        rise =
-            size_at_end(&series->of_owners, owner, window.last) / 2 > before / 2 + rise ? 0 : rise;
+    if (!finding->trend.is_steady && !finding->count)
+        finding->most_uneven = number_max(finding->most_uneven, finding->trend.rise);
+    finding->is_chosen = rise && (finding->rise < rise / 2 ||
+                                  (double)finding->size >= (double)finding->own_size * NEARLY_ALL);
+    if (finding->is_chosen) {
+        finding->rise = rise;
+        finding->size = finding->own_size;
+        finding->count = 1;
     }
-    uint64_t size = size_at_end(all, subject, window.last);
-    finding->is_chosen =
-        rise && (finding->rise < rise / 2 || (double)finding->size >= (double)size * NEARLY_ALL);
-    if (!finding->is_chosen)
-        return;
-    finding->rise = rise;
-    finding->size = size;
-    finding->count = 1;
+    struct finding *parent = &findings[paths->nodes[node].parent];
+    const struct finding *best = &findings[parent->best];
+    if (!parent->best || finding->rise > best->rise ||
+        (finding->rise == best->rise && finding->own_size >= best->own_size))
+        parent->best = node;
+    parent->rise = number_add_saturating(parent->rise, finding->rise);
+    parent->size = number_add_saturating(parent->size, finding->size);
+    parent->most_uneven = number_max(parent->most_uneven, finding->most_uneven);
+    parent->count += finding->count;
 }
 
-static void weigh_paths(const struct owner_series *series, struct trend_window window,
-                        struct finding *paths, struct finding *owners)
+static msprint_error *describe(struct growth *growth, uint32_t owner,
+                               const struct finding *findings, struct grower *row)
 {
-    for (uint32_t number = (uint32_t)series->path_count; number--;) {
-        const struct owned_path *path = &series->paths[number];
-        if (!path->latest)
-            continue;
-        struct finding *finding = &paths[number];
-        struct finding *parent = path->parent ? &paths[path->parent] : &owners[path->owner];
-        uint64_t size = size_at_end(&series->of_paths, number, window.last);
-        weigh(series, &series->of_paths, number, window, finding);
-        parent->rise = number_add_saturating(parent->rise, finding->rise);
-        parent->size = number_add_saturating(parent->size, finding->size);
-        parent->most_uneven = number_max(parent->most_uneven, finding->most_uneven);
-        parent->count += finding->count;
-        if (finding->rise > parent->best_rise ||
-            (finding->rise == parent->best_rise && size >= parent->best_size)) {
-            parent->best = number;
-            parent->best_rise = finding->rise;
-            parent->best_size = size;
-        }
-    }
-}
-
-static struct symbol symbol_of_path(const struct owner_series *series, uint32_t path)
-{
-    return symbol_of_frame(&series->selection->frames.list[series->paths[path].frame],
-                           series->owners.rules.naming.full_names);
-}
-
-/* The caller is the first frame that a person can open, from where the chosen path ends. */
-static struct grower describe(const struct owner_series *series, uint32_t owner,
-                              const struct finding *paths, const struct finding *whole)
-{
-    struct grower grower = {.number = owner,
-                            .owner = series->symbols[owner],
-                            .via = TEXT(""),
-                            .caller = SYMBOL_NAMED(""),
-                            .growth = whole->rise};
-    bool needs_caller = !whole->is_chosen && !paths[whole->best].is_chosen;
+    struct call_tree *paths = &growth->history.paths;
+    struct view *view = growth->history.view;
+    uint32_t via = findings[owner].best;
+    const struct view_stack *stack;
+    *row = (struct grower){.number = paths->nodes[owner].key,
+                           .caller = SYMBOL_NAMED(""),
+                           .growth = findings[owner].rise,
+                           .deepest_path = owner};
+    TRY(call_heaviest_via(paths, via ? via : owner, &stack));
+    TRY(view_via(view, stack, &row->via));
+    row->owner = symbols_place(&view->symbols, row->number, stack->owner_site);
+    bool needs_caller = !findings[owner].is_chosen && !findings[via].is_chosen;
     bool is_past_end = false;
-    for (uint32_t number = whole->best; number; number = paths[number].best) {
-        const struct owned_path *path = &series->paths[number];
-        is_past_end |= paths[number].is_chosen;
-        if (needs_caller && is_past_end && path->is_users &&
-            !series->selection->frames.list[path->frame].is_nameless) {
-            grower.caller = symbol_of_path(series, number);
+    for (uint32_t node = via; node; node = findings[node].best) {
+        const struct site *site = &view->sites.list[paths->nodes[node].site];
+        is_past_end |= findings[node].is_chosen;
+        if (needs_caller && is_past_end && site->is_users && !site->frame->is_nameless) {
+            row->caller = call_symbol(paths, node);
             needs_caller = false;
         }
-        grower.owner.line = path->line;
-        grower.via = path->via;
-        grower.deepest_path = number;
+        row->deepest_path = node;
     }
-    return grower;
+    return NULL;
 }
 
 static int compare_growers(const void *left, const void *right)
@@ -126,37 +108,22 @@ static int compare_growers(const void *left, const void *right)
                                   : symbol_compare(&a->owner, &b->owner);
 }
 
-/* The rows' lists of paths follow them in the same block. An owner's best becomes its row. */
-static msprint_error *make_rows(const struct owner_series *series, struct finding *paths,
-                                struct finding *owners, struct growth *growth)
+static msprint_error *make_rows(struct growth *growth, const struct finding *findings)
 {
-    size_t row_count = 0;
-    for (uint32_t owner = 0; owner < series->owner_count; owner++)
-        row_count += owners[owner].count > 0;
-    growth->rows =
-        malloc((row_count + 1) * sizeof *growth->rows + series->path_count * sizeof(uint32_t));
-    if (!growth->rows)
+    const struct call_tree *paths = &growth->history.paths;
+    growth->rows = calloc((size_t)findings->count + 1, sizeof *growth->rows);
+    uint32_t *next = growth->paths = calloc((size_t)findings->count + 1, sizeof *next);
+    if (!growth->rows || !next)
         return error_no_memory();
-    uint32_t *lists = (uint32_t *)(growth->rows + row_count);
-    for (uint32_t owner = 0; owner < series->owner_count; owner++) {
-        if (!owners[owner].count)
-            continue;
-        struct grower *row = &growth->rows[growth->count];
-        *row = describe(series, owner, paths, &owners[owner]);
-        row->rate = (double)row->growth / (double)(growth->to - growth->from);
-        row->paths = lists;
-        lists += owners[owner].is_chosen ? 0 : owners[owner].count;
-        owners[owner].best = (uint32_t)growth->count++;
-    }
-    for (uint32_t number = 0; number < series->path_count; number++) {
-        const struct owned_path *path = &series->paths[number];
-        if (!path->latest)
-            continue;
-        const struct finding *parent = path->parent ? &paths[path->parent] : &owners[path->owner];
-        paths[number].is_covered = parent->is_covered || parent->is_chosen;
-        if (paths[number].is_chosen && !paths[number].is_covered) {
-            struct grower *row = &growth->rows[owners[path->owner].best];
-            ((uint32_t *)row->paths)[row->path_count++] = number;
+    for (uint32_t node = call_next(paths, CALL_ROOT, true); node;
+         node = call_next(paths, node, findings[node].count && !findings[node].is_chosen)) {
+        if (paths->nodes[node].depth == 1 && findings[node].count) {
+            TRY(describe(growth, node, findings, &growth->rows[growth->count]));
+            growth->rows[growth->count++].paths = next;
+        }
+        if (findings[node].is_chosen) {
+            growth->rows[growth->count - 1].path_count++;
+            *next++ = node;
         }
     }
     qsort(growth->rows, growth->count, sizeof *growth->rows, compare_growers);
@@ -166,16 +133,20 @@ static msprint_error *make_rows(const struct owner_series *series, struct findin
 static void measure_between(const struct snapshot *first, const struct snapshot *last,
                             struct growth *growth)
 {
-    *growth = (struct growth){.from = first->time,
-                              .to = last->time,
-                              .heap = {first->heap, last->heap},
-                              .stacks = {first->stacks, last->stacks}};
+    growth->from = first->time;
+    growth->to = last->time;
+    growth->heap[OLD] = first->heap;
+    growth->heap[NEW] = last->heap;
+    growth->stacks[OLD] = first->stacks;
+    growth->stacks[NEW] = last->stacks;
 }
 
-msprint_error *growth_find(const struct owner_series *series, struct growth *growth)
+msprint_error *growth_init(struct growth *growth, struct view *view)
 {
-    const struct selection *selection = series->selection;
+    const struct selection *selection = view->selection;
+    struct call_tree *paths = &growth->history.paths;
     struct trend_window window;
+    TRY(history_fill(&growth->history, view));
     if (!trend_choose_window(selection, &window)) {
         const struct snapshot *last = &selection->snapshots[selection->snapshot_count - 1];
         const struct snapshot *first = selection->snapshots;
@@ -187,59 +158,77 @@ msprint_error *growth_find(const struct owner_series *series, struct growth *gro
     measure_between(&selection->detailed[window.first], &selection->detailed[window.last], growth);
     growth->has_enough_trees = true;
     growth->first_tree = window.first;
-    growth->trees_fitted = window.last - window.first + 1;
-    struct finding *paths = calloc(series->path_count + series->owner_count + 1, sizeof *paths);
-    if (!paths)
+    growth->last_tree = window.last;
+    uint64_t most_heap = 0;
+    for (size_t i = 0; i < selection->tree_count; i++)
+        most_heap = number_max(most_heap, selection->detailed[i].heap);
+    for (uint32_t node = 1; node < paths->count; node++)
+        if (is_followed(paths, node, most_heap))
+            TRY(call_tree_expand(paths, node));
+    struct finding *findings = calloc(paths->count, sizeof *findings);
+    if (!findings)
         return error_no_memory();
-    struct finding *owners = paths + series->path_count;
-    weigh_paths(series, window, paths, owners);
-    for (uint32_t owner = 0; owner < series->owner_count; owner++)
-        weigh(series, &series->of_owners, owner, window, &owners[owner]);
-    msprint_error *error = make_rows(series, paths, owners, growth);
-    free(paths);
+    for (uint32_t node = (uint32_t)paths->count; --node;)
+        if (is_followed(paths, node, most_heap))
+            weigh(growth, node, most_heap, findings);
+    msprint_error *error = make_rows(growth, findings);
+    free(findings);
     return error;
 }
 
-bool grower_bytes(const struct owner_series *series, const struct grower *grower, size_t tree,
-                  uint64_t *bytes)
+void growth_deinit(struct growth *growth)
 {
-    if (!grower->path_count)
-        return owner_series_bytes(series, grower->number, tree, bytes);
-    *bytes = 0;
-    for (size_t i = 0; i < grower->path_count; i++) {
-        const struct sighting *found = sightings_find(&series->of_paths, grower->paths[i], tree);
-        *bytes += found ? found->bytes : 0;
-    }
-    return *bytes || !series->trees[tree].bytes;
+    history_deinit(&growth->history);
+    free(growth->rows);
+    free(growth->paths);
+    *growth = (struct growth){0};
 }
 
-bool grower_is_offset(const struct owner_series *series, const struct growth *growth,
-                      const struct grower *grower)
+void growth_slice(const struct growth *growth, const uint64_t *sizes, uint64_t *values,
+                  size_t count)
 {
+    const struct selection *selection = growth->history.view->selection;
+    struct slices slices = {.values = values,
+                            .count = count,
+                            .start = selection->snapshots->time,
+                            .end = selection->detailed[selection->tree_count - 1].time};
+    for (size_t tree = 0; tree < selection->tree_count; tree++)
+        if (growth_knows_size(growth, sizes, tree))
+            slices_add(&slices, selection->detailed[tree].time, sizes[tree]);
+    slices_end(&slices);
+}
+
+bool grower_is_offset(const struct growth *growth, const struct grower *grower)
+{
+    uint32_t owner = call_find(&growth->history.paths, CALL_ROOT, grower->number);
+    const uint64_t *sizes = history_sizes(&growth->history, &owner, 1);
     uint64_t least = UINT64_MAX;
     uint64_t most = 0;
-    for (size_t i = 0; i < growth->trees_fitted; i++) {
-        uint64_t bytes;
-        owner_series_bytes(series, grower->number, growth->first_tree + i, &bytes);
-        least = number_min(least, bytes);
-        most = number_max(most, bytes);
+    for (size_t tree = growth->first_tree; tree <= growth->last_tree; tree++) {
+        least = number_min(least, sizes[tree]);
+        most = number_max(most, sizes[tree]);
     }
     return most - least < grower->growth / 2;
 }
 
-msprint_error *grower_stack(const struct owner_series *series, const struct grower *grower,
-                            struct call_stack *stack)
+msprint_error *grower_path(const struct growth *growth, const struct grower *grower,
+                           struct call_path *path)
 {
-    size_t start = stack->count;
-    for (uint32_t path = grower->deepest_path; path; path = series->paths[path].parent)
-        TRY(call_stack_add(stack,
-                           (struct stack_frame){symbol_of_path(series, path),
-                                                size_at_end(&series->of_paths, path, SIZE_MAX), 0,
-                                                series->paths[path].is_users}));
-    for (size_t low = start, high = stack->count; low + 1 < high; low++, high--) {
-        struct stack_frame outer = stack->calls[low];
-        stack->calls[low] = stack->calls[high - 1];
-        stack->calls[high - 1] = outer;
+    const struct call_tree *paths = &growth->history.paths;
+    size_t start = path->length;
+    for (uint32_t node = grower->deepest_path; paths->nodes[node].depth > 1;
+         node = paths->nodes[node].parent) {
+        const uint64_t *sizes = history_sizes(&growth->history, &node, 1);
+        size_t last = growth->history.view->selection->tree_count - 1;
+        while (last && !sizes[last])
+            last--;
+        TRY(call_path_add(path, paths, node));
+        path->frames[path->length - 1].amount = sizes[last];
+    }
+    for (size_t low = start, high = path->length; low + 1 < high; low++, high--) {
+        struct path_frame outer = path->frames[low];
+        path->frames[low] = path->frames[high - 1];
+        path->frames[high - 1] = outer;
     }
     return NULL;
 }

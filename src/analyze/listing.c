@@ -6,36 +6,44 @@
 
 enum { TAB_WIDTH = 4 };
 
-/* One tree at one grain. */
-struct grain_shares {
-    struct owners owners;
-    struct attribution owned;
-    struct attribution through;
+/* One tree at one granularity. */
+struct grouping {
+    struct symbols symbols;
+    struct call_tree owned;
+    struct call_tree through;
+    struct pair {
+        uint32_t owned; /* nodes, or CALL_ROOT */
+        uint32_t through;
+        uint32_t function; /* its index in the listing */
+    } * by_symbol;
 };
 
-static msprint_error *attribute(struct grain_shares *shares, const struct frames *frames,
-                                const msprint_node *root, struct owner_rules rules,
-                                enum grain grain)
+static msprint_error *group(struct grouping *grouping, struct view *view,
+                            const struct view_tree *tree, enum granularity granularity)
 {
-    rules.naming.grain = grain;
-    owners_init(&shares->owners, frames, &rules);
-    TRY(attribution_to_owners(&shares->owned, &shares->owners, root));
-    return attribution_to_frames(&shares->through, &shares->owners, root);
+    struct symbols *symbols = &grouping->symbols;
+    *symbols = (struct symbols){.sites = &view->sites,
+                                .naming = {granularity, view->rules.naming.full_names}};
+    TRY(call_tree_fill(&grouping->owned, view, tree, (struct call_shape){.symbols = symbols}));
+    TRY(call_tree_fill(&grouping->through, view, tree,
+                       (struct call_shape){.start = FROM_ALL_FRAMES, .symbols = symbols}));
+    if (!(grouping->by_symbol = calloc(symbols->count + 1, sizeof *grouping->by_symbol)))
+        return error_no_memory();
+    FOR_EACH_CALL (node, &grouping->owned, CALL_ROOT)
+        if (call_is_code(grouping->owned.nodes[node].key) && call_amount(&grouping->owned, node))
+            grouping->by_symbol[grouping->owned.nodes[node].key].owned = node;
+    FOR_EACH_CALL (node, &grouping->through, CALL_ROOT)
+        if (call_is_code(grouping->through.nodes[node].key) && call_amount(&grouping->through, node))
+            grouping->by_symbol[grouping->through.nodes[node].key].through = node;
+    return NULL;
 }
 
-static void shares_deinit(struct grain_shares *shares)
+static void grouping_deinit(struct grouping *grouping)
 {
-    owners_deinit(&shares->owners);
-    attribution_deinit(&shares->owned);
-    attribution_deinit(&shares->through);
-}
-
-/* One of 0 bytes if it has none. */
-static struct share share_of(const struct attribution *attribution, uint32_t number)
-{
-    uint32_t position =
-        number < attribution->position_capacity ? attribution->positions[number] : 0;
-    return position ? attribution->shares[position - 1] : (struct share){0};
+    symbols_deinit(&grouping->symbols);
+    call_tree_deinit(&grouping->owned);
+    call_tree_deinit(&grouping->through);
+    free(grouping->by_symbol);
 }
 
 static int compare_lines(const void *left, const void *right)
@@ -55,17 +63,42 @@ static int compare_functions(const void *left, const void *right)
     return order ? order : symbol_compare(&a->symbol, &b->symbol);
 }
 
-static void add_lines(struct listing *listing, const struct grain_shares *functions,
-                      const struct grain_shares *lines)
+static void add_functions(struct listing *listing, struct grouping *functions)
+{
+    const struct site *sites = functions->symbols.sites->list;
+    for (size_t symbol = 0; symbol < functions->symbols.count; symbol++) {
+        struct pair *pair = &functions->by_symbol[symbol];
+        if (!pair->owned && !pair->through)
+            continue;
+        uint64_t owned = pair->owned ? call_amount(&functions->owned, pair->owned) : 0;
+        pair->function = (uint32_t)listing->count;
+        /* Overhead such as "(loader mappings)" owns bytes, but is no frame for them to pass. */
+        listing->functions[listing->count++] = (struct listed_function){
+            .symbol = owned ? call_symbol(&functions->owned, pair->owned)
+                            : call_symbol(&functions->through, pair->through),
+            .owned = owned,
+            .bytes = pair->through ? call_amount(&functions->through, pair->through) : owned,
+            .is_runtime = pair->through &&
+                          sites[functions->through.nodes[pair->through].site].code == CODE_RUNTIME};
+    }
+}
+
+static msprint_error *add_lines(struct listing *listing, struct grouping *functions,
+                                const struct grouping *lines)
 {
     size_t count = 0;
-    for (size_t i = 0; i < lines->through.count; i++) {
-        const struct share *through = &lines->through.shares[i];
-        uint32_t function = symbols_number(&functions->owners.symbols, through->site);
-        if (through->owner.line)
+    for (size_t symbol = 0; symbol < lines->symbols.count; symbol++) {
+        struct pair line = lines->by_symbol[symbol];
+        if (!line.through)
+            continue;
+        uint32_t site = lines->through.nodes[line.through].site;
+        uint32_t function;
+        TRY(symbols_find(&functions->symbols, site, &function));
+        uint64_t number = symbols_place(&functions->symbols, function, site).line;
+        if (number)
             listing->lines[count++] = (struct listed_line){
-                through->owner.line, share_of(&lines->owned, through->number).bytes, through->bytes,
-                functions->through.positions[function] - 1};
+                number, line.owned ? call_amount(&lines->owned, line.owned) : 0,
+                call_amount(&lines->through, line.through), functions->by_symbol[function].function};
     }
     qsort(listing->lines, count, sizeof *listing->lines, compare_lines);
     while (count--) {
@@ -73,49 +106,33 @@ static void add_lines(struct listing *listing, const struct grain_shares *functi
         function->lines = &listing->lines[count];
         function->line_count++;
     }
+    return NULL;
 }
 
-static msprint_error *list(struct listing *listing, const struct grain_shares *functions,
-                           const struct grain_shares *lines)
+static msprint_error *list(struct listing *listing, struct grouping *functions,
+                           const struct grouping *lines)
 {
-    listing->functions =
-        calloc(functions->through.count + functions->owned.count + 1, sizeof *listing->functions);
-    listing->lines = calloc(lines->through.count + 1, sizeof *listing->lines);
+    listing->functions = calloc(functions->symbols.count + 1, sizeof *listing->functions);
+    listing->lines = calloc(lines->symbols.count + 1, sizeof *listing->lines);
     if (!listing->functions || !listing->lines)
         return error_no_memory();
-    for (; listing->count < functions->through.count; listing->count++) {
-        const struct share *through = &functions->through.shares[listing->count];
-        struct share owned = share_of(&functions->owned, through->number);
-        listing->functions[listing->count] = (struct listed_function){
-            .symbol = owned.bytes ? owned.owner : through->owner,
-            .owned = owned.bytes,
-            .bytes = through->bytes,
-            .is_runtime =
-                node_frame(through->site, functions->owners.symbols.frames)->code == CODE_RUNTIME};
-    }
-    /* Such as "(loader mappings)", which owns bytes but is no frame. */
-    for (size_t i = 0; i < functions->owned.count; i++) {
-        const struct share *owned = &functions->owned.shares[i];
-        if (!share_of(&functions->through, owned->number).bytes)
-            listing->functions[listing->count++] = (struct listed_function){
-                .symbol = owned->owner, .owned = owned->bytes, .bytes = owned->bytes};
-    }
-    add_lines(listing, functions, lines);
+    add_functions(listing, functions);
+    TRY(add_lines(listing, functions, lines));
     qsort(listing->functions, listing->count, sizeof *listing->functions, compare_functions);
     return NULL;
 }
 
-msprint_error *listing_init(struct listing *listing, const struct frames *frames,
-                            const msprint_node *root, const struct owner_rules *rules)
+msprint_error *listing_init(struct listing *listing, struct view *view,
+                            const struct view_tree *tree)
 {
-    *listing = (struct listing){.total = root->bytes};
-    struct grain_shares functions = {0};
-    struct grain_shares lines = {0};
-    msprint_error *error = attribute(&functions, frames, root, *rules, BY_FUNCTION);
-    error = error ? error : attribute(&lines, frames, root, *rules, BY_LINE);
+    *listing = (struct listing){0};
+    struct grouping functions = {0};
+    struct grouping lines = {0};
+    msprint_error *error = group(&functions, view, tree, BY_FUNCTION);
+    error = error ? error : group(&lines, view, tree, BY_LINE);
     error = error ? error : list(listing, &functions, &lines);
-    shares_deinit(&functions);
-    shares_deinit(&lines);
+    grouping_deinit(&functions);
+    grouping_deinit(&lines);
     return error;
 }
 

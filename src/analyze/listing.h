@@ -2,7 +2,7 @@
 #ifndef ANALYZE_LISTING_H
 #define ANALYZE_LISTING_H
 
-#include "analyze/ranking.h"
+#include "analyze/call_tree.h"
 
 struct listed_line {
     uint64_t number;
@@ -20,17 +20,16 @@ struct listed_function {
     bool is_runtime;
 };
 
-/* The texts are those of the frames. */
+/* The texts last as long as the view. */
 struct listing {
     struct listed_function *functions; /* by what they own, then by what passes through them */
     size_t count;
-    uint64_t total; /* the root's bytes */
     struct listed_line *lines;
 };
 
-/* Deinit it even after a failure. The grain of the rules is not used. */
-msprint_error *listing_init(struct listing *listing, const struct frames *frames,
-                            const msprint_node *root, const struct owner_rules *rules);
+/* Deinit it even after a failure. The granularity of the view's rules is not used. */
+msprint_error *listing_init(struct listing *listing, struct view *view,
+                            const struct view_tree *tree);
 /* Accepts one that is all zero. */
 void listing_deinit(struct listing *listing);
 

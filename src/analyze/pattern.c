@@ -48,34 +48,35 @@ bool pattern_is_found_in(const struct pattern *pattern, struct text text)
     return search(pattern, text, NULL);
 }
 
-static bool matches(const struct pattern *pattern, const struct frame *frame)
+static bool matches_name(const struct pattern *pattern, struct text name)
 {
-    if (!pattern->names_whole_function)
-        return search(pattern, frame->name, NULL) || search(pattern, frame->file, NULL) ||
-               search(pattern, frame->object, NULL);
     regmatch_t match;
-    return search(pattern, frame->name, NULL) && search(pattern, frame->name, &match) &&
-           match.rm_so == 0 && (size_t)match.rm_eo == frame->name.length;
+    return search(pattern, name, NULL) &&
+           (!pattern->names_whole_function || (search(pattern, name, &match) && match.rm_so == 0 &&
+                                               (size_t)match.rm_eo == name.length));
 }
 
-/* A Fortran procedure answers to the linker's name for it too. */
-static bool matches_symbol(const struct pattern *pattern, struct frame frame)
+bool patterns_match(struct pattern *list, const struct frame *frame, struct text name)
 {
-    frame.name = frame.function;
-    return text_starts(frame.function, TEXT("__")) &&
-           text_contains(frame.function, TEXT("_MOD_")) && matches(pattern, &frame);
-}
-
-/* A closure answers to its bare name too. */
-bool patterns_match(struct pattern *list, const struct frames *frames, uint32_t number)
-{
-    const struct frame *frame = &frames->list[number];
+    /* A Fortran procedure answers to the linker's name for it too. */
+    bool is_fortran = list && text_starts(frame->function, TEXT("__")) &&
+                      text_contains(frame->function, TEXT("_MOD_"));
     bool any = false;
     for (; list && !frame->is_lump; list = list->next)
-        if (matches(list, frame) || matches_symbol(list, *frame) ||
-            (frame->origin != number && matches(list, &frames->list[frame->origin])))
+        if (matches_name(list, frame->name) ||
+            (name.data != frame->name.data && matches_name(list, name)) ||
+            (is_fortran && matches_name(list, frame->function)) ||
+            (!list->names_whole_function &&
+             (search(list, frame->file, NULL) || search(list, frame->object, NULL))))
             list->has_matched = any = true;
     return any;
+}
+
+bool patterns_match_name(struct pattern *list, struct text name)
+{
+    struct frame frame = FRAME_NAMED(TEXT(""));
+    frame.name = name;
+    return patterns_match(list, &frame, name);
 }
 
 msprint_error *patterns_warn_with(struct pattern *list, const char *advice,

@@ -3,7 +3,7 @@
 #define ANALYZE_PATTERN_H
 
 #include "base/warnings.h"
-#include "model/frames.h"
+#include "model/frame.h"
 
 #include <regex.h>
 #include <stdatomic.h>
@@ -22,8 +22,13 @@ msprint_error *patterns_add(struct pattern **list, const char *option, const cha
                             bool names_whole_function);
 void patterns_destroy(struct pattern *list);
 
-/* Whether any matches the whole short name, or else is found in it, the file or the object. */
-bool patterns_match(struct pattern *list, const struct frames *frames, uint32_t number);
+/*
+ * Whether any matches the frame's whole short name, or else is found in that, the file or the
+ * object. The frame also answers to the given name, which may be a longer one for it.
+ */
+bool patterns_match(struct pattern *list, const struct frame *frame, struct text name);
+/* Whether any is found in a name. */
+bool patterns_match_name(struct pattern *list, struct text name);
 bool pattern_is_found_in(const struct pattern *pattern, struct text text);
 /* Warns once of each that has never matched, and adds the advice. */
 msprint_error *patterns_warn_with(struct pattern *list, const char *advice,

@@ -1,10 +1,6 @@
 #include "analyze/selection.h"
 
-#include "analyze/advice.h"
-#include "analyze/context.h"
-#include "analyze/prune.h"
 #include "base/number.h"
-#include "model/shelf.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -27,9 +23,9 @@ struct collector_plan selection_plan(const struct selection_options *options,
     if (!needs_trees)
         return (struct collector_plan){0};
     struct collector_plan plan = store_plan(needs_all ? NULL : choices);
-    plan.shelves = !plan.settings && spool_has_directory();
-    /* A pattern that matches only empty stacks still matches something. */
-    plan.skims_empty = !options->as_written && !filter_is_active(&options->filter);
+    plan.keeps = !options->as_written                     ? STORE_SAMPLES
+                 : !plan.settings && spool_has_directory() ? STORE_SPOOLED_NODES
+                                                           : STORE_NODES;
     return plan;
 }
 
@@ -59,12 +55,12 @@ static bool is_selected(const struct selection *selection, const struct snapshot
 }
 
 /* The root's amount of a count, where the tree has it or an xtree file tallies it. */
-static bool find_total(const msprint_profile *profile, const struct tree *tree, enum count count,
-                       uint64_t *total)
+static bool find_total(const msprint_profile *profile, const struct stored_tree *tree,
+                       enum count count, uint64_t *total)
 {
-    const struct tree *tally = profile_tally(profile, count);
-    *total = tally ? tally->snapshot.heap : tree->counts[count] ? tree->counts[count][0] : 0;
-    return tally || tree->counts[count];
+    const struct stored_tree *tally = profile_tally(profile, count);
+    *total = tally ? tally->snapshot.heap : tree->samples.totals[count];
+    return tree->samples.knows[count];
 }
 
 static msprint_error *select_trees(struct selection *selection, uint64_t end_time)
@@ -130,7 +126,6 @@ static msprint_error *select_all(struct selection *selection)
     if (options->filter.focus || options->filter.ignore)
         selection->provenance.caveats |= CAVEAT_FILTERED;
     selection->provenance.alters_stacks |= options->filter.allocators != NULL;
-    TRY(frames_init_copy(&selection->frames, &profile->frames));
     TRY(select_trees(selection, end_time));
     TRY(select_snapshots(selection, end_time));
     if (!selection->snapshot_count)
@@ -159,8 +154,7 @@ void selection_deinit(struct selection *selection)
 {
     free(selection->detailed);
     free(selection->own_snapshots);
-    frames_deinit(&selection->frames);
-    filtering_deinit(&selection->filtering);
+    filter_notes_deinit(&selection->filter_notes);
     warnings_deinit(&selection->warnings);
 }
 
@@ -171,6 +165,40 @@ const struct snapshot *selection_detailed(const struct selection *selection,
                ? NULL
                : bsearch(snapshot, selection->detailed, selection->tree_count, sizeof *snapshot,
                          snapshot_compare_trees);
+}
+
+static bool has_heap(const msprint_profile *profile)
+{
+    for (size_t i = 0; i < profile->snapshot_count; i++)
+        if (profile->snapshots[i].heap)
+            return true;
+    return false;
+}
+
+const char *selection_advice_for_trees(const struct selection *selection)
+{
+    const msprint_profile *profile = selection->profile;
+    enum measure measure = profile->provenance.measure;
+    bool is_one_snapshot = profile->snapshot_count + profile->dropped_count == 1;
+    if (text_equals(header_option(&profile->header, TEXT("--heap=")), TEXT("no")))
+        return "Massif ran with --heap=no, and records no owners for stack";
+    if (!has_heap(profile))
+        return ADVICE_FOR_NO_HEAP;
+    if (measure == MEASURE_MEMPROF)
+        return "have the program call __memprof_profile_dump() as it runs";
+    if (measure > MEASURE_MEMPROF || (!is_one_snapshot && !selection_has_timeline(selection)))
+        return "this kind of profile has no timeline; 'msprint run' records one";
+    if (is_one_snapshot && !(profile->provenance.caveats & CAVEAT_SALVAGED))
+        return profile->snapshots->kind == SNAPSHOT_PLAIN
+                   ? "ask vgdb for 'detailed_snapshot', not 'snapshot'"
+                   : "this is one snapshot; give several, or let 'msprint watch' take them";
+    if (selection_has_window(&selection->options) && profile->tree_count > selection->tree_count)
+        return "widen the window";
+    if (profile->provenance.caveats & ~(unsigned)CAVEAT_FILTERED)
+        return "the rest of the run may have more";
+    return text_equals(header_option(&profile->header, TEXT("--detailed-freq=")), TEXT("1"))
+               ? "the run is too short; give the program more to do"
+               : "record with 'msprint run', or give Massif --detailed-freq=1";
 }
 
 static msprint_error *no_such_tree(const struct selection *selection, struct tree_choice choice)
@@ -188,7 +216,7 @@ static msprint_error *no_such_tree(const struct selection *selection, struct tre
     error_destroy(error);
     return error_create(ERROR_REFUSED, "no snapshot%s has a tree, so the bytes have no owners; %s",
                         selection_has_window(&selection->options) ? " in the window" : "",
-                        advice_for_trees(selection));
+                        selection_advice_for_trees(selection));
 }
 
 static uint64_t distance(uint64_t a, uint64_t b)
@@ -227,75 +255,6 @@ msprint_error *selection_choose(struct selection *selection, struct tree_choice 
         number_grouped(shortfall).string, number_percent(shortfall, snapshot_total(peak)).string);
 }
 
-/* Takes the excess from the last children. */
-static void clamp_children(struct tree *tree)
-{
-    for (msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {
-        uint64_t left = node->bytes;
-        for (msprint_node *child = node + 1; child < node + node->span; child += child->span) {
-            child->bytes = number_min(child->bytes, left);
-            left -= child->bytes;
-        }
-    }
-}
-
-static bool has_other_counts(const struct tree *stored)
-{
-    for (size_t count = 0; count < COUNT_KINDS; count++)
-        if (stored->counts[count])
-            return true;
-    return false;
-}
-
-msprint_error *selection_read(struct selection *selection, const struct snapshot *snapshot,
-                              struct tree *tree)
-{
-    return selection_read_count(selection, snapshot, selection->options.count, tree);
-}
-
-msprint_error *selection_read_count(struct selection *selection, const struct snapshot *snapshot,
-                                    enum count count, struct tree *tree)
-{
-    const struct selection_options *options = &selection->options;
-    const struct tree *stored = profile_tally(selection->profile, count);
-    stored = stored ? stored : profile_tree(selection->profile, snapshot);
-    const uint64_t *counts = stored->counts[count];
-    bool is_filtered = filter_is_active(&options->filter);
-    tree_deinit(tree);
-    *tree = (struct tree){.snapshot = *snapshot,
-                          .nodes = stored->nodes,
-                          .has_excess = stored->has_excess,
-                          .is_borrowed = true};
-    if (stored->place.shelf)
-        TRY(shelf_take(&stored->place, tree));
-    if (count == options->count && stored->snapshot.heap > tree->nodes->bytes) {
-        if (!selection->most_missing)
-            selection->first_with_missing = &stored->snapshot;
-        selection->most_missing =
-            number_max(selection->most_missing, stored->snapshot.heap - tree->nodes->bytes);
-    }
-    if (count != options->count) {
-        tree->snapshot.heap = counts ? counts[0] : stored->snapshot.heap;
-        tree->snapshot.extra = tree->snapshot.stacks = 0;
-    }
-    if (counts) {
-        TRY(tree_make_writable(tree));
-        for (size_t i = 0; i < tree->nodes->span; i++)
-            tree->nodes[i].bytes = counts[i];
-    } else if (tree->has_excess && (is_filtered || !options->as_written)) {
-        TRY(tree_make_writable(tree));
-        clamp_children(tree);
-        if (!selection->first_with_excess)
-            selection->first_with_excess = &stored->snapshot;
-    }
-    if (!options->as_written)
-        TRY(context_apply(&selection->frames, tree, has_other_counts(stored)));
-    /* Filtering also sorts the siblings, as another count needs. */
-    if (is_filtered || counts)
-        TRY(filter_tree(&options->filter, &selection->filtering, &selection->frames, tree));
-    return options->threshold > 0 ? prune_tree(options->threshold, &selection->frames, tree) : NULL;
-}
-
 bool selection_is_peak(const struct selection *selection, const struct snapshot *snapshot)
 {
     const msprint_profile *profile = selection->profile;
@@ -323,18 +282,18 @@ msprint_error *selection_warn(struct selection *selection, struct warnings *warn
                          selection->first_with_excess->number));
     selection->first_with_excess = NULL;
     /* A report has no comment to tell of a filter, so this is the only sign of one. */
-    if (selection->first_with_missing && !selection->options.as_written &&
+    if (selection->first_with_missing &&
         !(selection->profile->provenance.caveats & CAVEAT_FILTERED))
         TRY(warnings_add(warnings, name,
                          "in snapshot %" PRIu64 ", the tree holds less than the heap, as after "
                          "a filter; what it lacks is given to no owner",
                          selection->first_with_missing->number));
     selection->first_with_missing = NULL;
-    if (selection->frames.has_cut_names && !selection->options.as_written)
+    if (selection->profile->frames.has_cut_names && !selection->options.as_written)
         TRY(warnings_add(warnings, name,
                          "a report cut its names at '#', so lambdas and closures have lost their "
                          "files, and some of their bytes may have the wrong owner"));
-    TRY(filtering_warn(&selection->filtering, name, warnings));
+    TRY(filter_notes_warn(&selection->filter_notes, name, warnings));
     TRY(warnings_add_all(warnings, &selection->warnings));
     warnings_deinit(&selection->warnings);
     return NULL;

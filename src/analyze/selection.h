@@ -1,6 +1,6 @@
 /*
  * What a question looks at in a profile: a window of its time, some of its stacks, one of its
- * counts. The profile stays whole. Trees are made one at a time, as they are asked for.
+ * counts. The profile stays whole. Its trees are read through a view, or by a tree_reader.
  */
 #ifndef ANALYZE_SELECTION_H
 #define ANALYZE_SELECTION_H
@@ -19,13 +19,8 @@ struct selection_options {
     struct time_bound from;
     struct time_bound to;
     struct filter filter;
-    double threshold; /* siblings below this percentage of their snapshot become a lump */
     enum count count;
-    /*
-     * For copies of a profile, which change only what was asked. Otherwise an xtree file's tallies
-     * are left out, no node's children sum to more than it has, and frames are read in the context
-     * of their stacks (analyze/context.h).
-     */
+    /* For copies of a profile. They need its trees as nodes, and keep an xtree file's tallies. */
     bool as_written;
 };
 
@@ -44,11 +39,11 @@ struct selection {
     size_t snapshot_count;
     struct snapshot *detailed; /* the snapshots whose trees can be read */
     size_t tree_count;
-    struct frames frames;  /* of those trees; it grows, and moves, as they are read */
-    uint64_t most_missing; /* of its snapshot from a stored tree that was read, in this count */
 
     struct snapshot *own_snapshots;
-    struct filtering filtering;
+
+    /* What reading the trees has found amiss, for selection_warn. */
+    struct filter_notes filter_notes;
     const struct snapshot *first_with_excess;
     const struct snapshot *first_with_missing;
     struct warnings warnings;
@@ -75,15 +70,13 @@ const struct snapshot *selection_detailed(const struct selection *selection,
 /* The one of the detailed snapshots for --at, or an error that says why there is none. */
 msprint_error *selection_choose(struct selection *selection, struct tree_choice choice,
                                 const struct snapshot **snapshot);
-/*
- * Replaces a tree, which starts as {0}, with that of a selected snapshot. Its nodes' bytes are the
- * selected count. Deinit it even after a failure.
- */
-msprint_error *selection_read(struct selection *selection, const struct snapshot *snapshot,
-                              struct tree *tree);
-/* Likewise, in another count that the profile has. */
-msprint_error *selection_read_count(struct selection *selection, const struct snapshot *snapshot,
-                                    enum count count, struct tree *tree);
+/* What to do about having no tree, or too few: a clause that is worded for the profile at hand. */
+const char *selection_advice_for_trees(const struct selection *selection);
+
+#define ADVICE_FOR_NO_HEAP                                                                         \
+    "Massif saw no allocation; is the program linked statically, or has it an allocator of its "   \
+    "own?"
+
 /* Hands over what was found amiss in the trees that were read since the last call. */
 msprint_error *selection_warn(struct selection *selection, struct warnings *warnings);
 

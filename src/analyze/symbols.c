@@ -5,10 +5,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-struct symbol symbol_of_frame(const struct frame *frame, bool full_names)
+static struct symbol symbol_of_site(const struct site *site, bool full_names)
 {
+    const struct frame *frame = site->frame;
     bool is_whole = full_names && frame->function.length && !frame->is_lump;
-    return (struct symbol){is_whole ? frame->function : frame->name, frame->file, frame->object,
+    return (struct symbol){is_whole ? site->function : site->name, frame->file, frame->object,
                            frame->line, 0};
 }
 
@@ -43,20 +44,23 @@ void symbol_write_title(const struct symbol *symbol, struct buffer *out)
     buffer_append_text(out, TEXT(")"));
 }
 
-static struct symbol at_grain(const struct frame *frame, struct naming naming)
+static struct symbol at_granularity(const struct site *site, struct naming naming)
 {
-    struct symbol symbol = symbol_of_frame(frame, naming.full_names);
-    if (naming.grain == BY_FILE && frame->file.length)
+    const struct frame *frame = site->frame;
+    struct symbol symbol = symbol_of_site(site, naming.full_names);
+    if (naming.granularity == BY_NAME)
+        return (struct symbol){.name = symbol.name, .file = TEXT(""), .object = TEXT("")};
+    if (naming.granularity == BY_FILE && frame->file.length)
         return (struct symbol){.name = frame->file, .file = frame->file, .object = TEXT("")};
-    if (naming.grain == BY_FILE || naming.grain == BY_OBJECT) {
+    if (naming.granularity == BY_FILE || naming.granularity == BY_OBJECT) {
         struct text unknown =
             frame->file.length ? TEXT("(code with debug information)") : symbol.name;
         return (struct symbol){.name = frame->object.length ? frame->object : unknown,
                                .file = TEXT(""),
                                .object = frame->object};
     }
-    symbol.line = naming.grain == BY_FUNCTION ? 0 : frame->line;
-    if (naming.grain == BY_ADDRESS || (naming.grain == BY_SITE && !frame->function.length))
+    symbol.line = naming.granularity == BY_FUNCTION ? 0 : frame->line;
+    if (naming.granularity == BY_ADDRESS || (naming.granularity == BY_SITE && !frame->function.length))
         symbol.address = frame->address;
     return symbol;
 }
@@ -64,7 +68,8 @@ static struct symbol at_grain(const struct frame *frame, struct naming naming)
 void symbols_deinit(struct symbols *symbols)
 {
     free(symbols->list);
-    free(symbols->by_frame);
+    free(symbols->by_site);
+    intern_deinit(&symbols->lines);
     free(symbols->by_key);
     intern_deinit(&symbols->keys);
 }
@@ -73,20 +78,20 @@ void symbols_deinit(struct symbols *symbols)
  * How surely a frame's file is its function's. Without inline data, Massif gives the function that
  * was compiled with the file of whatever was inlined into it, and it may give "???" for any file.
  */
-enum placing { PLACED_NOWHERE, PLACED_IN_HEADER, PLACED_SURELY };
+enum file_certainty { FILE_UNKNOWN, FILE_LIKELY, FILE_CERTAIN };
 
 struct symbol_key {
     uint32_t symbol; /* its number + 1 */
-    uint8_t placing; /* for the key of a whole function: the best that its symbol has had */
+    uint8_t certainty; /* for the key of a whole function: the best that its symbol has had */
 };
 
-static enum placing placing_of(const struct frame *frame)
+static enum file_certainty certainty_of(const struct frame *frame)
 {
     if (text_equals(frame->file, TEXT("???")) || frame->header == HEADER_RUNTIME)
-        return PLACED_NOWHERE;
+        return FILE_UNKNOWN;
     bool is_cpp_header =
         text_contains(frame->function, TEXT("(")) && !path_is_compiled_alone(frame->file);
-    return is_cpp_header || frame->header == HEADER_COMMON ? PLACED_IN_HEADER : PLACED_SURELY;
+    return is_cpp_header || frame->header == HEADER_COMMON ? FILE_LIKELY : FILE_CERTAIN;
 }
 
 /* The entry moves with the next call. NULL if memory ran out. */
@@ -111,7 +116,7 @@ static struct symbol_key *find_key(struct symbols *symbols, const struct symbol 
     return error ? NULL : &symbols->by_key[number];
 }
 
-/* Gives the symbol's number + 1. A new one is added, unless that names one for it to join. */
+/* Gives the symbol's number + 1. A new key joins the symbol in *number_after, unless that is 0. */
 static msprint_error *find_symbol(struct symbols *symbols, struct symbol symbol,
                                   uint32_t *number_after)
 {
@@ -127,63 +132,75 @@ static msprint_error *find_symbol(struct symbols *symbols, struct symbol symbol,
 }
 
 /* Frames of one compiled function are one symbol, unless each is surely in a file of its own. */
-static msprint_error *find_function(struct symbols *symbols, const struct frame *frame,
+static msprint_error *find_function(struct symbols *symbols, const struct site *site,
                                     struct symbol symbol, uint32_t *number_after)
 {
-    enum placing placing = placing_of(frame);
-    struct symbol whole = {frame->function, TEXT(""), TEXT(""), UINT64_MAX, 0};
+    enum file_certainty certainty = certainty_of(site->frame);
+    struct symbol whole = {site->function, TEXT(""), TEXT(""), UINT64_MAX, 0};
     struct symbol_key *found = find_key(symbols, &whole);
     if (!found)
         return error_no_memory();
     size_t index = (size_t)(found - symbols->by_key);
-    *number_after = placing == PLACED_SURELY && found->placing == PLACED_SURELY ? 0 : found->symbol;
-    symbol.file = placing == PLACED_NOWHERE ? TEXT("") : symbol.file;
-    if (placing != PLACED_NOWHERE || !*number_after)
+    *number_after = certainty == FILE_CERTAIN && found->certainty == FILE_CERTAIN ? 0 : found->symbol;
+    symbol.file = certainty == FILE_UNKNOWN ? TEXT("") : symbol.file;
+    if (certainty != FILE_UNKNOWN || !*number_after)
         TRY(find_symbol(symbols, symbol, number_after));
     found = &symbols->by_key[index];
-    if (!found->symbol || placing > found->placing) {
-        *found = (struct symbol_key){*number_after, (uint8_t)placing};
-        if (placing != PLACED_NOWHERE)
+    if (!found->symbol || certainty > found->certainty) {
+        *found = (struct symbol_key){*number_after, (uint8_t)certainty};
+        if (certainty != FILE_UNKNOWN)
             symbols->list[*number_after - 1].file = symbol.file;
     }
     return NULL;
 }
 
-static msprint_error *add(struct symbols *symbols, const msprint_node *node)
+msprint_error *symbols_add(struct symbols *symbols, uint32_t number)
 {
-    const struct frame *frame = node_frame(node, symbols->frames);
-    struct symbol symbol = at_grain(frame, symbols->naming);
-    if (!ARRAY_RESERVE_ZEROED(symbols->by_frame, symbols->by_frame_capacity,
-                              symbols->frames->count))
+    const struct site *site = &symbols->sites->list[number];
+    struct symbol symbol = at_granularity(site, symbols->naming);
+    if (!ARRAY_RESERVE_ZEROED(symbols->by_site, symbols->by_site_capacity, symbols->sites->count))
         return error_no_memory();
-    bool may_be_misplaced = symbols->naming.grain == BY_FUNCTION && frame->code == CODE_OWN &&
-                            frame->file.length && !frame->is_nameless &&
-                            !node_is_inlined(node, symbols->frames);
-    uint32_t *number_after = &symbols->by_frame[node->frame];
-    return may_be_misplaced ? find_function(symbols, frame, symbol, number_after)
+    bool may_be_misplaced = symbols->naming.granularity == BY_FUNCTION && site->code == CODE_OWN &&
+                            site->frame->file.length && !site->frame->is_nameless &&
+                            !site->is_inlined;
+    uint32_t *number_after = &symbols->by_site[number].symbol;
+    return may_be_misplaced ? find_function(symbols, site, symbol, number_after)
                             : find_symbol(symbols, symbol, number_after);
 }
 
-msprint_error *symbols_find_named(struct symbols *symbols, const char *name, uint32_t *number)
+/* The texts of a table of frames are interned, so equal files are one pointer. */
+static bool is_in_file(const struct frame *frame, const struct symbol *symbol)
 {
-    *number = 0;
-    TRY(find_symbol(symbols, SYMBOL_NAMED(name), number));
-    --*number;
+    return !symbol->file.length || frame->file.data == symbol->file.data;
+}
+
+msprint_error *symbols_find_line(struct symbols *symbols, uint32_t site, uint32_t *line)
+{
+    const struct frame *frame = symbols->sites->list[site].frame;
+    struct site_symbol *known = &symbols->by_site[site];
+    if (!known->line) {
+        const uint64_t key[] = {known->symbol, frame->file_number, frame->line};
+        TRY(intern_add(&symbols->lines, (struct text){(const char *)key, sizeof key}, line));
+        known->line = *line + 1;
+    }
+    *line = is_in_file(frame, &symbols->list[known->symbol - 1]) ? known->line - 1 : NO_LINE;
     return NULL;
 }
 
-msprint_error *symbols_find(struct symbols *symbols, const msprint_node *node, uint32_t *number)
+struct symbol symbols_place(const struct symbols *symbols, uint32_t number, uint32_t site)
 {
-    if (node->frame >= symbols->by_frame_capacity || !symbols->by_frame[node->frame])
-        TRY(add(symbols, node));
-    *number = symbols_number(symbols, node);
-    return NULL;
+    const struct frame *frame = symbols->sites->list[site].frame;
+    struct symbol symbol = symbols->list[number];
+    if (symbols->naming.granularity == BY_FUNCTION && symbol.file.length &&
+        is_in_file(frame, &symbol))
+        symbol.line = frame->line;
+    return symbol;
 }
 
-msprint_error *symbols_cover(struct symbols *symbols, const msprint_node *root)
+struct symbol symbols_describe(const struct symbols *symbols, uint32_t number)
 {
-    uint32_t number;
-    for (const msprint_node *node = root + 1; node < root + root->span; node++)
-        TRY(symbols_find(symbols, node, &number));
-    return NULL;
+    const struct site *site = &symbols->sites->list[number];
+    struct symbol symbol = symbol_of_site(site, symbols->naming.full_names);
+    symbol.address = symbols->naming.granularity == BY_ADDRESS ? site->frame->address : 0;
+    return symbol;
 }

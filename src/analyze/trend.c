@@ -4,16 +4,13 @@
  * flattens spikes and sawteeth, once the last tooth, which has not fallen yet, is cut off. What is
  * left is growth if it rises by enough to matter, in both halves of the window, and not mostly in
  * one step. That rules out a step and a cache that has filled.
- *
- * An array that doubles as it fills takes one step in that window. It is told from a lone step by
- * the steps before it, which came ever further apart, and the next of which is not yet due.
  */
 #include "analyze/trend.h"
 
 #include "base/number.h"
 
 /* A longer window is sampled. */
-enum { MOST_POINTS = 128, FEW_TREES = 4, LEAST_DOUBLINGS = 3 };
+enum { MOST_POINTS = 128, FEW_TREES = 4 };
 /* A level may rise so many times, each by less than one of so many parts of the peak. */
 enum { MOST_LEVEL_RISES = 2, LEVEL_PARTS = 50 };
 
@@ -22,11 +19,6 @@ enum { MOST_LEVEL_RISES = 2, LEVEL_PARTS = 50 };
 #define LEAST_IN_HALF 0.15  /* of the rise, in each half of the window */
 #define MOST_IN_STEP 0.3    /* of the rise, beyond a step's fair share */
 #define TEARDOWN_LEVEL 0.9  /* of the heap before it */
-#define TOOTH_SLACK 0.25    /* of the rise, by which teeth may differ */
-#define TOOTH_MOST_LENGTH 2 /* as a multiple of the longest before it */
-#define LEAST_FACTOR 1.45   /* by which an array grows when it is full */
-#define MOST_FACTOR 2.05
-#define PACE_SLACK 1.25 /* by which its steps may come early or late */
 
 struct curve {
     double times[MOST_POINTS];
@@ -80,28 +72,27 @@ bool trend_choose_window(const struct selection *selection, struct trend_window 
 }
 
 /*
- * Where a tree does not show the subject, it has at most what that tree can hide. The tree is left
- * out if that says nothing: if it is no less than the sizes seen next to it.
+ * If a path is missing from a tree, the largest size that the threshold could hide is its upper
+ * bound. The tree is left out if that bound is no less than the size seen next to it.
  */
-static void trace(const struct owner_series *series, const struct sightings *sightings,
-                  uint32_t subject, struct trend_window window, struct curve *curve)
+static void trace(const struct view *view, const uint64_t *sizes, struct trend_window window,
+                  struct curve *curve)
 {
-    const struct sighting *first = sightings->list + sightings->starts[subject];
-    const struct sighting *end = sightings->list + sightings->starts[subject + 1];
-    const struct sighting *next = first;
     size_t trees = window.last - window.first + 1;
     size_t samples = (size_t)number_min(trees, MOST_POINTS);
+    uint64_t nearest = 0;
+    for (size_t i = samples; i--;)
+        if (sizes[window.first + i * (trees - 1) / (samples - 1)])
+            nearest = sizes[window.first + i * (trees - 1) / (samples - 1)];
     curve->count = 0;
     for (size_t i = 0; i < samples; i++) {
         size_t tree = window.first + i * (trees - 1) / (samples - 1);
-        while (next < end && next->last_tree < tree)
-            next++;
-        bool is_seen = next < end && next->tree <= tree;
-        uint64_t size = is_seen ? next->bytes : series->trees[tree].most_hidden;
-        if (!is_seen && size >= (next > first ? next[-1].bytes : next->bytes))
+        uint64_t size = sizes[tree] ? sizes[tree] : view->trees[tree].most_hidden;
+        if (!sizes[tree] && size >= nearest)
             continue;
-        curve->times[curve->count] = (double)series->selection->detailed[tree].time;
-        curve->is_seen[curve->count] = is_seen;
+        nearest = sizes[tree] ? size : nearest;
+        curve->times[curve->count] = (double)view->selection->detailed[tree].time;
+        curve->is_seen[curve->count] = sizes[tree];
         curve->sizes[curve->count++] = (double)size;
     }
 }
@@ -140,32 +131,6 @@ static double cut_last_tooth(struct curve *curve)
     return climbed / (double)climbs;
 }
 
-/*
- * With long teeth, the window has only one fall. The climb after it is one more tooth if the run
- * fell about as low before, has been about as high, and has climbed for nearly as long.
- */
-static bool ends_in_a_tooth(const struct curve *run, double window_start, double rise)
-{
-    double highest_top = 0;
-    double highest_earlier_trough = -rise;
-    double longest_tooth = 0;
-    size_t trough = 0;
-    for (size_t i = 1; i < run->count; i++) {
-        if (run->sizes[i - 1] - run->sizes[i] <= rise / 2)
-            continue;
-        if (trough && run->sizes[trough] > highest_earlier_trough)
-            highest_earlier_trough = run->sizes[trough];
-        if (trough && run->times[i] - run->times[trough] > longest_tooth)
-            longest_tooth = run->times[i] - run->times[trough];
-        highest_top = run->sizes[i - 1] > highest_top ? run->sizes[i - 1] : highest_top;
-        trough = i;
-    }
-    return trough && run->times[trough] >= window_start &&
-           run->times[run->count - 1] - run->times[trough] <= longest_tooth * TOOTH_MOST_LENGTH &&
-           run->sizes[trough] <= highest_earlier_trough + rise * TOOTH_SLACK &&
-           run->sizes[run->count - 1] <= highest_top + rise * TOOTH_SLACK;
-}
-
 /* Between two points, on the line that joins them. */
 static double size_at(const struct curve *curve, double time)
 {
@@ -202,35 +167,12 @@ static bool is_steady(const struct curve *curve, double rise)
     return steps > 1 && late >= LEAST_IN_HALF && 1 - late >= LEAST_IN_HALF;
 }
 
-/* Going back from the end, each step must be by a half to a whole, at a time that keeps pace. */
-static bool keeps_doubling(const struct curve *curve, double start)
+struct trend trend_find(const struct view *view, const uint64_t *sizes, struct trend_window window,
+                        uint64_t most_heap)
 {
-    size_t doublings = 0;
-    double later = curve->times[curve->count - 1] - start;
-    for (size_t i = curve->count - 1; i && doublings < LEAST_DOUBLINGS; i--) {
-        if (curve->sizes[i] <= curve->sizes[i - 1])
-            continue;
-        double factor = curve->sizes[i] / curve->sizes[i - 1];
-        double when = curve->times[i] - start;
-        if (factor < LEAST_FACTOR || factor > MOST_FACTOR || later > when * factor * PACE_SLACK ||
-            (doublings && later < (curve->times[i - 1] - start) * factor / PACE_SLACK))
-            return false;
-        later = when;
-        doublings++;
-    }
-    return doublings == LEAST_DOUBLINGS;
-}
-
-struct trend trend_find(const struct owner_series *series, const struct sightings *sightings,
-                        uint32_t subject, struct trend_window window)
-{
-    struct trend none = {TREND_NONE, 0};
+    struct trend none = {0};
     struct curve curve;
-    size_t end = sightings->starts[subject + 1];
-    /* Most paths have not changed since before the window. */
-    if (end == sightings->starts[subject] || sightings->list[end - 1].tree <= window.first)
-        return none;
-    trace(series, sightings, subject, window, &curve);
+    trace(view, sizes, window, &curve);
     if (!curve.count)
         return none;
     double last_size = curve.sizes[curve.count - 1];
@@ -239,19 +181,9 @@ struct trend trend_find(const struct owner_series *series, const struct sighting
     none.rise = number_round(last_size > curve.sizes[0] ? last_size - curve.sizes[0] : 0);
     double size = curve.sizes[curve.count - 1];
     double rise = size - curve.sizes[0];
-    if (curve.count < TREND_LEAST_TREES || !spans_window(&curve, series->selection, window) ||
+    if (curve.count < TREND_LEAST_TREES || !spans_window(&curve, view->selection, window) ||
         rise <= noise || rise <= size * LEAST_OF_ITSELF ||
-        rise <= (double)series->most_heap * LEAST_OF_HEAP)
+        rise <= (double)most_heap * LEAST_OF_HEAP || !is_steady(&curve, rise))
         return none;
-    bool rises_steadily = is_steady(&curve, rise);
-    double window_start = curve.times[0];
-    trace(series, sightings, subject, (struct trend_window){0, window.last}, &curve);
-    if (rises_steadily)
-        return noise == 0 && ends_in_a_tooth(&curve, window_start, rise)
-                   ? none
-                   : (struct trend){TREND_STEADY, number_round(rise)};
-    keep_what_is_never_given_back(&curve);
-    return curve.count && keeps_doubling(&curve, (double)series->selection->snapshots->time)
-               ? (struct trend){TREND_DOUBLING, number_round(rise)}
-               : none;
+    return (struct trend){true, number_round(rise)};
 }

@@ -2,7 +2,7 @@
 #ifndef ANALYZE_TREND_H
 #define ANALYZE_TREND_H
 
-#include "analyze/owner_series.h"
+#include "analyze/view.h"
 
 enum { TREND_LEAST_TREES = 3 };
 
@@ -16,11 +16,12 @@ struct trend_window {
 bool trend_choose_window(const struct selection *selection, struct trend_window *window);
 
 struct trend {
-    enum { TREND_NONE, TREND_STEADY, TREND_DOUBLING } shape;
-    uint64_t rise; /* the bytes gained in the window and kept, whatever the shape */
+    bool is_steady;
+    uint64_t rise; /* the bytes gained in the window, whatever the shape */
 };
 
-struct trend trend_find(const struct owner_series *series, const struct sightings *sightings,
-                        uint32_t subject, struct trend_window window);
+/* The sizes are by tree, and the view has read every tree. Most_heap is the largest among them. */
+struct trend trend_find(const struct view *view, const uint64_t *sizes, struct trend_window window,
+                        uint64_t most_heap);
 
 #endif

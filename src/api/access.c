@@ -79,7 +79,7 @@ const msprint_node *msprint_snapshot_tree(const msprint_profile *profile, size_t
 {
     if (position >= profile->snapshot_count)
         return NULL;
-    const struct tree *tree = profile_tree(profile, &profile->snapshots[position]);
+    const struct stored_tree *tree = profile_tree(profile, &profile->snapshots[position]);
     return tree ? tree->nodes : NULL;
 }
 

@@ -22,7 +22,8 @@ struct question {
     struct selection_options options;
     struct owner_rules owners;
     struct selection selections[SIDES];
-    struct ranking rankings[SIDES];
+    struct view views[SIDES];
+    const struct view_tree *trees[SIDES];
     msprint_answer *answer;
 };
 
@@ -41,9 +42,9 @@ static msprint_error *read_rules(struct question *question, const msprint_rules 
     if (given)
         memcpy(&rules, given, given->size < sizeof rules ? given->size : sizeof rules);
     if ((unsigned)rules.count >= COUNT_KINDS || (unsigned)rules.by > BY_ADDRESS)
-        return error_create(ERROR_USAGE, "the rules have an unknown count or grain");
+        return error_create(ERROR_USAGE, "the rules have an unknown count or granularity");
     question->options.count = (enum count)rules.count;
-    question->owners = (struct owner_rules){.naming = {(enum grain)rules.by, rules.full_names != 0},
+    question->owners = (struct owner_rules){.naming = {(enum granularity)rules.by, rules.full_names != 0},
                                             .innermost = rules.innermost != 0};
     struct filter *filter = &question->options.filter;
     TRY(add_pattern(&filter->allocators, "alloc_fn", rules.alloc_fn, true));
@@ -64,6 +65,7 @@ static msprint_error *select_side(struct question *question, enum side side)
     if (!profile_has_count(profile, count))
         return refuse(profile, "the profile has no count of ", count_words(count)->noun);
     TRY(selection_init(&question->selections[side], profile, &question->options));
+    view_init(&question->views[side], &question->selections[side], &question->owners);
     if (side == OLD || profile != question->profiles[OLD])
         TRY(provenance_describe(&profile->provenance, profile_name(profile),
                                 &question->answer->warnings));
@@ -72,7 +74,7 @@ static msprint_error *select_side(struct question *question, enum side side)
                : refuse(profile, "no snapshot has a tree, so the bytes have no owners", "");
 }
 
-static msprint_error *rank(struct question *question, enum side side)
+static msprint_error *choose_tree(struct question *question, enum side side)
 {
     const msprint_profile *profile = question->profiles[side];
     struct selection *selection = &question->selections[side];
@@ -85,37 +87,38 @@ static msprint_error *rank(struct question *question, enum side side)
             return refuse(profile, "there is no tree at position ", number_plain(position).string);
         choice = (struct tree_choice){CHOICE_INDEX, profile->snapshots[position].tree_index};
     }
-    struct ranking *ranking = &question->rankings[side];
-    TRY(ranking_init(ranking, selection, choice, &question->owners, false));
+    TRY(view_choose(&question->views[side], choice, &question->trees[side]));
     msprint_figure figure = side == OLD ? MSPRINT_OLD_AMOUNT : MSPRINT_AMOUNT;
-    question->answer->total.values[figure] = ranking->attribution.total;
-    question->answer->unattributed.values[figure] = ranking->attribution.unattributed;
+    question->answer->total.values[figure] = question->trees[side]->total;
+    question->answer->unattributed.values[figure] = question->trees[side]->unattributed;
     return NULL;
 }
 
 static msprint_error *find_owners(struct question *question)
 {
-    TRY(rank(question, NEW));
-    const struct attribution *all = &question->rankings[NEW].attribution;
-    for (const struct share *share = all->shares; share < all->shares + all->count; share++)
-        TRY(api_answer_add(question->answer, (struct api_finding){.owner = share->owner,
-                                                                  .via = share->via,
-                                                                  .amount = share->bytes}));
-    return NULL;
+    TRY(choose_tree(question, NEW));
+    struct ranking ranking = {0};
+    msprint_error *error =
+        ranking_fill(&ranking, &question->views[NEW], question->trees[NEW], (struct call_shape){0});
+    for (size_t i = 0; !error && i < ranking.rows.count; i++) {
+        const struct ranked_row *row = &ranking.rows.list[i];
+        error = api_answer_add(
+            question->answer,
+            (struct api_finding){.owner = row->symbol, .via = row->via, .amount = row->amount});
+    }
+    ranking_deinit(&ranking);
+    return error;
 }
 
 static msprint_error *find_changes(struct question *question)
 {
-    TRY(rank(question, OLD));
-    TRY(rank(question, NEW));
-    TRY(diff_compare_measures(&question->answer->warnings, question->profiles[OLD],
-                              question->profiles[NEW]));
-    struct diff diff;
-    TRY(diff_owners(&question->rankings[OLD].attribution, &question->rankings[NEW].attribution,
-                    question->owners.naming.grain, &diff));
-    msprint_error *error = NULL;
-    for (size_t i = 0; !error && i < diff.count; i++) {
-        const struct change *row = &diff.rows[i];
+    TRY(choose_tree(question, OLD));
+    TRY(choose_tree(question, NEW));
+    struct diff diff = {0};
+    msprint_error *error = diff_init(
+        &diff, (struct view *[]){&question->views[OLD], &question->views[NEW]}, question->trees);
+    for (size_t i = 0; !error && i < diff.changes.count; i++) {
+        const struct change *row = &diff.changes.rows[i];
         error = api_answer_add(question->answer,
                                (struct api_finding){.owner = row->owner,
                                                     .via = row->via,
@@ -123,7 +126,7 @@ static msprint_error *find_changes(struct question *question)
                                                     .old_amount = row->bytes[OLD],
                                                     .may_be_hidden = row->may_be_hidden});
     }
-    free(diff.rows);
+    diff_deinit(&diff);
     return error;
 }
 
@@ -145,14 +148,10 @@ static msprint_error *list_growers(struct question *question, const struct growt
 static msprint_error *find_growth(struct question *question)
 {
     TRY(select_side(question, NEW));
-    struct owner_series series;
     struct growth growth = {0};
-    msprint_error *error =
-        owner_series_init(&series, &question->selections[NEW], &question->owners);
-    error = error ? error : growth_find(&series, &growth);
+    msprint_error *error = growth_init(&growth, &question->views[NEW]);
     error = error ? error : list_growers(question, &growth);
-    free(growth.rows);
-    owner_series_deinit(&series);
+    growth_deinit(&growth);
     return error;
 }
 
@@ -168,7 +167,7 @@ static msprint_error *ask(struct question *question, const msprint_rules *rules,
     for (size_t side = OLD; side < SIDES; side++) {
         if (!error && question->profiles[side])
             error = selection_warn(&question->selections[side], warnings);
-        ranking_deinit(&question->rankings[side]);
+        view_deinit(&question->views[side]);
         selection_deinit(&question->selections[side]);
     }
     const struct filter *filter = &question->options.filter;

@@ -76,6 +76,14 @@ void buffer_vformat(struct buffer *buffer, const char *format, va_list values)
             (size_t)vsnprintf(buffer->data + buffer->length, (size_t)length + 1, format, values);
 }
 
+void buffer_append_joined(struct buffer *buffer, struct text lines, struct text separator)
+{
+    while (lines.length) {
+        buffer_append_text(buffer, text_split(&lines, '\n'));
+        buffer_append_text(buffer, lines.length ? separator : TEXT(""));
+    }
+}
+
 void buffer_append_literal_pattern(struct buffer *buffer, struct text text)
 {
     for (size_t i = 0; i < text.length; i++) {

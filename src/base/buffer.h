@@ -24,6 +24,8 @@ void buffer_append(struct buffer *buffer, const void *bytes, size_t count);
 void buffer_append_text(struct buffer *buffer, struct text text);
 /* With control bytes and bytes that are not UTF-8 written as \xNN. */
 void buffer_append_printable(struct buffer *buffer, struct text text);
+/* The lines of a text, with the separator between them. */
+void buffer_append_joined(struct buffer *buffer, struct text lines, struct text separator);
 /* As an extended regular expression that matches just this text. */
 void buffer_append_literal_pattern(struct buffer *buffer, struct text text);
 /* As one word for a shell, in quotes if it needs them. */

@@ -95,6 +95,17 @@ struct numeral number_size(uint64_t bytes)
     return numeral;
 }
 
+struct numeral number_change(uint64_t old, uint64_t new, bool for_people)
+{
+    uint64_t size = new > old ? new - old : old - new;
+    struct numeral numeral = for_people ? number_grouped(size) : number_plain(size);
+    if (new < old || (for_people && size)) {
+        memmove(numeral.string + 1, numeral.string, ++numeral.length);
+        numeral.string[0] = new < old ? '-' : '+';
+    }
+    return numeral;
+}
+
 struct numeral number_percent(uint64_t part, uint64_t whole)
 {
     struct numeral numeral = number_fixed(whole ? 100 * (double)part / (double)whole : 0, 1);

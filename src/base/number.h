@@ -15,6 +15,8 @@ struct numeral {
 struct numeral number_plain(uint64_t value);
 /* 1,234,567 */
 struct numeral number_grouped(uint64_t value);
+/* New less old: "+1,234" or "-1,234" for people, and otherwise "1234" or "-1234". */
+struct numeral number_change(uint64_t old, uint64_t new, bool for_people);
 /* As printf's "%.*f", for 0 to 3 decimals and a value from 0 up to 2^52. */
 struct numeral number_fixed(double value, unsigned decimals);
 /* "12.3%", for a part that is at most the whole. */

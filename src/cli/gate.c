@@ -5,8 +5,8 @@
  */
 #include "cli/gate.h"
 
-#include "analyze/baselines.h"
-#include "analyze/verdict.h"
+#include "check/baselines.h"
+#include "check/verdict.h"
 #include "cli/batch.h"
 #include "input/directory.h"
 #include "parse/load.h"
@@ -93,24 +93,24 @@ struct gate {
     const struct store_settings *trees;
     struct runs baselines;
     bool has_directory;
-    struct gauges baseline_gauges; /* of the one file */
+    struct measurements baseline_measurements; /* of the one file */
     bool tries_longer_names;       /* a wildcard may have given the operands: see baselines_find */
 };
 
 static msprint_error *explain_baseline(const struct gate *gate, struct selection *selection,
-                                       struct gauges *gauges)
+                                       struct measurements *measurements)
 {
-    TRY(gauges_init(gauges, selection, gate->budget, &gate->settings->owners));
-    for (size_t i = 0; i < gauges->count; i++)
-        TRY(gauges_find_owners(gauges, i));
+    TRY(measurements_init(measurements, selection, gate->budget, &gate->settings->owners));
+    for (size_t i = 0; i < measurements->count; i++)
+        TRY(measurements_find_owners(measurements, i));
     return NULL;
 }
 
-static msprint_error *blame(const struct gate *gate, struct runs *runs, struct gauges *gauges,
-                            const struct gauges *baseline)
+static msprint_error *blame(const struct gate *gate, struct runs *runs, struct measurements *measurements,
+                            const struct measurements *baseline)
 {
     size_t rows = gate->settings->row_limit;
-    return verdict_blame(runs, gauges, baseline, rows ? rows : BLAMED_OWNERS);
+    return verdict_blame(runs, measurements, baseline, rows ? rows : BLAMED_OWNERS);
 }
 
 static msprint_error *reload(const struct gate *gate, const struct run *run,
@@ -128,46 +128,46 @@ static msprint_error *reload(const struct gate *gate, const struct run *run,
 }
 
 static msprint_error *blame_after_reload(const struct gate *gate, struct runs *runs,
-                                         struct gauges *gauges)
+                                         struct measurements *measurements)
 {
     struct collector collector;
     struct selection selection;
-    struct gauges baseline = {0};
+    struct measurements baseline = {0};
     TRY(reload(gate, runs_last(runs)->baseline, &collector));
     msprint_error *error =
         selection_init(&selection, collector.profile, &gate->settings->selection);
     error = error ? error : explain_baseline(gate, &selection, &baseline);
-    error = error ? error : blame(gate, runs, gauges, &baseline);
-    gauges_deinit(&baseline);
+    error = error ? error : blame(gate, runs, measurements, &baseline);
+    measurements_deinit(&baseline);
     selection_deinit(&selection);
     collector_deinit(&collector);
     return error;
 }
 
 static msprint_error *hold_to_limits(const struct gate *gate, struct runs *runs,
-                                     struct gauges *gauges)
+                                     struct measurements *measurements)
 {
     struct run *run = runs_last(runs);
     const struct run *baseline =
         gate->has_directory ? baselines_find(&gate->baselines, run, gate->tries_longer_names)
                             : gate->baselines.list;
-    TRY(verdict_reach(run, gauges, baseline));
-    if (!run_is_over(run) || !gauges->selection->tree_count)
+    TRY(verdict_reach(run, measurements, baseline));
+    if (!run_is_over(run) || !measurements->view.selection->tree_count)
         return NULL;
     if (baseline && gate->has_directory)
-        return blame_after_reload(gate, runs, gauges);
-    return blame(gate, runs, gauges, baseline ? &gate->baseline_gauges : NULL);
+        return blame_after_reload(gate, runs, measurements);
+    return blame(gate, runs, measurements, baseline ? &gate->baseline_measurements : NULL);
 }
 
 static msprint_error *measure(const struct gate *gate, struct selection *selection,
                               struct runs *runs, bool is_held)
 {
-    struct gauges gauges;
-    msprint_error *error = gauges_init(&gauges, selection, gate->budget, &gate->settings->owners);
-    error = error ? error : verdict_note_values(runs_last(runs), &gauges);
+    struct measurements measurements;
+    msprint_error *error = measurements_init(&measurements, selection, gate->budget, &gate->settings->owners);
+    error = error ? error : verdict_note_values(runs_last(runs), &measurements);
     if (!error && is_held)
-        error = hold_to_limits(gate, runs, &gauges);
-    gauges_deinit(&gauges);
+        error = hold_to_limits(gate, runs, &measurements);
+    measurements_deinit(&measurements);
     return error;
 }
 
@@ -196,9 +196,9 @@ static msprint_error *load_baseline_file(struct gate *gate)
                  (struct load_request){
                      .path = gate->settings->baseline, .trees = gate->trees, .is_old_side = true},
                  &selection));
-    TRY(explain_baseline(gate, selection, &gate->baseline_gauges));
+    TRY(explain_baseline(gate, selection, &gate->baseline_measurements));
     TRY(runs_add(&gate->baselines, selection));
-    return verdict_note_values(gate->baselines.list, &gate->baseline_gauges);
+    return verdict_note_values(gate->baselines.list, &gate->baseline_measurements);
 }
 
 static msprint_error *load_baseline_directory(struct gate *gate, const char *output)
@@ -250,7 +250,7 @@ msprint_error *gate_create(struct job *job, const char *output, struct gate **ga
         return error_no_memory();
     const struct settings *settings = job->settings;
     **gate = (struct gate){.job = job, .settings = settings, .budget = budget_of(settings)};
-    (*gate)->trees = gauges_plan((*gate)->budget, &(*gate)->chosen_trees);
+    (*gate)->trees = measurements_plan((*gate)->budget, &(*gate)->chosen_trees);
     return settings->baseline ? load_baselines(*gate, output) : NULL;
 }
 
@@ -261,24 +261,7 @@ bool gate_pairs_by_name(const struct gate *gate)
 
 msprint_error *gate_screen(const struct gate *gate, const msprint_profile *profile, bool *is_over)
 {
-    /* One limit at a time, since many a small tool has too few trees for one of them. */
-    for (size_t i = 0; i < gate->budget->count && !*is_over; i++) {
-        const struct budget one = {.limits = &gate->budget->limits[i], .count = 1};
-        struct selection selection;
-        struct gauges gauges = {0};
-        uint64_t most;
-        if (!limit_resolve(one.limits, NULL, &most))
-            continue;
-        msprint_error *error = selection_init(&selection, profile, &gate->settings->selection);
-        error = error ? error : gauges_init(&gauges, &selection, &one, &gate->settings->owners);
-        *is_over = !error && gauges.list->value > most;
-        gauges_deinit(&gauges);
-        selection_deinit(&selection);
-        if (error && error->kind != ERROR_REFUSED)
-            return error;
-        error_destroy(error);
-    }
-    return NULL;
+    return verdict_screen(gate->budget, profile, &gate->settings->selection, &gate->settings->owners, is_over);
 }
 
 static msprint_error *account_for_pairs(const struct gate *gate, const struct runs *runs)
@@ -329,7 +312,7 @@ void gate_destroy(struct gate *gate)
 {
     if (!gate)
         return;
-    gauges_deinit(&gate->baseline_gauges);
+    measurements_deinit(&gate->baseline_measurements);
     runs_deinit(&gate->baselines);
     free(gate);
 }

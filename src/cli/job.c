@@ -16,6 +16,7 @@ enum { USUAL_TERMINAL_WIDTH = 80 };
 struct loaded {
     msprint_profile *profile;
     struct selection selection;
+    struct view view;
     struct loaded *next;
 };
 
@@ -43,6 +44,7 @@ msprint_error *job_adopt(struct job *job, msprint_profile *profile,
     (*last)->profile = profile;
     *selection = &(*last)->selection;
     TRY(selection_init(*selection, profile, options ? options : &job->settings->selection));
+    view_init(&(*last)->view, *selection, &job->settings->owners);
     return warnings_add_all(&job->warnings, &profile->warnings);
 }
 
@@ -54,10 +56,19 @@ msprint_error *job_load(struct job *job, struct load_request request, struct sel
     return job_adopt(job, profile, request.selection, selection);
 }
 
+struct view *job_view(const struct job *job, const struct selection *selection)
+{
+    struct loaded *loaded = job->loaded;
+    while (&loaded->selection != selection)
+        loaded = loaded->next;
+    return &loaded->view;
+}
+
 void job_deinit(struct job *job)
 {
     for (struct loaded *next; job->loaded; job->loaded = next) {
         next = job->loaded->next;
+        view_deinit(&job->loaded->view);
         selection_deinit(&job->loaded->selection);
         profile_destroy(job->loaded->profile);
         free(job->loaded);
@@ -73,7 +84,7 @@ msprint_error *job_warn(struct job *job)
             TRY(job_warn_of_provenance(job, &each->selection, true));
     }
     TRY(filter_warn(&settings->selection.filter,
-                    job->loaded ? &job->loaded->selection.filtering : NULL, &job->warnings));
+                    job->loaded ? &job->loaded->selection.filter_notes : NULL, &job->warnings));
     return patterns_warn(settings->owners.own, &job->warnings);
 }
 

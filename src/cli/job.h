@@ -31,6 +31,8 @@ msprint_error *job_load(struct job *job, struct load_request request, struct sel
 struct read_options job_read_options(const struct job *job, struct load_request request);
 msprint_error *job_adopt(struct job *job, msprint_profile *profile,
                          const struct selection_options *options, struct selection **selection);
+/* The view of one of those selections, under the command line's rules for owners. */
+struct view *job_view(const struct job *job, const struct selection *selection);
 void job_deinit(struct job *job);
 
 /* Prints "msprint: KIND MESSAGE" on standard error now. The kind is "warning: " or empty. */

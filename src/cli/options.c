@@ -28,11 +28,11 @@ APPLY(add_at)
     return NULL;
 }
 
-APPLY(set_grain)
+APPLY(set_granularity)
 {
-    size_t grain;
-    TRY(option_parse_word(option, value, &grain));
-    ((struct settings *)state)->owners.naming.grain = (enum grain)grain;
+    size_t index;
+    TRY(option_parse_word(option, value, &index));
+    ((struct settings *)state)->owners.naming.granularity = (enum granularity)index;
     return NULL;
 }
 
@@ -114,7 +114,7 @@ OPTION_GROUP(options_at,
     {"at", 0, "peak|last|N|P%", "the tree to look at (peak)", add_at, 0, NULL});
 
 OPTION_GROUP(options_owners,
-    {"by", 0, "function|line|file|object|address", "what an owner is (function)", set_grain, 0, NULL},
+    {"by", 0, "function|line|file|object|address", "what an owner is (function)", set_granularity, 0, NULL},
     {"own", 0, "RE", "only matching frames are your code", add_pattern, AT(owners.own), NULL},
     {"innermost", 0, NULL, "do not pass over wrappers, libraries and ???", option_set_flag,
      AT(owners.innermost), NULL},

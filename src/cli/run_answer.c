@@ -133,11 +133,14 @@ static void write_heading(const struct answer *answer, const struct run_result *
 static msprint_error *write_owners(const struct job *job, const struct answer *answer,
                                    struct selection *selection, struct tree_choice choice)
 {
-    struct ranking ranking;
-    msprint_error *error = ranking_init(&ranking, selection, choice, &job->settings->owners, false);
+    struct view view;
+    struct ranking ranking = {0};
+    view_init(&view, selection, &job->settings->owners);
+    msprint_error *error = ranking_choose(&ranking, &view, choice, EXACT_PATHS);
     if (!error)
-        answer_top(answer, &ranking, false);
+        answer_top(answer, &ranking);
     ranking_deinit(&ranking);
+    view_deinit(&view);
     writer_byte(answer->out, '\n');
     return error;
 }
@@ -170,8 +173,10 @@ static msprint_error *write_churn(const struct job *job, const struct answer *an
 
 static void write_others(const struct answer *answer, const struct run_result *result)
 {
-    static const struct column columns[] = {
-        {"PEAK (B)", COLUMN_FIGURE}, {"PID", COLUMN_FIGURE}, {"COMMAND", COLUMN_NAME}, {0}};
+    enum { CELL_PEAK, CELL_PID, CELL_COMMAND };
+    static const struct sheet_column columns[] = {{CELL_PEAK, NULL, "PEAK (B)", COLUMN_FIGURE},
+                                                  {CELL_PID, NULL, "PID", COLUMN_FIGURE},
+                                                  {CELL_COMMAND, NULL, "COMMAND", COLUMN_NAME}};
     const struct outcomes *outcomes = result->outcomes;
     if (result->directory)
         table_paragraph(&answer->style, TONE_STRONG, answer->out,
@@ -180,19 +185,21 @@ static void write_others(const struct answer *answer, const struct run_result *r
         table_paragraph(&answer->style, TONE_STRONG, answer->out,
                         "The other processes, whose profiles -o DIR/ would keep:");
     writer_byte(answer->out, '\n');
-    struct table table = table_begin(&answer->style, columns);
+    struct sheet sheet = sheet_begin_table(answer->out, &answer->style, SHEET_COLUMNS(columns));
     size_t end = 1 + (size_t)number_min(outcomes->profile_count - 1, answer->row_limit);
     for (const struct outcome *each = outcomes->list + 1; each < outcomes->list + end; each++) {
-        table_string(&table, TONE_PLAIN, number_grouped(each->peak).string);
-        table_format(&table, TONE_PLAIN, "%ld", (long)each->pid);
-        table_text(&table, TONE_PLAIN, buffer_text(&each->command));
+        sheet_number(&sheet, CELL_PEAK, each->peak);
+        sheet_format(&sheet, CELL_PID, "%ld", (long)each->pid);
+        sheet_text(&sheet, CELL_COMMAND, buffer_text(&each->command));
+        sheet_row(&sheet);
     }
     if (end < outcomes->profile_count) {
-        table_format(&table, TONE_FAINT, "<= %s", number_grouped(outcomes->list[end].peak).string);
-        table_string(&table, TONE_FAINT, "");
-        table_format(&table, TONE_FAINT, "(%zu more)", outcomes->profile_count - end);
+        sheet.tone = TONE_FAINT;
+        sheet_format(&sheet, CELL_PEAK, "<= %s", number_grouped(outcomes->list[end].peak).string);
+        sheet_format(&sheet, CELL_COMMAND, "(%zu more)", outcomes->profile_count - end);
+        sheet_row(&sheet);
     }
-    table_end(&table, answer->out);
+    sheet_end(&sheet);
     writer_byte(answer->out, '\n');
 }
 

@@ -69,18 +69,18 @@ msprint_error *saving_copy(const char *from, const char *path)
 msprint_error *saving_tell_growth(const struct job *job, struct selection *selection,
                                   const struct answer *answer, bool *grows)
 {
-    struct owner_series series;
+    struct view view;
     struct growth growth = {0};
-    msprint_error *error = owner_series_init(&series, selection, &job->settings->owners);
-    error = error ? error : growth_find(&series, &growth);
+    view_init(&view, selection, &job->settings->owners);
+    msprint_error *error = growth_init(&growth, &view);
     if (!error && growth.has_enough_trees)
-        answer_growth(answer, &series, &growth);
+        answer_growth(answer, &growth);
     else if (!error)
         table_paragraph(&answer->style, TONE_STRONG, answer->out,
                         "There are too few snapshots to tell what grows.");
     *grows = growth.count > 0;
-    free(growth.rows);
-    owner_series_deinit(&series);
+    growth_deinit(&growth);
+    view_deinit(&view);
     return error;
 }
 

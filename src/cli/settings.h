@@ -2,7 +2,7 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
-#include "analyze/owners.h"
+#include "analyze/owner.h"
 #include "analyze/selection.h"
 #include "parse/read.h"
 #include "render/answers/answer.h"

@@ -1,6 +1,6 @@
 #include "cli/several.h"
 
-#include "analyze/series.h"
+#include "model/series.h"
 #include "base/number.h"
 #include "cli/output.h"
 #include "input/directory.h"

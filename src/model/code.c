@@ -1,7 +1,7 @@
 /*
  * A frame is runtime code if its object, its short name or its source file is in code_table.c.
  * Otherwise it is a library's if it is installed or well known, and else the program's. Its file is
- * graded apart, since that matters only once analyze/context.c finds the frame to be inlined.
+ * graded apart, since that matters only once analyze/sites.c finds the frame to be inlined.
  */
 #include "model/code.h"
 
@@ -145,11 +145,7 @@ static enum landmark landmark_of(const struct frame *frame)
         return LANDMARK_CXX_RUNTIME;
     if (code_table_has(OF_THREAD_STACK, frame->name))
         return LANDMARK_THREAD_STACK;
-    if (code_table_has(OF_THREAD_ARENA, frame->name))
-        return LANDMARK_THREAD_ARENA;
-    return frame->address >= SHARED_OBJECTS_START && any_part_is_in_table(OF_GLIBC, frame)
-               ? LANDMARK_GLIBC
-               : LANDMARK_NONE;
+    return code_table_has(OF_THREAD_ARENA, frame->name) ? LANDMARK_THREAD_ARENA : LANDMARK_NONE;
 }
 
 static void classify_outside_runtime(struct frame *frame)

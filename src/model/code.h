@@ -12,7 +12,7 @@
 
 /*
  * Sets a named frame's code, header, landmark and flags from what it says by itself. Its stack can
- * overrule that: see analyze/context.h. A NUL must follow its name, file and object.
+ * overrule that: see analyze/sites.h. A NUL must follow its name, file and object.
  */
 void code_classify(struct frame *frame);
 

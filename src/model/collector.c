@@ -71,7 +71,7 @@ void collector_begin_tree(struct collector *collector, const struct snapshot *sn
 {
     collector->current = *snapshot;
     collector->floor = 0;
-    collector->counts = NULL;
+    collector->other_counts = NULL;
     collector->root_seen = false;
     collector->tree_wanted = false;
 }
@@ -157,5 +157,6 @@ msprint_error *collector_finish(struct collector *collector)
     TRY(provenance_describe(&untold, profile_name(profile), &profile->warnings));
     enum measure measure = profile->provenance.measure;
     profile->frames.are_plain_names = measure == MEASURE_MAPPED || measure == MEASURE_RESIDENT;
+    TRY(profile_attach_tallies(profile));
     return frames_complete(&profile->frames);
 }

@@ -30,8 +30,7 @@ struct collector_plan {
     const void *settings;         /* the sink's; must outlive the collector */
     /* Bound the table's size. The first, last, marked and largest snapshots always stay. */
     bool downsamples;
-    bool shelves;     /* the store packs trees, which only a selection can then read */
-    bool skims_empty; /* the store need not keep the callers of a node that has no bytes */
+    unsigned keeps; /* for the store: enum store_form */
     bool may_defer;   /* the sink honours defers_trees */
 };
 
@@ -46,8 +45,8 @@ struct collector {
      */
     uint64_t floor;
     uint64_t tree_position; /* where the current tree starts in the file, if that is known */
-    /* A tree's counts, if its source sets this before the end. The store takes the arrays. */
-    uint64_t **counts;
+    /* The tree's counts other than bytes, if its source sets this before the end. */
+    const struct samples *other_counts;
     uint32_t trees_seen;
     bool is_part;           /* holds a later part of a file that was split */
     bool defers_trees;      /* the store notes only where they are: see parse/massif/deferred.h */

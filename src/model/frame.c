@@ -24,6 +24,11 @@ static bool parse_lump(struct text label, struct frame *frame)
     frame->is_lump = frame->is_cut || (text_starts(label, TEXT(" place")) &&
                                        text_contains(label, TEXT("threshold")));
     frame->places = frame->is_lump ? places : 0;
+    struct text percent = text_from(text_from(label, text_find_last(label, '(')), 1);
+    uint64_t hundredths;
+    frame->threshold = number_take_real(&percent, 2, &hundredths) == NUMBER_OK
+                           ? (uint32_t)number_min(hundredths, NO_THRESHOLD - 1)
+                           : NO_THRESHOLD;
     return frame->is_lump;
 }
 

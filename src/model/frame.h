@@ -26,12 +26,14 @@ enum landmark {
     LANDMARK_THREAD_STACK,
     LANDMARK_THREAD_ARENA,
     LANDMARK_CXX_POOL,    /* libstdc++'s buffer for exceptions */
-    LANDMARK_CXX_RUNTIME, /* nameless there; it is that buffer if the loader calls it */
-    LANDMARK_GLIBC,       /* can be in no other object, so its neighbours are glibc's too */
+    LANDMARK_CXX_RUNTIME, /* a nameless frame in libstdc++: that buffer, if the loader calls it */
 };
 
 /* How the label of a root starts under --pages-as-heap. */
 #define PAGES_ROOT " (page allocation syscalls)"
+
+/* For a lump whose label states none. */
+#define NO_THRESHOLD UINT32_MAX
 
 /* The texts are empty where the label does not say. */
 struct frame {
@@ -40,7 +42,8 @@ struct frame {
     struct text object;
     uint64_t line;
     uint64_t address;
-    uint64_t places; /* how many siblings a lump stands for */
+    uint64_t places;    /* how many siblings a lump stands for */
+    uint32_t threshold; /* that a lump's label states, in hundredths of a percent */
     bool has_address;
     bool lost_address;
     bool is_lump;
@@ -57,7 +60,6 @@ struct frame {
     uint8_t code;         /* enum code_kind */
     uint8_t header;       /* enum header_kind */
     uint32_t file_number; /* the same for all frames of one file; below the table's file count */
-    uint32_t origin;      /* the frame that it was derived from; else itself */
     struct text label;
     struct text name; /* the short name; never empty */
 };

@@ -9,7 +9,7 @@
 void frames_deinit(struct frames *frames)
 {
     free(frames->list);
-    intern_deinit(&frames->keys);
+    intern_deinit(&frames->labels);
     intern_deinit(&frames->texts);
 }
 
@@ -30,34 +30,32 @@ static msprint_error *append(struct frames *frames, struct frame frame, struct t
     TRY(intern_add(&frames->texts, frame.file, &frame.file_number));
     frame.file = frames->texts.strings[frame.file_number];
     frame.label = label;
-    frame.origin = (uint32_t)frames->count;
     code_classify(&frame);
     if (!ARRAY_RESERVE(frames->list, frames->capacity, frames->count + 1))
         return error_no_memory();
     frames->list[frames->count++] = frame;
-    frames->has_own_source |= frame.code >= CODE_LIBRARY && frame.file.length;
     frames->has_cut_names |= frame.is_cut_at_hash;
     if (frame.file_number >= frames->file_count)
         frames->file_count = (size_t)frame.file_number + 1;
     return NULL;
 }
 
-/* The frames whose labels differ only in the address: a stripped program has thousands. */
-struct namesakes {
+/* Labels that differ only in their address are parsed once. A stripped program has thousands. */
+struct seen_labels {
     struct intern rests; /* of the labels, after the address */
     uint32_t *firsts;    /* by rest: the frame that had it first */
     size_t capacity;
 };
 
-/* The namesakes are those below SHARED_OBJECTS_START, and those above. */
+/* A frame's kind depends on which side of SHARED_OBJECTS_START it lies, so each has a table. */
 static msprint_error *append_label(struct frames *frames, struct text label,
-                                   struct namesakes namesakes[2])
+                                   struct seen_labels seen_labels[2])
 {
     struct text rest = label;
     uint64_t address;
     if (!frames->are_plain_names && text_take(&rest, TEXT(" 0x")) &&
         number_take_hex(&rest, &address) && text_starts(rest, TEXT(":"))) {
-        struct namesakes *side = &namesakes[address >= SHARED_OBJECTS_START];
+        struct seen_labels *side = &seen_labels[address >= SHARED_OBJECTS_START];
         size_t known = side->rests.count;
         uint32_t number;
         if (!ARRAY_RESERVE(side->firsts, side->capacity, known + 1) ||
@@ -65,11 +63,10 @@ static msprint_error *append_label(struct frames *frames, struct text label,
             return error_no_memory();
         TRY(intern_add(&side->rests, rest, &number));
         if (number < known) {
-            struct frame *frame = &frames->list[frames->count];
+            struct frame *frame = &frames->list[frames->count++];
             *frame = frames->list[side->firsts[number]];
             frame->address = address;
             frame->label = label;
-            frame->origin = (uint32_t)frames->count++;
             return NULL;
         }
         side->firsts[number] = (uint32_t)frames->count;
@@ -82,14 +79,14 @@ static msprint_error *append_label(struct frames *frames, struct text label,
 
 msprint_error *frames_complete(struct frames *frames)
 {
-    struct namesakes namesakes[2] = {0};
+    struct seen_labels seen_labels[2] = {0};
     msprint_error *error = NULL;
-    while (!error && frames->count < frames->copied + frames->keys.count)
+    while (!error && frames->count < frames->labels.count)
         error =
-            append_label(frames, frames->keys.strings[frames->count - frames->copied], namesakes);
-    for (size_t i = 0; i < COUNT_OF(namesakes); i++) {
-        intern_deinit(&namesakes[i].rests);
-        free(namesakes[i].firsts);
+            append_label(frames, frames->labels.strings[frames->count], seen_labels);
+    for (size_t i = 0; i < COUNT_OF(seen_labels); i++) {
+        intern_deinit(&seen_labels[i].rests);
+        free(seen_labels[i].firsts);
     }
     return error;
 }
@@ -98,10 +95,10 @@ msprint_error *frames_complete(struct frames *frames)
 static msprint_error *find(struct frames *frames, struct buffer *key, uint32_t *number)
 {
     msprint_error *error = buffer_check(key);
-    error = error ? error : intern_add(&frames->keys, buffer_text(key), number);
+    error = error ? error : intern_add(&frames->labels, buffer_text(key), number);
     buffer_deinit(key);
     TRY(error);
-    *number += (uint32_t)frames->copied;
+    *number += (uint32_t)frames->first;
     return NULL;
 }
 
@@ -115,36 +112,7 @@ msprint_error *frames_add_parts(struct frames *frames, const struct frame *parts
         return NULL;
     struct frame frame = *parts;
     TRY(intern_keep(&frames->texts, &frame.function));
-    return append(frames, frame, frames->keys.strings[*number]);
-}
-
-msprint_error *frames_init_copy(struct frames *copy, const struct frames *original)
-{
-    *copy = (struct frames){.file_count = original->file_count,
-                            .has_own_source = original->has_own_source,
-                            .has_cut_names = original->has_cut_names};
-    if (!ARRAY_RESERVE(copy->list, copy->capacity, original->count))
-        return error_no_memory();
-    for (; copy->count < original->count; copy->copied = ++copy->count)
-        copy->list[copy->count] = original->list[copy->count];
-    return NULL;
-}
-
-msprint_error *frames_derive(struct frames *frames, struct frame changed, uint32_t *number)
-{
-    struct buffer key = {0};
-    buffer_format(&key, "%" PRIu32 " %d ", changed.origin, changed.code);
-    buffer_append_text(&key, changed.name);
-    buffer_append_text(&key, changed.function);
-    TRY(find(frames, &key, number));
-    if (*number < frames->count)
-        return NULL;
-    TRY(intern_keep(&frames->texts, &changed.name));
-    TRY(intern_keep(&frames->texts, &changed.function));
-    if (!ARRAY_RESERVE(frames->list, frames->capacity, frames->count + 1))
-        return error_no_memory();
-    frames->list[frames->count++] = changed;
-    return NULL;
+    return append(frames, frame, frames->labels.strings[*number]);
 }
 
 msprint_error *frames_add_lump(struct frames *frames, uint64_t places, bool is_report_lump,

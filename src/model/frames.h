@@ -15,12 +15,19 @@ struct frames {
     size_t capacity;
     size_t file_count;
     bool are_plain_names; /* the labels are a memory map's paths, which only look like code */
-    bool has_own_source;  /* some frame that is no runtime's names its file */
     bool has_cut_names;   /* some frame is_cut_at_hash */
-    size_t copied;        /* how many came from another table */
-    struct intern keys;   /* of the others: in a profile's table, their labels */
+    struct intern labels;
     struct intern texts;
+    /* In an overlay: the table that has the numbers below first. Its own list follows those. */
+    const struct frames *base;
+    size_t first;
 };
+
+static inline const struct frame *frames_get(const struct frames *frames, size_t number)
+{
+    return number < frames->first ? &frames->base->list[number]
+                                  : &frames->list[number - frames->first];
+}
 
 void frames_deinit(struct frames *frames);
 
@@ -28,17 +35,19 @@ void frames_deinit(struct frames *frames);
 static inline msprint_error *frames_add_labels(struct frames *frames, const struct text *labels,
                                                size_t count, uint32_t *numbers)
 {
-    return intern_add_all(&frames->keys, labels, count, numbers);
+    return intern_add_all(&frames->labels, labels, count, numbers);
 }
 msprint_error *frames_complete(struct frames *frames);
 /* For a source that knows a frame's parts. They are copied. */
 msprint_error *frames_add_parts(struct frames *frames, const struct frame *parts, uint32_t *number);
 
-/* A table that can be added to, while the original, which must outlive it, stays as it is. */
-msprint_error *frames_init_copy(struct frames *copy, const struct frames *original);
-/* Adds to a copy one of its frames, changed in its code, name or function. Those are copied. */
-msprint_error *frames_derive(struct frames *frames, struct frame changed, uint32_t *number);
-/* Adds to a copy a lump whose label ends in the reason, such as " below the threshold". */
+/* A table for the lumps of rewritten trees, so that the base, which must outlive it, stays as is. */
+static inline struct frames frames_overlay(const struct frames *base)
+{
+    return (struct frames){.base = base, .first = base->count};
+}
+
+/* Adds a lump whose label ends in the reason, such as " below the threshold". */
 msprint_error *frames_add_lump(struct frames *frames, uint64_t places, bool is_report_lump,
                                struct text reason, uint32_t *number);
 

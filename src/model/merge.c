@@ -1,5 +1,5 @@
 /*
- * Each distinct path gets a number above its parent's. So one backward pass sums bytes and spans,
+ * Each distinct stack gets a number above its parent's. So one backward pass sums bytes and spans,
  * one sort orders all siblings, and one forward pass places the nodes in pre-order.
  */
 #include "model/merge.h"
@@ -13,9 +13,17 @@ struct merged_node {
     uint64_t places;
     uint32_t parent;
     uint32_t frame;
-    uint32_t span; /* 0 while no stack reaches it */
+    uint32_t span;     /* 0 while no stack reaches it */
+    uint32_t position; /* in the tree */
     uint8_t flags;
     bool is_lump_of_lumps;
+};
+
+struct sibling {
+    uint64_t bytes;
+    uint32_t number;
+    uint32_t parent;
+    bool is_lump;
 };
 
 msprint_error *merge_init(struct merge *merge, struct frames *frames, uint32_t root_frame)
@@ -23,44 +31,43 @@ msprint_error *merge_init(struct merge *merge, struct frames *frames, uint32_t r
     *merge = (struct merge){.frames = frames};
     if (!ARRAY_RESERVE(merge->nodes, merge->capacity, 1))
         return error_no_memory();
-    merge->nodes[PATH_ROOT] = (struct merged_node){.frame = root_frame, .span = 1};
+    merge->nodes[STACK_EMPTY] = (struct merged_node){.frame = root_frame, .span = 1};
     return NULL;
 }
 
 void merge_deinit(struct merge *merge)
 {
     free(merge->nodes);
-    free(merge->positions);
-    paths_deinit(&merge->paths);
+    stacks_deinit(&merge->stacks);
 }
 
-msprint_error *merge_descend(struct merge *merge, uint32_t *path, const msprint_node *like)
+msprint_error *merge_descend(struct merge *merge, uint32_t *stack, const msprint_node *like)
 {
-    const struct frame *frame = merge->frames ? &merge->frames->list[like->frame] : NULL;
+    const struct frame *frame = merge->frames ? node_frame(like, merge->frames) : NULL;
     uint64_t places = frame && !frame->is_cut ? frame->places : 0;
     uint8_t flags = like->flags & NODE_REPORT_LUMP;
-    uint32_t parent = *path;
-    size_t known = paths_count(&merge->paths);
+    uint32_t parent = *stack;
+    size_t known = stacks_count(&merge->stacks);
     if (!ARRAY_RESERVE(merge->nodes, merge->capacity, known + 1))
         return error_no_memory();
-    TRY(paths_extend(&merge->paths, path, places ? UINT32_MAX - flags : like->frame));
-    struct merged_node *node = &merge->nodes[*path];
-    if (*path == known)
+    TRY(stacks_extend(&merge->stacks, stack, places ? UINT32_MAX - flags : like->frame));
+    struct merged_node *node = &merge->nodes[*stack];
+    if (*stack == known)
         *node = (struct merged_node){.parent = parent, .frame = like->frame, .flags = flags};
     node->is_lump_of_lumps = node->places > 0;
     node->places = number_add_saturating(node->places, places);
     return NULL;
 }
 
-void merge_charge(struct merge *merge, uint32_t path, uint64_t bytes)
+void merge_charge(struct merge *merge, uint32_t stack, uint64_t bytes)
 {
-    merge->nodes[path].bytes += bytes;
-    merge->nodes[path].span = 1;
+    merge->nodes[stack].bytes += bytes;
+    merge->nodes[stack].span = 1;
 }
 
 static msprint_error *relabel_lump(struct merged_node *node, struct frames *frames)
 {
-    struct text old = frames->list[node->frame].label;
+    struct text old = frames_get(frames, node->frame)->label;
     struct text reason = text_from(old, text_find(old, TEXT(" below ")));
     return frames_add_lump(frames, node->places, node->flags & NODE_REPORT_LUMP,
                            reason.length ? reason : TEXT(" below the threshold"), &node->frame);
@@ -79,7 +86,7 @@ static int compare_siblings(const void *left, const void *right)
 }
 
 /* Massif wrote them in order, and most still are. */
-void siblings_sort(struct sibling *siblings, size_t count)
+static void siblings_sort(struct sibling *siblings, size_t count)
 {
     size_t in_order = 1;
     while (in_order < count && compare_siblings(&siblings[in_order - 1], &siblings[in_order]) < 0)
@@ -99,42 +106,42 @@ static msprint_error *order_siblings(struct merge *merge)
     struct sibling *siblings = NULL;
     size_t capacity = 0;
     size_t count = 0;
-    for (uint32_t path = 1; path < paths_count(&merge->paths); path++) {
-        const struct merged_node *node = &merge->nodes[path];
+    for (uint32_t stack = 1; stack < stacks_count(&merge->stacks); stack++) {
+        const struct merged_node *node = &merge->nodes[stack];
         if (!has_siblings(merge, node))
             continue;
         if (!ARRAY_RESERVE(siblings, capacity, count + 1)) {
             free(siblings);
             return error_no_memory();
         }
-        siblings[count++] = (struct sibling){node->bytes, path, node->parent, node->places > 0};
+        siblings[count++] = (struct sibling){node->bytes, stack, node->parent, node->places > 0};
     }
     siblings_sort(siblings, count);
     for (size_t i = 1; i < count; i++) {
         uint32_t before = siblings[i - 1].number;
         if (siblings[i].parent == siblings[i - 1].parent)
-            merge->positions[siblings[i].number] =
-                merge->positions[before] + merge->nodes[before].span;
+            merge->nodes[siblings[i].number].position =
+                merge->nodes[before].position + merge->nodes[before].span;
     }
     free(siblings);
     return NULL;
 }
 
-/* A path's number is above its parent's, so the parent is placed first. */
+/* A stack's number is above its parent's, so the parent is placed first. */
 static msprint_error *lay_out(struct merge *merge, msprint_node *nodes)
 {
     const struct merged_node *root = merge->nodes;
     TRY(order_siblings(merge));
     nodes[0] = (msprint_node){.bytes = root->bytes, .frame = root->frame};
-    for (size_t path = 1; path < paths_count(&merge->paths); path++) {
-        struct merged_node *node = &merge->nodes[path];
+    for (size_t stack = 1; stack < stacks_count(&merge->stacks); stack++) {
+        struct merged_node *node = &merge->nodes[stack];
         if (!node->span)
             continue;
         if (node->is_lump_of_lumps)
             TRY(relabel_lump(node, merge->frames));
-        uint32_t parent = merge->positions[node->parent];
-        merge->positions[path] += parent + 1;
-        nodes[merge->positions[path]] = (msprint_node){.bytes = node->bytes,
+        uint32_t parent = merge->nodes[node->parent].position;
+        node->position += parent + 1;
+        nodes[node->position] = (msprint_node){.bytes = node->bytes,
                                                        .frame = node->frame,
                                                        .depth = (uint16_t)(nodes[parent].depth + 1),
                                                        .flags = node->flags};
@@ -145,7 +152,7 @@ static msprint_error *lay_out(struct merge *merge, msprint_node *nodes)
 
 msprint_error *merge_finish(struct merge *merge, struct tree *tree)
 {
-    size_t count = paths_count(&merge->paths);
+    size_t count = stacks_count(&merge->stacks);
     for (const struct merged_node *node = merge->nodes + count - 1; node > merge->nodes; node--) {
         struct merged_node *parent = &merge->nodes[node->parent];
         parent->bytes += node->bytes;
@@ -154,7 +161,6 @@ msprint_error *merge_finish(struct merge *merge, struct tree *tree)
     struct snapshot snapshot = tree->snapshot;
     tree_deinit(tree);
     tree->snapshot = snapshot;
-    tree->nodes = calloc(merge->nodes[PATH_ROOT].span, sizeof *tree->nodes);
-    merge->positions = calloc(count, sizeof *merge->positions);
-    return tree->nodes && merge->positions ? lay_out(merge, tree->nodes) : error_no_memory();
+    tree->nodes = calloc(merge->nodes[STACK_EMPTY].span, sizeof *tree->nodes);
+    return tree->nodes ? lay_out(merge, tree->nodes) : error_no_memory();
 }

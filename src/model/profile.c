@@ -1,11 +1,16 @@
 #include "model/profile.h"
 
-#include "model/shelf.h"
-
 #include <stdlib.h>
 
 /* Twice the six that Valgrind writes. It keeps the search for a tally short in any other file. */
 enum { MOST_XTREE_SNAPSHOTS = 12 };
+
+void stored_tree_deinit(struct stored_tree *tree)
+{
+    free(tree->nodes);
+    free(tree->samples.list);
+    *tree = (struct stored_tree){0};
+}
 
 msprint_profile *profile_create(const char *name)
 {
@@ -24,9 +29,10 @@ void profile_destroy(msprint_profile *profile)
     if (!profile)
         return;
     for (size_t i = 0; i < profile->tree_count; i++)
-        tree_deinit(&profile->trees[i]);
+        stored_tree_deinit(&profile->trees[i]);
     free(profile->trees);
-    shelf_destroy(profile->shelves);
+    tree_spool_destroy(profile->spools);
+    stacks_deinit(&profile->stacks);
     free(profile->snapshots);
     frames_deinit(&profile->frames);
     buffer_deinit(&profile->name);
@@ -36,7 +42,7 @@ void profile_destroy(msprint_profile *profile)
     free(profile);
 }
 
-const struct tree *profile_tree(const msprint_profile *profile, const struct snapshot *snapshot)
+const struct stored_tree *profile_tree(const msprint_profile *profile, const struct snapshot *snapshot)
 {
     if (snapshot->kind == SNAPSHOT_PLAIN || !profile->tree_count)
         return NULL;
@@ -44,7 +50,7 @@ const struct tree *profile_tree(const msprint_profile *profile, const struct sna
                    snapshot_compare_trees);
 }
 
-const struct tree *profile_tally(const msprint_profile *profile, enum count count)
+const struct stored_tree *profile_tally(const msprint_profile *profile, enum count count)
 {
     for (size_t i = 0; count != COUNT_BYTES && i < profile->tree_count && i < MOST_XTREE_SNAPSHOTS;
          i++)
@@ -53,10 +59,28 @@ const struct tree *profile_tally(const msprint_profile *profile, enum count coun
     return NULL;
 }
 
+msprint_error *profile_attach_tallies(msprint_profile *profile)
+{
+    size_t live = 0;
+    while (live < profile->tree_count && profile->trees[live].snapshot.is_tally)
+        live++;
+    for (uint8_t count = COUNT_BLOCKS; live < profile->tree_count && count < COUNT_KINDS; count++) {
+        const struct stored_tree *tally = profile_tally(profile, (enum count)count);
+        struct samples *samples = &profile->trees[live].samples;
+        samples->knows[count] |= tally != NULL;
+        for (size_t i = 0; tally && i < tally->samples.length; i++) {
+            struct sample sample = tally->samples.list[i];
+            sample.count = count;
+            TRY(samples_add(samples, sample));
+        }
+    }
+    return NULL;
+}
+
 bool profile_has_count(const msprint_profile *profile, enum count count)
 {
     return count == COUNT_BYTES || profile_tally(profile, count) ||
-           (profile->tree_count && profile->trees->counts[count]);
+           (profile->tree_count && profile->trees->samples.knows[count]);
 }
 
 uint64_t profile_peak(const msprint_profile *profile)

@@ -7,7 +7,20 @@
 
 #include "model/frames.h"
 #include "model/provenance.h"
-#include "model/tree.h"
+#include "model/samples.h"
+#include "model/tree_spool.h"
+
+/* A snapshot's tree, in the forms that the store was asked to keep: see model/store.h. */
+struct stored_tree {
+    struct snapshot snapshot;
+    struct samples samples;
+    msprint_node *nodes; /* NULL if they are spooled, or were not kept */
+    struct spooled_tree spooled;
+    uint64_t position; /* of its first line in the file */
+    bool has_excess;   /* somewhere, children sum to more than their parent */
+};
+
+void stored_tree_deinit(struct stored_tree *tree);
 
 struct msprint_profile {
     struct buffer name; /* the file, or ARCHIVE:MEMBER */
@@ -20,11 +33,12 @@ struct msprint_profile {
     size_t snapshot_capacity;
     size_t dropped_count; /* snapshots that the file has and the table has not */
 
-    struct tree *trees; /* in the file's order */
+    struct stored_tree *trees; /* in the file's order */
     size_t tree_count;
     size_t tree_capacity;
-    struct shelf *shelves;
+    struct tree_spool *spools;
     struct frames frames;
+    struct stacks stacks; /* of the samples */
 
     struct warnings warnings;
 };
@@ -42,9 +56,11 @@ static inline const char *profile_name(const msprint_profile *profile)
 /* The largest total of live bytes. */
 uint64_t profile_peak(const msprint_profile *profile);
 /* NULL if the snapshot has no tree, or its tree was not kept. */
-const struct tree *profile_tree(const msprint_profile *profile, const struct snapshot *snapshot);
+const struct stored_tree *profile_tree(const msprint_profile *profile, const struct snapshot *snapshot);
 /* The first tree of an xtree file that is a tally of this count, or NULL. */
-const struct tree *profile_tally(const msprint_profile *profile, enum count count);
+const struct stored_tree *profile_tally(const msprint_profile *profile, enum count count);
+/* Gives an xtree file's tree of live bytes the samples of its tallies, as its other counts. */
+msprint_error *profile_attach_tallies(msprint_profile *profile);
 /* Whether the trees that were kept have this count. */
 bool profile_has_count(const msprint_profile *profile, enum count count);
 

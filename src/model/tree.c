@@ -6,8 +6,6 @@ void tree_deinit(struct tree *tree)
 {
     if (!tree->is_borrowed)
         free(tree->nodes);
-    for (size_t count = 0; count < COUNT_KINDS; count++)
-        free(tree->counts[count]);
     *tree = (struct tree){0};
 }
 

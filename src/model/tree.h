@@ -15,22 +15,11 @@ struct msprint_node {
     uint8_t flags; /* enum node_flag */
 };
 
-/* See model/shelf.h. */
-struct shelf_place {
-    const struct shelf *shelf; /* NULL if the tree is on none */
-    uint64_t start;
-    uint64_t size;
-    size_t node_count;
-};
-
 struct tree {
     struct snapshot snapshot;
-    msprint_node *nodes; /* nodes[0].span of them; NULL if deferred or on a shelf */
-    struct shelf_place place;
-    uint64_t *counts[COUNT_KINDS]; /* beside the nodes; NULL if unknown, and for COUNT_BYTES */
-    uint64_t position;             /* of its first line in the file */
-    bool has_excess;               /* somewhere, children sum to more than their parent */
-    bool is_borrowed;              /* the nodes are another tree's */
+    msprint_node *nodes; /* nodes[0].span of them */
+    bool has_excess;     /* somewhere, children sum to more than their parent */
+    bool is_borrowed;    /* the nodes are another tree's */
 };
 
 /* Accepts one that is all zero. */
@@ -40,20 +29,7 @@ msprint_error *tree_make_writable(struct tree *tree);
 
 static inline const struct frame *node_frame(const msprint_node *node, const struct frames *frames)
 {
-    return &frames->list[node->frame];
-}
-
-/* An inlined frame shares its address with its caller. */
-static inline bool node_is_inlined(const msprint_node *node, const struct frames *frames)
-{
-    uint64_t address = node_frame(node, frames)->address;
-    return node->span > 1 && address && node_frame(node + 1, frames)->address == address;
-}
-
-/* Whether it only passes all of its bytes on to a single caller, as most nodes do. */
-static inline bool node_passes_on(const msprint_node *node)
-{
-    return node->span > 1 && node[1].flags & NODE_LAST && node[1].bytes == node->bytes;
+    return frames_get(frames, node->frame);
 }
 
 /* The node as a parser would yield it. */

@@ -151,7 +151,7 @@ static msprint_error *add_mapping(struct maps_parser *parser, struct mapping map
     parser->last.end = mapping.end;
     parser->last.bytes = mapping.end - parser->last.start;
     parser->last.line = lines_number(parser->pasted.lines);
-    parser->last.node = PATH_ROOT;
+    parser->last.node = STACK_EMPTY;
     parser->last.huge_bytes = 0;
     parser->last.has_rss = parser->last.has_huge_line = false;
     struct text path = text_trim(mapping.rest);

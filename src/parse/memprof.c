@@ -126,7 +126,7 @@ static msprint_error *note_hidden_blocks(struct memprof_parser *parser)
     TRY(tree_builder_describe(profile, MEASURE_MEMPROF));
     struct buffer caller = {0};
     buffer_append_printable(
-        &caller, first->node == PATH_ROOT ? TEXT("???") : profile->frames.list[first->caller].name);
+        &caller, first->node == STACK_EMPTY ? TEXT("???") : profile->frames.list[first->caller].name);
     msprint_error *error =
         caller.failed
             ? error_no_memory()
@@ -147,7 +147,7 @@ static msprint_error *start_dump(struct memprof_parser *parser)
     TRY(tree_builder_init(&parser->builder, parser->collector,
                           "(heap allocation functions) malloc/new/new[], as MemProf saw them"));
     /* A dump that adds nothing still has its count of blocks. */
-    return tree_builder_charge(&parser->builder, PATH_ROOT, COUNT_BLOCKS, 0);
+    return tree_builder_charge(&parser->builder, STACK_EMPTY, COUNT_BLOCKS, 0);
 }
 
 /* Forgets the sites that have no record, so that no dump pays for the stacks of earlier ones. */
@@ -291,13 +291,13 @@ static msprint_error *add_frame(struct memprof_parser *parser, const struct memp
     if (frame->index == 0)
         parser->allocator = frame->address;
     struct frame parts = memprof_frame_parts(frame);
-    if (frame->address == parser->allocator && site->node == PATH_ROOT) {
+    if (frame->address == parser->allocator && site->node == STACK_EMPTY) {
         site->starts_thread |= memprof_frame_starts_thread(&parts);
         return NULL;
     }
     uint32_t number;
     TRY(frames_add_parts(&parser->collector->profile->frames, &parts, &number));
-    if (site->node == PATH_ROOT)
+    if (site->node == STACK_EMPTY)
         site->caller = number;
     site->is_programs |= !memprof_frame_may_be_start_up(&parts);
     return tree_builder_descend_listed(&parser->builder, &site->node, number);

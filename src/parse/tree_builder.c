@@ -14,60 +14,55 @@ msprint_error *tree_builder_init(struct tree_builder *builder, struct collector 
 void tree_builder_deinit(struct tree_builder *builder)
 {
     merge_deinit(&builder->merge);
-    for (size_t count = 0; count < COUNT_KINDS; count++)
-        free(builder->counts[count]);
+    free(builder->other_counts.list);
     *builder = (struct tree_builder){0};
 }
 
-msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *path,
+msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *stack,
                                     const struct frame *parts)
 {
     uint32_t frame;
     TRY(frames_add_parts(&builder->collector->profile->frames, parts, &frame));
-    return tree_builder_descend_listed(builder, path, frame);
+    return tree_builder_descend_listed(builder, stack, frame);
 }
 
-msprint_error *tree_builder_descend_listed(struct tree_builder *builder, uint32_t *path,
+msprint_error *tree_builder_descend_listed(struct tree_builder *builder, uint32_t *stack,
                                            uint32_t frame)
 {
-    return merge_descend(&builder->merge, path, &(msprint_node){.frame = frame});
+    return merge_descend(&builder->merge, stack, &(msprint_node){.frame = frame});
 }
 
-msprint_error *tree_builder_leave_root(struct tree_builder *builder, uint32_t *path)
+msprint_error *tree_builder_leave_root(struct tree_builder *builder, uint32_t *stack)
 {
-    return *path == PATH_ROOT
-               ? tree_builder_descend(builder, path, &FRAME_NAMED(TEXT("(no caller known)")))
+    return *stack == STACK_EMPTY
+               ? tree_builder_descend(builder, stack, &FRAME_NAMED(TEXT("(no caller known)")))
                : NULL;
 }
 
-msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t path, enum count count,
+msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t stack, enum count count,
                                    uint64_t amount)
 {
     if (__builtin_add_overflow(builder->totals[count], amount, &builder->totals[count]))
         return error_create(ERROR_DAMAGED, "the snapshot's total is past the limit of 2^64 - 1");
-    builder->has_stacks |= path != PATH_ROOT;
-    merge_charge(&builder->merge, path, count == COUNT_BYTES ? amount : 0);
-    if (count == COUNT_BYTES)
-        return NULL;
-    if (!ARRAY_RESERVE_ZEROED(builder->counts[count], builder->capacities[count], (size_t)path + 1))
-        return error_no_memory();
-    builder->counts[count][path] += amount;
-    return NULL;
+    builder->has_stacks |= stack != STACK_EMPTY;
+    merge_charge(&builder->merge, stack, count == COUNT_BYTES ? amount : 0);
+    return count == COUNT_BYTES
+               ? NULL
+               : samples_add(&builder->other_counts, (struct sample){amount, stack, (uint8_t)count});
 }
 
-/* Each node gets the counts of the stacks that end at it or beyond. */
-static msprint_error *lay_out_counts(const struct tree_builder *builder, enum count count,
-                                     struct tree *tree)
+/* Gives the samples the numbers that their stacks have in the profile. */
+static msprint_error *yield_other_counts(struct tree_builder *builder)
 {
-    uint64_t *counts = tree->counts[count] = calloc(tree->nodes->span, sizeof *counts);
-    if (!counts)
-        return error_no_memory();
-    for (size_t path = 0; path < builder->capacities[count]; path++)
-        if (builder->counts[count][path])
-            counts[builder->merge.positions[path]] = builder->counts[count][path];
-    for (size_t at = tree->nodes->span; --at;)
-        counts[at - tree->nodes[at].ascent] += counts[at];
-    return NULL;
+    struct samples *samples = &builder->other_counts;
+    uint32_t *new_stacks;
+    msprint_error *error = stacks_import(&builder->collector->profile->stacks,
+                                         &builder->merge.stacks, NULL, &new_stacks);
+    for (size_t i = 0; !error && i < samples->length; i++)
+        samples->list[i].stack = new_stacks[samples->list[i].stack];
+    free(new_stacks);
+    builder->collector->other_counts = samples;
+    return error;
 }
 
 msprint_error *tree_builder_begin(struct tree_builder *builder, const struct snapshot *snapshot,
@@ -86,14 +81,12 @@ static msprint_error *yield_callers(struct tree_builder *builder, struct tree *t
 {
     struct collector *collector = builder->collector;
     TRY(merge_finish(&builder->merge, tree));
-    for (enum count count = COUNT_BLOCKS; count < COUNT_KINDS; count++)
-        if (builder->counts[count])
-            TRY(lay_out_counts(builder, count, tree));
     for (size_t i = 1; i < tree->nodes->span; i++) {
         struct node_record record = node_record_of(&tree->nodes[i], &collector->profile->frames);
         TRY(collector_nodes(collector, &record, 1));
     }
-    collector->counts = tree->counts;
+    if (collector->tree_wanted)
+        TRY(yield_other_counts(builder));
     return collector_end(collector);
 }
 

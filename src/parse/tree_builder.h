@@ -9,8 +9,7 @@ struct tree_builder {
     struct collector *collector;
     struct merge merge;
     uint64_t totals[COUNT_KINDS];
-    uint64_t *counts[COUNT_KINDS]; /* by path; NULL for one that no stack was charged with */
-    size_t capacities[COUNT_KINDS];
+    struct samples other_counts;
     uint32_t root_frame;
     bool has_stacks;
 };
@@ -21,16 +20,16 @@ msprint_error *tree_builder_init(struct tree_builder *builder, struct collector 
 /* Accepts one that is all zero. */
 void tree_builder_deinit(struct tree_builder *builder);
 
-/* Moves *path, which starts as PATH_ROOT, one frame outward. The caller keeps to LIMIT_DEPTH. */
-msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *path,
+/* Moves *stack, which starts as STACK_EMPTY, one frame outward. The caller keeps to LIMIT_DEPTH. */
+msprint_error *tree_builder_descend(struct tree_builder *builder, uint32_t *stack,
                                     const struct frame *parts);
 /* Likewise, through a frame that is in the profile's table already. */
-msprint_error *tree_builder_descend_listed(struct tree_builder *builder, uint32_t *path,
+msprint_error *tree_builder_descend_listed(struct tree_builder *builder, uint32_t *stack,
                                            uint32_t frame);
 /* Gives a stack that has no frame one that says so. */
-msprint_error *tree_builder_leave_root(struct tree_builder *builder, uint32_t *path);
+msprint_error *tree_builder_leave_root(struct tree_builder *builder, uint32_t *stack);
 /* Ends a stack here. */
-msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t path, enum count count,
+msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t stack, enum count count,
                                    uint64_t amount);
 /* Yields the collector's next snapshot. Only the deinit can follow. */
 msprint_error *tree_builder_yield(struct tree_builder *builder, uint64_t time);

@@ -1,6 +1,6 @@
 #include "record/assemble.h"
 
-#include "analyze/splice.h"
+#include "model/splice.h"
 #include "base/number.h"
 #include "parse/load.h"
 
@@ -71,7 +71,7 @@ static msprint_error *add_exit(struct splice *splice, const msprint_profile *tal
     edit.figures.time =
         number_max(last->time + 1, header->time_unit == TIME_MILLISECONDS ? edit.figures.time : 0);
     profile->provenance.ends_at_exit = true;
-    TRY(splice_from(splice, tallies));
+    splice_from(splice, tallies);
     return splice_add(splice, 0, &edit);
 }
 

@@ -4,7 +4,7 @@
  */
 #include "record/watcher.h"
 
-#include "analyze/splice.h"
+#include "model/splice.h"
 #include "base/number.h"
 #include "parse/load.h"
 #include "record/assemble.h"
@@ -123,7 +123,7 @@ static msprint_error *add_earlier(struct splice *splice, const msprint_profile *
     size_t dropped = count < WATCHER_MOST_SNAPSHOTS
                          ? count
                          : watcher_snapshot_to_drop(earlier->snapshots, count);
-    TRY(splice_from(splice, earlier));
+    splice_from(splice, earlier);
     for (size_t i = 0; i < count; i++)
         if (i != dropped)
             TRY(splice_add(splice, i, NULL));

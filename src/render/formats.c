@@ -33,10 +33,11 @@ enum count export_count(const struct selection *selection)
 
 msprint_error *export_complete_warnings(const struct export_request *request)
 {
-    if (request->baseline)
-        TRY(selection_warn(request->baseline, request->warnings));
+    if (request->views[OLD])
+        TRY(selection_warn(request->views[OLD]->selection, request->warnings));
     TRY(selection_warn(request->selection, request->warnings));
-    TRY(filter_warn(&request->selection->options.filter, &request->selection->filtering,
+    TRY(filter_warn(&request->selection->options.filter, &request->selection->filter_notes,
                     request->warnings));
-    return patterns_warn(request->rules->own, request->warnings);
+    return request->views[NEW] ? patterns_warn(request->views[NEW]->rules.own, request->warnings)
+                               : NULL;
 }

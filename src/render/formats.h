@@ -2,9 +2,7 @@
 #ifndef RENDER_FORMATS_H
 #define RENDER_FORMATS_H
 
-#include "analyze/owners.h"
-#include "analyze/selection.h"
-#include "base/number.h"
+#include "analyze/diff.h"
 #include "base/writer.h"
 
 #define EXPORT_FORMATS(X) X(html) X(svg) X(folded) X(pprof) X(json) X(csv) X(massif)
@@ -12,10 +10,9 @@
 /* What to export. The caller owns all of it. */
 struct export_request {
     struct selection *selection;
-    const struct tree *tree;    /* the one that --at chose; a picture may have none */
-    struct selection *baseline; /* NULL unless two are compared; then both have a tree */
-    const struct tree *baseline_tree;
-    const struct owner_rules *rules;
+    /* For one tree or a picture. The old side is NULL unless two are compared. */
+    struct view *views[SIDES];
+    const struct view_tree *trees[SIDES]; /* that --at chose; a picture of one side may have none */
     bool has_threshold;
     double threshold;
     struct warnings *warnings;

@@ -9,17 +9,12 @@ enum { GAP = 2, LEAST_WIDTH = 8, READABLE_NAME = 16, MOST_PADDED_WIDTH = 64, SPA
 /* So that the largest value rounds down to the last level. */
 #define JUST_UNDER_LEVELS (SPARK_LEVELS - 0.01)
 
-struct table table_begin(const struct table_style *style, const struct column *columns)
+void table_add_column(struct table *table, struct column column)
 {
-    struct table table = {.style = style, .columns = columns};
-    while (columns[table.column_count].title)
-        table.column_count++;
-    for (size_t i = 0; i < table.column_count; i++) {
-        table_string(&table, TONE_STRONG, columns[i].title);
-        table.is_used[i] =
-            columns[i].kind != COLUMN_OPTIONAL_FIGURE && columns[i].kind != COLUMN_NOTE;
-    }
-    return table;
+    size_t index = table->column_count++;
+    table->columns[index] = column;
+    table_text(table, TONE_STRONG, text_of(column.title));
+    table->is_used[index] = column.kind != COLUMN_OPTIONAL_FIGURE && column.kind != COLUMN_NOTE;
 }
 
 void table_text(struct table *table, enum tone tone, struct text text)
@@ -31,30 +26,7 @@ void table_text(struct table *table, enum tone tone, struct text text)
     buffer_append_text(&table->cells, TEXT("\n"));
 }
 
-void table_string(struct table *table, enum tone tone, const char *string)
-{
-    table_text(table, tone, text_of(string));
-}
-
-void table_format(struct table *table, enum tone tone, const char *format, ...)
-{
-    struct buffer text = {0};
-    va_list values;
-    va_start(values, format);
-    buffer_vformat(&text, format, values);
-    va_end(values);
-    table->cells.failed |= text.failed;
-    table_text(table, tone, buffer_text(&text));
-    buffer_deinit(&text);
-}
-
-void table_blanks(struct table *table, size_t count)
-{
-    while (count--)
-        table_string(table, TONE_PLAIN, "");
-}
-
-void table_sparkline(struct table *table, const uint64_t *values, size_t count)
+void sparkline_append(struct buffer *out, const uint64_t *values, size_t count, bool unicode)
 {
     static const char *const bars[][SPARK_LEVELS] = {
         {"_", ".", ":", "-", "=", "+", "*", "#"},
@@ -63,13 +35,10 @@ void table_sparkline(struct table *table, const uint64_t *values, size_t count)
     uint64_t most = 1;
     for (size_t i = 0; i < count; i++)
         most = number_max(most, values[i]);
-    table->cell_count++;
-    buffer_format(&table->cells, "%d", TONE_PLAIN);
     for (size_t i = 0; i < count; i++) {
         size_t level = (size_t)(JUST_UNDER_LEVELS * (double)values[i] / (double)most);
-        buffer_append_text(&table->cells, text_of(bars[table->style->unicode][level]));
+        buffer_append_text(out, text_of(bars[unicode][level]));
     }
-    buffer_append_text(&table->cells, TEXT("\n"));
 }
 
 static void write_toned(const struct table_style *style, enum tone tone, struct text text,

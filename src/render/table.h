@@ -23,7 +23,7 @@ enum column_kind {
 };
 
 struct column {
-    const char *title; /* NULL after the last column */
+    const char *title;
     enum column_kind kind;
 };
 
@@ -31,25 +31,25 @@ enum tone { TONE_PLAIN, TONE_STRONG, TONE_FAINT, TONE_GOOD, TONE_BAD };
 
 enum { TABLE_MOST_COLUMNS = 12 };
 
+/* Start from {.style = style}. Most tables are made through render/sheet.h. */
 struct table {
     const struct table_style *style;
-    const struct column *columns;
+    struct column columns[TABLE_MOST_COLUMNS];
     size_t column_count;
     size_t cell_count;
     bool is_used[TABLE_MOST_COLUMNS];
     struct buffer cells; /* row by row: the tone as a digit, the printable text, a line feed */
 };
 
-struct table table_begin(const struct table_style *style, const struct column *columns);
+/* Add all columns before any cell. */
+void table_add_column(struct table *table, struct column column);
 /* Cells are added from left to right, and each row must be whole. */
 void table_text(struct table *table, enum tone tone, struct text text);
-void table_string(struct table *table, enum tone tone, const char *string);
-void table_format(struct table *table, enum tone tone, const char *format, ...) PRINTF_LIKE(3, 4);
-void table_blanks(struct table *table, size_t count);
-/* A bar for each value, scaled to the largest. */
-void table_sparkline(struct table *table, const uint64_t *values, size_t count);
 /* Writes the table and releases it. */
 void table_end(struct table *table, struct writer *out);
+
+/* A bar for each value, scaled to the largest. */
+void sparkline_append(struct buffer *out, const uint64_t *values, size_t count, bool unicode);
 
 /* A line of prose, made printable and wrapped to the width. */
 void table_paragraph(const struct table_style *style, enum tone tone, struct writer *out,

@@ -1,4 +1,4 @@
-#include "analyze/budget.h"
+#include "check/budget.h"
 #include "support/unit.h"
 
 /* What the values, joined by '&', allow together; 0 if one is refused. */

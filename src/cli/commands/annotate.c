@@ -1,19 +1,16 @@
-#include "render/answers/annotate.h"
-#include "analyze/calls.h"
 #include "cli/functions.h"
 #include "cli/several.h"
 #include "cli/sources.h"
-#include "render/answers/parts.h"
 
 #include <stdlib.h>
 
 /* Many functions share a file, and with it their warnings. */
-static msprint_error *warn_once(struct job *job, const struct warnings *doubts)
+static msprint_error *warn_once(struct job *job, const struct warnings *source_warnings)
 {
     struct intern told = {0};
     msprint_error *error = NULL;
     uint32_t number;
-    for (const char *each = NULL; !error && (each = warnings_next(doubts, each));) {
+    for (const char *each = NULL; !error && (each = warnings_next(source_warnings, each));) {
         size_t known = told.count;
         if (!(error = intern_add(&told, text_of(each), &number)) && told.count > known)
             error = warnings_add(&job->warnings, "", "%s", each);
@@ -23,7 +20,7 @@ static msprint_error *warn_once(struct job *job, const struct warnings *doubts)
 }
 
 static msprint_error *answer_listing(struct job *job, const struct listing *listing,
-                                     struct annotation *annotation, struct warnings *doubts)
+                                     struct annotation *annotation, struct warnings *source_warnings)
 {
     struct answer answer = job_answer(job);
     struct pattern *patterns = functions_chosen(job->settings);
@@ -33,7 +30,7 @@ static msprint_error *answer_listing(struct job *job, const struct listing *list
         return error_no_memory();
     for (size_t i = 0; i < listing->count; i++) {
         const struct listed_function *function = &listing->functions[i];
-        if (patterns ? !calls_name_matches(patterns, &function->symbol)
+        if (patterns ? !patterns_match_name(patterns, function->symbol.name)
                      : function->is_runtime && !function->owned)
             continue;
         if (annotation->count == most) {
@@ -42,9 +39,9 @@ static msprint_error *answer_listing(struct job *job, const struct listing *list
         }
         struct annotated *annotated = &annotation->functions[annotation->count++];
         annotated->function = function;
-        TRY(reader.read(reader.context, function, &annotated->code, doubts));
+        TRY(reader.read(reader.context, function, &annotated->code, source_warnings));
     }
-    TRY(warn_once(job, doubts));
+    TRY(warn_once(job, source_warnings));
     TRY(patterns_warn(patterns, &job->warnings));
     TRY(job_warn(job));
     answer_annotate(&answer, annotation);
@@ -56,22 +53,18 @@ static msprint_error *run(struct job *job)
     const struct settings *settings = job->settings;
     struct store_settings wanted = {{settings->at[0]}, 1};
     struct selection *selection;
-    const struct snapshot *snapshot;
+    const struct view_tree *tree;
     TRY(job_load_series(job, (struct load_request){.trees = &wanted}, &selection));
     TRY(job_warn_of_unused(job, "by", "annotate, which goes by function and line"));
-    TRY(selection_choose(selection, settings->at[0], &snapshot));
-    struct tree tree = {0};
+    TRY(view_choose(job_view(job, selection), settings->at[0], &tree));
     struct listing listing = {0};
-    struct annotation annotation = {.selection = selection, .tree = &tree};
-    struct warnings doubts = {0};
-    msprint_error *error = selection_read(selection, snapshot, &tree);
-    if (!error)
-        error = listing_init(&listing, &selection->frames, tree.nodes, &settings->owners);
-    error = error ? error : answer_listing(job, &listing, &annotation, &doubts);
-    warnings_deinit(&doubts);
+    struct annotation annotation = {.selection = selection, .tree = tree};
+    struct warnings source_warnings = {0};
+    msprint_error *error = listing_init(&listing, job_view(job, selection), tree);
+    error = error ? error : answer_listing(job, &listing, &annotation, &source_warnings);
+    warnings_deinit(&source_warnings);
     free(annotation.functions);
     listing_deinit(&listing);
-    tree_deinit(&tree);
     return error;
 }
 

@@ -1,7 +1,5 @@
-#include "render/answers/calls.h"
 #include "cli/functions.h"
 #include "cli/several.h"
-#include "render/answers/parts.h"
 
 enum { FUNCTION_DEPTH = 1, OWNER_DEPTH = 3 };
 
@@ -27,9 +25,9 @@ static msprint_error *run(struct job *job)
                                     answer_shown(&answer, SIZE_MAX)};
     if (!options.depth)
         options.depth = options.functions ? FUNCTION_DEPTH : OWNER_DEPTH;
-    struct calls calls;
+    struct calls calls = {0};
     msprint_error *error =
-        calls_init(&calls, selection, settings->at[0], &settings->owners, options);
+        calls_init(&calls, job_view(job, selection), settings->at[0], options);
     error = error ? error : patterns_warn(options.functions, &job->warnings);
     if (!error && !(error = job_warn(job)))
         answer_calls(&answer, &calls);

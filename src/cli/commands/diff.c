@@ -1,7 +1,5 @@
 #include "cli/several.h"
 
-#include <stdlib.h>
-
 static msprint_error *validate(const struct settings *settings)
 {
     if (settings->file_count == 1 && settings->at_count < 2)
@@ -12,13 +10,14 @@ static msprint_error *validate(const struct settings *settings)
     return NULL;
 }
 
-static msprint_error *compare(struct job *job, struct ranking sides[SIDES], struct diff *diff,
-                              struct diff_stacks *stacks)
+static msprint_error *run(struct job *job)
 {
     const struct settings *settings = job->settings;
     const struct tree_choice at[SIDES] = {settings->at[0], settings->at[settings->at_count == 2]};
     bool has_two_files = settings->file_count == 2;
     struct selection *selection = NULL;
+    struct view *views[SIDES];
+    const struct view_tree *trees[SIDES];
     for (size_t side = OLD; side < SIDES; side++) {
         struct store_settings wanted = {{at[side], at[NEW]}, has_two_files ? 1 : 2};
         if (side < settings->file_count)
@@ -26,30 +25,15 @@ static msprint_error *compare(struct job *job, struct ranking sides[SIDES], stru
                                 (struct load_request){settings->files[side], &wanted, NULL,
                                                       has_two_files && side == OLD},
                                 &selection));
-        TRY(ranking_init(&sides[side], selection, at[side], &settings->owners, false));
+        views[side] = job_view(job, selection);
+        TRY(view_choose(views[side], at[side], &trees[side]));
     }
-    TRY(diff_owners(&sides[OLD].attribution, &sides[NEW].attribution, settings->owners.naming.grain,
-                    diff));
-    if (settings->shows_stacks)
-        TRY(diff_stacks_init(stacks, sides, diff));
-    TRY(job_warn(job));
-    TRY(diff_compare_measures(&job->warnings, sides[OLD].selection->profile,
-                              sides[NEW].selection->profile));
-    struct answer answer = job_answer(job);
-    answer_diff(&answer, sides, diff, settings->shows_stacks ? stacks : NULL);
-    return NULL;
-}
-
-static msprint_error *run(struct job *job)
-{
-    struct ranking sides[SIDES] = {0};
     struct diff diff = {0};
-    struct diff_stacks stacks = {0};
-    msprint_error *error = compare(job, sides, &diff, &stacks);
-    diff_stacks_deinit(&stacks);
-    free(diff.rows);
-    for (size_t side = OLD; side < SIDES; side++)
-        ranking_deinit(&sides[side]);
+    struct answer answer = job_answer(job);
+    msprint_error *error = diff_init(&diff, views, trees);
+    if (!error && !(error = job_warn(job)))
+        answer_diff(&answer, &diff);
+    diff_deinit(&diff);
     return error;
 }
 

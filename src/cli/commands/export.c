@@ -92,7 +92,7 @@ static msprint_error *write_format(const struct job *job, const struct export_fo
 /* Reads the tree only if the format shows one. */
 static msprint_error *load_side(struct job *job, enum side side,
                                 const struct selection_options *wanted,
-                                struct selection **selection, struct tree *tree)
+                                struct export_request *request)
 {
     const struct settings *settings = job->settings;
     enum export_content content = format_of(settings)->content;
@@ -102,34 +102,15 @@ static msprint_error *load_side(struct job *job, enum side side,
         content == CONTENT_TABLE ? wanted->count != COUNT_BYTES : content != CONTENT_TREE;
     struct tree_choice at = settings->at[side == NEW && settings->at_count == 2];
     const struct store_settings chosen = {{at}, content == CONTENT_TREE};
-    struct load_request request = {side == OLD ? settings->baseline : NULL,
+    struct load_request load = {side == OLD ? settings->baseline : NULL,
                                    needs_every_tree ? NULL : &chosen, wanted, side == OLD};
-    TRY(job_load_series(job, request, selection));
+    TRY(job_load_series(job, load, &request->selection));
+    request->views[side] = job_view(job, request->selection);
     if (content == CONTENT_TREE ||
-        (is_picture && ((*selection)->tree_count || settings->at_count || settings->baseline))) {
-        const struct snapshot *snapshot;
-        TRY(selection_choose(*selection, at, &snapshot));
-        TRY(selection_read(*selection, snapshot, tree));
-    }
+        (is_picture && (request->selection->tree_count || settings->at_count || settings->baseline)))
+        TRY(view_choose(request->views[side], at, &request->trees[side]));
     /* A picture has notes for these, and the copies name their measure. */
-    return is_picture ? NULL : job_warn_of_provenance(job, *selection, content == CONTENT_TREE);
-}
-
-static msprint_error *load_and_write(struct job *job, const struct selection_options *wanted,
-                                     struct export_request *request, struct tree trees[SIDES])
-{
-    const struct export_format *format = format_of(job->settings);
-    if (job->settings->baseline)
-        TRY(load_side(job, OLD, wanted, &request->baseline, &trees[OLD]));
-    TRY(load_side(job, NEW, wanted, &request->selection, &trees[NEW]));
-    request->tree = trees[NEW].nodes ? &trees[NEW] : NULL;
-    if (request->baseline) {
-        request->baseline_tree = &trees[OLD];
-        TRY(diff_compare_measures(&job->warnings, request->baseline->profile,
-                                  request->selection->profile));
-    }
-    TRY(write_format(job, format, request));
-    return format->content == CONTENT_TABLE ? NULL : export_complete_warnings(request);
+    return is_picture ? NULL : job_warn_of_provenance(job, request->selection, content == CONTENT_TREE);
 }
 
 static msprint_error *run(struct job *job)
@@ -137,9 +118,7 @@ static msprint_error *run(struct job *job)
     const struct settings *settings = job->settings;
     const struct export_format *format = format_of(settings);
     enum export_content content = format->content;
-    struct owner_rules rules = settings->owners;
     struct export_request request = {
-        .rules = &rules,
         .has_threshold = settings_has_option(settings, TEXT("threshold")),
         .threshold = ((struct export_settings *)settings_of(settings, &own_options))->threshold,
         .warnings = &job->warnings};
@@ -150,16 +129,14 @@ static msprint_error *run(struct job *job)
 
     struct selection_options wanted = settings->selection;
     wanted.as_written = content == CONTENT_TABLE || content == CONTENT_PROFILE;
-    /* A picture finds its owners in whole trees, and applies the threshold as it draws. */
-    if (content != CONTENT_PICTURE) {
-        wanted.threshold = request.threshold;
-        rules.own = NULL;
-    }
-    struct tree trees[SIDES] = {0};
-    msprint_error *error = load_and_write(job, &wanted, &request, trees);
-    tree_deinit(&trees[OLD]);
-    tree_deinit(&trees[NEW]);
-    return error;
+    if (settings->baseline)
+        TRY(load_side(job, OLD, &wanted, &request));
+    TRY(load_side(job, NEW, &wanted, &request));
+    if (settings->baseline)
+        TRY(diff_compare_measures(&job->warnings, request.views[OLD]->selection->profile,
+                                  request.selection->profile));
+    TRY(write_format(job, format, &request));
+    return content == CONTENT_TABLE ? NULL : export_complete_warnings(&request);
 }
 
 static void write_formats(struct writer *out)

@@ -1,23 +1,4 @@
-#include "analyze/advice.h"
 #include "cli/several.h"
-
-#include <stdlib.h>
-
-static msprint_error *answer_series(struct job *job, const struct owner_series *series,
-                                    struct growth *growth)
-{
-    const struct selection *selection = series->selection;
-    TRY(growth_find(series, growth));
-    TRY(job_warn(job));
-    if (!growth->has_enough_trees)
-        TRY(warnings_add(&job->warnings, profile_name(selection->profile),
-                         "too few trees to tell what grows: it takes 3 at different times, and "
-                         "there are %zu; %s",
-                         selection->tree_count, advice_for_trees(selection)));
-    struct answer answer = job_answer(job);
-    answer_growth(&answer, series, growth);
-    return NULL;
-}
 
 static msprint_error *run(struct job *job)
 {
@@ -28,12 +9,18 @@ static msprint_error *run(struct job *job)
             error_create(ERROR_REFUSED, "this fragment has no table of the run, so nothing can be "
                                         "said of growth; 'msprint top' shows its owners"),
             profile_name(selection->profile));
-    struct owner_series series;
     struct growth growth = {0};
-    msprint_error *error = owner_series_init(&series, selection, &job->settings->owners);
-    error = error ? error : answer_series(job, &series, &growth);
-    free(growth.rows);
-    owner_series_deinit(&series);
+    struct answer answer = job_answer(job);
+    msprint_error *error = growth_init(&growth, job_view(job, selection));
+    error = error ? error : job_warn(job);
+    if (!error && !growth.has_enough_trees)
+        error = warnings_add(&job->warnings, profile_name(selection->profile),
+                             "too few trees to tell what grows: it takes 3 at different times, and "
+                             "there are %zu; %s",
+                             selection->tree_count, selection_advice_for_trees(selection));
+    if (!error)
+        answer_growth(&answer, &growth);
+    growth_deinit(&growth);
     return error;
 }
 

@@ -1,4 +1,4 @@
-#include "analyze/advice.h"
+#include "render/answers/prose.h"
 #include "cli/several.h"
 
 // clang-format off
@@ -17,16 +17,17 @@ static msprint_error *run(struct job *job)
                          &selection));
     if (cumulative && !settings->shows_stacks)
         TRY(job_warn_of_unused(job, "own innermost", "--cumulative, which ranks every frame"));
-    struct ranking ranking;
-    msprint_error *error =
-        ranking_init(&ranking, selection, settings->at[0], &settings->owners, cumulative);
+    struct ranking ranking = {0};
+    struct call_shape shape = EXACT_PATHS;
+    shape.start = cumulative ? FROM_ALL_FRAMES : FROM_OWNERS;
+    msprint_error *error = ranking_choose(&ranking, job_view(job, selection), settings->at[0], shape);
     if (!error && settings->layout != LAYOUT_TABLE && !cumulative &&
         ranking_is_mostly_nameless(&ranking))
         error = warnings_add(&job->warnings, profile_name(selection->profile), "%s",
-                             advice_for_stripped_code(settings->owners.naming));
+                             prose_advice_for_stripped_code(settings->owners.naming));
     if (!error && !(error = job_warn(job))) {
         struct answer answer = job_answer(job);
-        answer_top(&answer, &ranking, cumulative);
+        answer_top(&answer, &ranking);
     }
     ranking_deinit(&ranking);
     return error;

@@ -1,4 +1,4 @@
-#include "analyze/splice.h"
+#include "model/splice.h"
 #include "base/number.h"
 #include "cli/saving.h"
 #include "cli/screen.h"
@@ -51,22 +51,17 @@ static msprint_error *parse_pid(const struct settings *settings, pid_t *pid)
                        error);
 }
 
-static msprint_error *append_changes(const struct ranking sides[SIDES], enum grain grain,
-                                     struct buffer *line)
+static void append_changes(const struct diff *diff, struct buffer *line)
 {
-    struct diff diff;
-    TRY(diff_owners(&sides[OLD].attribution, &sides[NEW].attribution, grain, &diff));
-    for (size_t i = 0, shown = 0; i < diff.count && shown < CHANGES_SHOWN; i++) {
-        const struct change *change = &diff.rows[i];
+    for (size_t i = 0, shown = 0; i < diff->changes.count && shown < OWNERS_IN_LINE; i++) {
+        const struct change *change = &diff->changes.rows[i];
         /* An owner that has only come out of a lump has not changed by all that it holds. */
-        uint64_t hidden = sides[change->bytes[OLD] ? NEW : OLD].attribution.concealed;
+        uint64_t hidden = diff->sides[change->bytes[OLD] ? NEW : OLD].tree->concealed;
         if (!change->may_be_hidden || change_size(change->bytes) > hidden)
             buffer_format(line, "%s%.*s %c%s", shown++ ? ", " : "  ", TEXT_ARGS(change->owner.name),
                           change->bytes[NEW] > change->bytes[OLD] ? '+' : '-',
                           number_size(change_size(change->bytes)).string);
     }
-    free(diff.rows);
-    return NULL;
 }
 
 /* The newest snapshot's total, and how it differs from the one before. */
@@ -82,15 +77,19 @@ static msprint_error *describe_newest(const struct settings *settings, struct se
                   path_format("%c%s", totals[NEW] < totals[OLD] ? '-' : '+',
                               number_size(change_size(totals)).string)
                       .string);
-    struct ranking sides[SIDES] = {{0}};
+    struct view view;
+    struct diff diff = {0};
+    const struct view_tree *trees[SIDES];
     msprint_error *error = NULL;
+    view_init(&view, selection, &settings->owners);
     for (enum side side = OLD; !error && side < SIDES; side++)
-        error = ranking_init(&sides[side], selection,
-                             (struct tree_choice){CHOICE_NUMBER, newest->number - (side == OLD)},
-                             &settings->owners, false);
-    error = error ? error : append_changes(sides, settings->owners.naming.grain, line);
-    ranking_deinit(&sides[OLD]);
-    ranking_deinit(&sides[NEW]);
+        error = view_choose(&view, (struct tree_choice){CHOICE_NUMBER, newest->number - (side == OLD)},
+                            &trees[side]);
+    error = error ? error : diff_init(&diff, (struct view *[]){&view, &view}, trees);
+    if (!error)
+        append_changes(&diff, line);
+    diff_deinit(&diff);
+    view_deinit(&view);
     return error;
 }
 

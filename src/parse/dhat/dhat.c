@@ -90,7 +90,7 @@ static msprint_error *follow_stack(struct dhat_parser *parser, const struct dhat
 {
     for (size_t i = 0; i < point->depth; i++) {
         struct entry *entry = &parser->entries[parser->document.steps[point->first_step + i]];
-        if (entry->is_allocator && *path == PATH_ROOT)
+        if (entry->is_allocator && *path == STACK_EMPTY)
             continue;
         if (!entry->is_listed) {
             struct frame parts = parts_of(entry->text);
@@ -125,9 +125,9 @@ static msprint_error *yield(struct dhat_parser *parser, enum dhat_figure figure)
                                 .kind = figure == DHAT_PEAK ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED};
     TRY(tree_builder_begin(&parser->builder, &snapshot, document->point_count > 0));
     /* A run that allocated nothing still has its counts. */
-    TRY(charge(parser, PATH_ROOT, &(struct dhat_point){0}, figure));
+    TRY(charge(parser, STACK_EMPTY, &(struct dhat_point){0}, figure));
     for (size_t i = 0; parser->collector->tree_wanted && i < document->point_count; i++) {
-        uint32_t path = PATH_ROOT;
+        uint32_t path = STACK_EMPTY;
         TRY(follow_stack(parser, &document->points[i], &path));
         TRY(charge(parser, path, &document->points[i], figure));
     }

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-static msprint_error *read_tree(const struct origin *origin, const struct tree *noted,
+static msprint_error *read_tree(const struct origin *origin, const struct stored_tree *noted,
                                 struct tree_parser *parser, struct collector *collector)
 {
     struct origin branch;
@@ -24,7 +24,7 @@ static msprint_error *read_tree(const struct origin *origin, const struct tree *
 msprint_error *deferred_read(const struct origin *origin, struct collector *collector)
 {
     msprint_profile *profile = collector->profile;
-    struct tree noted[STORE_MOST_TREES];
+    struct stored_tree noted[STORE_MOST_TREES];
     size_t count = profile->tree_count;
     for (size_t i = 0; i < count; i++)
         noted[i] = profile->trees[i];

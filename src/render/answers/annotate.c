@@ -1,105 +1,110 @@
-#include "render/answers/annotate.h"
-
-#include "render/answers/headline.h"
-#include "render/answers/parts.h"
+#include "render/answers/answer.h"
+#include "render/answers/cells.h"
+#include "render/answers/prose.h"
 
 enum { LINES_AROUND = 3 };
+enum { CELL_OWNED, CELL_THROUGH, CELL_NUMBER, CELL_TEXT, CELL_SOURCE };
 
-static struct excerpt excerpt_of(const struct annotated *annotated)
+// clang-format off
+#define LINE_COLUMNS                                                                               \
+    FIGURE_COLUMN(CELL_THROUGH, "bytes", "THROUGH"), FIGURE_COLUMN(CELL_OWNED, "owned", "OWNS"),   \
+    {CELL_TEXT, "text", "", COLUMN_NOTE}
+// clang-format on
+
+static void set_figures(struct sheet *sheet, uint64_t owned, uint64_t through)
 {
-    return (struct excerpt){
+    if (owned || !sheet->is_table)
+        sheet_number(sheet, CELL_OWNED, owned);
+    if (through || !sheet->is_table)
+        sheet_number(sheet, CELL_THROUGH, through);
+}
+
+static void add_lines(struct sheet *sheet, const struct annotated *annotated, bool has_context)
+{
+    struct symbol symbol = annotated->function->symbol;
+    struct excerpt each = {
         .function = annotated->function, .rest = annotated->code.text, .around = LINES_AROUND};
+    struct buffer text = {0};
+    while (excerpt_next(&each)) {
+        if (!each.line && !has_context)
+            continue;
+        sheet->tone = TONE_FAINT;
+        if (each.follows_gap && sheet->is_table) {
+            sheet_string(sheet, CELL_NUMBER, "...");
+            sheet_row(sheet);
+        }
+        sheet->tone = each.line ? TONE_STRONG : TONE_PLAIN;
+        symbol.line = each.number;
+        cells_symbol(sheet, "", &symbol);
+        set_figures(sheet, each.line ? each.line->owned : 0, each.line ? each.line->bytes : 0);
+        sheet_number(sheet, CELL_NUMBER, each.number);
+        if (sheet->is_table) {
+            buffer_truncate(&text, 0);
+            excerpt_write_text(&each, &text);
+            sheet_text(sheet, CELL_TEXT, buffer_text(&text));
+            sheet_string(sheet, CELL_NUMBER, number_plain(each.number).string);
+            sheet_tone(sheet, CELL_NUMBER, TONE_FAINT);
+        } else if (each.has_text) {
+            sheet_text(sheet, CELL_TEXT, each.text);
+        }
+        sheet_row(sheet);
+    }
+    writer_fail(sheet->out, buffer_check(&text));
+    buffer_deinit(&text);
 }
 
-static void write_line_fields(struct rows *rows, const struct excerpt *excerpt)
+static void write_lines(const struct answer *answer, struct json *json,
+                        const struct annotated *annotated)
 {
-    rows_number(rows, excerpt->line ? excerpt->line->bytes : 0);
-    rows_number(rows, excerpt->line ? excerpt->line->owned : 0);
-    if (excerpt->has_text)
-        rows_text(rows, excerpt->text);
-    else
-        rows_literal(rows, NULL);
-    rows_end_row(rows);
+    static const struct sheet_column columns[] = {FIGURE_COLUMN(CELL_NUMBER, "line", "LINE"),
+                                                  LINE_COLUMNS};
+    struct sheet sheet = answer_sheet(answer, json, "lines", SHEET_COLUMNS(columns));
+    add_lines(&sheet, annotated, true);
+    sheet_end(&sheet);
 }
 
-static void write_csv(struct writer *out, const struct annotation *annotation)
+static void write_csv(const struct answer *answer, const struct annotation *annotation)
 {
-    static const char *const fields[] = {OWNER_COLUMNS, "bytes", "owned", "text", NULL};
-    struct rows rows = rows_begin_csv(out, fields);
+    static const struct sheet_column columns[] = {SYMBOL_COLUMNS(NULL), LINE_COLUMNS};
+    struct sheet sheet = sheet_begin_csv(answer->out, SHEET_COLUMNS(columns));
     for (size_t i = 0; i < annotation->count; i++) {
         const struct listed_function *function = annotation->functions[i].function;
-        struct symbol symbol = function->symbol;
-        for (struct excerpt each = excerpt_of(&annotation->functions[i]); excerpt_next(&each);) {
-            if (!each.line)
-                continue;
-            symbol.line = each.number;
-            answer_owner_fields(&rows, &symbol);
-            write_line_fields(&rows, &each);
-        }
+        add_lines(&sheet, &annotation->functions[i], false);
         if (function->line_count)
             continue;
-        struct listed_line whole = {.owned = function->owned, .bytes = function->bytes};
-        answer_owner_fields(&rows, &symbol);
-        write_line_fields(&rows, &(struct excerpt){.line = &whole});
+        cells_symbol(&sheet, "", &function->symbol);
+        set_figures(&sheet, function->owned, function->bytes);
+        sheet_row(&sheet);
     }
-    rows_end(&rows);
+    sheet_end(&sheet);
 }
 
 static void write_json(const struct answer *answer, const struct annotation *annotation)
 {
-    static const char *const fields[] = {OWNER_COLUMNS, "bytes", "owned", "source", NULL};
-    static const char *const line_fields[] = {"line", "bytes", "owned", "text", NULL};
+    static const struct sheet_column columns[] = {
+        SYMBOL_COLUMNS(NULL),
+        KEY_COLUMN(CELL_THROUGH, "bytes"),
+        KEY_COLUMN(CELL_OWNED, "owned"),
+        KEY_COLUMN(CELL_SOURCE, "source"),
+    };
     struct json json = {.out = answer->out};
     json_begin_document(&json);
-    answer_profile_members(&json, annotation->selection);
-    json_number(&json, "snapshot", annotation->tree->snapshot.number);
-    json_number(&json, "time", annotation->tree->snapshot.time);
-    json_number(&json, "tree_bytes", annotation->tree->nodes->bytes);
-    struct rows rows = rows_begin_json(&json, "functions", fields);
+    json_profile_members(&json, annotation->selection);
+    json_number(&json, "snapshot", annotation->tree->snapshot->number);
+    json_number(&json, "time", annotation->tree->snapshot->time);
+    json_number(&json, "tree_bytes", annotation->tree->total);
+    struct sheet sheet = sheet_begin_json(&json, "functions", SHEET_COLUMNS(columns));
     for (size_t i = 0; i < annotation->count; i++) {
         const struct annotated *annotated = &annotation->functions[i];
-        answer_owner_fields(&rows, &annotated->function->symbol);
-        rows_number(&rows, annotated->function->bytes);
-        rows_number(&rows, annotated->function->owned);
-        rows_optional_text(&rows, text_of(annotated->code.path));
-        struct rows lines = rows_begin_json(&json, "lines", line_fields);
-        for (struct excerpt each = excerpt_of(annotated); excerpt_next(&each);) {
-            rows_number(&lines, each.number);
-            write_line_fields(&lines, &each);
-        }
-        rows_end(&lines);
-        rows_end_row(&rows);
+        cells_symbol(&sheet, "", &annotated->function->symbol);
+        set_figures(&sheet, annotated->function->owned, annotated->function->bytes);
+        sheet_optional_text(&sheet, CELL_SOURCE, text_of(annotated->code.path));
+        sheet_open_row(&sheet);
+        write_lines(answer, &json, annotated);
+        sheet_close_row(&sheet);
     }
-    rows_end(&rows);
+    sheet_end(&sheet);
     json_end_document(&json, answer->warnings);
-}
-
-static void write_lines(const struct answer *answer, const struct annotated *annotated)
-{
-    const struct column columns[] = {
-        {"OWNS", COLUMN_FIGURE},
-        {"THROUGH", COLUMN_FIGURE},
-        {"LINE", COLUMN_FIGURE},
-        {"", COLUMN_NOTE},
-        {0},
-    };
-    struct table table = table_begin(&answer->style, columns);
-    struct buffer text = {0};
-    for (struct excerpt each = excerpt_of(annotated); excerpt_next(&each);) {
-        const struct listed_line *line = each.line;
-        enum tone tone = line ? TONE_STRONG : TONE_PLAIN;
-        for (size_t i = 0; each.follows_gap && i < table.column_count; i++)
-            table_string(&table, TONE_FAINT, i == 2 ? "..." : "");
-        table_string(&table, tone, line && line->owned ? number_grouped(line->owned).string : "");
-        table_string(&table, tone, line ? number_grouped(line->bytes).string : "");
-        table_string(&table, TONE_FAINT, number_plain(each.number).string);
-        buffer_truncate(&text, 0);
-        excerpt_write_text(&each, &text);
-        table_text(&table, tone, buffer_text(&text));
-    }
-    table.cells.failed |= text.failed;
-    buffer_deinit(&text);
-    table_end(&table, answer->out);
 }
 
 static void write_function(const struct answer *answer, const struct annotation *annotation,
@@ -111,22 +116,21 @@ static void write_function(const struct answer *answer, const struct annotation 
     struct text place = *annotated->code.path ? text_of(annotated->code.path)
                         : symbol->file.length ? symbol->file
                                               : path_base_name(symbol->object);
-    table_paragraph(&answer->style, TONE_STRONG, answer->out,
+    ANSWER_SAY(answer, TONE_STRONG,
                     "%.*s%s%.*s: owns %s %s (%s); %s %s through it", TEXT_ARGS(symbol->name),
                     place.length ? " in " : "", TEXT_ARGS(place),
                     number_grouped(function->owned).string, unit,
-                    number_percent(function->owned, annotation->tree->nodes->bytes).string,
+                    number_percent(function->owned, annotation->tree->total).string,
                     number_grouped(function->bytes).string, unit);
     if (function->line_count)
-        write_lines(answer, annotated);
+        write_lines(answer, NULL, annotated);
 }
 
 static void write_text(const struct answer *answer, const struct annotation *annotation)
 {
-    const struct table_style *style = &answer->style;
     bool lacks_lines = false;
     bool lacks_code = false;
-    headline_answer(answer, annotation->selection, annotation->tree, false);
+    prose_headline(answer, annotation->selection, annotation->tree, false);
     for (size_t i = 0; i < annotation->count; i++) {
         const struct annotated *annotated = &annotation->functions[i];
         bool has_lines = annotated->function->line_count;
@@ -136,23 +140,23 @@ static void write_text(const struct answer *answer, const struct annotation *ann
         lacks_code = lacks_code || (has_lines && !*annotated->code.path);
     }
     if (!annotation->count)
-        table_paragraph(style, TONE_PLAIN, answer->out, "There is no function to show.");
+        ANSWER_SAY(answer, TONE_PLAIN, "There is no function to show.");
     writer_repeat(answer->out, '\n', annotation->functions_left_out || lacks_lines || lacks_code);
     if (annotation->functions_left_out)
-        table_paragraph(style, TONE_FAINT, answer->out, "... and %zu more; -n 0 shows them all",
+        ANSWER_SAY(answer, TONE_FAINT, "... and %zu more; -n 0 shows them all",
                         annotation->functions_left_out);
     if (lacks_lines)
-        table_paragraph(style, TONE_FAINT, answer->out,
+        ANSWER_SAY(answer, TONE_FAINT,
                         "A function has lines only if it was compiled with -g.");
     if (lacks_code)
-        table_paragraph(style, TONE_FAINT, answer->out,
+        ANSWER_SAY(answer, TONE_FAINT,
                         "Some source code was not found; --source-dir=DIR says where to look.");
 }
 
 void answer_annotate(const struct answer *answer, const struct annotation *annotation)
 {
     if (answer->layout == LAYOUT_CSV)
-        write_csv(answer->out, annotation);
+        write_csv(answer, annotation);
     else if (answer->layout == LAYOUT_JSON)
         write_json(answer, annotation);
     else

@@ -1,36 +1,36 @@
-/* The answers of summary, top, growth, diff and check, each as a table, JSON or CSV. */
+/* The commands' answers, each as a table, JSON or CSV. The answer's writer keeps any failure. */
 #ifndef RENDER_ANSWERS_ANSWER_H
 #define RENDER_ANSWERS_ANSWER_H
 
-#include "analyze/budget.h"
-#include "analyze/diff_stacks.h"
+#include "analyze/calls.h"
 #include "analyze/growth.h"
-#include "analyze/ranking.h"
-#include "analyze/runs.h"
-#include "render/table.h"
-
-enum layout { LAYOUT_TABLE, LAYOUT_JSON, LAYOUT_CSV, LAYOUT_MARKDOWN };
-
-struct answer {
-    struct writer *out;
-    enum layout layout;
-    struct table_style style;
-    size_t row_limit; /* 0 for the default: 20 in a table, and all otherwise */
-    bool shows_stacks;
-    bool is_part; /* of a longer answer, which says what to try next */
-    const struct warnings *warnings;
-};
+#include "analyze/listing.h"
+#include "check/budget.h"
+#include "check/runs.h"
+#include "render/answers/layout.h"
 
 void answer_summary(const struct answer *answer, const struct runs *runs);
-void answer_top(const struct answer *answer, const struct ranking *ranking, bool cumulative);
-void answer_growth(const struct answer *answer, const struct owner_series *series,
-                   const struct growth *growth);
+/* The ranking's shape must be by site. */
+void answer_top(const struct answer *answer, struct ranking *ranking);
+void answer_calls(const struct answer *answer, const struct calls *calls);
+void answer_growth(const struct answer *answer, const struct growth *growth);
 /* The start of its first sentence, if there were enough trees. */
 const char *answer_growth_verdict(const struct growth *growth);
-/* The stacks may be NULL. */
-void answer_diff(const struct answer *answer, const struct ranking sides[SIDES],
-                 const struct diff *diff, const struct diff_stacks *stacks);
+void answer_diff(const struct answer *answer, struct diff *diff);
 void answer_check(const struct answer *answer, const struct runs *runs,
                   const struct budget *budget);
+
+struct annotation {
+    const struct selection *selection;
+    const struct view_tree *tree;
+    struct annotated {
+        const struct listed_function *function;
+        struct source_code code;
+    } * functions;
+    size_t count;
+    size_t functions_left_out;
+};
+
+void answer_annotate(const struct answer *answer, const struct annotation *annotation);
 
 #endif

@@ -1,4 +1,6 @@
-#include "render/answers/parts.h"
+#include "render/answers/answer.h"
+#include "render/answers/cells.h"
+#include "render/answers/prose.h"
 
 /* A forge refuses a long comment, and standard error has them all. */
 enum { MOST_MESSAGES = 20 };
@@ -19,84 +21,37 @@ static struct row row_at(const struct runs *runs, const struct budget *budget, s
                         run->baseline ? &run->baseline->results[limit].value : NULL};
 }
 
-static void write_json_owners(struct json *json, const struct runs *runs, struct row row)
-{
-    static const char *const fields[] = {CHANGE_COLUMNS, NULL};
-    const struct blame *blame = row.result->blame;
-    if (blame && row.limit->metric != METRIC_GROWTH)
-        json_number(json, "owners_snapshot", blame->snapshot_number);
-    else
-        json_literal(json, "owners_snapshot", "null");
-    struct rows rows = rows_begin_json(json, "owners", fields);
-    for (size_t i = 0; blame && i < blame->count; i++) {
-        struct change change = runs_unpack_change(runs, &blame->rows[i]);
-        answer_change_fields(&rows, &change);
-        rows_end_row(&rows);
-    }
-    rows_end(&rows);
-}
-
-static void write_rows(struct rows rows, const struct runs *runs, const struct budget *budget)
-{
-    for (size_t i = 0; i < runs->count * budget->count; i++) {
-        struct row row = row_at(runs, budget, i);
-        struct numeral most = number_plain(row.result->most);
-        struct numeral baseline = number_plain(row.baseline ? *row.baseline : 0);
-        rows_text(&rows, buffer_text(&row.run->name));
-        rows_text(&rows, text_of(metric_name(row.limit->metric)));
-        rows_number(&rows, row.result->value);
-        rows_literal(&rows, row.result->is_limited ? most.string : NULL);
-        rows_literal(&rows, result_is_over(row.result) ? "false" : "true");
-        rows_literal(&rows, row.baseline ? baseline.string : NULL);
-        rows_text(&rows, text_of(measure_key(row.run->measure)));
-        rows_optional_text(&rows, text_of(row.limit->expression ? row.limit->expression : ""));
-        rows_optional_text(&rows, row.baseline ? buffer_text(&row.run->baseline->name) : TEXT(""));
-        rows_literal(&rows, row.run->ends_at_exit ? "true" : "false");
-        rows_literal(&rows, row.run->is_window ? "true" : "false");
-        if (rows.json)
-            write_json_owners(rows.json, runs, row);
-        rows_end_row(&rows);
-    }
-    rows_end(&rows);
-}
-
 /* The two strings that name a figure after its metric: " RE" for an owner's, else nothing. */
 #define EXPRESSION_ARGS(limit)                                                                     \
     (limit)->expression ? " " : "", (limit)->expression ? (limit)->expression : ""
 
-static void write_blamed_owners(const struct answer *answer, const struct runs *runs,
-                                struct row row)
+static void write_owners(const struct answer *answer, struct json *json, const struct runs *runs,
+                         struct row row)
 {
+    enum { CELL_RISE };
+    const struct blame *blame = row.result->blame;
     bool is_of_blocks = row.limit->metric == METRIC_ALLOCATIONS;
     const char *rise = is_of_blocks ? "RISE" : "RISE (B)";
     const char *amount = is_of_blocks ? "BLOCKS" : "BYTES";
-    const struct column columns[] = {
-        {row.baseline ? rise : amount, COLUMN_FIGURE},
-        {"OWNER", COLUMN_NAME},
-        {"LOCATION", COLUMN_PATH},
-        {"VIA", COLUMN_NOTE},
-        {0},
-    };
-    struct table table = table_begin(&answer->style, columns);
-    for (size_t i = 0; i < row.result->blame->count; i++) {
-        struct change change = runs_unpack_change(runs, &row.result->blame->rows[i]);
-        table_format(&table, TONE_PLAIN, "%s%s", row.baseline ? "+" : "",
-                     number_grouped(change_size(change.bytes)).string);
-        answer_owner_cells(&table, TONE_PLAIN, "", &change.owner);
-        answer_via_cell(&table, change.via);
+    const struct sheet_column columns[] = {
+        CHANGE_COLUMNS(CELL_RISE, row.baseline ? rise : NULL, NULL, row.baseline ? NULL : amount)};
+    struct sheet sheet = answer_sheet(answer, json, "owners", SHEET_COLUMNS(columns));
+    for (size_t i = 0; blame && i < blame->count; i++) {
+        struct change change = runs_unpack_change(runs, &blame->rows[i]);
+        cells_change(&sheet, CELL_RISE, &change);
+        sheet_row(&sheet);
     }
-    table_end(&table, answer->out);
+    sheet_end(&sheet);
 }
 
 static void write_blame(const struct answer *answer, const struct runs *runs, struct row row)
 {
-    const struct table_style *style = &answer->style;
     const struct blame *blame = row.result->blame;
     enum metric metric = row.limit->metric;
     const char *name = buffer_string(&row.run->name);
     writer_byte(answer->out, '\n');
     if (!blame || !blame->count) {
-        table_paragraph(style, TONE_PLAIN, answer->out, "%s, %s%s%s: %s.", name,
+        ANSWER_SAY(answer, TONE_PLAIN, "%s, %s%s%s: %s.", name,
                         metric_name(metric), EXPRESSION_ARGS(row.limit),
                         metric == METRIC_STACKS ? "Massif records no owners for stack"
                         : blame                 ? "no owner accounts for it"
@@ -105,81 +60,117 @@ static void write_blame(const struct answer *answer, const struct runs *runs, st
     }
     bool is_of_moment = !metric_needs_trees(metric) || metric == METRIC_OWNER;
     struct numeral number = number_plain(blame->snapshot_number);
-    table_paragraph(
-        style, TONE_STRONG, answer->out, "%s, %s%s%s: %s %s%s", name, metric_name(metric),
+    ANSWER_SAY(answer, TONE_STRONG, "%s, %s%s%s: %s %s%s", name, metric_name(metric),
         EXPRESSION_ARGS(row.limit), row.baseline ? "owners that rose" : "the largest owners",
         is_of_moment ? "in snapshot " : "over the run", is_of_moment ? number.string : "");
     if (blame->tree_value != row.result->value)
-        table_paragraph(style, TONE_PLAIN, answer->out,
+        ANSWER_SAY(answer, TONE_PLAIN,
                         "That is the nearest tree, of %s B; the snapshot over the limit has none.",
                         number_grouped(blame->tree_value).string);
-    writer_repeat(answer->out, '\n', style->markdown);
-    write_blamed_owners(answer, runs, row);
+    writer_repeat(answer->out, '\n', answer->style.markdown);
+    write_owners(answer, NULL, runs, row);
 }
 
+enum {
+    CELL_RESULT,
+    CELL_METRIC,
+    CELL_VALUE,
+    CELL_BASELINE,
+    CELL_CHANGE,
+    CELL_LIMIT,
+    CELL_OVER_BY,
+    CELL_PROFILE,
+    CELL_OK,
+    CELL_MEASURE,
+    CELL_PATTERN,
+    CELL_BASELINE_FILE,
+    CELL_ENDS_AT_EXIT,
+    CELL_WINDOW,
+};
+
 /* "+9.2%", or the difference itself where a share would say nothing. */
-static void add_change(struct table *table, uint64_t old, uint64_t new)
+static void set_change(struct sheet *sheet, uint64_t old, uint64_t new)
 {
-    const uint64_t values[SIDES] = {old, new};
-    double percent = old ? 100 * (double)change_size(values) / (double)old : 0;
+    double percent = old ? 100 * (double)change_size((uint64_t[]){old, new}) / (double)old : 0;
     if (old != new && (percent < 0.05 || percent >= 1e6))
-        table_string(table, TONE_PLAIN, answer_change(values, true).string);
+        sheet_change(sheet, CELL_CHANGE, old, new);
     else
-        table_format(table, TONE_PLAIN, "%s%s%%", new < old ? "-" : "+",
+        sheet_format(sheet, CELL_CHANGE, "%s%s%%", new < old ? "-" : "+",
                      number_fixed(percent, 1).string);
 }
 
-static void add_figure(struct table *table, bool is_known, uint64_t figure)
-{
-    table_string(table, TONE_PLAIN, is_known ? number_grouped(figure).string : "");
-}
-
-static void add_row(struct table *table, struct row row, bool shows_baseline)
+static void set_result(struct sheet *sheet, struct row row)
 {
     const struct result *result = row.result;
-    if (result_is_over(result))
-        table_string(table, TONE_BAD, "FAIL");
-    else
-        table_string(table, result->is_limited ? TONE_GOOD : TONE_FAINT,
-                     result->is_limited ? "ok" : "new");
-    table_format(table, TONE_PLAIN, "%s%s%s", metric_name(row.limit->metric),
-                 EXPRESSION_ARGS(row.limit));
-    add_figure(table, true, result->value);
+    bool is_over = result_is_over(result);
+    sheet_string(sheet, CELL_RESULT, is_over ? "FAIL" : result->is_limited ? "ok" : "new");
+    sheet_tone(sheet, CELL_RESULT, is_over ? TONE_BAD : result->is_limited ? TONE_GOOD : TONE_FAINT);
+    sheet_string(sheet, CELL_METRIC, metric_name(row.limit->metric));
+    if (sheet->is_table)
+        sheet_format(sheet, CELL_METRIC, "%s%s%s", metric_name(row.limit->metric),
+                     EXPRESSION_ARGS(row.limit));
+    sheet_number(sheet, CELL_VALUE, result->value);
     if (row.baseline) {
-        add_figure(table, true, *row.baseline);
-        add_change(table, *row.baseline, result->value);
-    } else if (shows_baseline) {
-        table_string(table, TONE_FAINT, "none");
-        table_string(table, TONE_FAINT, "");
+        sheet_number(sheet, CELL_BASELINE, *row.baseline);
+        set_change(sheet, *row.baseline, result->value);
+        sheet_text(sheet, CELL_BASELINE_FILE, buffer_text(&row.run->baseline->name));
+    } else if (sheet->is_table) {
+        sheet_string(sheet, CELL_BASELINE, "none");
+        sheet_tone(sheet, CELL_BASELINE, TONE_FAINT);
     }
-    add_figure(table, result->is_limited, result->most);
-    add_figure(table, result_is_over(result), result->value - result->most);
-    table_text(table, TONE_PLAIN, buffer_text(&row.run->name));
+    if (result->is_limited)
+        sheet_number(sheet, CELL_LIMIT, result->most);
+    if (is_over)
+        sheet_number(sheet, CELL_OVER_BY, result->value - result->most);
+    sheet_text(sheet, CELL_PROFILE, buffer_text(&row.run->name));
+    sheet_bool(sheet, CELL_OK, !is_over);
+    sheet_string(sheet, CELL_MEASURE, measure_key(row.run->measure));
+    if (row.limit->expression)
+        sheet_string(sheet, CELL_PATTERN, row.limit->expression);
+    sheet_bool(sheet, CELL_ENDS_AT_EXIT, row.run->ends_at_exit);
+    sheet_bool(sheet, CELL_WINDOW, row.run->is_window);
 }
 
-static void write_results(const struct answer *answer, const struct runs *runs,
+static void write_results(const struct answer *answer, struct json *json, const struct runs *runs,
                           const struct budget *budget)
 {
-    bool shows_baseline = false;
+    bool has_baseline = false;
     for (size_t i = 0; i < runs->count; i++)
-        shows_baseline |= runs->list[i].baseline != NULL;
-    struct column columns[TABLE_MOST_COLUMNS + 1] = {
-        {"RESULT", COLUMN_WORD},
-        {"METRIC", budget_limits(budget, METRIC_OWNER) ? COLUMN_NAME : COLUMN_WORD},
-        {budget_limits(budget, METRIC_ALLOCATIONS) ? "VALUE" : "VALUE (B)", COLUMN_FIGURE},
+        has_baseline |= runs->list[i].baseline != NULL;
+    const struct sheet_column columns[] = {
+        {CELL_RESULT, NULL, "RESULT", COLUMN_WORD},
+        {CELL_PROFILE, "file", "FILE", COLUMN_PATH},
+        {CELL_METRIC, "metric", "METRIC",
+         budget_limits(budget, METRIC_OWNER) ? COLUMN_NAME : COLUMN_WORD},
+        FIGURE_COLUMN(CELL_VALUE, "value",
+                      budget_limits(budget, METRIC_ALLOCATIONS) ? "VALUE" : "VALUE (B)"),
+        FIGURE_COLUMN(CELL_LIMIT, "limit", "LIMIT"),
+        FIGURE_COLUMN(CELL_OVER_BY, NULL, "OVER BY"),
+        KEY_COLUMN(CELL_OK, "ok"),
+        FIGURE_COLUMN(CELL_BASELINE, "baseline", has_baseline ? "BASELINE" : NULL),
+        FIGURE_COLUMN(CELL_CHANGE, NULL, has_baseline ? "CHANGE" : NULL),
+        KEY_COLUMN(CELL_MEASURE, "measure"),
+        KEY_COLUMN(CELL_PATTERN, "pattern"),
+        KEY_COLUMN(CELL_BASELINE_FILE, "baseline_file"),
+        KEY_COLUMN(CELL_ENDS_AT_EXIT, "ends_at_exit"),
+        KEY_COLUMN(CELL_WINDOW, "window"),
     };
-    size_t count = 3;
-    if (shows_baseline) {
-        columns[count++] = (struct column){"BASELINE", COLUMN_FIGURE};
-        columns[count++] = (struct column){"CHANGE", COLUMN_FIGURE};
+    struct sheet sheet = answer_sheet(answer, json, "results", SHEET_COLUMNS(columns));
+    for (size_t i = 0; i < runs->count * budget->count; i++) {
+        struct row row = row_at(runs, budget, i);
+        const struct blame *blame = row.result->blame;
+        set_result(&sheet, row);
+        sheet_open_row(&sheet);
+        if (sheet.json) {
+            json_literal(json, "owners_snapshot",
+                         blame && row.limit->metric != METRIC_GROWTH
+                             ? number_plain(blame->snapshot_number).string
+                             : "null");
+            write_owners(answer, json, runs, row);
+        }
+        sheet_close_row(&sheet);
     }
-    columns[count++] = (struct column){"LIMIT", COLUMN_FIGURE};
-    columns[count++] = (struct column){"OVER BY", COLUMN_FIGURE};
-    columns[count] = (struct column){"FILE", COLUMN_PATH};
-    struct table table = table_begin(&answer->style, columns);
-    for (size_t i = 0; i < runs->count * budget->count; i++)
-        add_row(&table, row_at(runs, budget, i), shows_baseline);
-    table_end(&table, answer->out);
+    sheet_end(&sheet);
 }
 
 static void write_message(const struct answer *answer, size_t index, const char *kind,
@@ -188,7 +179,7 @@ static void write_message(const struct answer *answer, size_t index, const char 
     if (index > MOST_MESSAGES)
         return;
     writer_format(answer->out, "- **%s:** ", kind);
-    table_paragraph(&answer->style, TONE_PLAIN, answer->out, "%s",
+    ANSWER_SAY(answer, TONE_PLAIN, "%s",
                     index < MOST_MESSAGES ? message : "there are more, in the job's log");
 }
 
@@ -205,16 +196,15 @@ static void write_markdown_messages(const struct answer *answer, const struct ru
 
 static void write_verdict(const struct answer *answer, const struct runs *runs, bool any_is_limited)
 {
-    const struct table_style *style = &answer->style;
     if (runs->failure_count)
-        table_paragraph(style, TONE_BAD, answer->out, "%zu more could not be checked.",
+        ANSWER_SAY(answer, TONE_BAD, "%zu more could not be checked.",
                         runs->failure_count);
     if (runs_are_over(runs))
-        table_paragraph(style, TONE_BAD, answer->out, "Over budget.");
+        ANSWER_SAY(answer, TONE_BAD, "Over budget.");
     else if (!runs->failure_count && any_is_limited)
-        table_paragraph(style, TONE_GOOD, answer->out, "Within budget.");
+        ANSWER_SAY(answer, TONE_GOOD, "Within budget.");
     else if (!runs->failure_count)
-        table_paragraph(style, TONE_PLAIN, answer->out,
+        ANSWER_SAY(answer, TONE_PLAIN,
                         "Nothing to hold it to yet: every limit is a rise.");
 }
 
@@ -222,7 +212,7 @@ static void write_table(const struct answer *answer, const struct runs *runs,
                         const struct budget *budget)
 {
     bool any_is_limited = false;
-    write_results(answer, runs, budget);
+    write_results(answer, NULL, runs, budget);
     for (size_t i = 0; i < runs->count * budget->count; i++) {
         struct row row = row_at(runs, budget, i);
         any_is_limited |= row.result->is_limited;
@@ -232,29 +222,26 @@ static void write_table(const struct answer *answer, const struct runs *runs,
     writer_byte(answer->out, '\n');
     if (answer->style.markdown)
         write_markdown_messages(answer, runs);
-    answer_run_caveats(answer, runs->list, runs->count);
+    prose_run_caveats(answer, runs->list, runs->count);
     if (runs->list[0].is_window)
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
+        ANSWER_SAY(answer, TONE_PLAIN,
                         "Only the time between --from and --to was checked.");
     if (budget_limits(budget, METRIC_FINAL))
-        answer_final_note(answer, runs->list, runs->count);
+        prose_final_note(answer, runs->list, runs->count);
     write_verdict(answer, runs, any_is_limited);
 }
 
 void answer_check(const struct answer *answer, const struct runs *runs, const struct budget *budget)
 {
-    static const char *const fields[] = {
-        "file",    "metric",  "value",         "limit",        "ok",     "baseline",
-        "measure", "pattern", "baseline_file", "ends_at_exit", "window", NULL};
-    if (answer->layout == LAYOUT_CSV) {
-        write_rows(rows_begin_csv(answer->out, fields), runs, budget);
-    } else if (answer->layout == LAYOUT_JSON) {
-        struct json json = {.out = answer->out};
+    struct json json = {.out = answer->out};
+    if (answer->layout == LAYOUT_JSON) {
         json_begin_document(&json);
         json_bool(&json, "ok", !runs->failure_count && !runs_are_over(runs));
-        write_rows(rows_begin_json(&json, "results", fields), runs, budget);
-        answer_errors(&json, runs);
+        write_results(answer, &json, runs, budget);
+        json_errors(&json, runs->failures, runs->failure_count);
         json_end_document(&json, answer->warnings);
+    } else if (answer->layout == LAYOUT_CSV) {
+        write_results(answer, NULL, runs, budget);
     } else {
         write_table(answer, runs, budget);
     }

@@ -1,205 +1,174 @@
-#include "analyze/advice.h"
-#include "render/answers/headline.h"
-#include "render/answers/parts.h"
-#include "render/answers/stacks.h"
+#include "render/answers/answer.h"
+#include "render/answers/cells.h"
+#include "render/answers/prose.h"
 
 #include <inttypes.h>
 
-enum { NAME_COLUMN = 3 + COUNT_KINDS };
+enum { CELL_CHANGE };
 
-struct comparison {
-    const struct answer *answer;
-    const struct ranking *sides;
-    const struct diff *diff;
-    const struct diff_stacks *stacks;
-    size_t shown;
+/* What changed and is no owner's. */
+struct remainders {
     uint64_t unattributed[SIDES];
-    uint64_t stack_bytes[SIDES];
+    uint64_t stacks[SIDES];
 };
 
-static bool both_know(const struct comparison *work, enum count count)
+static const struct selection *selection_of(const struct diff *diff, enum side side)
 {
-    return work->sides[OLD].knows[count] && work->sides[NEW].knows[count];
+    return diff->sides[side].view->selection;
 }
 
-static struct call_stack stack_of(const struct comparison *work, size_t row)
+static struct remainders remainders_of(const struct diff *diff)
 {
-    struct call_stack stack = {0};
-    writer_fail(work->answer->out, diff_stacks_get(work->stacks, row, &stack));
-    return stack;
-}
-
-static void add_figures(struct table *table, const uint64_t bytes[SIDES], bool may_be_hidden)
-{
-    table_string(table, bytes[NEW] > bytes[OLD] ? TONE_BAD : TONE_GOOD,
-                 answer_change(bytes, true).string);
-    for (size_t side = OLD; side < SIDES; side++) {
-        struct numeral figure = number_grouped(bytes[side]);
-        table_string(table, TONE_PLAIN, may_be_hidden && !bytes[side] ? "0?" : figure.string);
+    struct remainders remainders;
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct view_tree *tree = diff->sides[side].tree;
+        remainders.unattributed[side] = tree->unattributed;
+        remainders.stacks[side] = prose_stack_bytes(selection_of(diff, side), tree->snapshot);
     }
+    return remainders;
 }
 
-static void add_change(const struct comparison *work, struct table *table, size_t index)
+static void set_change(struct sheet *sheet, const struct change *row)
 {
-    const struct change *row = &work->diff->rows[index];
-    add_figures(table, row->bytes, row->may_be_hidden);
-    for (enum count count = COUNT_BYTES; count < COUNT_KINDS; count++) {
-        struct numeral change = answer_change(row->counts[count], true);
-        table_string(table, TONE_PLAIN,
-                     both_know(work, count) && count != work->sides->selection->options.count
-                         ? change.string
-                         : "");
-    }
-    answer_owner_cells(table, TONE_PLAIN, "", &row->owner);
-    answer_via_cell(table, row->via);
-    if (work->stacks) {
-        struct call_stack stack = stack_of(work, index);
-        stack_write_rows(table, &stack, NAME_COLUMN);
-    }
+    cells_change(sheet, CELL_CHANGE, row);
+    sheet_tone(sheet, CELL_CHANGE, row->bytes[NEW] > row->bytes[OLD] ? TONE_BAD : TONE_GOOD);
 }
 
-static void add_remainder(struct table *table, const uint64_t bytes[SIDES], const char *name)
+static void add_change(const struct answer *answer, struct sheet *sheet, struct diff *diff,
+                       const struct change *row)
 {
-    add_figures(table, bytes, false);
-    table_blanks(table, COUNT_KINDS);
-    table_string(table, TONE_FAINT, name);
-    table_blanks(table, 2);
+    set_change(sheet, row);
+    for (enum count count = COUNT_BYTES; count < COUNT_KINDS; count++)
+        if (diff->sides[OLD].tree->samples->knows[count] &&
+            diff->sides[NEW].tree->samples->knows[count] &&
+            !(sheet->is_table && count == selection_of(diff, NEW)->options.count))
+            sheet_change(sheet, CELL_COUNTS + count, row->counts[count][OLD],
+                         row->counts[count][NEW]);
+    if (answer->shows_stacks) {
+        struct call_path path = {0};
+        writer_fail(answer->out, diff_path(diff, row, &path));
+        cells_open_row_with_path(sheet, &path, true);
+    } else {
+        sheet_open_row(sheet);
+    }
+    sheet_close_row(sheet);
 }
 
-static void write_changes(const struct comparison *work)
+/* A row that is no owner. Unless it has a name, it stands for so many more. */
+static void add_remainder(struct sheet *sheet, const uint64_t bytes[SIDES], const char *name,
+                          size_t more)
 {
-    const struct answer *answer = work->answer;
-    const struct ranking *sides = work->sides;
-    const struct diff *diff = work->diff;
-    const struct column columns[] = {
-        {count_is_of_bytes(sides->selection->options.count) ? "CHANGE (B)" : "CHANGE (BLOCKS)",
-         COLUMN_FIGURE},
-        {"OLD", COLUMN_FIGURE},
-        {"NEW", COLUMN_FIGURE},
-        COUNT_TABLE_COLUMNS,
-        {"OWNER", COLUMN_NAME},
-        {"LOCATION", COLUMN_PATH},
-        {"VIA", COLUMN_NOTE},
-        {0},
-    };
-    struct table table = table_begin(&answer->style, columns);
-    uint64_t rest[SIDES] = {0};
-    bool any_hidden = false;
-    for (size_t i = 0; i < diff->count; i++) {
-        if (i < work->shown) {
-            add_change(work, &table, i);
-            any_hidden |= diff->rows[i].may_be_hidden;
-        } else {
-            rest[OLD] += diff->rows[i].bytes[OLD];
-            rest[NEW] += diff->rows[i].bytes[NEW];
-        }
-    }
-    if (work->shown < diff->count)
-        add_remainder(&table, rest, answer_more(diff->count - work->shown).string);
-    if (change_size(work->unattributed))
-        add_remainder(&table, work->unattributed, UNATTRIBUTED);
-    if (change_size(work->stack_bytes))
-        add_remainder(&table, work->stack_bytes, "(stack)");
-    table_end(&table, answer->out);
-    if (!any_hidden)
+    if (name ? !change_size(bytes) : !more)
         return;
-    const char *unit = count_words(sides->selection->options.count)->unit;
-    writer_byte(answer->out, '\n');
-    table_paragraph(&answer->style, TONE_FAINT, answer->out,
-                    "0? may be hidden in a lump below Massif's threshold. Lumps hold %s %s on the "
-                    "old side and %s %s on the new.",
-                    number_grouped(sides[OLD].attribution.concealed).string, unit,
-                    number_grouped(sides[NEW].attribution.concealed).string, unit);
+    set_change(sheet, &(struct change){.owner = SYMBOL_NAMED(name ? name : ""),
+                                       .via = TEXT(""),
+                                       .bytes = {bytes[OLD], bytes[NEW]}});
+    sheet_tone(sheet, CELL_NAME, TONE_FAINT);
+    if (!name)
+        cells_more(sheet, more);
+    sheet_row(sheet);
 }
 
-static void write_table(const struct comparison *work)
+static void write_rows(const struct answer *answer, struct json *json, struct diff *diff)
 {
-    const struct answer *answer = work->answer;
-    const struct ranking *sides = work->sides;
-    enum count count = sides->selection->options.count;
+    const struct changes *changes = &diff->changes;
+    bool is_of_bytes = count_is_of_bytes(selection_of(diff, NEW)->options.count);
+    const struct sheet_column columns[] = {
+        CHANGE_COLUMNS(CELL_CHANGE, is_of_bytes ? "CHANGE (B)" : "CHANGE (BLOCKS)", "OLD", "NEW"),
+        COUNT_COLUMN(COUNT_BYTES, NULL),
+        OTHER_COUNT_COLUMNS,
+        STACK_COLUMN(answer),
+    };
+    struct sheet sheet = answer_sheet(answer, json, "rows", SHEET_COLUMNS(columns));
+    size_t shown = answer_shown(answer, changes->count);
+    for (size_t i = 0; i < shown; i++)
+        add_change(answer, &sheet, diff, &changes->rows[i]);
+    if (sheet.is_table) {
+        struct remainders remainders = remainders_of(diff);
+        uint64_t rest[SIDES] = {0};
+        for (size_t i = shown; i < changes->count; i++)
+            for (enum side side = OLD; side < SIDES; side++)
+                rest[side] += changes->rows[i].bytes[side];
+        add_remainder(&sheet, rest, NULL, changes->count - shown);
+        add_remainder(&sheet, remainders.unattributed, UNATTRIBUTED, 0);
+        add_remainder(&sheet, remainders.stacks, "(stack)", 0);
+    }
+    sheet_end(&sheet);
+}
+
+static void write_headline(const struct answer *answer, const struct diff *diff)
+{
+    enum count count = selection_of(diff, NEW)->options.count;
     const char *unit = count == COUNT_BYTES ? "B" : count_words(count)->noun;
-    uint64_t totals[SIDES];
-    for (size_t side = OLD; side < SIDES; side++) {
-        totals[side] = snapshot_total(&sides[side].tree.snapshot);
-        table_paragraph(
-            &answer->style, TONE_PLAIN, answer->out, "%s: %s %s in %s, snapshot %" PRIu64,
-            side == OLD ? "Old" : "New", number_grouped(totals[side]).string, unit,
-            profile_name(sides[side].selection->profile), sides[side].tree.snapshot.number);
+    const struct snapshot *old = diff->sides[OLD].tree->snapshot;
+    const struct snapshot *new = diff->sides[NEW].tree->snapshot;
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct snapshot *snapshot = side == OLD ? old : new;
+        ANSWER_SAY(answer, TONE_PLAIN, "%s: %s %s in %s, snapshot %" PRIu64,
+                   side == OLD ? "Old" : "New", number_grouped(snapshot_total(snapshot)).string,
+                   unit, profile_name(selection_of(diff, side)->profile), snapshot->number);
     }
-    table_paragraph(&answer->style, TONE_STRONG, answer->out, "The total changed by %s %s.",
-                    answer_change(totals, true).string, unit);
-    const uint64_t extra[SIDES] = {sides[OLD].tree.snapshot.extra, sides[NEW].tree.snapshot.extra};
-    if (change_size(extra))
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                        "That includes %s B of overhead, which has no owner.",
-                        answer_change(extra, true).string);
-    answer_caveats(answer, &sides[NEW].selection->provenance);
-    if (sides[OLD].selection->provenance.measure != sides[NEW].selection->provenance.measure)
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out, "The old bytes are %s.",
-                        measure_meaning(sides[OLD].selection->provenance.measure));
+    ANSWER_SAY(answer, TONE_STRONG, "The total changed by %s %s.",
+               number_change(snapshot_total(old), snapshot_total(new), true).string, unit);
+    if (old->extra != new->extra)
+        ANSWER_SAY(answer, TONE_PLAIN, "That includes %s B of overhead, which has no owner.",
+                   number_change(old->extra, new->extra, true).string);
+    prose_caveats(answer, &selection_of(diff, NEW)->provenance);
+    enum measure old_measure = selection_of(diff, OLD)->provenance.measure;
+    if (old_measure != selection_of(diff, NEW)->provenance.measure)
+        ANSWER_SAY(answer, TONE_PLAIN, "The old bytes are %s.", measure_meaning(old_measure));
     writer_byte(answer->out, '\n');
-    if (!work->diff->count)
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out, "No owner changed.");
-    if (work->diff->count || change_size(work->unattributed) || change_size(work->stack_bytes))
-        write_changes(work);
-    if (work->diff->count && text_equals(work->diff->rows->owner.name, TEXT("???")))
-        table_paragraph(&answer->style, TONE_PLAIN, answer->out, "The %s.",
-                        advice_for_stripped_code(sides[NEW].owners.rules.naming));
 }
 
-static void write_rows(const struct comparison *work, struct rows rows)
+static void write_table(const struct answer *answer, struct diff *diff)
 {
-    for (size_t i = 0; i < work->shown; i++) {
-        const struct change *row = &work->diff->rows[i];
-        answer_change_fields(&rows, row);
-        for (enum count count = COUNT_BLOCKS; count < COUNT_KINDS; count++) {
-            struct numeral change = answer_change(row->counts[count], false);
-            rows_literal(&rows, both_know(work, count) ? change.string : NULL);
-        }
-        if (work->stacks) {
-            struct call_stack stack = stack_of(work, i);
-            stack_write_field(&rows, &stack, true);
-        }
-        rows_end_row(&rows);
-    }
-    rows_end(&rows);
+    const struct changes *changes = &diff->changes;
+    struct remainders remainders = remainders_of(diff);
+    write_headline(answer, diff);
+    if (!changes->count)
+        ANSWER_SAY(answer, TONE_PLAIN, "No owner changed.");
+    if (changes->count || change_size(remainders.unattributed) || change_size(remainders.stacks))
+        write_rows(answer, NULL, diff);
+    bool any_hidden = false;
+    for (size_t i = 0; i < answer_shown(answer, changes->count); i++)
+        any_hidden |= changes->rows[i].may_be_hidden;
+    const char *unit = count_words(selection_of(diff, NEW)->options.count)->unit;
+    writer_repeat(answer->out, '\n', any_hidden);
+    if (any_hidden)
+        ANSWER_SAY(answer, TONE_FAINT,
+                   "0? may be hidden in a lump below Massif's threshold. Lumps hold %s %s on the "
+                   "old side and %s %s on the new.",
+                   number_grouped(diff->sides[OLD].tree->concealed).string, unit,
+                   number_grouped(diff->sides[NEW].tree->concealed).string, unit);
+    if (changes->count && text_equals(changes->rows->owner.name, TEXT("???")))
+        ANSWER_SAY(answer, TONE_PLAIN, "The %s.",
+                   prose_advice_for_stripped_code(diff->sides[NEW].view->rules.naming));
 }
 
 static void write_json_side(struct json *json, const char *key, const struct ranking *side)
 {
     json_open(json, key, '{');
-    answer_profile_members(json, side->selection);
-    json_number(json, "snapshot", side->tree.snapshot.number);
-    json_number(json, "tree_bytes", side->totals[COUNT_BYTES]);
+    json_profile_members(json, side->view->selection);
+    json_number(json, "snapshot", side->tree->snapshot->number);
+    json_number(json, "tree_bytes", side->tree->totals[COUNT_BYTES]);
     json_number(json, "unattributed", side->unattributed[COUNT_BYTES]);
     json_close(json, '}');
 }
 
-void answer_diff(const struct answer *answer, const struct ranking sides[SIDES],
-                 const struct diff *diff, const struct diff_stacks *stacks)
+void answer_diff(const struct answer *answer, struct diff *diff)
 {
-    const char *const fields[] = {CHANGE_COLUMNS, COUNT_COLUMNS, stacks ? "stack" : NULL, NULL};
-    struct comparison work = {.answer = answer,
-                              .sides = sides,
-                              .diff = diff,
-                              .stacks = stacks,
-                              .shown = answer_shown(answer, diff->count)};
-    for (size_t side = OLD; side < SIDES; side++) {
-        work.unattributed[side] = sides[side].attribution.unattributed;
-        work.stack_bytes[side] = headline_stack_bytes(sides[side].selection, &sides[side].tree);
-    }
-    if (answer->layout == LAYOUT_CSV) {
-        write_rows(&work, rows_begin_csv(answer->out, fields));
-    } else if (answer->layout == LAYOUT_JSON) {
-        struct json json = {.out = answer->out};
+    struct json json = {.out = answer->out};
+    if (answer->layout == LAYOUT_JSON) {
         json_begin_document(&json);
-        write_json_side(&json, "old", &sides[OLD]);
-        write_json_side(&json, "new", &sides[NEW]);
-        json_number(&json, "old_total", snapshot_total(&sides[OLD].tree.snapshot));
-        json_number(&json, "new_total", snapshot_total(&sides[NEW].tree.snapshot));
-        write_rows(&work, rows_begin_json(&json, "rows", fields));
+        write_json_side(&json, "old", &diff->sides[OLD]);
+        write_json_side(&json, "new", &diff->sides[NEW]);
+        json_number(&json, "old_total", snapshot_total(diff->sides[OLD].tree->snapshot));
+        json_number(&json, "new_total", snapshot_total(diff->sides[NEW].tree->snapshot));
+        write_rows(answer, &json, diff);
         json_end_document(&json, answer->warnings);
+    } else if (answer->layout == LAYOUT_CSV) {
+        write_rows(answer, NULL, diff);
     } else {
-        write_table(&work);
+        write_table(answer, diff);
     }
 }

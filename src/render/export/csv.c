@@ -1,29 +1,36 @@
 #include "render/formats.h"
-#include "render/rows.h"
+#include "render/sheet.h"
+
+enum { NUMBER, TIME, TOTAL, HEAP, EXTRA, STACKS, KIND, TIME_UNIT, MEASURE, COUNT };
+
+static const struct sheet_column columns[] = {
+    {.cell = NUMBER, .key = "number"},   {.cell = TIME, .key = "time"},
+    {.cell = TOTAL, .key = "total"},     {.cell = HEAP, .key = "heap"},
+    {.cell = EXTRA, .key = "extra"},     {.cell = STACKS, .key = "stacks"},
+    {.cell = KIND, .key = "kind"},       {.cell = TIME_UNIT, .key = "time_unit"},
+    {.cell = MEASURE, .key = "measure"}, {.cell = COUNT, .key = "count"},
+};
 
 static msprint_error *write_csv(const struct export_request *request, struct writer *out)
 {
-    static const char *const columns[] = {"number",  "time",   "total", "heap",
-                                          "extra",   "stacks", "kind",  "time_unit",
-                                          "measure", "count",  NULL};
     const struct selection *selection = request->selection;
-    struct rows rows = rows_begin_csv(out, columns);
+    struct sheet sheet = sheet_begin_csv(out, SHEET_COLUMNS(columns));
     for (size_t i = 0; i < selection->snapshot_count; i++) {
         const struct snapshot *snapshot = &selection->snapshots[i];
-        rows_number(&rows, snapshot->number);
-        rows_number(&rows, snapshot->time);
-        rows_number(&rows, snapshot_total(snapshot));
-        rows_number(&rows, snapshot->heap);
-        rows_number(&rows, snapshot->extra);
-        rows_number(&rows, snapshot->stacks);
-        rows_text(&rows, snapshot_kind_name((enum snapshot_kind)snapshot->kind));
-        rows_text(&rows, text_of(time_unit_name(selection->profile->header.time_unit)));
-        rows_text(&rows, text_of(snapshot->is_tally ? "tally"
-                                                    : measure_key(selection->provenance.measure)));
-        rows_text(&rows, text_of(count_words(selection->options.count)->key));
-        rows_end_row(&rows);
+        sheet_number(&sheet, NUMBER, snapshot->number);
+        sheet_number(&sheet, TIME, snapshot->time);
+        sheet_number(&sheet, TOTAL, snapshot_total(snapshot));
+        sheet_number(&sheet, HEAP, snapshot->heap);
+        sheet_number(&sheet, EXTRA, snapshot->extra);
+        sheet_number(&sheet, STACKS, snapshot->stacks);
+        sheet_text(&sheet, KIND, snapshot_kind_name((enum snapshot_kind)snapshot->kind));
+        sheet_string(&sheet, TIME_UNIT, time_unit_name(selection->profile->header.time_unit));
+        sheet_string(&sheet, MEASURE,
+                     snapshot->is_tally ? "tally" : measure_key(selection->provenance.measure));
+        sheet_string(&sheet, COUNT, count_words(selection->options.count)->key);
+        sheet_row(&sheet);
     }
-    rows_end(&rows);
+    sheet_end(&sheet);
     return NULL;
 }
 

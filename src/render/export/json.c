@@ -1,4 +1,5 @@
-#include "render/answers/parts.h"
+#include "analyze/tree_reader.h"
+#include "render/answers/layout.h"
 #include "render/formats.h"
 
 #include <stdlib.h>
@@ -47,7 +48,7 @@ struct frame_texts {
 static msprint_error *make_frame_texts(struct frame_texts *texts, const struct frames *frames,
                                        const msprint_node *root)
 {
-    if (!ARRAY_RESERVE_ZEROED(texts->extents, texts->capacity, frames->count))
+    if (!ARRAY_RESERVE_ZEROED(texts->extents, texts->capacity, frames->first + frames->count))
         return error_no_memory();
     for (const msprint_node *node = root; node < root + root->span; node++) {
         struct extent *extent = &texts->extents[node->frame];
@@ -93,13 +94,13 @@ static void write_tree(struct json *json, const struct frame_texts *texts, const
     close_nodes(json, &open, 0);
 }
 
-static msprint_error *write_snapshot(struct json *json, struct selection *selection,
-                                     const struct snapshot *snapshot, struct tree *tree,
+static msprint_error *write_snapshot(struct json *json, struct tree_reader *reader,
+                                     const struct snapshot *snapshot,
                                      struct frame_texts *texts)
 {
     if (snapshot->kind != SNAPSHOT_PLAIN) {
-        TRY(selection_read(selection, snapshot, tree));
-        TRY(make_frame_texts(texts, &selection->frames, tree->nodes));
+        TRY(tree_reader_read(reader, snapshot));
+        TRY(make_frame_texts(texts, &reader->frames, reader->tree.nodes));
     }
     json_open(json, NULL, '{');
     json_number(json, "number", snapshot->number);
@@ -112,7 +113,7 @@ static msprint_error *write_snapshot(struct json *json, struct selection *select
     if (snapshot->is_tally)
         json_bool(json, "tally", true);
     if (snapshot->kind != SNAPSHOT_PLAIN)
-        write_tree(json, texts, tree->nodes);
+        write_tree(json, texts, reader->tree.nodes);
     else
         json_literal(json, "tree", "null");
     json_close(json, '}');
@@ -135,20 +136,20 @@ static msprint_error *write_json(const struct export_request *request, struct wr
     struct selection *selection = request->selection;
     struct json json = {.out = out};
     json_begin_document(&json);
-    answer_profile_members(&json, selection);
+    json_profile_members(&json, selection);
     write_description(&json, buffer_text(&selection->profile->header.description));
     json_number(&json, "peak_snapshot", selection_peak(selection)->number);
     json_open(&json, "snapshots", '[');
-    struct tree tree = {0};
+    struct tree_reader reader = tree_reader_create(selection, request->threshold);
     struct frame_texts texts = {0};
     msprint_error *error =
         writer_init(&texts.writer, WRITER_CAPACITY, drain_to_buffer, &texts.text);
     for (size_t i = 0; !error && i < selection->snapshot_count; i++)
-        error = write_snapshot(&json, selection, &selection->snapshots[i], &tree, &texts);
+        error = write_snapshot(&json, &reader, &selection->snapshots[i], &texts);
     writer_deinit(&texts.writer);
     buffer_deinit(&texts.text);
     free(texts.extents);
-    tree_deinit(&tree);
+    tree_reader_deinit(&reader);
     TRY(error ? error : export_complete_warnings(request));
     json_close(&json, ']');
     json_end_document(&json, request->warnings);

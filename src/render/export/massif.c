@@ -1,3 +1,4 @@
+#include "analyze/tree_reader.h"
 #include "render/formats.h"
 
 static void write_field(const char *key, uint64_t value, struct writer *out)
@@ -69,15 +70,15 @@ static msprint_error *write_massif(const struct export_request *request, struct 
         provenance_write_header(&selection->provenance, &profile->header, &header);
     writer_text(out, buffer_text(&header));
     buffer_deinit(&header);
-    struct tree tree = {0};
+    struct tree_reader reader = tree_reader_create(selection, request->threshold);
     for (size_t i = 0; !error && i < selection->snapshot_count; i++) {
         const struct snapshot *snapshot = &selection->snapshots[i];
         write_snapshot(snapshot, out);
         if (snapshot->kind != SNAPSHOT_PLAIN &&
-            !(error = selection_read(selection, snapshot, &tree)))
-            write_tree(&selection->frames, &tree, out);
+            !(error = tree_reader_read(&reader, snapshot)))
+            write_tree(&reader.frames, &reader.tree, out);
     }
-    tree_deinit(&tree);
+    tree_reader_deinit(&reader);
     if (error || !selection_has_window(&selection->options) || !selection->snapshots->number ||
         !snapshots_marked(selection->snapshots, selection->snapshot_count))
         return error;

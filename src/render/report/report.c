@@ -1,6 +1,6 @@
 #include "render/report/report.h"
 
-#include "base/number.h"
+#include "analyze/tree_reader.h"
 #include "render/report/graph.h"
 #include "render/report/tree.h"
 
@@ -155,23 +155,23 @@ void report_lay_out(const struct selection *selection, const struct report_optio
 }
 
 struct replay {
-    struct selection *selection;
+    struct tree_reader reader;
     struct tree_printer *printer;
-    struct tree tree;
 };
 
 static void replay_tree(void *context, const struct snapshot *snapshot, struct writer *out)
 {
     struct replay *replay = context;
-    writer_fail(out, selection_read(replay->selection, snapshot, &replay->tree));
+    struct tree_reader *reader = &replay->reader;
+    writer_fail(out, tree_reader_read(reader, snapshot));
     if (out->error)
         return;
-    const msprint_node *root = replay->tree.nodes;
-    uint64_t floor = tree_printer_begin(replay->printer, replay->selection->profile, snapshot, out);
+    const msprint_node *root = reader->tree.nodes;
+    uint64_t floor = tree_printer_begin(replay->printer, reader->selection->profile, snapshot, out);
     for (const msprint_node *node = root; node < root + root->span;) {
-        struct node_record record = node_record_of(node, &replay->selection->frames);
+        struct node_record record = node_record_of(node, &reader->frames);
         tree_printer_add(replay->printer, &record, 1);
-        bool hides_subtree = node->depth && node->bytes < floor && !replay->tree.has_excess;
+        bool hides_subtree = node->depth && node->bytes < floor && !reader->tree.has_excess;
         node += hides_subtree ? node->span : 1;
     }
     tree_printer_end(replay->printer);
@@ -180,13 +180,13 @@ static void replay_tree(void *context, const struct snapshot *snapshot, struct w
 void report_write(struct selection *selection, const struct report_options *options,
                   struct writer *out)
 {
-    struct replay replay = {.selection = selection, .printer = tree_printer_create(options)};
+    struct replay replay = {tree_reader_create(selection, 0), tree_printer_create(options)};
     if (replay.printer)
         report_lay_out(selection, options, replay_tree, &replay, out);
     else
         writer_fail(out, error_no_memory());
     tree_printer_destroy(replay.printer);
-    tree_deinit(&replay.tree);
+    tree_reader_deinit(&replay.reader);
 }
 
 msprint_error *report_check(const struct selection *selection, const struct report_options *options,

@@ -1,0 +1,226 @@
+#include "check/measure.h"
+
+#include <stdlib.h>
+
+/* A rise of a fifth of the heap draws a warning, even if it is not steady. */
+enum { NOTABLE_RISE = 5 };
+
+static struct tree_choice explaining_tree(enum metric metric)
+{
+    return (struct tree_choice){.kind = metric == METRIC_TOTAL  ? CHOICE_PEAK
+                                        : metric == METRIC_HEAP ? CHOICE_MOST_HEAP
+                                                                : CHOICE_LAST};
+}
+
+const struct store_settings *measurements_plan(const struct budget *budget, struct store_settings *trees)
+{
+    *trees = (struct store_settings){0};
+    for (size_t i = 0; i < budget->count; i++) {
+        enum metric metric = budget->limits[i].metric;
+        struct tree_choice choice = explaining_tree(metric);
+        if (metric == METRIC_GROWTH || metric == METRIC_OWNER)
+            return NULL;
+        /* The metrics that share a tree are neighbours. */
+        if (metric != METRIC_STACKS &&
+            (!trees->choice_count || trees->choices[trees->choice_count - 1].kind != choice.kind))
+            trees->choices[trees->choice_count++] = choice;
+    }
+    return trees;
+}
+
+/* Takes the rows of a ranking of these samples. */
+static msprint_error *rank(struct measurement *measurement, struct view *view,
+                           const struct view_tree *tree)
+{
+    struct ranking ranking = {0};
+    enum metric metric = measurement->limit->metric;
+    msprint_error *error = ranking_fill(&ranking, view, tree, (struct call_shape){0});
+    measurement->owners = ranking.rows;
+    measurement->has_owners = true;
+    measurement->snapshot_number = tree->snapshot->number;
+    measurement->tree_value = metric_needs_trees(metric) ? measurement->figure.value
+                              : metric == METRIC_HEAP    ? tree->snapshot->heap
+                                                         : snapshot_total(tree->snapshot);
+    ranking.rows.list = NULL;
+    ranking_deinit(&ranking);
+    return error;
+}
+
+static msprint_error *measure_allocations(struct measurements *all, struct measurement *measurement)
+{
+    struct selection *selection = all->view.selection;
+    enum metric metric = measurement->limit->metric;
+    struct selection_options options = {
+        .filter = selection->options.filter,
+        .count = metric == METRIC_ALLOCATED ? COUNT_ALLOCATED_BYTES : COUNT_ALLOCATED_BLOCKS};
+    const struct view_tree *tree;
+    TRY(selection_init(&measurement->counted, selection->profile, &options));
+    TRY(validate_figure(&measurement->counted, metric));
+    view_init(&measurement->counted_view, &measurement->counted, &all->view.rules);
+    TRY(view_choose(&measurement->counted_view, explaining_tree(metric), &tree));
+    measurement->figure = (struct figure){tree->total, tree->total, tree->total, tree->missing};
+    TRY(rank(measurement, &measurement->counted_view, tree));
+    return selection_warn(&measurement->counted, &selection->warnings);
+}
+
+/* The matching owners' bytes in one tree, and what else there may be theirs. */
+static msprint_error *sum_tree(const struct view *view, const struct view_tree *tree,
+                               struct owner_matcher *matcher, struct figure *figure)
+{
+    uint64_t recorded = validate_recorded_threshold(view->selection->profile);
+    *figure = (struct figure){.missing = tree->missing};
+    for (size_t i = 0; i < tree->samples->length; i++) {
+        const struct sample *sample = &tree->samples->list[i];
+        const struct view_stack *stack = view_stack_of(view, sample);
+        bool matches;
+        if (!stack || sample->count != COUNT_BYTES)
+            continue;
+        TRY(owner_matcher_test(matcher, view, stack, &matches));
+        bool is_lumped = stack->owner.is_in_doubt && !stack->owner.has_cut_name;
+        if (matches)
+            figure->value += sample->amount;
+        if (matches || is_lumped)
+            figure->value_with_lumps += sample->amount;
+        if (matches || stack->owner.has_cut_name ||
+            (is_lumped && validate_lump_is_later(view_lump(view, stack), recorded)))
+            figure->value_with_later_lumps += sample->amount;
+    }
+    return NULL;
+}
+
+/* Finds the most of each part of the figure in any tree. */
+static msprint_error *sum_trees(struct view *view, struct measurement *measurement)
+{
+    struct figure *most = &measurement->figure;
+    for (size_t i = 0; i < view->selection->tree_count; i++) {
+        const struct view_tree *tree;
+        struct figure sums;
+        TRY(view_read(view, i, &tree));
+        TRY(sum_tree(view, tree, &measurement->matcher, &sums));
+        measurement->tree = sums.value > most->value ? i : measurement->tree;
+        *most = (struct figure){
+            number_max(most->value, sums.value),
+            number_max(most->value_with_lumps, sums.value_with_lumps),
+            number_max(most->value_with_later_lumps, sums.value_with_later_lumps),
+            number_max(most->missing, sums.missing)};
+    }
+    return NULL;
+}
+
+static msprint_error *measure_owners(struct view *view, struct measurement *measurement)
+{
+    /* This refuses a profile with no tree, and warns of a peak with none. */
+    const struct snapshot *peak;
+    TRY(selection_choose(view->selection, (struct tree_choice){.kind = CHOICE_PEAK}, &peak));
+    TRY(owner_matcher_init(&measurement->matcher, measurement->limit->owners,
+                           &view->selection->profile->frames));
+    return sum_trees(view, measurement);
+}
+
+static msprint_error *rank_matching(struct view *view, struct measurement *measurement)
+{
+    struct view_tree tree = view->trees[measurement->tree];
+    struct samples matching = {0};
+    msprint_error *error = NULL;
+    for (size_t i = 0; !error && i < tree.samples->length; i++) {
+        const struct view_stack *stack = view_stack_of(view, &tree.samples->list[i]);
+        bool matches = false;
+        error = stack ? owner_matcher_test(&measurement->matcher, view, stack, &matches) : NULL;
+        error = error || !matches ? error : samples_add(&matching, tree.samples->list[i]);
+    }
+    tree.samples = &matching;
+    error = error ? error : rank(measurement, view, &tree);
+    free(matching.list);
+    return error;
+}
+
+static msprint_error *add_growth(struct measurement *measurement, const struct growth *growth)
+{
+    struct selection *selection = growth->history.view->selection;
+    struct figure *figure = &measurement->figure;
+    if (!growth->has_enough_trees)
+        return error_create(ERROR_REFUSED,
+                            "too few trees to tell what grows, so --max-growth cannot pass: there "
+                            "are %zu; %s",
+                            selection->tree_count, selection_advice_for_trees(selection));
+    for (const struct grower *row = growth->rows; row < growth->rows + growth->count; row++) {
+        figure->value = number_add_saturating(figure->value, row->growth);
+        TRY(ranked_rows_add(&measurement->owners, (struct ranked_row){.symbol = row->owner,
+                                                                      .via = row->via,
+                                                                      .amount = row->growth}));
+    }
+    measurement->has_owners = true;
+    measurement->tree_value = figure->value;
+    /* The figure is by definition what `growth` finds in the file that Massif wrote. */
+    figure->value_with_lumps = figure->value;
+    figure->value_with_later_lumps =
+        number_add_saturating(figure->value, figure->value_with_later_lumps);
+    uint64_t rise = growth->heap[NEW] - number_min(growth->heap[NEW], growth->heap[OLD]);
+    if (rise <= growth->heap[NEW] / NOTABLE_RISE || rise / 2 <= figure->value)
+        return NULL;
+    return warnings_add(&selection->warnings, profile_name(selection->profile),
+                        "the heap rose by %s B in the %zu trees that were judged, but mostly not "
+                        "steadily, so --max-growth does not count that",
+                        number_grouped(rise).string, growth->last_tree - growth->first_tree + 1);
+}
+
+static msprint_error *measure_growth(struct view *view, struct measurement *measurement)
+{
+    struct growth growth = {0};
+    msprint_error *error = sum_trees(view, measurement);
+    error = error ? error : growth_init(&growth, view);
+    error = error ? error : add_growth(measurement, &growth);
+    growth_deinit(&growth);
+    return error;
+}
+
+static msprint_error *measure(struct measurements *all, struct measurement *measurement)
+{
+    enum metric metric = measurement->limit->metric;
+    if (metric == METRIC_ALLOCATED || metric == METRIC_ALLOCATIONS)
+        return measure_allocations(all, measurement);
+    TRY(validate_figure(all->view.selection, metric));
+    if (metric_needs_trees(metric))
+        return (metric == METRIC_GROWTH ? measure_growth : measure_owners)(&all->view, measurement);
+    measurement->figure.value = summary_of(all->view.selection).values[metric];
+    return NULL;
+}
+
+msprint_error *measurements_init(struct measurements *all, struct selection *selection,
+                                 const struct budget *budget, const struct owner_rules *rules)
+{
+    *all = (struct measurements){.list = calloc(budget->count, sizeof *all->list)};
+    view_init(&all->view, selection, rules);
+    msprint_error *error = all->list ? validate_profile(selection) : error_no_memory();
+    while (!error && all->count < budget->count) {
+        struct measurement *measurement = &all->list[all->count];
+        measurement->limit = &budget->limits[all->count++];
+        error = measure(all, measurement);
+    }
+    return error_in_file(error, profile_name(selection->profile));
+}
+
+msprint_error *measurements_find_owners(struct measurements *all, size_t index)
+{
+    struct measurement *measurement = &all->list[index];
+    enum metric metric = measurement->limit->metric;
+    const struct view_tree *tree;
+    if (measurement->has_owners || metric == METRIC_STACKS || !all->view.selection->tree_count)
+        return NULL;
+    if (metric == METRIC_OWNER)
+        return rank_matching(&all->view, measurement);
+    TRY(view_choose(&all->view, explaining_tree(metric), &tree));
+    return rank(measurement, &all->view, tree);
+}
+
+void measurements_deinit(struct measurements *all)
+{
+    for (struct measurement *each = all->list; all->count--; each++) {
+        owner_matcher_deinit(&each->matcher);
+        free(each->owners.list);
+        view_deinit(&each->counted_view);
+        selection_deinit(&each->counted);
+    }
+    free(all->list);
+    view_deinit(&all->view);
+}

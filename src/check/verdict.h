@@ -1,0 +1,27 @@
+/* Holds a run's figures to their limits, and finds the owners behind those that are over. */
+#ifndef CHECK_VERDICT_H
+#define CHECK_VERDICT_H
+
+#include "check/measure.h"
+#include "check/runs.h"
+
+/* Gives the run a result for each measurement, with its value alone: all that a baseline needs. */
+msprint_error *verdict_note_values(struct run *run, const struct measurements *measurements);
+/*
+ * Adds the limits to those results. An error if the run must not pass, though none is over. The
+ * baseline may be NULL, and must outlive the run. Warnings go to the selection's.
+ */
+msprint_error *verdict_reach(struct run *run, const struct measurements *measurements,
+                             const struct run *baseline);
+/*
+ * For each result of the last run that is over, keeps so many of the largest owners, or of those
+ * that rose most. The baseline's measurements are NULL, or have found their owners.
+ */
+msprint_error *verdict_blame(struct runs *runs, struct measurements *measurements,
+                             const struct measurements *baseline, size_t most_owners);
+/* Whether the profile is known to break an absolute limit. Says nothing. */
+msprint_error *verdict_screen(const struct budget *budget, const msprint_profile *profile,
+                              const struct selection_options *options,
+                              const struct owner_rules *rules, bool *is_over);
+
+#endif

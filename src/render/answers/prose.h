@@ -1,0 +1,32 @@
+/* The sentences that several answers have above and below their tables. */
+#ifndef RENDER_ANSWERS_PROSE_H
+#define RENDER_ANSWERS_PROSE_H
+
+#include "analyze/view.h"
+#include "check/runs.h"
+#include "render/answers/layout.h"
+
+/* "instructions", "ms" or "bytes" */
+const char *prose_time_unit(const msprint_profile *profile);
+
+/* The bytes of a row for the stack. They are live bytes, but no filter can say whose. */
+uint64_t prose_stack_bytes(const struct selection *selection, const struct snapshot *snapshot);
+/* Appends which tree it is, its total and its time. */
+void prose_name_tree(const struct selection *selection, const struct snapshot *snapshot,
+                     struct buffer *out);
+/* That, what shares are of, the caveats and an empty line. */
+void prose_headline(const struct answer *answer, const struct selection *selection,
+                    const struct view_tree *tree, bool has_stack_row);
+
+/* These say so if the bytes are not live heap, or not all of it. */
+void prose_caveats(const struct answer *answer, const struct provenance *provenance);
+void prose_run_caveats(const struct answer *answer, const struct run *runs, size_t count);
+/* For a table that shows final totals: says so if one is not the heap at exit. */
+void prose_final_note(const struct answer *answer, const struct run *runs, size_t count);
+
+/* A clause for a profile whose lumps hide too much; NULL if nothing would help. */
+const char *prose_advice_for_lumps(const msprint_profile *profile);
+/* A clause for rows that have no name. */
+const char *prose_advice_for_stripped_code(struct naming naming);
+
+#endif

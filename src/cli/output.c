@@ -68,15 +68,15 @@ static msprint_error *open_file(struct output *output, const char *path)
         output->fd = fd;
         return NULL;
     }
-    int failure = draft_begin(&output->draft, path, fd);
-    output->fd = output->draft.fd;
+    int failure = atomic_file_begin(&output->atomic, path, fd);
+    output->fd = output->atomic.fd;
     return failure ? write_error(output, failure) : NULL;
 }
 
 msprint_error *output_open(struct output *output, const char *path)
 {
     *output = (struct output){
-        .writer = &output->file, .name = "standard output", .fd = -1, .draft = DRAFT_NONE};
+        .writer = &output->file, .name = "standard output", .fd = -1, .atomic = ATOMIC_FILE_NONE};
     /* Past a limit on file size, a write should fail like any other, not kill us. */
     (void)signal(SIGXFSZ, SIG_IGN);
     TRY(writer_init(&output->file, WRITER_CAPACITY, drain, output));
@@ -98,13 +98,13 @@ msprint_error *output_close(struct output *output, bool keep)
         deflater_finish(&output->deflater);
     msprint_error *error = keep ? writer_flush(&output->file) : NULL;
     int failure = 0;
-    if (output->draft.fd >= 0)
-        failure = keep && !error ? draft_publish(&output->draft) : 0;
+    if (output->atomic.fd >= 0)
+        failure = keep && !error ? atomic_file_publish(&output->atomic) : 0;
     else if (output->fd >= 0 && close(output->fd) != 0)
         failure = errno;
     if (failure && keep && !error)
         error = write_error(output, failure);
     writer_deinit(&output->file);
-    draft_deinit(&output->draft);
+    atomic_file_deinit(&output->atomic);
     return error;
 }

@@ -3,7 +3,7 @@
 #define CLI_OUTPUT_H
 
 #include "base/deflate.h"
-#include "cli/draft.h"
+#include "cli/atomic_file.h"
 #include "cli/settings.h"
 
 /* Must not move once opened. */
@@ -13,7 +13,7 @@ struct output {
     struct deflater deflater;
     const char *name;
     int fd;
-    struct draft draft; /* begun if the output is a regular file; fd is then its own */
+    struct atomic_file atomic; /* begun if the output is a regular file; fd is then its own */
 };
 
 /* NULL and "-" are standard output. Close it even after a failure. */

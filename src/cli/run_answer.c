@@ -57,7 +57,7 @@ static msprint_error *warn_of_blind_spot(struct job *job, const struct run_resul
 {
     static const char advice[] = "--valgrind-arg=--pages-as-heap=yes sees all of its memory";
     const struct outcome *largest = result->outcomes->list;
-    uint64_t resident = result->recording->keeper.news.most_resident;
+    uint64_t resident = result->recording->subreaper.report.most_resident;
     if (result->selection->provenance.measure != MEASURE_HEAP || largest->kind != OUTCOME_WHOLE ||
         result->outcomes->profile_count < result->outcomes->count ||
         valgrind_option(&result->recording->request->valgrind, "--heap="))
@@ -110,7 +110,7 @@ msprint_error *run_answer_warn(struct job *job, const struct run_result *result)
 static void write_heading(const struct answer *answer, const struct run_result *result)
 {
     const struct outcome *largest = result->outcomes->list;
-    int status = result->recording->keeper.news.wait_status;
+    int status = result->recording->subreaper.report.wait_status;
     writer_byte(answer->out, '\n');
     if (WIFSIGNALED(status))
         table_paragraph(&answer->style, TONE_BAD, answer->out,

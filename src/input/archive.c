@@ -57,7 +57,7 @@ struct reader {
     struct archive *archive;
     struct stream *source;
     const struct origin *seekable; /* NULL unless this is a zip that is read by its directory */
-    struct origin branch;          /* then this is the source */
+    struct origin copy;            /* then this is the source */
     bool is_zip;
     bool source_ended;
 };
@@ -90,8 +90,8 @@ static la_int64_t seek(struct archive *archive, void *context, la_int64_t offset
     uint64_t position = base + (uint64_t)offset;
     if (position > reader->seekable->size || reader->source->error)
         return ARCHIVE_FATAL;
-    origin_close(&reader->branch);
-    origin_branch(&reader->branch, reader->seekable, position);
+    origin_close(&reader->copy);
+    origin_clone(&reader->copy, reader->seekable, position);
     return (la_int64_t)position;
 }
 
@@ -109,9 +109,9 @@ static msprint_error *find_directory(const struct origin *zip, bool *found)
 {
     enum { SEARCHED = 16 * 1024, END_RECORD = 22, SIZE_AT = 12, OFFSET_AT = 16, LOCATOR_64 = 20 };
     uint64_t start = zip->size > SEARCHED ? zip->size - SEARCHED : 0;
-    struct origin branch;
-    origin_branch(&branch, zip, start);
-    struct text tail = stream_peek(&branch.stream, SEARCHED);
+    struct origin copy;
+    origin_clone(&copy, zip, start);
+    struct text tail = stream_peek(&copy.stream, SEARCHED);
     for (size_t end = tail.length; end >= END_RECORD; end--) {
         size_t at = end - END_RECORD;
         const char *record = tail.data + at;
@@ -122,8 +122,8 @@ static msprint_error *find_directory(const struct origin *zip, bool *found)
                  text_starts(text_from(tail, at - LOCATOR_64), TEXT("PK\6\7"));
         break;
     }
-    msprint_error *error = stream_check(&branch.stream);
-    origin_close(&branch);
+    msprint_error *error = stream_check(&copy.stream);
+    origin_close(&copy);
     return error;
 }
 
@@ -210,9 +210,9 @@ msprint_error *archive_visit(struct stream *source, const struct origin *seekabl
     if (reader.is_zip && seekable)
         TRY(find_directory(seekable, &has_directory));
     if (has_directory) {
-        origin_branch(&reader.branch, seekable, 0);
+        origin_clone(&reader.copy, seekable, 0);
         reader.seekable = seekable;
-        reader.source = &reader.branch.stream;
+        reader.source = &reader.copy.stream;
     }
     /* libarchive gives paths in the thread's locale, and none if that cannot spell them. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
@@ -221,7 +221,7 @@ msprint_error *archive_visit(struct stream *source, const struct origin *seekabl
     msprint_error *error =
         reader.archive ? visit_members(&reader, visit, context) : error_no_memory();
     reader.call.archive_read_free(reader.archive);
-    origin_close(&reader.branch);
+    origin_close(&reader.copy);
     uselocale(before);
     if (utf8)
         freelocale(utf8);

@@ -10,8 +10,8 @@ static msprint_error *read_file(struct stream *stream, char *bytes, size_t size,
     struct origin *origin = (struct origin *)stream;
     ssize_t count;
     do
-        count = origin->can_branch ? pread(origin->fd, bytes, size, (off_t)origin->offset)
-                                   : read(origin->fd, bytes, size);
+        count = origin->can_seek ? pread(origin->fd, bytes, size, (off_t)origin->offset)
+                                 : read(origin->fd, bytes, size);
     while (count < 0 && errno == EINTR);
     if (count < 0)
         return error_system(errno, "cannot read");
@@ -45,8 +45,8 @@ static msprint_error *examine(struct origin *origin)
         return NULL;
     origin->size = (uint64_t)status.st_size;
     /* Standard input may be part read already, and the files of /proc claim to be empty. */
-    origin->can_branch = origin->size && (origin->owns_fd || lseek(origin->fd, 0, SEEK_CUR) == 0);
-    if (origin->can_branch && !origin->owns_fd)
+    origin->can_seek = origin->size && (origin->owns_fd || lseek(origin->fd, 0, SEEK_CUR) == 0);
+    if (origin->can_seek && !origin->owns_fd)
         (void)lseek(origin->fd, 0, SEEK_END); /* where reading it would leave it */
     if (origin->progress)
         origin->progress->expect(origin->progress, origin->size);
@@ -70,21 +70,19 @@ msprint_error *origin_open(struct origin *origin, const char *path, struct progr
 
 void origin_open_memory(struct origin *origin, struct text memory)
 {
-    *origin = (struct origin){.stream.read = read_memory,
-                              .memory = memory.data,
-                              .can_branch = true,
-                              .size = memory.length};
+    *origin = (struct origin){
+        .stream.read = read_memory, .memory = memory.data, .can_seek = true, .size = memory.length};
 }
 
-void origin_branch(struct origin *branch, const struct origin *trunk, uint64_t offset)
+void origin_clone(struct origin *copy, const struct origin *original, uint64_t offset)
 {
-    *branch = (struct origin){.stream = {.read = trunk->stream.read, .position = offset},
-                              .memory = trunk->memory,
-                              .fd = trunk->fd,
-                              .can_branch = true,
-                              .size = trunk->size,
-                              .offset = offset,
-                              .progress = trunk->progress};
+    *copy = (struct origin){.stream = {.read = original->stream.read, .position = offset},
+                            .memory = original->memory,
+                            .fd = original->fd,
+                            .can_seek = true,
+                            .size = original->size,
+                            .offset = offset,
+                            .progress = original->progress};
 }
 
 void origin_close(struct origin *origin)

@@ -15,8 +15,8 @@ struct origin {
     const char *memory; /* or NULL for a file */
     int fd;
     bool owns_fd;
-    bool can_branch;
-    uint64_t size; /* if it can branch */
+    bool can_seek;
+    uint64_t size; /* if it can seek */
     uint64_t offset;
     struct progress *progress; /* may be NULL */
 };
@@ -24,8 +24,8 @@ struct origin {
 /* The path "-" is standard input. On failure there is nothing to close. */
 msprint_error *origin_open(struct origin *origin, const char *path, struct progress *progress);
 void origin_open_memory(struct origin *origin, struct text memory);
-/* A second reader of the same bytes, from an offset. Close it before the trunk. */
-void origin_branch(struct origin *branch, const struct origin *trunk, uint64_t offset);
+/* A second reader of the same bytes, from an offset. Close it before the original. */
+void origin_clone(struct origin *copy, const struct origin *original, uint64_t offset);
 void origin_close(struct origin *origin);
 
 #endif

@@ -10,7 +10,7 @@ struct unwrapping {
     struct buffer name;
     size_t file_name_length;
     unsigned wrappers;
-    leaf_visitor *visit;
+    entry_visitor *visit;
     void *context;
     msprint_error *stop; /* the visitor's */
 };
@@ -22,21 +22,21 @@ static void skip_byte_order_mark(struct stream *stream)
         stream_skip(stream, mark.length);
 }
 
-static void visit_leaf(struct unwrapping *work, struct leaf leaf)
+static void visit_entry(struct unwrapping *work, struct input_entry entry)
 {
     const char *name = buffer_string(&work->name);
     bool is_member = work->name.length > work->file_name_length;
-    leaf.name = name;
-    leaf.member = is_member ? name + work->file_name_length + 1 : NULL;
-    leaf.plain = leaf.stream == &work->origin->stream ? work->origin : NULL;
-    work->stop = work->name.failed ? error_no_memory() : work->visit(work->context, &leaf);
+    entry.name = name;
+    entry.member = is_member ? name + work->file_name_length + 1 : NULL;
+    entry.plain = entry.stream == &work->origin->stream ? work->origin : NULL;
+    work->stop = work->name.failed ? error_no_memory() : work->visit(work->context, &entry);
 }
 
 static void visit_failure(struct unwrapping *work, msprint_error *error)
 {
     struct stream failing = {.error = error, .ended = true};
     if (!work->stop)
-        visit_leaf(work, (struct leaf){.stream = &failing});
+        visit_entry(work, (struct input_entry){.stream = &failing});
     stream_deinit(&failing);
 }
 
@@ -81,7 +81,7 @@ static void visit_link(struct unwrapping *work, size_t root, const struct archiv
     if (target.failed)
         work->stop = error_no_memory();
     else if (!member->is_hard_link || !text_equals(buffer_text(&target), buffer_text(&work->name)))
-        visit_leaf(work, (struct leaf){&empty, .link = target.data, member->is_hard_link});
+        visit_entry(work, (struct input_entry){&empty, .link = target.data, member->is_hard_link});
     buffer_deinit(&target);
 }
 
@@ -110,7 +110,7 @@ static void unwrap(struct unwrapping *work, struct stream *stream) // NOLINT(mis
                                          "more wrappers inside one another than the limit of 4; "
                                          "unpack the outer ones first"));
     } else if (is_archive) {
-        bool can_seek = stream == &work->origin->stream && work->origin->can_branch;
+        bool can_seek = stream == &work->origin->stream && work->origin->can_seek;
         msprint_error *error =
             archive_visit(stream, can_seek ? work->origin : NULL, unwrap_member, work);
         if (error)
@@ -122,12 +122,12 @@ static void unwrap(struct unwrapping *work, struct stream *stream) // NOLINT(mis
         decoder_deinit(&decoder);
     } else {
         skip_byte_order_mark(stream);
-        visit_leaf(work, (struct leaf){.stream = stream});
+        visit_entry(work, (struct input_entry){.stream = stream});
     }
     work->wrappers -= added;
 }
 
-msprint_error *unwrap_visit(struct origin *origin, const char *name, leaf_visitor *visit,
+msprint_error *unwrap_visit(struct origin *origin, const char *name, entry_visitor *visit,
                             void *context)
 {
     struct unwrapping work = {

@@ -5,7 +5,7 @@
 #include "input/origin.h"
 
 /* All of it is valid only during the visit. */
-struct leaf {
+struct input_entry {
     struct stream *stream;      /* a part that cannot be unwrapped is a stream that fails */
     const char *name;           /* FILE, or FILE:MEMBER */
     const char *member;         /* the end of name; NULL outside an archive */
@@ -15,10 +15,10 @@ struct leaf {
 };
 
 /* An error ends the whole visit. */
-typedef msprint_error *leaf_visitor(void *context, const struct leaf *leaf);
+typedef msprint_error *entry_visitor(void *context, const struct input_entry *entry);
 
-/* Damage to an archive itself comes as one more leaf, which fails. */
-msprint_error *unwrap_visit(struct origin *origin, const char *name, leaf_visitor *visit,
+/* Damage to an archive itself comes as one more entry, which fails. */
+msprint_error *unwrap_visit(struct origin *origin, const char *name, entry_visitor *visit,
                             void *context);
 
 #endif

@@ -20,50 +20,50 @@ struct search {
     size_t undecodable_member;
 };
 
-static msprint_error *hold(void *context, const struct leaf *leaf)
+static msprint_error *hold(void *context, const struct input_entry *entry)
 {
     struct search *search = context;
     collector_deinit(search->collector);
     error_destroy(search->failure);
-    search->failure = read_leaf(leaf, search->loading.options, search->collector);
+    search->failure = read_entry(entry, search->loading.options, search->collector);
     return NULL;
 }
 
 /* The archive around the profile is damaged, so there may have been other profiles in it. */
-static msprint_error *note_archive_damage(struct search *search, const struct leaf *leaf)
+static msprint_error *note_archive_damage(struct search *search, const struct input_entry *entry)
 {
     const msprint_profile *profile = search->collector->profile;
     if (search->failure || (profile && profile->provenance.caveats & CAVEAT_SALVAGED))
         return NULL;
-    msprint_error *error = error_in_file(stream_check(leaf->stream), leaf->name);
+    msprint_error *error = error_in_file(stream_check(entry->stream), entry->name);
     if (!profile && search->undecodable)
         return error_first(error_copy(search->undecodable), error);
     return profile ? read_salvage(error, search->loading.options, search->collector) : error;
 }
 
-static msprint_error *hold_if_best_fit(void *context, const struct leaf *leaf)
+static msprint_error *hold_if_best_fit(void *context, const struct input_entry *entry)
 {
     struct search *search = context;
     struct loading *loading = &search->loading;
     size_t index = loading->roster.count;
-    if (!leaf->member && index)
-        return note_archive_damage(search, leaf);
-    if (!leaf->member) {
+    if (!entry->member && index)
+        return note_archive_damage(search, entry);
+    if (!entry->member) {
         search->held = 0;
-        return hold(search, leaf);
+        return hold(search, entry);
     }
     size_t replaced;
-    TRY(member_enroll(loading, leaf, &replaced));
+    TRY(member_enroll(loading, entry, &replaced));
     if (loading->roster.members[index].guess == GUESS_UNREADABLE && !search->undecodable &&
         !loading->options->member) {
-        search->undecodable = error_in_file(stream_check(leaf->stream), leaf->name);
+        search->undecodable = error_in_file(stream_check(entry->stream), entry->name);
         search->undecodable_member = index;
     }
     enum fit to_beat = search->held == NO_MEMBER ? FIT_NONE : member_fit(loading, search->held);
-    if (leaf->link || member_fit(loading, index) <= to_beat)
+    if (entry->link || member_fit(loading, index) <= to_beat)
         return NULL;
     search->held = index;
-    return hold(search, leaf);
+    return hold(search, entry);
 }
 
 /* Ends the error with the names that --member could take, after these words if there are any. */
@@ -122,7 +122,7 @@ static msprint_error *hold_chosen_member(struct search *search)
         return member_out_of_reach(loading, member);
     if (member->holder == search->held)
         return NULL;
-    if (!loading->origin->can_branch)
+    if (!loading->origin->can_seek)
         return member_out_of_reach(loading, member);
     size_t *read_as = roster_ask_for_none(&loading->roster);
     if (!read_as)

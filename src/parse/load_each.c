@@ -20,14 +20,14 @@ static msprint_error *tell_failure(struct walk *walk, msprint_error *failure)
                                    error_in_file(failure, walk->loading.name));
 }
 
-static msprint_error *read_for_listener(void *context, const struct leaf *leaf)
+static msprint_error *read_for_listener(void *context, const struct input_entry *entry)
 {
     struct walk *walk = context;
     /* A failure with no bytes before it is the wrapper's, and needs no word on snapshots. */
-    if (!stream_peek(leaf->stream, 1).length && leaf->stream->error)
-        return tell_failure(walk, error_in_file(stream_check(leaf->stream), leaf->name));
+    if (!stream_peek(entry->stream, 1).length && entry->stream->error)
+        return tell_failure(walk, error_in_file(stream_check(entry->stream), entry->name));
     struct collector collector;
-    msprint_error *failure = read_leaf(leaf, walk->loading.options, &collector);
+    msprint_error *failure = read_entry(entry, walk->loading.options, &collector);
     if (failure)
         return tell_failure(walk, failure);
     walk->found_any = true;
@@ -36,23 +36,23 @@ static msprint_error *read_for_listener(void *context, const struct leaf *leaf)
     return error;
 }
 
-static msprint_error *read_if_it_fits(void *context, const struct leaf *leaf)
+static msprint_error *read_if_it_fits(void *context, const struct input_entry *entry)
 {
     struct walk *walk = context;
     struct loading *loading = &walk->loading;
-    if (!leaf->member) {
-        bool fits = !loading->was_found || is_named_as_profile(loading, leaf->name) ||
-                    source_guess(leaf->stream, loading->options->source) != GUESS_NO;
-        return fits ? read_for_listener(walk, leaf) : NULL;
+    if (!entry->member) {
+        bool fits = !loading->was_found || is_named_as_profile(loading, entry->name) ||
+                    recognize_guess(entry->stream, loading->options->source) != GUESS_NO;
+        return fits ? read_for_listener(walk, entry) : NULL;
     }
     size_t index = loading->roster.count;
     size_t replaced;
-    TRY(member_enroll(loading, leaf, &replaced));
+    TRY(member_enroll(loading, entry, &replaced));
     struct member *members = loading->roster.members;
     if (replaced != NO_MEMBER && members[replaced].was_read && walk->listener->retract)
-        walk->listener->retract(walk->listener->context, leaf->name);
-    members[index].was_read = !leaf->link && member_fit(loading, index) != FIT_NONE;
-    return members[index].was_read ? read_for_listener(walk, leaf) : NULL;
+        walk->listener->retract(walk->listener->context, entry->name);
+    members[index].was_read = !entry->link && member_fit(loading, index) != FIT_NONE;
+    return members[index].was_read ? read_for_listener(walk, entry) : NULL;
 }
 
 static bool is_unread(const struct loading *loading, size_t index)
@@ -90,7 +90,7 @@ static msprint_error *read_all(struct walk *walk)
     struct loading *loading = &walk->loading;
     TRY(unwrap_visit(loading->origin, loading->name, read_if_it_fits, walk));
     TRY(roster_resolve_links(&loading->roster));
-    bool goes_on = loading->roster.count && loading->origin->can_branch;
+    bool goes_on = loading->roster.count && loading->origin->can_seek;
     for (int pass = 0; goes_on && pass < LIMIT_LINKS; pass++)
         TRY(read_some_links(walk, &goes_on));
     for (size_t i = 0; goes_on && i < loading->roster.count; i++)

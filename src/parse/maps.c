@@ -91,7 +91,7 @@ static bool take_file_fields(struct text *rest)
            !inode.length;
 }
 
-static bool claims(struct text line)
+static bool matches_line(struct text line)
 {
     struct mapping mapping;
     return find_mapping(line, &mapping) && take_file_fields(&mapping.rest);
@@ -289,4 +289,4 @@ static msprint_error *parse(struct lines *lines, struct collector *collector)
     return syntax_locate(error, lines);
 }
 
-const struct source source_maps = {"maps", "a memory map", claims, parse};
+const struct source source_maps = {"maps", "a memory map", matches_line, parse};

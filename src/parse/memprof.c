@@ -62,7 +62,7 @@ struct memprof_parser {
     bool spaces_stacks; /* some line has come between a stack and the next */
 };
 
-static bool claims(struct text line)
+static bool matches_line(struct text line)
 {
     return text_contains(line, TEXT(FULL_KEY)) ||
            (pasted_seek(&line, TEXT(TERSE_KEY)) && line.length && byte_is_digit(line.data[0]) &&
@@ -318,7 +318,7 @@ static msprint_error *read_other_line(struct memprof_parser *parser, struct text
     if (parser->is_open && text_contains(line, TEXT("<empty stack>")))
         return add_frame(parser, &(struct memprof_frame){.symbol = TEXT("")});
     bool is_stack = pasted_seek(&line, TEXT("Stack for id "));
-    if (!is_stack && !claims(line))
+    if (!is_stack && !matches_line(line))
         return NULL;
     if (parser->is_announced)
         return missing_figures();
@@ -382,4 +382,4 @@ static msprint_error *parse(struct lines *lines, struct collector *collector)
     return syntax_locate(error, lines);
 }
 
-const struct source source_memprof = {"memprof", "a MemProf dump", claims, parse};
+const struct source source_memprof = {"memprof", "a MemProf dump", matches_line, parse};

@@ -12,11 +12,11 @@ static size_t bytes_per_thread(const struct read_options *options)
     return options->bytes_per_thread ? options->bytes_per_thread : BYTES_PER_THREAD;
 }
 
-static unsigned count_parts(const struct leaf *leaf, const struct read_options *options)
+static unsigned count_parts(const struct input_entry *entry, const struct read_options *options)
 {
-    if (!leaf->plain || !leaf->plain->can_branch)
+    if (!entry->plain || !entry->plain->can_seek)
         return 1;
-    uint64_t worthwhile = leaf->plain->size / bytes_per_thread(options);
+    uint64_t worthwhile = entry->plain->size / bytes_per_thread(options);
     unsigned parts = options->threads < SPLIT_MOST_PARTS ? options->threads : SPLIT_MOST_PARTS;
     return worthwhile < parts ? (unsigned)worthwhile : parts;
 }
@@ -35,35 +35,35 @@ static msprint_error *blame_corruption(msprint_error *error, const struct lines 
     return deeper;
 }
 
-static msprint_error *parse_stream(const struct leaf *leaf, struct stream *stream,
+static msprint_error *parse_stream(const struct input_entry *entry, struct stream *stream,
                                    const struct source *source, const struct read_options *options,
                                    struct collector *collector)
 {
     struct lines lines;
     TRY(lines_init(&lines, stream, options->read_size));
     lines.squeezes_blanks = source != &source_massif;
-    unsigned parts = source == &source_massif ? count_parts(leaf, options) : 1;
-    msprint_error *error = parts > 1 ? split_parse(leaf->plain, &lines, collector, parts)
+    unsigned parts = source == &source_massif ? count_parts(entry, options) : 1;
+    msprint_error *error = parts > 1 ? split_parse(entry->plain, &lines, collector, parts)
                                      : source->parse(&lines, collector);
-    if (error && !leaf->plain)
+    if (error && !entry->plain)
         error = blame_corruption(error, &lines);
     lines_deinit(&lines);
     return error;
 }
 
-static msprint_error *parse_leaf(const struct leaf *leaf, const struct read_options *options,
-                                 struct collector *collector)
+static msprint_error *parse_entry(const struct input_entry *entry,
+                                  const struct read_options *options, struct collector *collector)
 {
     const struct source *source;
-    TRY(source_recognize(leaf->stream, options->source, &source));
-    collector->defers_trees = options->plan.may_defer && source == &source_massif && leaf->plain &&
-                              leaf->plain->can_branch &&
-                              leaf->plain->size >= bytes_per_thread(options);
-    if (leaf->plain || options->threads < 2)
-        return parse_stream(leaf, leaf->stream, source, options, collector);
+    TRY(recognize_source(entry->stream, options->source, &source));
+    collector->defers_trees = options->plan.may_defer && source == &source_massif && entry->plain &&
+                              entry->plain->can_seek &&
+                              entry->plain->size >= bytes_per_thread(options);
+    if (entry->plain || options->threads < 2)
+        return parse_stream(entry, entry->stream, source, options, collector);
     struct read_ahead ahead;
-    read_ahead_init(&ahead, leaf->stream, bytes_per_thread(options));
-    msprint_error *error = parse_stream(leaf, &ahead.stream, source, options, collector);
+    read_ahead_init(&ahead, entry->stream, bytes_per_thread(options));
+    msprint_error *error = parse_stream(entry, &ahead.stream, source, options, collector);
     read_ahead_deinit(&ahead);
     return error;
 }
@@ -97,14 +97,14 @@ msprint_error *read_salvage(msprint_error *error, const struct read_options *opt
     return failure;
 }
 
-msprint_error *read_leaf(const struct leaf *leaf, const struct read_options *options,
-                         struct collector *collector)
+msprint_error *read_entry(const struct input_entry *entry, const struct read_options *options,
+                          struct collector *collector)
 {
-    TRY(collector_init(collector, &options->plan, leaf->name));
-    msprint_error *error = error_in_file(parse_leaf(leaf, options, collector), leaf->name);
+    TRY(collector_init(collector, &options->plan, entry->name));
+    msprint_error *error = error_in_file(parse_entry(entry, options, collector), entry->name);
     error = read_salvage(error, options, collector);
     if (!error && collector->defers_trees)
-        error = error_in_file(deferred_read(leaf->plain, collector), leaf->name);
+        error = error_in_file(deferred_read(entry->plain, collector), entry->name);
     error = error ? error : collector_finish(collector);
     if (error)
         collector_deinit(collector);

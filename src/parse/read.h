@@ -3,7 +3,7 @@
 #define PARSE_READ_H
 
 #include "input/unwrap.h"
-#include "parse/source.h"
+#include "parse/recognize.h"
 
 /* Start from {0}. */
 struct read_options {
@@ -19,8 +19,8 @@ struct read_options {
 };
 
 /* On failure there is nothing to deinit. */
-msprint_error *read_leaf(const struct leaf *leaf, const struct read_options *options,
-                         struct collector *collector);
+msprint_error *read_entry(const struct input_entry *entry, const struct read_options *options,
+                          struct collector *collector);
 
 /*
  * Turns an error into a warning on a profile that has whole snapshots, if --salvage was given and

@@ -88,7 +88,7 @@ static msprint_error *add_ending(struct splice *splice, const struct folder *fol
     if (outcome->kind != OUTCOME_WHOLE)
         TRY(provenance_note_kill(&profile->provenance, &profile->header));
     if (outcome->kind == OUTCOME_CHECKPOINT) {
-        TRY(load_whole(folder_file(folder, CHECKPOINT_PRESENT, outcome->pid), ending));
+        TRY(load_whole(folder_file(folder, CHECKPOINT_SNAPSHOT, outcome->pid), ending));
         return splice_add_all(splice, *ending);
     }
     if (outcome->kind == OUTCOME_CUT ||

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #define NEW_HISTORY "new-history"
-#define NEW_PRESENT "new-present"
+#define NEW_SNAPSHOT "new-snapshot"
 /* A second name for the FIFO as it was at the checkpoint, which keeps its inode from reuse. */
-#define FIFO_THEN "fifo"
+#define OLD_FIFO "fifo"
 
 enum { MOST_PERCENT = 5 };
 
@@ -59,30 +59,30 @@ static bool read_peak(const char *path, uint64_t *peak)
     return is_whole;
 }
 
-/* The process writes the history first, so a whole present shows that it lived to end both. */
+/* The process writes the history first, so a whole snapshot shows that it lived to end both. */
 static void keep(const struct checkpoints *checkpoints, const struct checkpointed *process)
 {
     struct path history = file_of(checkpoints, process, NEW_HISTORY);
-    struct path present = file_of(checkpoints, process, NEW_PRESENT);
+    struct path snapshot = file_of(checkpoints, process, NEW_SNAPSHOT);
     uint64_t peak;
-    if (!read_peak(present.string, &peak))
+    if (!read_peak(snapshot.string, &peak))
         return;
     (void)rename(history.string, file_of(checkpoints, process, CHECKPOINT_HISTORY).string);
-    (void)rename(present.string, file_of(checkpoints, process, CHECKPOINT_PRESENT).string);
+    (void)rename(snapshot.string, file_of(checkpoints, process, CHECKPOINT_SNAPSHOT).string);
     (void)link(target_fifo(&process->target).string,
-               file_of(checkpoints, process, FIFO_THEN).string);
+               file_of(checkpoints, process, OLD_FIFO).string);
 }
 
 /* New FIFOs mean an exec, after which the checkpoint is of another program. */
 static void drop_if_stale(struct checkpoints *checkpoints, const struct checkpointed *process)
 {
-    struct path fifo_then = file_of(checkpoints, process, FIFO_THEN);
+    struct path old_fifo = file_of(checkpoints, process, OLD_FIFO);
     struct stat then;
     struct stat now;
-    if (stat(fifo_then.string, &then) != 0 ||
+    if (stat(old_fifo.string, &then) != 0 ||
         stat(target_fifo(&process->target).string, &now) != 0 || then.st_ino == now.st_ino)
         return;
-    const char *const kinds[] = {CHECKPOINT_HISTORY, CHECKPOINT_PRESENT};
+    const char *const kinds[] = {CHECKPOINT_HISTORY, CHECKPOINT_SNAPSHOT};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         struct path file = file_of(checkpoints, process, kinds[i]);
         uint64_t peak;
@@ -90,15 +90,15 @@ static void drop_if_stale(struct checkpoints *checkpoints, const struct checkpoi
             checkpoints->most_before_exec = number_max(checkpoints->most_before_exec, peak);
         (void)unlink(file.string);
     }
-    (void)unlink(fifo_then.string);
+    (void)unlink(old_fifo.string);
 }
 
 static void ask(const struct checkpoints *checkpoints, struct checkpointed *process)
 {
     struct path history = file_of(checkpoints, process, NEW_HISTORY);
-    struct path present = file_of(checkpoints, process, NEW_PRESENT);
+    struct path snapshot = file_of(checkpoints, process, NEW_SNAPSHOT);
     struct vgdb_question question = {checkpoints->vgdb, &process->target, history.string,
-                                     present.string, checkpoints->wakes};
+                                     snapshot.string, checkpoints->wakes};
     /* A checkpoint that cannot be taken is no reason to spoil the run. */
     error_destroy(vgdb_ask(&process->request, &question));
     process->due = process_clock() + checkpoints->interval;

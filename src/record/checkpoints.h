@@ -12,7 +12,7 @@
 
 /* The two files of a checkpoint, as kinds for folder_file. */
 #define CHECKPOINT_HISTORY "history"
-#define CHECKPOINT_PRESENT "present"
+#define CHECKPOINT_SNAPSHOT "snapshot"
 
 /* Each idle process ties up a vgdb. Past this many, a process waits for another to end. */
 enum { CHECKPOINTS_MOST_PROCESSES = 256 };

@@ -30,12 +30,12 @@ static void remove_folder(const char *path)
     (void)rmdir(path);
 }
 
-static msprint_error *start_janitor(struct folder *folder)
+static msprint_error *start_cleanup_process(struct folder *folder)
 {
     int ends[2];
     TRY(process_pipe(ends, false));
-    pid_t janitor = process_fork();
-    if (janitor == 0) {
+    pid_t cleanup_pid = process_fork();
+    if (cleanup_pid == 0) {
         char nothing;
         close(ends[1]);
         process_detach(ends[0]);
@@ -45,12 +45,12 @@ static msprint_error *start_janitor(struct folder *folder)
     }
     int failure = errno;
     close(ends[0]);
-    if (janitor < 0) {
+    if (cleanup_pid < 0) {
         close(ends[1]);
         return error_system(failure, "cannot start a process");
     }
-    folder->janitor = janitor;
-    folder->lifeline = ends[1];
+    folder->cleanup_pid = cleanup_pid;
+    folder->cleanup_fd = ends[1];
     return NULL;
 }
 
@@ -61,7 +61,7 @@ msprint_error *folder_create(struct folder *folder)
     if (!mkdtemp(folder->path.string))
         return error_in_file(error_system(errno, "cannot make a temporary folder"),
                              folder_parent());
-    msprint_error *error = start_janitor(folder);
+    msprint_error *error = start_cleanup_process(folder);
     if (error)
         remove_folder(folder->path.string);
     return error;
@@ -69,12 +69,12 @@ msprint_error *folder_create(struct folder *folder)
 
 void folder_destroy(struct folder *folder, bool still_in_use)
 {
-    if (!folder->janitor)
+    if (!folder->cleanup_pid)
         return;
-    close(folder->lifeline);
-    if (!still_in_use && process_reap(folder->janitor) != 0)
+    close(folder->cleanup_fd);
+    if (!still_in_use && process_reap(folder->cleanup_pid) != 0)
         remove_folder(folder->path.string);
-    folder->janitor = 0;
+    folder->cleanup_pid = 0;
 }
 
 struct path folder_file(const struct folder *folder, const char *kind, pid_t pid)

@@ -1,6 +1,6 @@
 /*
- * A private folder for Valgrind's files and FIFOs. A child process, the janitor, removes it once
- * we and all our forks have gone, so that not even SIGKILL leaves it behind.
+ * A private folder for Valgrind's files and FIFOs. A child process, the cleanup process, removes it
+ * once we and all our forks have gone, so that not even SIGKILL leaves it behind.
  */
 #ifndef RECORD_FOLDER_H
 #define RECORD_FOLDER_H
@@ -14,14 +14,14 @@
 /* Start from {0}. */
 struct folder {
     struct path path; /* absolute, and with nothing that Valgrind or vgdb would misread */
-    pid_t janitor;
-    int lifeline; /* the janitor waits for this to be closed */
+    pid_t cleanup_pid;
+    int cleanup_fd; /* the cleanup process waits for this to be closed */
 };
 
 /* Where such folders are made. */
 const char *folder_parent(void);
 msprint_error *folder_create(struct folder *folder);
-/* Removes it now, or if it is still in use leaves that to the janitor. */
+/* Removes it now, or if it is still in use leaves that to the cleanup process. */
 void folder_destroy(struct folder *folder, bool still_in_use);
 
 /* FOLDER/KIND.PID */

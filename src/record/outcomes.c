@@ -70,7 +70,7 @@ static void examine(struct outcome *outcome, const struct folder *folder)
         !(outcome->damage = read_figures(outcome, folder, VALGRIND_PROFILE)))
         return;
     msprint_error *error = read_figures(outcome, folder, CHECKPOINT_HISTORY);
-    error = error ? error : read_figures(outcome, folder, CHECKPOINT_PRESENT);
+    error = error ? error : read_figures(outcome, folder, CHECKPOINT_SNAPSHOT);
     outcome->kind = error ? OUTCOME_LOST : OUTCOME_CHECKPOINT;
     error_destroy(error);
 }
@@ -92,7 +92,7 @@ msprint_error *outcomes_collect(struct outcomes *outcomes, const struct recordin
     TRY(add_killed(outcomes, recording));
     for (size_t i = 0; i < outcomes->count; i++) {
         struct outcome *outcome = &outcomes->list[i];
-        outcome->is_program = outcome->pid == recording->keeper.news.program;
+        outcome->is_program = outcome->pid == recording->subreaper.report.program;
         examine(outcome, &recording->folder);
         outcomes->profile_count += outcome->kind != OUTCOME_LOST;
     }

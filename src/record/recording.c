@@ -13,7 +13,7 @@ msprint_error *recording_find_targets(const struct recording *recording, struct 
 {
     msprint_error *error = target_list_add(list, recording->command.vgdb_prefix);
     if (recording->command.shares_prefix)
-        target_list_keep(list, recording->keeper.news.program, NULL);
+        target_list_keep(list, recording->subreaper.report.program, NULL);
     return error;
 }
 
@@ -25,38 +25,38 @@ static void find_running(const struct recording *recording, struct target_list *
     target_list_keep(list, 0, valgrind_tool_name(recording->request->valgrind.tool));
 }
 
-static void signal_the_rest(struct recording *recording, int number)
+static void signal_leftovers(struct recording *recording, int number)
 {
     find_running(recording, &recording->running);
     for (size_t i = 0; i < recording->running.count; i++)
         (void)kill(recording->running.targets[i].pid, number);
 }
 
-static void pass_on(struct recording *recording, struct caught_signal caught)
+static void forward_signal(struct recording *recording, struct caught_signal caught)
 {
-    const struct keeper_news *news = &recording->keeper.news;
+    const struct subreaper_report *report = &recording->subreaper.report;
     bool is_ending = signal_is_ending(caught.number);
-    if (news->program_ended) {
+    if (report->program_ended) {
         recording->endings_since_program += is_ending;
-        signal_the_rest(recording, caught.number);
+        signal_leftovers(recording, caught.number);
         return;
     }
     /* The terminal's keys have signalled the whole process group, and so has the program's own. */
     bool is_from_keys = !caught.sender && (caught.number == SIGINT || caught.number == SIGQUIT);
-    if (is_from_keys || caught.sender == news->program)
+    if (is_from_keys || caught.sender == report->program)
         return;
-    (void)kill(news->program, caught.number);
+    (void)kill(report->program, caught.number);
     if (is_ending)
         recording->ending_signal = caught.number;
 }
 
-static void tend_the_rest(struct recording *recording)
+static void handle_leftovers(struct recording *recording)
 {
     if (!recording->program_ended_at)
         recording->program_ended_at = process_clock();
     /* A wrapper script that dies of a signal does not pass it on. */
     if (recording->ending_signal)
-        signal_the_rest(recording, recording->ending_signal);
+        signal_leftovers(recording, recording->ending_signal);
     recording->ending_signal = 0;
     if (recording->told_of_lingering ||
         process_clock() < recording->program_ended_at + TIME_TO_LINGER)
@@ -85,9 +85,9 @@ static bool has_ended(struct recording *recording)
     /* The first such signal is for the processes left running; the second is for us. */
     if (recording->endings_since_program > 1)
         return true;
-    if (recording->keeper.pid)
+    if (recording->subreaper.pid)
         return false;
-    /* Where the keeper cannot adopt orphans, only their FIFOs tell of them. */
+    /* Where the subreaper cannot adopt orphans, only their FIFOs tell of them. */
     find_running(recording, &recording->running);
     return !recording->running.count;
 }
@@ -95,18 +95,18 @@ static bool has_ended(struct recording *recording)
 static void wait_for_the_end(struct recording *recording)
 {
     for (;;) {
-        keeper_update(&recording->keeper);
+        subreaper_update(&recording->subreaper);
         for (struct caught_signal caught; signals_take(&caught);)
-            pass_on(recording, caught);
+            forward_signal(recording, caught);
         if (has_ended(recording))
             return;
-        if (recording->keeper.news.program_ended)
-            tend_the_rest(recording);
+        if (recording->subreaper.report.program_ended)
+            handle_leftovers(recording);
         if (*recording->vgdb.string)
             take_checkpoints(recording);
         struct pollfd fds[CHECKPOINTS_MOST_PROCESSES + 2];
         size_t count = checkpoints_fds(&recording->checkpoints, fds);
-        fds[count++] = (struct pollfd){.fd = recording->keeper.fd, .events = POLLIN};
+        fds[count++] = (struct pollfd){.fd = recording->subreaper.fd, .events = POLLIN};
         signals_wait(fds, count, TICK);
     }
 }
@@ -124,20 +124,20 @@ msprint_error *recording_run(struct recording *recording, const struct recording
                                                   .vgdb = recording->vgdb.string,
                                                   .interval = request->checkpoint_interval,
                                                   .wakes = request->wakes};
-    TRY(keeper_start(&recording->keeper, recording->command.valgrind.string,
-                     (char *const *)recording->command.words));
+    TRY(subreaper_start(&recording->subreaper, recording->command.valgrind.string,
+                        (char *const *)recording->command.words));
     wait_for_the_end(recording);
     signals_ignore_terminal();
     checkpoints_deinit(&recording->checkpoints);
-    if (!recording->keeper.news.program_ended)
+    if (!recording->subreaper.report.program_ended)
         return error_create(ERROR_SYSTEM, "the process that waited for the program was killed");
     return NULL;
 }
 
 void recording_deinit(struct recording *recording)
 {
-    bool is_in_use = recording->keeper.pid != 0;
-    keeper_deinit(&recording->keeper);
+    bool is_in_use = recording->subreaper.pid != 0;
+    subreaper_deinit(&recording->subreaper);
     target_list_deinit(&recording->running);
     valgrind_command_deinit(&recording->command);
     folder_destroy(&recording->folder, is_in_use);
@@ -146,6 +146,6 @@ void recording_deinit(struct recording *recording)
 
 int recording_status(const struct recording *recording)
 {
-    int status = recording->keeper.news.wait_status;
+    int status = recording->subreaper.report.wait_status;
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }

@@ -6,7 +6,7 @@
 #define RECORD_RECORDING_H
 
 #include "record/checkpoints.h"
-#include "record/keeper.h"
+#include "record/subreaper.h"
 #include "record/valgrind.h"
 
 struct recording_request {
@@ -23,7 +23,7 @@ struct recording {
     struct folder folder;
     struct valgrind_command command;
     struct path vgdb; /* empty if no checkpoints are taken */
-    struct keeper keeper;
+    struct subreaper subreaper;
     struct checkpoints checkpoints;
     struct target_list running; /* when last looked for */
     uint64_t looked_at;

@@ -51,7 +51,7 @@ static _Noreturn void become_vgdb(const struct vgdb_question *question, int out)
         *next++ = "-c";
     }
     *next++ = "detailed_snapshot";
-    *next = question->present;
+    *next = question->snapshot;
     sigprocmask(SIG_SETMASK, &blocked, NULL);
     execv(question->vgdb, (char *const *)arguments);
     _exit(1);
@@ -76,7 +76,7 @@ msprint_error *vgdb_admit(const struct target *target)
 msprint_error *vgdb_ask(struct vgdb_request *request, const struct vgdb_question *question)
 {
     TRY(vgdb_admit(question->target));
-    (void)unlink(question->present);
+    (void)unlink(question->snapshot);
     int ends[2];
     TRY(process_pipe(ends, true));
     ino_t fifo = fifo_of(question->target);

@@ -15,8 +15,8 @@ struct vgdb_question {
     const char *vgdb; /* the program's path */
     const struct target *target;
     /* Where the process is to write: absolute paths with no white space. */
-    const char *history; /* Massif's snapshots so far; NULL for none */
-    const char *present; /* one detailed snapshot, taken now */
+    const char *history;  /* Massif's snapshots so far; NULL for none */
+    const char *snapshot; /* one detailed snapshot, taken now */
     bool wakes;
 };
 

@@ -228,7 +228,7 @@ msprint_error *watcher_update(struct watcher *watcher, bool *has_snapshot)
     struct path file = snapshot_file(watcher);
     return vgdb_ask(&watcher->request, &(struct vgdb_question){.vgdb = watcher->vgdb.string,
                                                                .target = &watcher->target,
-                                                               .present = file.string,
+                                                               .snapshot = file.string,
                                                                .wakes = watcher->wanted.wakes});
 }
 

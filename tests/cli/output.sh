@@ -50,11 +50,11 @@ chmod 640 e/made && succeeds top p -o e/made
 check "the mode is kept" [ -n "$(find e/made -perm 640)" ]
 (umask 027 && msprint top p -o e/new)
 check "a new file follows the umask" [ -n "$(find e/new -perm 640)" ]
-# With its usual name taken, the draft is copied, as it is where a file cannot be made unnamed.
+# With its usual name taken, the new file is copied, as it is where a file cannot be made unnamed.
 # shellcheck disable=SC2016,SC2086 # for the inner shell; the emulator has arguments
 sh -c ': >e/.msprint.$$ && exec "$@" top p -o e/copied' - ${EMULATOR:-} "$MSPRINT"
 same e/copied wanted
-equal "the files beside a copied draft" "$(find e -name '.msprint.*' | wc -l)" 1
+equal "the files beside a copied output" "$(find e -name '.msprint.*' | wc -l)" 1
 
 mkdir -m 777 open && mkdir shut && cp "$MSPRINT" open/msprint && chmod 755 . open/msprint && chmod 644 p
 for file in open/read-only open/theirs shut/writable; do echo old >$file && chmod 666 $file; done
@@ -78,7 +78,7 @@ if as_user --version >/dev/null; then
     as_user top p -o open/users && owner=$(stat -c %u:%g open/users)
     succeeds summary p -o open/users
     equal "nor does root" "$(stat -c %u:%g open/users)" "$owner"
-    equal "the drafts that are left" "$(find open shut -name '.msprint.*')" ""
+    equal "the temporary files that are left" "$(find open shut -name '.msprint.*')" ""
 fi
 chmod 755 shut
 

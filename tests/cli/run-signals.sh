@@ -15,7 +15,7 @@ await_pid() {
 
 # shellcheck disable=SC2317
 checkpoint_holds() {
-    grep -q -F -e "$1" tmp/msprint-*/present."$pid"
+    grep -q -F -e "$1" tmp/msprint-*/snapshot."$pid"
 }
 
 # shellcheck disable=SC2317

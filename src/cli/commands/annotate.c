@@ -1,7 +1,7 @@
 #include "render/answers/annotate.h"
 #include "analyze/calls.h"
 #include "cli/functions.h"
-#include "cli/several.h"
+#include "cli/operands.h"
 #include "cli/sources.h"
 #include "render/answers/parts.h"
 

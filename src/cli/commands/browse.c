@@ -1,5 +1,5 @@
+#include "cli/operands.h"
 #include "cli/screen.h"
-#include "cli/several.h"
 #include "cli/sources.h"
 #include "tui/terminal.h"
 

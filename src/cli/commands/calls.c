@@ -1,6 +1,6 @@
 #include "render/answers/calls.h"
 #include "cli/functions.h"
-#include "cli/several.h"
+#include "cli/operands.h"
 #include "render/answers/parts.h"
 
 enum { FUNCTION_DEPTH = 1, OWNER_DEPTH = 3 };

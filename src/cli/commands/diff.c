@@ -1,4 +1,4 @@
-#include "cli/several.h"
+#include "cli/operands.h"
 
 #include <stdlib.h>
 

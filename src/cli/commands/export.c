@@ -1,5 +1,5 @@
+#include "cli/operands.h"
 #include "cli/output.h"
-#include "cli/several.h"
 #include "render/formats.h"
 
 #include <unistd.h>

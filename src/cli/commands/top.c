@@ -1,5 +1,5 @@
 #include "analyze/advice.h"
-#include "cli/several.h"
+#include "cli/operands.h"
 
 // clang-format off
 static STATE_GROUP(own_options, bool, NULL,

@@ -31,7 +31,7 @@ struct dhat_parser {
     uint64_t ticks_per_time; /* how many of the file's units make one of ours; 0 if unknown */
 };
 
-static bool claims(struct text line)
+static bool matches_line(struct text line)
 {
     size_t at = text_find(line, TEXT(DHAT_VERSION_KEY));
     return at != TEXT_NOT_FOUND &&
@@ -44,7 +44,7 @@ bool dhat_recognizes(struct stream *stream, size_t look_ahead)
         return false;
     /* A tool that reorders the keys may put the version behind all the stacks. */
     struct text head = text_upto(stream_peek(stream, look_ahead), look_ahead);
-    return claims(head) || text_contains(head, TEXT("\"ftbl\":")) ||
+    return matches_line(head) || text_contains(head, TEXT("\"ftbl\":")) ||
            (text_contains(head, TEXT("\"pps\":")) && text_contains(head, TEXT("\"tbk\":")));
 }
 
@@ -222,4 +222,4 @@ static msprint_error *parse(struct lines *lines, struct collector *collector)
     return error;
 }
 
-const struct source source_dhat = {"dhat", "a DHAT file", claims, parse};
+const struct source source_dhat = {"dhat", "a DHAT file", matches_line, parse};

@@ -8,16 +8,16 @@
 static msprint_error *read_tree(const struct origin *origin, const struct tree *noted,
                                 struct tree_parser *parser, struct collector *collector)
 {
-    struct origin branch;
+    struct origin copy;
     struct lines lines;
-    origin_branch(&branch, origin, noted->position);
-    msprint_error *error = lines_init(&lines, &branch.stream, 0);
+    origin_clone(&copy, origin, noted->position);
+    msprint_error *error = lines_init(&lines, &copy.stream, 0);
     if (!error) {
         collector_begin_tree(collector, &noted->snapshot);
         error = tree_parser_run(parser, &lines, collector);
         lines_deinit(&lines);
     }
-    origin_close(&branch);
+    origin_close(&copy);
     return error ? error : collector_end_tree(collector);
 }
 

@@ -1,6 +1,5 @@
 #include "parse/massif/massif.h"
 
-#include "parse/massif/header.h"
 #include "parse/massif/tree.h"
 #include "parse/syntax.h"
 
@@ -9,9 +8,14 @@
 
 enum { MILLISECOND_SCALE = 3 };
 
+static bool starts_header(struct text line)
+{
+    return text_starts(line, TEXT("desc:")) || text_starts(line, TEXT("cmd:"));
+}
+
 static bool starts_profile(struct text line)
 {
-    return massif_starts_header(line) || text_starts(line, TEXT("snapshot="));
+    return starts_header(line) || text_starts(line, TEXT("snapshot="));
 }
 
 bool massif_begins_unmistakably(struct text head)
@@ -24,7 +28,7 @@ bool massif_begins_unmistakably(struct text head)
     return false;
 }
 
-bool massif_is_borne_out(struct text text)
+bool massif_has_telltale_line(struct text text)
 {
     return text_contains(text, TEXT("\ntime_unit:")) || text_contains(text, TEXT("\nmem_heap_B="));
 }
@@ -41,11 +45,118 @@ size_t massif_locate(struct text head, bool *settled)
             continue;
         }
         /* Below other text, one such line may be chance: a log can say "cmd:" too. */
-        *settled = !has_title && massif_starts_header(line);
-        return *settled || massif_is_borne_out(here) ? (size_t)(here.data - head.data)
-                                                     : TEXT_NOT_FOUND;
+        *settled = !has_title && starts_header(line);
+        return *settled || massif_has_telltale_line(here) ? (size_t)(here.data - head.data)
+                                                          : TEXT_NOT_FOUND;
     }
     return TEXT_NOT_FOUND;
+}
+
+/*
+ * Massif escapes nothing, so an argument with a line feed in it spreads "desc:" or "cmd:" over
+ * several lines: each runs until the key that must follow it.
+ */
+struct header_reader {
+    struct header *header;
+    bool in_command;
+    bool command_has_return;
+    /* Of the first line that is wrong, unless a good "time_unit:" shows it to be an argument. */
+    msprint_error *pending_error;
+};
+
+static struct text unit_of(struct text line)
+{
+    return text_trim_start(text_from(syntax_significant(line), strlen("time_unit:")));
+}
+
+static bool read_unit(struct header_reader *reader, struct text line, bool *in_seconds)
+{
+    *in_seconds = text_equals(unit_of(line), TEXT("s"));
+    return reader->in_command && text_starts(line, TEXT("time_unit:")) &&
+           time_unit_parse(*in_seconds ? TEXT("ms") : unit_of(line), &reader->header->time_unit);
+}
+
+static msprint_error *finish_header(struct header_reader *reader, struct text line)
+{
+    /* A script saved on Windows leaves a CR in the last argument of a file that has no others. */
+    if (reader->command_has_return && !text_ends(line, TEXT("\r")))
+        buffer_append_text(&reader->header->command, TEXT("\r"));
+    return error_first(buffer_check(&reader->header->description),
+                       buffer_check(&reader->header->command));
+}
+
+static void add_header_line(struct header_reader *reader, struct text line)
+{
+    struct header *header = reader->header;
+    struct text content = syntax_without_returns(line);
+    if (reader->in_command) {
+        buffer_append_text(&header->command, TEXT("\n"));
+    } else if (text_take(&content, TEXT("cmd:"))) {
+        reader->in_command = true;
+        content = text_trim_start(content);
+    } else {
+        buffer_append_text(&header->description, content);
+        buffer_append_text(&header->description, TEXT("\n"));
+        return;
+    }
+    buffer_append_text(&header->command, content);
+    if (syntax_significant(line).length)
+        reader->command_has_return = content.length && text_ends(line, TEXT("\r"));
+}
+
+static msprint_error *missing_key(struct header_reader *reader)
+{
+    return error_create(ERROR_REFUSED, "the header has no '%s' line",
+                        reader->in_command ? "time_unit:" : "cmd:");
+}
+
+static msprint_error *check_header_line(struct header_reader *reader, struct text line)
+{
+    if (text_starts(line, TEXT("snapshot=")))
+        return missing_key(reader);
+    if (reader->in_command && text_starts(line, TEXT("time_unit:")))
+        return syntax_unexpected("a time unit of i, ms, B or s", unit_of(line));
+    if (reader->in_command && text_starts(line, TEXT("events: ")))
+        return error_create(ERROR_REFUSED, "this is a Cachegrind or Callgrind file, not Massif's; "
+                                           "read it with callgrind_annotate");
+    return NULL;
+}
+
+static bool header_is_too_long(const struct header *header)
+{
+    return header->description.length + header->command.length > LIMIT_LINE + 4096;
+}
+
+static msprint_error *read_header_lines(struct header_reader *reader, struct lines *lines,
+                                        bool *in_seconds)
+{
+    for (;;) {
+        struct text line;
+        bool found;
+        TRY(lines_next(lines, &line, &found));
+        if (read_unit(reader, line, in_seconds))
+            return finish_header(reader, line);
+        if (!reader->pending_error)
+            reader->pending_error =
+                error_at_line(check_header_line(reader, line), lines_number(lines));
+        add_header_line(reader, line);
+        if (reader->pending_error && (!found || text_starts(line, TEXT("mem_heap_B=")) ||
+                                      header_is_too_long(reader->header)))
+            return error_copy(reader->pending_error);
+        if (!found)
+            return error_append(missing_key(reader), "; the file is cut short");
+        if (header_is_too_long(reader->header))
+            return error_create(ERROR_REFUSED, "the header is longer than the limit of 16 MiB");
+    }
+}
+
+/* The next line must start the header. A unit of seconds is given as ms, with *in_seconds set. */
+static msprint_error *read_header(struct lines *lines, struct header *header, bool *in_seconds)
+{
+    struct header_reader reader = {.header = header};
+    msprint_error *error = read_header_lines(&reader, lines, in_seconds);
+    error_destroy(reader.pending_error);
+    return error;
 }
 
 /* The line is empty at the end of the file. */
@@ -169,7 +280,7 @@ static msprint_error *read_late_header(struct massif_parser *parser)
     msprint_profile *profile = parser->collector->profile;
     bool in_seconds;
     lines_put_back(parser->lines);
-    TRY(massif_read_header(parser->lines, &profile->header, &in_seconds));
+    TRY(read_header(parser->lines, &profile->header, &in_seconds));
     parser->header_is_last = false;
     if (in_seconds)
         return NULL;
@@ -258,7 +369,7 @@ static msprint_error *read_snapshots(struct massif_parser *parser, struct tree_p
         TRY(next_after_snapshot(parser, &line));
         if (!line.length)
             return NULL;
-        if (massif_starts_header(line)) {
+        if (starts_header(line)) {
             if (!parser->header_is_last)
                 return second_profile();
             TRY(read_late_header(parser));
@@ -344,11 +455,10 @@ msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
     TRY(skip_title(lines, &collector->profile->header.description, &line));
     if (line.length)
         lines_put_back(lines);
-    parser->header_is_last = line.length && !massif_starts_header(line);
+    parser->header_is_last = line.length && !starts_header(line);
     bool in_seconds = parser->header_is_last;
     if (!parser->header_is_last)
-        TRY(locate_error(parser,
-                         massif_read_header(lines, &collector->profile->header, &in_seconds)));
+        TRY(locate_error(parser, read_header(lines, &collector->profile->header, &in_seconds)));
     parser->time_scale = in_seconds ? MILLISECOND_SCALE : 0;
     return read_comments(lines, &collector->profile->provenance);
 }

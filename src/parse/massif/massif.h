@@ -26,7 +26,7 @@ size_t massif_locate(struct text head, bool *settled);
 /* Whether a file starts as only massif.out does, however soon it is cut. */
 bool massif_begins_unmistakably(struct text head);
 /* Whether a line that only massif.out has is in the text. */
-bool massif_is_borne_out(struct text text);
+bool massif_has_telltale_line(struct text text);
 
 /* The three steps of massif_parse, for split.c. The lines may be replaced between them. */
 msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,

@@ -69,15 +69,15 @@ static void parse_part(void *context, size_t index)
     }
     if (part->error)
         return;
-    struct origin branch;
+    struct origin copy;
     struct lines lines;
-    origin_branch(&branch, split->origin, part->from - 1);
-    part->error = lines_init(&lines, &branch.stream, split->read_size);
+    origin_clone(&copy, split->origin, part->from - 1);
+    part->error = lines_init(&lines, &copy.stream, split->read_size);
     if (!part->error) {
         part->error = parse_later_part(part, &lines);
         lines_deinit(&lines);
     }
-    origin_close(&branch);
+    origin_close(&copy);
 }
 
 /* Joins the parts that follow on, and leaves the parser and its line count after the last. */
@@ -106,10 +106,10 @@ static msprint_error *finish(struct split *split, unsigned part_count)
     struct lines joined = {.lines_before = lines_number(parser->lines)};
     TRY(join_parts(split, part_count, &joined));
 
-    struct origin branch;
+    struct origin copy;
     struct lines rest;
-    origin_branch(&branch, split->origin, parser->stopped_at);
-    msprint_error *error = lines_init(&rest, &branch.stream, split->read_size);
+    origin_clone(&copy, split->origin, parser->stopped_at);
+    msprint_error *error = lines_init(&rest, &copy.stream, split->read_size);
     if (!error) {
         rest.lines_before = joined.lines_before;
         rest.lacks_final_feed = joined.lacks_final_feed;
@@ -119,7 +119,7 @@ static msprint_error *finish(struct split *split, unsigned part_count)
         error = error ? error : massif_end(parser);
         lines_deinit(&rest);
     }
-    origin_close(&branch);
+    origin_close(&copy);
     return error;
 }
 
@@ -131,12 +131,12 @@ msprint_error *split_parse(const struct origin *origin, struct lines *lines,
     TRY(massif_begin(&first, lines, collector));
     if (first.header_is_last)
         part_count = 1;
-    uint64_t share = origin->size / part_count;
+    uint64_t part_size = origin->size / part_count;
     for (unsigned i = 0; i < part_count; i++) {
         struct part *part = &split.parts[i];
-        *part = (struct part){.parser = first, .from = share * i, .started_at = UINT64_MAX};
+        *part = (struct part){.parser = first, .from = part_size * i, .started_at = UINT64_MAX};
         if (i + 1 < part_count)
-            part->parser.stop_at = share * (i + 1);
+            part->parser.stop_at = part_size * (i + 1);
         if (i > 0)
             part->error = collector_init_part(&part->collector, collector);
     }

@@ -9,7 +9,7 @@
 /* More parts would pass the report's memory bound, and gain little on a page cache. */
 enum { SPLIT_MOST_PARTS = 8 };
 
-/* The lines are at the start of the origin, which can branch. */
+/* The lines are at the start of the origin, which can seek. */
 msprint_error *split_parse(const struct origin *origin, struct lines *lines,
                            struct collector *collector, unsigned part_count);
 

@@ -40,12 +40,13 @@ enum fit member_fit(const struct loading *loading, size_t index)
     return is_named_as_profile(loading, path) ? FIT_FILE_NAME : FIT_NONE;
 }
 
-msprint_error *member_enroll(struct loading *loading, const struct leaf *leaf, size_t *replaced)
+msprint_error *member_enroll(struct loading *loading, const struct input_entry *entry,
+                             size_t *replaced)
 {
     const struct source *asked = loading->options->source;
-    TRY(roster_add(&loading->roster, leaf, replaced));
-    enum guess guess = source_guess(leaf->stream, asked);
-    bool takes_all = asked && !loading->was_found && !leaf->link;
+    TRY(roster_add(&loading->roster, entry, replaced));
+    enum guess guess = recognize_guess(entry->stream, asked);
+    bool takes_all = asked && !loading->was_found && !entry->link;
     loading->roster.members[loading->roster.count - 1].guess =
         guess == GUESS_NO && takes_all ? GUESS_YES : guess;
     return NULL;

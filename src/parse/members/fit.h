@@ -21,7 +21,8 @@ enum fit {
 };
 
 /* As roster_add, with a guess at its content. */
-msprint_error *member_enroll(struct loading *loading, const struct leaf *leaf, size_t *replaced);
+msprint_error *member_enroll(struct loading *loading, const struct input_entry *entry,
+                             size_t *replaced);
 enum fit member_fit(const struct loading *loading, size_t index);
 /* The MEMBER of FILE:MEMBER. */
 const char *member_path(const struct loading *loading, const char *member_name);

@@ -18,15 +18,15 @@ static msprint_error *look_up(struct roster *roster, const char **name, size_t *
     return NULL;
 }
 
-msprint_error *roster_add(struct roster *roster, const struct leaf *leaf, size_t *replaced)
+msprint_error *roster_add(struct roster *roster, const struct input_entry *entry, size_t *replaced)
 {
     if (!ARRAY_RESERVE(roster->members, roster->capacity, roster->count + 1))
         return error_no_memory();
-    struct member member = {.name = leaf->name, .link = leaf->link, .holder = roster->count};
+    struct member member = {.name = entry->name, .link = entry->link, .holder = roster->count};
     size_t *latest;
     if (member.link) {
         TRY(look_up(roster, &member.link, &latest));
-        bool is_bound_now = leaf->is_hard_link && *latest != NO_MEMBER;
+        bool is_bound_now = entry->is_hard_link && *latest != NO_MEMBER;
         member.holder = is_bound_now ? roster->members[*latest].holder : NO_MEMBER;
     }
     TRY(look_up(roster, &member.name, &latest));
@@ -73,35 +73,36 @@ size_t *roster_ask_for_none(const struct roster *roster)
 struct revisit {
     const struct roster *roster;
     const size_t *read_as;
-    leaf_visitor *visit;
+    entry_visitor *visit;
     void *context;
     size_t next;
 };
 
-static msprint_error *visit_if_wanted(void *context, const struct leaf *leaf)
+static msprint_error *visit_if_wanted(void *context, const struct input_entry *entry)
 {
     struct revisit *revisit = context;
     const struct member *members = revisit->roster->members;
     size_t index = revisit->next;
-    if (index == revisit->roster->count || strcmp(leaf->name, members[index].name) != 0)
-        return stream_check(leaf->stream);
+    if (index == revisit->roster->count || strcmp(entry->name, members[index].name) != 0)
+        return stream_check(entry->stream);
     revisit->next++;
     if (revisit->read_as[index] == NO_MEMBER)
         return NULL;
-    struct leaf renamed = {.stream = leaf->stream, .name = members[revisit->read_as[index]].name};
+    struct input_entry renamed = {.stream = entry->stream,
+                                  .name = members[revisit->read_as[index]].name};
     return revisit->visit(revisit->context, &renamed);
 }
 
 msprint_error *roster_revisit(const struct roster *roster, const struct origin *origin,
-                              const char *name, const size_t *read_as, leaf_visitor *visit,
+                              const char *name, const size_t *read_as, entry_visitor *visit,
                               void *context)
 {
     struct revisit revisit = {roster, read_as, visit, context, 0};
-    struct origin branch;
-    origin_branch(&branch, origin, 0);
-    branch.progress = NULL;
-    msprint_error *error = unwrap_visit(&branch, name, visit_if_wanted, &revisit);
-    origin_close(&branch);
+    struct origin copy;
+    origin_clone(&copy, origin, 0);
+    copy.progress = NULL;
+    msprint_error *error = unwrap_visit(&copy, name, visit_if_wanted, &revisit);
+    origin_close(&copy);
     if (!error && revisit.next < roster->count)
         return error_create(ERROR_REFUSED, "the archive changed while it was being read");
     return error;

@@ -7,7 +7,7 @@
 
 #include "base/intern.h"
 #include "input/unwrap.h"
-#include "parse/source.h"
+#include "parse/recognize.h"
 
 #define NO_MEMBER SIZE_MAX
 
@@ -23,7 +23,7 @@ struct member {
 
 /* Start from {0}. */
 struct roster {
-    struct member *members; /* one for each leaf, in order */
+    struct member *members; /* one for each entry, in order */
     size_t count;
     size_t capacity;
     struct intern names;
@@ -32,7 +32,7 @@ struct roster {
 };
 
 /* The new member is the last. *replaced is the earlier one of its name, or NO_MEMBER. */
-msprint_error *roster_add(struct roster *roster, const struct leaf *leaf, size_t *replaced);
+msprint_error *roster_add(struct roster *roster, const struct input_entry *entry, size_t *replaced);
 /* After the last member, since a symbolic link may point ahead. */
 msprint_error *roster_resolve_links(struct roster *roster);
 void roster_deinit(struct roster *roster);
@@ -40,11 +40,11 @@ void roster_deinit(struct roster *roster);
 /* A read_as for roster_revisit that asks for no member, or NULL. Release it with free. */
 size_t *roster_ask_for_none(const struct roster *roster);
 /*
- * Goes through the archive again, for an origin that can branch. For each i where read_as[i] is not
+ * Goes through the archive again, for an origin that can seek. For each i where read_as[i] is not
  * NO_MEMBER, visits the bytes of member i under the name of member read_as[i].
  */
 msprint_error *roster_revisit(const struct roster *roster, const struct origin *origin,
-                              const char *name, const size_t *read_as, leaf_visitor *visit,
+                              const char *name, const size_t *read_as, entry_visitor *visit,
                               void *context);
 
 #endif

@@ -111,7 +111,7 @@ struct text label_of(const struct token *token, bool *has_note)
     struct text body = token->body;
     if (token->followed_by == TOKEN_CHILD || token->followed_by == TOKEN_TITLES) {
         body = lexer_without_rule(body);
-        struct text gap = lexer_trailing_stem(body);
+        struct text gap = lexer_trailing_indent(body);
         /* As in "operator|". */
         while (text_take(&gap, TEXT("|")))
             continue;

@@ -31,7 +31,7 @@ struct text lexer_without_rule(struct text text)
     return text.length - length < SHORTEST_RULE ? text : text_trim_end(text_upto(text, length));
 }
 
-struct text lexer_trailing_stem(struct text text)
+struct text lexer_trailing_indent(struct text text)
 {
     size_t start = text.length;
     while (start && (text.data[start - 1] == '|' || byte_is_space(text.data[start - 1])))
@@ -42,7 +42,7 @@ struct text lexer_trailing_stem(struct text text)
 size_t lexer_count_words(struct text text)
 {
     text = lexer_without_rule(text);
-    text.length -= lexer_trailing_stem(text).length;
+    text.length -= lexer_trailing_indent(text).length;
     size_t words = 0;
     while (pasted_take_word(&text).length)
         words++;
@@ -149,8 +149,9 @@ static bool match_node(struct token *token)
     size_t start = before.length;
     while (start && (byte_is_digit(before.data[start - 1]) || before.data[start - 1] == '.'))
         start--;
-    struct text share = text_from(before, start);
-    if (number_take_real(&share, SHARE_DECIMALS, &token->share) != NUMBER_OK || share.length)
+    struct text percent = text_from(before, start);
+    if (number_take_real(&percent, PERCENT_DECIMALS, &token->percent) != NUMBER_OK ||
+        percent.length)
         return false;
     before.length = start;
     /* A note may follow the arrow; but before a root's label, that is the end of some other text.

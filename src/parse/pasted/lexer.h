@@ -9,7 +9,7 @@
 #include "parse/pasted/clean.h"
 
 /* A report's percentages have two decimals, and are kept in hundredths. */
-enum { SHARE_DECIMALS = 2, WHOLE_SHARE = 10000 };
+enum { PERCENT_DECIMALS = 2, HUNDRED_PERCENT = 10000 };
 
 enum token_kind {
     TOKEN_END,
@@ -37,7 +37,7 @@ struct token {
     bool follows_note;   /* there are more words before it than a log's prefix has */
     enum time_unit unit; /* of the titles */
     uint64_t bytes;      /* of a root or child */
-    uint64_t share;      /* likewise */
+    uint64_t percent;    /* likewise */
 };
 
 /* Start with pasted.lines set and the rest zero; deinit pasted. */
@@ -63,11 +63,11 @@ struct text lexer_rows_in_line(struct text line);
 /* Removes all up to the end of the next six numbers in a run. */
 msprint_error *lexer_take_row(struct text *rest, struct snapshot *row, bool *found);
 
-/* Not counting a rule or stem at the end. */
+/* Not counting a rule or indent at the end. */
 size_t lexer_count_words(struct text text);
 /* The text without white space and any rule of hyphens at its end. */
 struct text lexer_without_rule(struct text text);
 /* The bars and white space that end the text. */
-struct text lexer_trailing_stem(struct text text);
+struct text lexer_trailing_indent(struct text text);
 
 #endif

@@ -24,7 +24,7 @@ struct parser {
     struct collector *collector;
     struct preamble preamble;
     struct printed_tree tree;
-    struct doubts doubts;
+    struct paste_warnings warnings;
     msprint_error *damage; /* the first part that is missing */
 
     struct snapshot row; /* the latest */
@@ -42,8 +42,8 @@ struct parser {
     bool tree_has_ended;
     bool report_has_ended;
 
-    uint64_t stray_line; /* the first line of other text since the last row or node; or 0 */
-    double least_share;  /* of any node that was shown */
+    uint64_t stray_line;  /* the first line of other text since the last row or node; or 0 */
+    double least_percent; /* of any node that was shown */
 };
 
 bool pasted_report_is_in(struct text text)
@@ -79,7 +79,7 @@ static bool row_is_listed(const struct parser *parser)
 }
 
 /* Keeps damage for the end, and returns any other error. */
-static msprint_error *put_off(struct parser *parser, msprint_error *error)
+static msprint_error *defer_damage(struct parser *parser, msprint_error *error)
 {
     if (error && error->kind != ERROR_DAMAGED)
         return error;
@@ -105,9 +105,9 @@ static msprint_error *deduce_threshold(struct parser *parser)
     const struct printed_tree *tree = &parser->tree;
     for (size_t i = 1; i < tree->count; i++) {
         double total = tree->least_total;
-        double share = total > 0 ? 100 * (double)tree->nodes[i].bytes / total : 0;
-        if (!tree->nodes[i].is_report_lump && share < parser->least_share)
-            parser->least_share = share;
+        double percent = total > 0 ? 100 * (double)tree->nodes[i].bytes / total : 0;
+        if (!tree->nodes[i].is_report_lump && percent < parser->least_percent)
+            parser->least_percent = percent;
         /* Lumps may be printed at once, so a later tree must not change their threshold. */
         parser->threshold_is_lost |=
             (tree->nodes[i].is_report_lump || tree->is_cut) && !tree->has_lump_threshold;
@@ -118,7 +118,7 @@ static msprint_error *deduce_threshold(struct parser *parser)
     double threshold = (double)tree->lump_threshold / HUNDREDTHS;
     if (parser->threshold_is_lost)
         threshold = typed->has_threshold ? typed->threshold : 0;
-    if (parser->least_share < threshold - ROUNDING)
+    if (parser->least_percent < threshold - ROUNDING)
         return error_at_line(error_create(ERROR_DAMAGED, "the report shows nodes below the "
                                                          "threshold that its own lumps name"),
                              parser->row_line);
@@ -126,7 +126,7 @@ static msprint_error *deduce_threshold(struct parser *parser)
         typed->threshold < threshold + ROUNDING)
         threshold = typed->threshold;
     parser->collector->profile->provenance.report_threshold =
-        parser->least_share < threshold ? parser->least_share : threshold;
+        parser->least_percent < threshold ? parser->least_percent : threshold;
     return NULL;
 }
 
@@ -144,7 +144,8 @@ static msprint_error *end_tree(struct parser *parser)
         .lacks_final_feed = next->kind == TOKEN_END && parser->lexer.pasted.lines->lacks_final_feed,
         .last_line = next->kind == TOKEN_END ? next->line : UINT64_MAX,
     };
-    TRY(put_off(parser, shape_tree(&parser->tree, &ending, parser->row.number, &parser->doubts)));
+    TRY(defer_damage(parser,
+                     shape_tree(&parser->tree, &ending, parser->row.number, &parser->warnings)));
     if (!parser->tree.count)
         return NULL;
     struct printed_node *root = parser->tree.nodes;
@@ -157,7 +158,7 @@ static msprint_error *end_tree(struct parser *parser)
     bool is_marked = parser->has_row && preamble->has_mark && preamble->mark == parser->row.number;
     parser->row.kind = is_marked ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED;
     parser->tree_count++;
-    return put_off(parser, deduce_threshold(parser));
+    return defer_damage(parser, deduce_threshold(parser));
 }
 
 static msprint_error *end_snapshot(struct parser *parser)
@@ -181,7 +182,7 @@ static msprint_error *end_snapshot(struct parser *parser)
 static void resume(struct parser *parser)
 {
     if (parser->stray_line && (parser->has_table || parser->tree.count))
-        doubts_add(&parser->doubts, DOUBT_OTHER_TEXT, parser->stray_line);
+        paste_warnings_add(&parser->warnings, WARNING_OTHER_TEXT, parser->stray_line);
     parser->stray_line = 0;
 }
 
@@ -239,8 +240,8 @@ static msprint_error *read_text(struct parser *parser, struct text line)
 {
     if (lexer_count_words(line) <= parser->lexer.prefix_words) {
         bool is_rule = lexer_without_rule(line).length < text_trim_end(line).length;
-        bool is_stem = parser->tree.count && !parser->tree_has_ended && !is_rule;
-        return is_stem ? printed_add_stem(&parser->tree, line) : NULL;
+        bool is_indent = parser->tree.count && !parser->tree_has_ended && !is_rule;
+        return is_indent ? printed_add_indent(&parser->tree, line) : NULL;
     }
     parser->tree_has_ended |= ends_last_tree(parser, line);
     parser->report_has_ended |= parser->tree_has_ended && is_last_row(parser);
@@ -256,9 +257,9 @@ static msprint_error *read_text(struct parser *parser, struct text line)
 /* What was held above the table, or above a better tree, was not the report. */
 static void start_again(struct parser *parser, bool deserves_warning)
 {
-    parser->doubts = (struct doubts){0};
+    parser->warnings = (struct paste_warnings){0};
     if (parser->tree.count && deserves_warning)
-        doubts_add(&parser->doubts, DOUBT_OTHER_NODES, parser->tree.nodes[0].line);
+        paste_warnings_add(&parser->warnings, WARNING_OTHER_NODES, parser->tree.nodes[0].line);
     printed_deinit(&parser->tree);
     parser->tree = (struct printed_tree){0};
     error_destroy(parser->damage);
@@ -308,7 +309,7 @@ static msprint_error *read_node(struct parser *parser, const struct token *token
     if (parser->report_has_ended)
         return NULL;
     if (parser->tree_has_ended && !is_root) {
-        doubts_add(&parser->doubts, DOUBT_OTHER_NODES, token->line);
+        paste_warnings_add(&parser->warnings, WARNING_OTHER_NODES, token->line);
         return NULL;
     }
     if ((is_root && tree->count) ||
@@ -321,7 +322,7 @@ static msprint_error *read_node(struct parser *parser, const struct token *token
     }
     bool follows_text = parser->stray_line && tree->count;
     resume(parser);
-    TRY(printed_add_node(tree, &node, parser->has_row ? &parser->row : NULL, &parser->doubts));
+    TRY(printed_add_node(tree, &node, parser->has_row ? &parser->row : NULL, &parser->warnings));
     printed_last(tree)->follows_text = follows_text;
     return NULL;
 }
@@ -345,7 +346,7 @@ static msprint_error *read_token(struct parser *parser, const struct token *toke
     if (token->kind != TOKEN_ROOT && token->kind != TOKEN_CHILD)
         return NULL;
     msprint_error *error = read_node(parser, token);
-    return parser->has_table ? error : put_off(parser, error);
+    return parser->has_table ? error : defer_damage(parser, error);
 }
 
 static msprint_error *read_tokens(struct parser *parser)
@@ -412,12 +413,12 @@ static msprint_error *describe_fragment(const struct parser *parser, msprint_pro
                             "this is one tree of a report, without the rest of its table: it need "
                             "not be the peak");
     double total = (parser->tree.least_total + parser->tree.most_total) / 2;
-    double share = total > 0 ? 100 * (double)profile->snapshots[0].heap / total : 0;
+    double percent = total > 0 ? 100 * (double)profile->snapshots[0].heap / total : 0;
     return warnings_add(&profile->warnings, profile_name(profile),
                         "this is one tree of a report, without its row or table: it need not be "
                         "the peak, and its number, time, overhead and stacks are missing and shown "
                         "as 0; shares are of its %s bytes, which were about %.0f%% of the snapshot",
-                        number_grouped(profile->snapshots[0].heap).string, share);
+                        number_grouped(profile->snapshots[0].heap).string, percent);
 }
 
 /* These hold for a salvaged excerpt too. */
@@ -431,30 +432,30 @@ static msprint_error *describe_limits(struct parser *parser)
     if (is_fragment(parser) && collector_count(parser->collector))
         TRY(describe_fragment(parser, profile));
     else if (!preamble->has_header)
-        doubts_add(&parser->doubts, DOUBT_NO_HEADER, 0);
+        paste_warnings_add(&parser->warnings, WARNING_NO_HEADER, 0);
     if (parser->lexer.raw_line)
-        doubts_add(&parser->doubts, DOUBT_RAW_LINES, parser->lexer.raw_line);
+        paste_warnings_add(&parser->warnings, WARNING_RAW_LINES, parser->lexer.raw_line);
     if (preamble->arguments.omits_trees)
-        doubts_add(&parser->doubts, DOUBT_TREES_OMITTED, 0);
+        paste_warnings_add(&parser->warnings, WARNING_TREES_OMITTED, 0);
     if (preamble->list_is_cut && is_counted(parser))
-        doubts_add(&parser->doubts, DOUBT_LIST_CUT, 0);
+        paste_warnings_add(&parser->warnings, WARNING_LIST_CUT, 0);
     if (parser->tree.clipped_line)
-        doubts_add(&parser->doubts, DOUBT_CLIPPED, parser->tree.clipped_line);
+        paste_warnings_add(&parser->warnings, WARNING_CLIPPED, parser->tree.clipped_line);
     profile->provenance.alters_stacks =
-        preamble->arguments.alters_stacks || doubts_touch_stacks(&parser->doubts);
-    return doubts_warn(&parser->doubts, profile);
+        preamble->arguments.alters_stacks || paste_warnings_affect_stacks(&parser->warnings);
+    return paste_warnings_emit(&parser->warnings, profile);
 }
 
 static msprint_error *read_report(struct parser *parser)
 {
-    msprint_error *stop = put_off(parser, read_tokens(parser));
+    msprint_error *stop = defer_damage(parser, read_tokens(parser));
     if (stop && stop->kind != ERROR_CORRUPT)
         return stop;
     msprint_error *failure = end_snapshot(parser);
     failure = failure ? failure : describe_limits(parser);
     failure = error_first(failure, stop);
-    failure =
-        failure ? failure : put_off(parser, error_at_line(check_count(parser), parser->row_line));
+    failure = failure ? failure
+                      : defer_damage(parser, error_at_line(check_count(parser), parser->row_line));
     if (failure || !parser->damage)
         return failure;
     parser->collector->reads_past_damage = true;
@@ -466,7 +467,7 @@ msprint_error *pasted_report_parse(struct lines *lines, struct collector *collec
     struct parser parser = {.lexer.pasted.lines = lines,
                             .collector = collector,
                             .preamble.header = &collector->profile->header,
-                            .least_share = 100};
+                            .least_percent = 100};
     msprint_error *error = read_report(&parser);
     pasted_deinit(&parser.lexer.pasted);
     preamble_deinit(&parser.preamble);

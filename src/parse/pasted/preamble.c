@@ -150,7 +150,8 @@ static msprint_error *continue_list(struct preamble *preamble, struct text line,
 
 static msprint_error *describe_other(const struct token *token)
 {
-    const struct source *other = token->kind == TOKEN_TEXT ? source_claiming(token->body) : NULL;
+    const struct source *other =
+        token->kind == TOKEN_TEXT ? source_matching_line(token->body) : NULL;
     if (other)
         return error_create(ERROR_REFUSED,
                             "not a Massif profile, but %s; read it with --input-format=%s",

@@ -54,8 +54,8 @@ static msprint_error *keep_label(struct printed_tree *tree, struct printed_node 
         node->label.length = tree->text.length - node->label.start;
     }
     if (!node->is_report_lump || !pasted_seek(&rest, TEXT("threshold (")) ||
-        number_take_real(&rest, SHARE_DECIMALS, &threshold) != NUMBER_OK ||
-        threshold > WHOLE_SHARE || !text_starts(rest, TEXT("%")))
+        number_take_real(&rest, PERCENT_DECIMALS, &threshold) != NUMBER_OK ||
+        threshold > HUNDRED_PERCENT || !text_starts(rest, TEXT("%")))
         return NULL;
     if (tree->has_lump_threshold && threshold != tree->lump_threshold)
         return error_create(ERROR_DAMAGED, "this threshold differs from the one in earlier lines: "
@@ -69,9 +69,9 @@ static msprint_error *keep_label(struct printed_tree *tree, struct printed_node 
 static msprint_error *narrow_total(struct printed_tree *tree, const struct token *token,
                                    const struct snapshot *row, bool is_report_lump)
 {
-    double scaled = WHOLE_SHARE * (double)token->bytes;
-    double least = scaled / ((double)token->share + 1);
-    double most = token->share > 1 ? scaled / ((double)token->share - 1) : INFINITY;
+    double scaled = HUNDRED_PERCENT * (double)token->bytes;
+    double least = scaled / ((double)token->percent + 1);
+    double most = token->percent > 1 ? scaled / ((double)token->percent - 1) : INFINITY;
     tree->least_total = least > tree->least_total ? least : tree->least_total;
     tree->most_total = most < tree->most_total ? most : tree->most_total;
     if (tree->least_total <= tree->most_total && most > 0 &&
@@ -83,12 +83,12 @@ static msprint_error *narrow_total(struct printed_tree *tree, const struct token
                         token->bytes);
 }
 
-static void start_tree(struct printed_tree *tree, const struct token *token, struct text stem,
+static void start_tree(struct printed_tree *tree, const struct token *token, struct text indent,
                        const struct snapshot *row)
 {
     bool has_root = token->kind == TOKEN_ROOT;
     /* Without a root, a bar shows that the text starts deep in the tree. */
-    struct text margin = has_root ? stem : text_before(stem, '|');
+    struct text margin = has_root ? indent : text_before(indent, '|');
     tree->margin_length = margin.length;
     tree->margin_bars = count_bars(margin, 0);
     tree->least_total = row ? (double)snapshot_total(row) : 0;
@@ -115,38 +115,39 @@ static void note_width(struct printed_tree *tree, const struct token *token, str
         tree->clipped_line = token->line;
 }
 
-/* If a line of only a stem fills the terminal, the next may be the rest of it. */
-static bool hides_stem(const struct printed_tree *tree, const struct token *token, struct text stem)
+/* If a line of only an indent fills the terminal, the next may be the rest of it. */
+static bool hides_indent(const struct printed_tree *tree, const struct token *token,
+                         struct text indent)
 {
     bool may_be_wrapped = tree->count && printed_last(tree)->has_closing && tree->clipped_line &&
                           token->previous_width == tree->widest;
-    return may_be_wrapped || token->follows_note || stem.length < tree->margin_length ||
-           text_contains(text_from(stem, tree->margin_length), TEXT("\t"));
+    return may_be_wrapped || token->follows_note || indent.length < tree->margin_length ||
+           text_contains(text_from(indent, tree->margin_length), TEXT("\t"));
 }
 
 msprint_error *printed_add_node(struct printed_tree *tree, const struct token *token,
-                                const struct snapshot *row, struct doubts *doubts)
+                                const struct snapshot *row, struct paste_warnings *warnings)
 {
     if (!ARRAY_RESERVE(tree->nodes, tree->capacity, tree->count + 2))
         return error_no_memory();
-    struct text stem = token->starts_line ? lexer_trailing_stem(token->before) : TEXT("");
+    struct text indent = token->starts_line ? lexer_trailing_indent(token->before) : TEXT("");
     if (!tree->count && token->kind == TOKEN_CHILD)
-        doubts_add(doubts, DOUBT_NO_ROOT, token->line);
+        paste_warnings_add(warnings, WARNING_NO_ROOT, token->line);
     if (!tree->count)
-        start_tree(tree, token, stem, row);
+        start_tree(tree, token, indent, row);
     bool has_note;
     struct text label = label_of(token, &has_note);
     struct printed_node node = {
         .bytes = token->bytes,
         .line = token->line,
-        .stem = keep(tree, text_from(stem, tree->margin_length)),
-        .own_bars = count_bars(token->follows_note ? token->before : stem, tree->margin_bars),
+        .indent = keep(tree, text_from(indent, tree->margin_length)),
+        .own_bars = count_bars(token->follows_note ? token->before : indent, tree->margin_bars),
         .starts_line = token->starts_line,
-        .is_blurred = token->starts_line && hides_stem(tree, token, stem),
+        .indent_is_unknown = token->starts_line && hides_indent(tree, token, indent),
     };
     note_width(tree, token, label);
     if (has_note)
-        doubts_add(doubts, DOUBT_NOTE, token->line);
+        paste_warnings_add(warnings, WARNING_NOTE, token->line);
     TRY(keep_label(tree, &node, label));
     TRY(narrow_total(tree, token, row, node.is_report_lump));
     if (tree->lacks_size)
@@ -163,18 +164,18 @@ msprint_error *printed_add_node(struct printed_tree *tree, const struct token *t
     return buffer_check(&tree->text);
 }
 
-msprint_error *printed_add_stem(struct printed_tree *tree, struct text line)
+msprint_error *printed_add_indent(struct printed_tree *tree, struct text line)
 {
     struct printed_node *node = printed_last(tree);
-    struct text stem = lexer_trailing_stem(line);
-    size_t bars = count_bars(stem, tree->margin_bars);
-    stem = text_from(stem, tree->margin_length);
+    struct text indent = lexer_trailing_indent(line);
+    size_t bars = count_bars(indent, tree->margin_bars);
+    indent = text_from(indent, tree->margin_length);
     /* Empty lines may have been added, so one with bars is preferred. */
-    if (!node->gap_bars && (bars || stem.length > node->closing.length))
-        node->closing = keep(tree, stem);
+    if (!node->gap_bars && (bars || indent.length > node->closing.length))
+        node->closing = keep(tree, indent);
     node->gap_bars += bars;
     node->has_closing = true;
-    node->is_blurred |= text_contains(stem, TEXT("\t"));
+    node->indent_is_unknown |= text_contains(indent, TEXT("\t"));
     return buffer_check(&tree->text);
 }
 

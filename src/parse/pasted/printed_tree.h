@@ -3,8 +3,8 @@
 #define PARSE_PASTED_PRINTED_TREE_H
 
 #include "model/collector.h"
-#include "parse/pasted/doubts.h"
 #include "parse/pasted/label.h"
+#include "parse/pasted/warnings.h"
 
 /* A piece of the tree's text, which moves as it grows. */
 struct piece {
@@ -12,25 +12,26 @@ struct piece {
     size_t length;
 };
 
-/* A stem is the bars and spaces that indent a line. A line of only a stem closes each leaf. */
+/* An indent is the bars and spaces that indent a line. A line of only an indent closes each leaf.
+ */
 struct printed_node {
     uint64_t bytes;
     uint64_t line;
     struct piece label;
-    struct piece stem;    /* before its arrow; this is its parent's stem */
-    struct piece closing; /* the longest line of nothing but a stem that follows it */
-    size_t own_bars;      /* in its stem, if it starts a line */
+    struct piece indent;  /* before its arrow; this is its parent's indent */
+    struct piece closing; /* the longest line of nothing but an indent that follows it */
+    size_t own_bars;      /* in its indent, if it starts a line */
     size_t gap_bars;      /* between it and the next node */
     size_t gap_width;     /* the length of that gap, if both are in one line */
     bool starts_line;
-    bool follows_text; /* which may stand for lines that were left out */
-    bool is_blurred;   /* a tab, a note or wrapping hides the width of its stem */
+    bool follows_text;      /* which may stand for lines that were left out */
+    bool indent_is_unknown; /* a tab, a note or wrapping hides the width of its indent */
     bool has_closing;
     bool is_lump;        /* of any kind */
     bool is_report_lump; /* ms_print's "in K+ places" */
 
     size_t parent;
-    bool has_bar; /* its stem ends in one, so some sibling follows it in the profile */
+    bool has_bar; /* its indent ends in one, so some sibling follows it in the profile */
     bool is_open; /* the text breaks off after it, so it may not be a leaf */
 
     size_t depth;
@@ -75,17 +76,17 @@ static inline struct printed_node *printed_last(const struct printed_tree *tree)
     return &tree->nodes[tree->count - 1];
 }
 
-/* Any excerpt may have an empty line after it, but only a leaf has one as wide as its stem. */
+/* Any excerpt may have an empty line after it, but only a leaf has one as wide as its indent. */
 static inline bool printed_is_sure_leaf(const struct printed_node *node)
 {
-    return node->is_lump || node->closing.length > node->stem.length;
+    return node->is_lump || node->closing.length > node->indent.length;
 }
 
 /* A root, or a child, for which a root is made if there is none. The row may be NULL. */
 msprint_error *printed_add_node(struct printed_tree *tree, const struct token *token,
-                                const struct snapshot *row, struct doubts *doubts);
+                                const struct snapshot *row, struct paste_warnings *warnings);
 /* A line of only a prefix, bars and spaces, after a node. */
-msprint_error *printed_add_stem(struct printed_tree *tree, struct text line);
+msprint_error *printed_add_indent(struct printed_tree *tree, struct text line);
 /* Makes the last node, whose name was cut, a lump of lost bytes. */
 msprint_error *printed_lose_last_label(struct printed_tree *tree);
 

@@ -10,10 +10,10 @@
 
 #define CUT_SHORT "the tree is cut short after this node"
 
-enum last_chain { CHAIN_WHOLE, CHAIN_DOUBTFUL, CHAIN_CUT };
+enum last_chain { CHAIN_WHOLE, CHAIN_UNCERTAIN, CHAIN_CUT };
 
 /*
- * A cut in a tree's last chain of callers leaves every sum and stem right. Only the blank line
+ * A cut in a tree's last chain of callers leaves every sum and indent right. Only the blank line
  * after the leaf shows it, and pasting may drop that: everywhere, or just at the end.
  */
 static enum last_chain check_last_chain(const struct printed_tree *tree,
@@ -35,24 +35,24 @@ static enum last_chain check_last_chain(const struct printed_tree *tree,
         return printed_is_sure_leaf(last) || ending->table_goes_on ||
                        label_is_outermost(printed_text(tree, last->label))
                    ? CHAIN_WHOLE
-                   : CHAIN_DOUBTFUL;
+                   : CHAIN_UNCERTAIN;
     if (is_closed)
         return CHAIN_WHOLE;
     if (!ending->is_last_snapshot)
         return ending->table_goes_on || !(ending->keeps_blank_lines || ends_text) ? CHAIN_WHOLE
                                                                                   : CHAIN_CUT;
     if (!ending->keeps_blank_lines)
-        return label_is_cut ? CHAIN_DOUBTFUL : CHAIN_WHOLE;
+        return label_is_cut ? CHAIN_UNCERTAIN : CHAIN_WHOLE;
     bool may_be_trimmed =
-        ending->lacks_final_feed && (!lines_after || last->closing.length > last->stem.length);
-    return !ends_text || may_be_trimmed ? CHAIN_DOUBTFUL : CHAIN_CUT;
+        ending->lacks_final_feed && (!lines_after || last->closing.length > last->indent.length);
+    return !ends_text || may_be_trimmed ? CHAIN_UNCERTAIN : CHAIN_CUT;
 }
 
 /* What a tree's lines say of how they were pasted. */
 struct traits {
     bool keeps_leading_spaces;
     bool is_interrupted;
-    uint64_t blurred_line;
+    uint64_t unknown_indent_line;
 };
 
 static struct traits traits_of(const struct printed_tree *tree)
@@ -61,11 +61,12 @@ static struct traits traits_of(const struct printed_tree *tree)
     for (size_t i = tree->count; i--;) {
         const struct printed_node *node = &tree->nodes[i];
         traits.keeps_leading_spaces |=
-            !node->is_blurred &&
-            (text_starts(printed_text(tree, node->stem), TEXT("  ")) ||
+            !node->indent_is_unknown &&
+            (text_starts(printed_text(tree, node->indent), TEXT("  ")) ||
              (!node->is_lump && text_starts(printed_text(tree, node->closing), TEXT("  "))));
         traits.is_interrupted |= node->follows_text;
-        traits.blurred_line = node->is_blurred ? node->line : traits.blurred_line;
+        traits.unknown_indent_line =
+            node->indent_is_unknown ? node->line : traits.unknown_indent_line;
     }
     return traits;
 }
@@ -80,7 +81,7 @@ static msprint_error *damage_at(uint64_t line, const char *cause)
  * of an excerpt. Only heaptrack's lone lump falls short of a root.
  */
 static msprint_error *check_sums(const struct printed_tree *tree, bool is_interrupted,
-                                 uint64_t snapshot, struct doubts *doubts)
+                                 uint64_t snapshot, struct paste_warnings *warnings)
 {
     bool is_short = false;
     for (size_t i = 0; i < tree->count; i++) {
@@ -98,18 +99,18 @@ static msprint_error *check_sums(const struct printed_tree *tree, bool is_interr
         is_short = true;
     }
     if (is_short)
-        doubts_add(doubts, DOUBT_SHORT_SUM, snapshot);
+        paste_warnings_add(warnings, WARNING_SHORT_SUM, snapshot);
     return NULL;
 }
 
-/* The misfit is what shape_by_indent() gave. */
-static msprint_error *name_the_damage(const struct printed_tree *tree, const struct traits *traits,
-                                      size_t misfit, enum shape fit)
+/* The mismatch is what shape_by_indent() gave. */
+static msprint_error *describe_damage(const struct printed_tree *tree, const struct traits *traits,
+                                      size_t mismatch, enum shape fit)
 {
     const struct printed_node *last = printed_last(tree);
-    if (!misfit || misfit == tree->count)
+    if (!mismatch || mismatch == tree->count)
         return damage_at(last->line, CUT_SHORT);
-    const struct printed_node *node = &tree->nodes[misfit];
+    const struct printed_node *node = &tree->nodes[mismatch];
     if (tree->clipped_line && tree->clipped_line != last->line)
         return error_at_line(
             error_create(
@@ -118,16 +119,16 @@ static msprint_error *name_the_damage(const struct printed_tree *tree, const str
                 "have lost their figures: copy it from a file, not from a terminal",
                 tree->widest),
             node->line);
-    if (traits->blurred_line)
+    if (traits->unknown_indent_line)
         return damage_at(
-            traits->blurred_line,
+            traits->unknown_indent_line,
             "a tab, a note or a changed margin hides the indentation here, and no whole tree fits "
             "the sizes: take out notes, and turn tabs into spaces with 'expand'");
     if (fit == SHAPE_GAVE_UP)
         return damage_at(tree->nodes[0].line,
                          "this tree has lost its indentation, and the search for a shape that fits "
                          "its sizes reached its limit: copy it again with its spaces");
-    if (misfit == 1 && node->line == tree->nodes[0].line && node->own_bars)
+    if (mismatch == 1 && node->line == tree->nodes[0].line && node->own_bars)
         return damage_at(node->line, "the text starts deep inside a tree, so the functions that "
                                      "allocated are missing: copy it from its first line");
     if (traits->keeps_leading_spaces || node->follows_text)
@@ -138,8 +139,8 @@ static msprint_error *name_the_damage(const struct printed_tree *tree, const str
                                  "again, with its spaces");
 }
 
-static msprint_error *keep_what_is_certain(struct printed_tree *tree, const struct traits *traits,
-                                           bool may_be_flattened, enum shape *fit)
+static msprint_error *salvage_tree(struct printed_tree *tree, const struct traits *traits,
+                                   bool may_be_flattened, enum shape *fit)
 {
     tree->is_cut = true;
     *fit = SHAPE_NO_TREE;
@@ -147,7 +148,7 @@ static msprint_error *keep_what_is_certain(struct printed_tree *tree, const stru
         TRY(shape_by_sums(tree, fit));
     const struct printed_node *last = printed_last(tree);
     if (*fit != SHAPE_ONE_TREE)
-        shape_what_is_left(tree, traits->keeps_leading_spaces);
+        shape_keep_certain_nodes(tree, traits->keeps_leading_spaces);
     else if (last->parent && !last->gap_bars && !last[-1].gap_bars && last->bytes < last[-1].bytes)
         tree->count--; /* With no bar to show it, this may be a caller or the next line of a list.
                         */
@@ -158,16 +159,17 @@ static msprint_error *keep_what_is_certain(struct printed_tree *tree, const stru
 }
 
 msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *ending,
-                          uint64_t snapshot, struct doubts *doubts)
+                          uint64_t snapshot, struct paste_warnings *warnings)
 {
     const struct printed_node *last = printed_last(tree);
     struct text label = printed_text(tree, last->label);
     bool ends_in_line = ending->lacks_final_feed && ending->last_line == last->line;
     enum last_chain chain = check_last_chain(tree, ending, ends_in_line && !label_is_whole(label));
     struct traits traits = traits_of(tree);
-    size_t misfit = shape_by_indent(tree);
-    bool may_be_flattened = misfit && (!traits.keeps_leading_spaces || traits.blurred_line);
-    enum shape fit = misfit ? SHAPE_NO_TREE : SHAPE_ONE_TREE;
+    size_t mismatch = shape_by_indent(tree);
+    bool may_be_flattened =
+        mismatch && (!traits.keeps_leading_spaces || traits.unknown_indent_line);
+    enum shape fit = mismatch ? SHAPE_NO_TREE : SHAPE_ONE_TREE;
     if (may_be_flattened)
         TRY(shape_by_sums(tree, &fit));
     /* With no root to sum to and no line breaks, a cut tree can pass for another whole one. */
@@ -175,24 +177,25 @@ msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *e
         fit = SHAPE_ONE_SO_FAR;
     msprint_error *damage;
     if (fit < SHAPE_ONE_TREE || chain == CHAIN_CUT) {
-        damage = name_the_damage(tree, &traits, fit < SHAPE_ONE_TREE ? misfit : 0, fit);
+        damage = describe_damage(tree, &traits, fit < SHAPE_ONE_TREE ? mismatch : 0, fit);
     } else {
         TRY(printed_link(tree));
-        damage = check_sums(tree, traits.is_interrupted, snapshot, doubts);
+        damage = check_sums(tree, traits.is_interrupted, snapshot, warnings);
     }
     if (!damage) {
         if (fit != SHAPE_ONE_TREE)
-            doubts_add(doubts, fit == SHAPE_SEVERAL ? DOUBT_SEVERAL_SHAPES : DOUBT_SHAPE_UNPROVEN,
-                       snapshot);
-        if (chain == CHAIN_DOUBTFUL)
-            doubts_add(doubts, DOUBT_OPEN_END, last->line);
+            paste_warnings_add(
+                warnings, fit == SHAPE_SEVERAL ? WARNING_SEVERAL_SHAPES : WARNING_SHAPE_UNPROVEN,
+                snapshot);
+        if (chain == CHAIN_UNCERTAIN)
+            paste_warnings_add(warnings, WARNING_OPEN_END, last->line);
         return NULL;
     }
     /* Even "???" may have had its object after it. */
     bool label_is_cut = ends_in_line ? !label_is_whole(label) || text_ends(label, TEXT("?"))
                                      : label_breaks_off(label);
     msprint_error *failure = label_is_cut ? printed_lose_last_label(tree) : NULL;
-    failure = failure ? failure : keep_what_is_certain(tree, &traits, may_be_flattened, &fit);
+    failure = failure ? failure : salvage_tree(tree, &traits, may_be_flattened, &fit);
     if (!failure && fit == SHAPE_ONE_TREE) {
         error_destroy(damage);
         damage = damage_at(last->line, CUT_SHORT);

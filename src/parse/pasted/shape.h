@@ -17,14 +17,14 @@ struct tree_ending {
 /* Leaves the tree linked. After ERROR_DAMAGED it holds what can be trusted, which may be nothing.
  */
 msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *ending,
-                          uint64_t snapshot, struct doubts *doubts);
+                          uint64_t snapshot, struct paste_warnings *warnings);
 
 /* The rest are its methods. Each sets parent and has_bar. */
 
 /* The first node that does not follow from those above; count if the tree stays open; else 0. */
 size_t shape_by_indent(struct printed_tree *tree);
 /* Drops the nodes whose parent is in doubt. */
-void shape_what_is_left(struct printed_tree *tree, bool keeps_leading_spaces);
+void shape_keep_certain_nodes(struct printed_tree *tree, bool keeps_leading_spaces);
 
 enum shape {
     SHAPE_NO_TREE,

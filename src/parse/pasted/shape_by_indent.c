@@ -1,35 +1,36 @@
 /*
- * A stem's width gives a node's depth. Its bars are redundant: each promises a later sibling, and
- * the line that closes a leaf repeats them. Where they contradict the lines above, some are
+ * An indent's width gives a node's depth. Its bars are redundant: each promises a later sibling,
+ * and the line that closes a leaf repeats them. Where they contradict the lines above, some are
  * missing.
  */
 #include "parse/pasted/shape.h"
 
-/* Each level adds "| " or two spaces to a stem. */
+/* Each level adds "| " or two spaces to an indent. */
 enum { LEVEL = 2 };
 
 static size_t depth_of(const struct printed_tree *tree, const struct printed_node *node)
 {
-    return node == tree->nodes ? 0 : node->stem.length / LEVEL + 1;
+    return node == tree->nodes ? 0 : node->indent.length / LEVEL + 1;
 }
 
-/* Sets has_bar from the node's own stem, whose trailing spaces may be gone. */
-static bool read_own_stem(struct printed_tree *tree, struct printed_node *node, struct text stem)
+/* Sets has_bar from the node's own indent, whose trailing spaces may be gone. */
+static bool read_own_indent(struct printed_tree *tree, struct printed_node *node,
+                            struct text indent)
 {
-    struct text inherited = printed_text(tree, node->stem);
-    struct text marks = text_trim_end(stem);
+    struct text inherited = printed_text(tree, node->indent);
+    struct text marks = text_trim_end(indent);
     node->has_bar = node != tree->nodes && !node->is_report_lump &&
                     marks.length == inherited.length + 1 && text_ends(marks, TEXT("|"));
     return node->has_bar ? text_starts(marks, inherited)
                          : text_equals(marks, text_trim_end(inherited));
 }
 
-/* A leaf and a lump are followed by one line of stem, which is lost only if it is blank. */
+/* A leaf and a lump are followed by one line of indent, which is lost only if it is blank. */
 static bool close_leaf(struct printed_tree *tree, struct printed_node *leaf, size_t next_bars)
 {
     struct text closing = printed_text(tree, leaf->closing);
-    size_t full_length = leaf->is_report_lump ? leaf->stem.length : LEVEL * depth_of(tree, leaf);
-    return read_own_stem(tree, leaf, closing) &&
+    size_t full_length = leaf->is_report_lump ? leaf->indent.length : LEVEL * depth_of(tree, leaf);
+    return read_own_indent(tree, leaf, closing) &&
            leaf->gap_bars == leaf->own_bars + leaf->has_bar + next_bars &&
            (closing.length <= full_length || (leaf->is_report_lump && !text_trim(closing).length));
 }
@@ -48,22 +49,22 @@ static bool place(struct printed_tree *tree, size_t index)
 {
     struct printed_node *node = &tree->nodes[index];
     struct printed_node *previous = node - 1;
-    struct text stem = printed_text(tree, node->stem);
+    struct text indent = printed_text(tree, node->indent);
     size_t depth = depth_of(tree, node);
-    if (!node->starts_line || node->is_blurred || stem.length % LEVEL ||
+    if (!node->starts_line || node->indent_is_unknown || indent.length % LEVEL ||
         depth > depth_of(tree, previous) + 1)
         return false;
     if (depth > depth_of(tree, previous)) {
         node->parent = index - 1;
         return !previous->is_report_lump && previous->gap_bars == node->own_bars &&
-               read_own_stem(tree, previous, stem);
+               read_own_indent(tree, previous, indent);
     }
-    const struct printed_node *elder =
+    const struct printed_node *sibling =
         close_leaf(tree, previous, node->own_bars) ? climb(tree, previous, depth) : NULL;
-    if (!elder || elder->is_report_lump || !(elder->has_bar || node->is_report_lump))
+    if (!sibling || sibling->is_report_lump || !(sibling->has_bar || node->is_report_lump))
         return false;
-    node->parent = elder->parent;
-    return text_equals(stem, printed_text(tree, elder->stem));
+    node->parent = sibling->parent;
+    return text_equals(indent, printed_text(tree, sibling->indent));
 }
 
 size_t shape_by_indent(struct printed_tree *tree)
@@ -81,7 +82,7 @@ size_t shape_by_indent(struct printed_tree *tree)
  * child look just like them, and only a bar proves that there is a further one. With no bars at
  * all, the text is a list of the root's children, as grep leaves it, unless that sums to too much.
  */
-void shape_what_is_left(struct printed_tree *tree, bool keeps_leading_spaces)
+void shape_keep_certain_nodes(struct printed_tree *tree, bool keeps_leading_spaces)
 {
     struct printed_node *nodes = tree->nodes;
     bool has_bars = false;
@@ -97,7 +98,7 @@ void shape_what_is_left(struct printed_tree *tree, bool keeps_leading_spaces)
         struct printed_node *node = &nodes[kept];
         if (kept < i)
             *node = nodes[i];
-        bool is_at_margin = node->starts_line && !node->is_blurred && !node->stem.length;
+        bool is_at_margin = node->starts_line && !node->indent_is_unknown && !node->indent.length;
         if (is_broken || node->follows_text || !place(tree, kept) ||
             node->bytes > nodes[node->parent].bytes - nodes[node->parent].child_bytes) {
             node[-1].is_open = true;

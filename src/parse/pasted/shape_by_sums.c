@@ -1,7 +1,7 @@
 /*
  * The nodes come in pre-order, so each is either the child of the one before, or the next sibling
  * of that one or of one of its ancestors. Two facts rule out most choices: children sum to their
- * parent, and the bars between two nodes are those of one stem, or of two if the first is a leaf.
+ * parent, and the bars between two nodes are those of one indent, or of two if the first is a leaf.
  * A depth-first search with backtracking tries the rest, likeliest first, and goes on after the
  * first fit to learn whether there is a second. Its steps are limited, since a tree of equal sizes
  * can have exponentially many partial fits.
@@ -18,19 +18,19 @@ enum { SPARE_STEPS = 8000000, STEPS_PER_NODE = 500, MOST_STATES = 500000 };
 enum { USUAL_DEPTH = 30 };
 
 /* The root is nobody's sibling, so its index can stand for none. */
-enum { NO_ELDER = 0 };
+enum { NO_SIBLING = 0 };
 
 /* Nothing here depends on later nodes but has_bar, so backing up has nothing to undo. */
 struct place {
     size_t parent;
     size_t depth;
-    size_t bars;         /* in its parent's stem */
-    size_t width;        /* of that stem, from its first bar on */
+    size_t bars;         /* in its parent's indent */
+    size_t width;        /* of that indent, from its first bar on */
     uint64_t left;       /* of its parent's bytes, after it */
     uint64_t leaf_bytes; /* of the leaves before it */
     bool has_bar;
 
-    size_t next_elder; /* the next node to try as the sibling above it */
+    size_t next_sibling; /* the next node to try as the sibling above it */
     bool tried_as_child;
     uint64_t step;  /* at which it was placed: a name for it and all its ancestors */
     uint32_t state; /* see visit(); 0 for none */
@@ -49,8 +49,8 @@ struct search {
     uint64_t most_steps;
     bool is_cut;
     bool lacks_size;
-    bool trusts_gaps;  /* lines were joined, but their spaces kept */
-    bool trusts_stems; /* only the spaces before a line's first bar may be lost */
+    bool trusts_gaps;    /* lines were joined, but their spaces kept */
+    bool trusts_indents; /* only the spaces before a line's first bar may be lost */
     const struct printed_tree *tree;
     bool has_fit;
     struct intern states;
@@ -103,12 +103,12 @@ static bool take_room(struct search *search, size_t index, uint64_t room)
     struct place *place = &search->places[index];
     bool is_unbounded = search->lacks_size && !place->parent;
     place->left = is_unbounded ? 0 : room - node->bytes;
-    struct text stem = text_trim_start(printed_text(search->tree, node->stem));
+    struct text indent = text_trim_start(printed_text(search->tree, node->indent));
     struct text closing = text_trim_start(printed_text(search->tree, node->closing));
     return (is_unbounded || node->bytes <= room) && !(node->is_report_lump && place->left) &&
            (!node->starts_line || node->own_bars == place->bars) &&
-           (!search->trusts_stems || node->is_blurred ||
-            (stem.length == place->width && closing.length <= place->width + 2));
+           (!search->trusts_indents || node->indent_is_unknown ||
+            (indent.length == place->width && closing.length <= place->width + 2));
 }
 
 static bool place_as_child(struct search *search, size_t index)
@@ -128,21 +128,21 @@ static bool place_as_child(struct search *search, size_t index)
     return take_room(search, index, search->nodes[index - 1].bytes);
 }
 
-static bool place_after(struct search *search, size_t index, size_t elder_index)
+static bool place_after(struct search *search, size_t index, size_t sibling_index)
 {
     struct place *place = &search->places[index];
     const struct place *previous = place - 1;
-    const struct place *elder = &search->places[elder_index];
-    if (!deduce_bar(search, index - 1, elder->bars) || (previous != elder && previous->has_bar) ||
-        search->nodes[elder_index].is_report_lump ||
-        !(elder->has_bar || search->nodes[index].is_report_lump))
+    const struct place *sibling = &search->places[sibling_index];
+    if (!deduce_bar(search, index - 1, sibling->bars) ||
+        (previous != sibling && previous->has_bar) || search->nodes[sibling_index].is_report_lump ||
+        !(sibling->has_bar || search->nodes[index].is_report_lump))
         return false;
-    place->parent = elder->parent;
-    place->depth = elder->depth;
-    place->bars = elder->bars;
-    place->width = elder->width;
+    place->parent = sibling->parent;
+    place->depth = sibling->depth;
+    place->bars = sibling->bars;
+    place->width = sibling->width;
     place->leaf_bytes = previous->leaf_bytes + search->nodes[index - 1].bytes;
-    return take_room(search, index, elder->left);
+    return take_room(search, index, sibling->left);
 }
 
 /*
@@ -155,7 +155,7 @@ static void begin_choices(struct search *search, size_t index)
     uint64_t leaf_bytes = place[-1].leaf_bytes + search->nodes[index - 1].bytes;
     bool may_follow_leaf =
         number_add_saturating(leaf_bytes, place->sure_leaf_bytes) <= search->nodes[0].bytes;
-    place->next_elder = may_follow_leaf ? index - 1 : NO_ELDER;
+    place->next_sibling = may_follow_leaf ? index - 1 : NO_SIBLING;
     place->tried_as_child = number_add_saturating(place[-1].leaf_bytes, place->most_leaf_bytes) <
                             search->nodes[0].bytes;
 }
@@ -166,18 +166,18 @@ static bool choose_next(struct search *search, size_t index)
     struct place *place = &search->places[index];
     bool follows_end = place[-1].is_outermost || place[-1].depth == USUAL_DEPTH;
     for (;; search->steps++) {
-        size_t elder = place->next_elder;
-        if (!place->tried_as_child && (!follows_end || elder == NO_ELDER)) {
+        size_t sibling = place->next_sibling;
+        if (!place->tried_as_child && (!follows_end || sibling == NO_SIBLING)) {
             place->tried_as_child = true;
             if (place_as_child(search, index))
                 return true;
         }
-        if (elder == NO_ELDER)
+        if (sibling == NO_SIBLING)
             return false;
-        const struct place *above = &search->places[elder];
-        bool can_close = !above->left && (elder == index - 1 || !above->has_bar);
-        place->next_elder = can_close ? above->parent : NO_ELDER;
-        if (place_after(search, index, elder))
+        const struct place *above = &search->places[sibling];
+        bool can_close = !above->left && (sibling == index - 1 || !above->has_bar);
+        place->next_sibling = can_close ? above->parent : NO_SIBLING;
+        if (place_after(search, index, sibling))
             return true;
     }
 }
@@ -285,12 +285,12 @@ msprint_error *shape_by_sums(struct printed_tree *tree, enum shape *fit)
     bool has_tabs = false;
     for (size_t i = 0; i < tree->count; i++) {
         const struct printed_node *node = &tree->nodes[i];
-        struct text stem = printed_text(tree, node->stem);
+        struct text indent = printed_text(tree, node->indent);
         search.trusts_gaps |= i + 1 < tree->count && node->gap_width > 1 + 2 * node->gap_bars;
-        search.trusts_stems |= !node->is_blurred && text_contains(stem, TEXT("|  "));
-        has_tabs |= text_contains(stem, TEXT("\t"));
+        search.trusts_indents |= !node->indent_is_unknown && text_contains(indent, TEXT("|  "));
+        has_tabs |= text_contains(indent, TEXT("\t"));
     }
-    search.trusts_stems &= !has_tabs && !search.trusts_gaps;
+    search.trusts_indents &= !has_tabs && !search.trusts_gaps;
     TRY(search_tree(tree, search, fit));
     if (*fit != SHAPE_NO_TREE || !search.trusts_gaps)
         return NULL;

@@ -1,4 +1,4 @@
-#include "record/keeper.h"
+#include "record/subreaper.h"
 
 #include "record/signals.h"
 
@@ -31,76 +31,77 @@ static void adopt_orphans(void)
 #endif
 }
 
-/* Every signal stays blocked here, so the keeper outlives whoever reads its news. */
-static _Noreturn void keep(int fd, const char *path, char *const *arguments)
+/* Every signal stays blocked here, so the subreaper outlives whoever reads its report. */
+static _Noreturn void run_subreaper(int fd, const char *path, char *const *arguments)
 {
     adopt_orphans();
-    struct keeper_news news = {0};
-    news.program = fork();
-    if (news.program < 0)
+    struct subreaper_report report = {0};
+    report.program = fork();
+    if (report.program < 0)
         _exit(1);
-    if (news.program == 0) {
+    if (report.program == 0) {
         signals_restore_in_child();
         execv(path, arguments);
         _exit(STATUS_CANNOT_EXECUTE);
     }
     process_detach(fd);
-    (void)!write(fd, &news, sizeof news);
+    (void)!write(fd, &report, sizeof report);
     int status;
     for (pid_t ended; (ended = wait(&status)) > 0 || errno == EINTR;) {
         struct rusage usage;
         if (getrusage(RUSAGE_CHILDREN, &usage) == 0)
-            news.most_resident = (uint64_t)usage.ru_maxrss * MAXRSS_UNIT;
-        if (ended == news.program && !news.program_ended) {
-            news.program_ended = true;
-            news.wait_status = status;
+            report.most_resident = (uint64_t)usage.ru_maxrss * MAXRSS_UNIT;
+        if (ended == report.program && !report.program_ended) {
+            report.program_ended = true;
+            report.wait_status = status;
         }
-        (void)!write(fd, &news, sizeof news);
+        (void)!write(fd, &report, sizeof report);
     }
     _exit(0);
 }
 
-msprint_error *keeper_start(struct keeper *keeper, const char *path, char *const *arguments)
+msprint_error *subreaper_start(struct subreaper *subreaper, const char *path,
+                               char *const *arguments)
 {
     int ends[2];
     TRY(process_pipe(ends, false));
     pid_t pid = process_fork();
     if (pid == 0) {
         close(ends[0]);
-        keep(ends[1], path, arguments);
+        run_subreaper(ends[1], path, arguments);
     }
     int failure = pid < 0 ? errno : EAGAIN;
     close(ends[1]);
-    *keeper = (struct keeper){.pid = pid, .fd = ends[0]};
-    if (pid > 0 && read(ends[0], &keeper->news, sizeof keeper->news) > 0) {
+    *subreaper = (struct subreaper){.pid = pid, .fd = ends[0]};
+    if (pid > 0 && read(ends[0], &subreaper->report, sizeof subreaper->report) > 0) {
         (void)fcntl(ends[0], F_SETFL, O_NONBLOCK);
         return NULL;
     }
     if (pid > 0)
         (void)process_reap(pid);
     close(ends[0]);
-    *keeper = (struct keeper){0};
+    *subreaper = (struct subreaper){0};
     return error_system(failure, "cannot start a process");
 }
 
-void keeper_update(struct keeper *keeper)
+void subreaper_update(struct subreaper *subreaper)
 {
-    if (!keeper->pid)
+    if (!subreaper->pid)
         return;
     ssize_t got;
     /* A write of this size to a pipe is never split. */
-    while ((got = read(keeper->fd, &keeper->news, sizeof keeper->news)) > 0)
+    while ((got = read(subreaper->fd, &subreaper->report, sizeof subreaper->report)) > 0)
         continue;
     if (got == 0) {
-        (void)process_reap(keeper->pid);
-        keeper_deinit(keeper);
+        (void)process_reap(subreaper->pid);
+        subreaper_deinit(subreaper);
     }
 }
 
-void keeper_deinit(struct keeper *keeper)
+void subreaper_deinit(struct subreaper *subreaper)
 {
-    if (keeper->pid)
-        close(keeper->fd);
-    keeper->pid = 0;
-    keeper->fd = -1;
+    if (subreaper->pid)
+        close(subreaper->fd);
+    subreaper->pid = 0;
+    subreaper->fd = -1;
 }

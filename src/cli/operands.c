@@ -1,4 +1,4 @@
-#include "cli/several.h"
+#include "cli/operands.h"
 
 #include "analyze/series.h"
 #include "base/number.h"
@@ -87,9 +87,9 @@ static msprint_error *join(const struct settings *settings, const char *const *p
     return error;
 }
 
-static msprint_error *note_first_leaf(void *is_member, const struct leaf *leaf)
+static msprint_error *note_first_entry(void *is_member, const struct input_entry *entry)
 {
-    *(bool *)is_member = leaf->member != NULL;
+    *(bool *)is_member = entry->member != NULL;
     return error_no_memory(); /* any error ends the visit, and this one costs nothing */
 }
 
@@ -101,7 +101,7 @@ static bool is_archive_on_disk(const char *path)
         return false;
     msprint_error *error = origin_open(&origin, path, NULL);
     if (!error) {
-        error = unwrap_visit(&origin, path, note_first_leaf, &is_archive);
+        error = unwrap_visit(&origin, path, note_first_entry, &is_archive);
         origin_close(&origin);
     }
     error_destroy(error);

@@ -1,6 +1,6 @@
 /* Makes one profile of operands that name several: files, a directory or an archive. */
-#ifndef CLI_SEVERAL_H
-#define CLI_SEVERAL_H
+#ifndef CLI_OPERANDS_H
+#define CLI_OPERANDS_H
 
 #include "cli/job.h"
 

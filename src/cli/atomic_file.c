@@ -4,7 +4,7 @@
  * where the shell's > keeps the old one. So if the old one has more to it than can be handed on
  * (other names, an ACL, an owner that we may not give), its room is reserved and it is overwritten.
  */
-#include "cli/draft.h"
+#include "cli/atomic_file.h"
 
 #include "base/temporary.h"
 #include "base/writer.h"
@@ -31,15 +31,15 @@ static struct text directory_of(const struct buffer *path)
 }
 
 /* Unlike realpath, this gives the name of a file that is not there yet. */
-static int follow_links(struct draft *draft)
+static int follow_links(struct atomic_file *file)
 {
-    struct buffer *path = &draft->target;
+    struct buffer *path = &file->target;
     for (int hops = 0; hops <= MOST_LINKS && !path->failed; hops++) {
         char link[PATH_MAX];
         ssize_t length = readlink(buffer_string(path), link, sizeof link);
         if (length <= 0)
             return 0;
-        draft->is_held_open |= text_ends(directory_of(path), TEXT("/fd/"));
+        file->is_held_open |= text_ends(directory_of(path), TEXT("/fd/"));
         buffer_truncate(path, link[0] == '/' ? 0 : directory_of(path).length);
         buffer_append(path, link, (size_t)length);
     }
@@ -63,18 +63,18 @@ static int create_unnamed(const char *directory, int *fd)
     return failure;
 }
 
-int draft_begin(struct draft *draft, const char *path, int target_fd)
+int atomic_file_begin(struct atomic_file *file, const char *path, int target_fd)
 {
-    draft->target_fd = target_fd;
-    buffer_append_text(&draft->target, text_of(path));
-    int failure = follow_links(draft);
+    file->target_fd = target_fd;
+    buffer_append_text(&file->target, text_of(path));
+    int failure = follow_links(file);
     struct buffer beside = {0};
-    buffer_format(&beside, "%.*s.", TEXT_ARGS(directory_of(&draft->target)));
+    buffer_format(&beside, "%.*s.", TEXT_ARGS(directory_of(&file->target)));
     if (!failure)
-        failure = beside.failed ? ENOMEM : create_unnamed(beside.data, &draft->fd);
+        failure = beside.failed ? ENOMEM : create_unnamed(beside.data, &file->fd);
     buffer_deinit(&beside);
     /* A file can be open to us in a directory that is not. */
-    return failure && target_fd >= 0 ? create_unnamed(temporary_directory(), &draft->fd) : failure;
+    return failure && target_fd >= 0 ? create_unnamed(temporary_directory(), &file->fd) : failure;
 }
 
 static int copy_all(int from, int to)
@@ -88,14 +88,14 @@ static int copy_all(int from, int to)
 }
 
 /* Opens a file beside the target that has the draft's bytes: the draft itself, or else a copy. */
-static int name_draft(const struct draft *draft, struct buffer *name, int *fd)
+static int create_named(const struct atomic_file *file, struct buffer *name, int *fd)
 {
     char self[sizeof "/proc/self/fd/2147483647"];
-    (void)snprintf(self, sizeof self, "/proc/self/fd/%d", draft->fd);
-    struct text directory = directory_of(&draft->target);
+    (void)snprintf(self, sizeof self, "/proc/self/fd/%d", file->fd);
+    struct text directory = directory_of(&file->target);
     buffer_format(name, "%.*s.msprint.%ld", TEXT_ARGS(directory), (long)getpid());
     if (!name->failed && linkat(AT_FDCWD, self, AT_FDCWD, name->data, AT_SYMLINK_FOLLOW) == 0) {
-        if ((*fd = dup(draft->fd)) >= 0)
+        if ((*fd = dup(file->fd)) >= 0)
             return 0;
         unlink(name->data);
     }
@@ -103,7 +103,7 @@ static int name_draft(const struct draft *draft, struct buffer *name, int *fd)
     if (name->failed)
         return ENOMEM;
     *fd = mkostemp(name->data, O_CLOEXEC);
-    return *fd < 0 ? errno : copy_all(draft->fd, *fd);
+    return *fd < 0 ? errno : copy_all(file->fd, *fd);
 }
 
 static mode_t new_file_mode(void)
@@ -114,18 +114,18 @@ static mode_t new_file_mode(void)
 }
 
 /* The old file is NULL if there is none. */
-static int replace(const struct draft *draft, const struct stat *old)
+static int replace(const struct atomic_file *file, const struct stat *old)
 {
     struct buffer name = {0};
     int fd = -1;
-    int failure = name_draft(draft, &name, &fd);
+    int failure = create_named(file, &name, &fd);
     if (!failure)
         (void)fchmod(fd, old ? old->st_mode & 0777 : new_file_mode());
     if (!failure && old && fchown(fd, old->st_uid, old->st_gid) != 0)
         failure = EPERM;
     if (fd >= 0 && close(fd) != 0 && !failure)
         failure = errno;
-    if (!failure && rename(name.data, draft->target.data) != 0)
+    if (!failure && rename(name.data, file->target.data) != 0)
         failure = errno;
     if (failure && fd >= 0)
         unlink(name.data);
@@ -143,16 +143,16 @@ static int reserve(int fd, off_t start, off_t length)
 #endif
 }
 
-static int overwrite(const struct draft *draft, const struct stat *old)
+static int overwrite(const struct atomic_file *file, const struct stat *old)
 {
-    int fd = draft->target_fd;
-    off_t size = lseek(draft->fd, 0, SEEK_END);
+    int fd = file->target_fd;
+    off_t size = lseek(file->fd, 0, SEEK_END);
     if (size < 0)
         return errno;
     int failure = size > old->st_size ? reserve(fd, old->st_size, size - old->st_size) : 0;
     if (failure == ENOSPC || failure == EDQUOT || failure == EFBIG)
         return ftruncate(fd, old->st_size) == 0 ? failure : errno;
-    failure = copy_all(draft->fd, fd);
+    failure = copy_all(file->fd, fd);
     return failure || (ftruncate(fd, size) == 0 && fsync(fd) == 0) ? failure : errno;
 }
 
@@ -166,35 +166,35 @@ static bool has_acl(int fd)
 #endif
 }
 
-static int publish(const struct draft *draft)
+static int publish(const struct atomic_file *file)
 {
     struct stat old;
-    if (draft->target_fd < 0)
-        return replace(draft, NULL);
-    if (fstat(draft->target_fd, &old) != 0)
+    if (file->target_fd < 0)
+        return replace(file, NULL);
+    if (fstat(file->target_fd, &old) != 0)
         return errno;
-    if (old.st_nlink > 1 || draft->is_held_open || has_acl(draft->target_fd))
-        return overwrite(draft, &old);
-    int failure = replace(draft, &old);
+    if (old.st_nlink > 1 || file->is_held_open || has_acl(file->target_fd))
+        return overwrite(file, &old);
+    int failure = replace(file, &old);
     /* EBUSY is a file that is mounted by itself, as in a container. */
     bool is_forbidden =
         failure == EACCES || failure == EPERM || failure == EROFS || failure == EBUSY;
-    return is_forbidden ? overwrite(draft, &old) : failure;
+    return is_forbidden ? overwrite(file, &old) : failure;
 }
 
-int draft_publish(const struct draft *draft)
+int atomic_file_publish(const struct atomic_file *file)
 {
     sigset_t before = block_signals();
-    int failure = publish(draft);
+    int failure = publish(file);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return failure;
 }
 
-void draft_deinit(struct draft *draft)
+void atomic_file_deinit(struct atomic_file *file)
 {
-    if (draft->fd >= 0)
-        close(draft->fd);
-    if (draft->target_fd >= 0)
-        close(draft->target_fd);
-    buffer_deinit(&draft->target);
+    if (file->fd >= 0)
+        close(file->fd);
+    if (file->target_fd >= 0)
+        close(file->target_fd);
+    buffer_deinit(&file->target);
 }

@@ -5,58 +5,54 @@
 #include "cli/output.h"
 #include "input/directory.h"
 #include "parse/load.h"
+#include "parse/profiles.h"
 
-/* Hands each profile to take, which owns it then. Any failure ends it: no part may go unseen. */
+/* Passes each profile to take, which then owns it. Any failure is fatal: no part may be missed. */
 struct gathering {
+    const struct settings *settings;
     msprint_error *(*take)(void *context, msprint_profile *profile);
     void *context;
     size_t count;
     msprint_error *repeated_member;
 };
 
-static msprint_error *receive(void *context, struct collector *collector, msprint_error *failure)
+static msprint_error *visit(void *context, struct profile_file *file, struct collector *collector,
+                            msprint_error *failure)
 {
     struct gathering *gathering = context;
+    (void)file;
     if (failure)
         return failure;
     gathering->count++;
     return gathering->take(gathering->context, collector_take_profile(collector));
 }
 
-static void retract(void *context, const char *name)
+static void retract(void *context, struct profile_file *file, const char *name)
 {
     struct gathering *gathering = context;
+    (void)file;
     gathering->repeated_member = error_first(
         gathering->repeated_member,
         error_in_file(error_create(ERROR_REFUSED, "the archive has two members of this name"),
                       name));
 }
 
-static msprint_error *gather_file(const struct settings *settings, const struct listed_file *file,
-                                  const struct read_options *read, struct gathering *gathering)
+static msprint_error *end_file(void *context, struct profile_file *file)
 {
-    if (file->failure)
-        return error_in_file(error_system(file->failure, "cannot list"), file->path);
-    size_t before = gathering->count;
-    struct load_listener listener = {
-        .receive = receive, .context = gathering, .may_skip = file->was_found, .retract = retract};
-    TRY(load_each(file->path, read, &listener));
-    return gathering->count > before ? output_spare(settings->output, file->path) : NULL;
+    const struct gathering *gathering = context;
+    return file->visit_count ? output_spare(gathering->settings->output, file->path) : NULL;
 }
 
-static msprint_error *gather(const struct settings *settings, const char *path,
-                             struct collector_plan plan, struct gathering *gathering)
+static msprint_error *gather(struct gathering *gathering, const char *path,
+                             struct collector_plan plan)
 {
-    struct read_options read = settings->read;
+    struct read_options read = gathering->settings->read;
     read.plan = plan;
-    struct file_list list = {0};
     size_t before = gathering->count;
-    msprint_error *error = file_list_add(&list, path);
-    for (size_t i = 0; !error && i < list.count; i++)
-        error = gather_file(settings, &list.files[i], &read, gathering);
-    file_list_deinit(&list);
+    struct profile_visitor visitor = {
+        .context = gathering, .visit = visit, .retract = retract, .end_file = end_file};
+    msprint_error *error = profiles_visit(&path, 1, &read, &visitor);
     error = error_first(gathering->repeated_member, error);
-    gathering->repeated_member = NULL;
     if (error || gathering->count > before)
         return error;
     return error_in_file(error_create(ERROR_REFUSED, "the directory holds no profile"), path);
@@ -68,44 +64,23 @@ static msprint_error *add_to_series(void *series, msprint_profile *profile)
 }
 
 static msprint_error *join(const struct settings *settings, const char *const *paths, size_t count,
-                           struct collector_plan plan, struct gathering *gathering,
-                           msprint_profile **profile)
+                           struct collector_plan plan, msprint_profile **profile,
+                           size_t *profile_count)
 {
     struct series series = {0};
-    *gathering = (struct gathering){.take = add_to_series, .context = &series};
+    struct gathering gathering = {settings, .take = add_to_series, .context = &series};
     struct buffer name = {0};
     buffer_append_text(&name, text_of(paths[0]));
     if (count > 1)
         buffer_format(&name, " and %zu more", count - 1);
     msprint_error *error = buffer_check(&name);
     for (size_t i = 0; !error && i < count; i++)
-        error = gather(settings, paths[i], store_plan(NULL), gathering);
+        error = gather(&gathering, paths[i], store_plan(NULL));
     error = error ? error : series_join(&series, plan, buffer_string(&name), profile);
     buffer_deinit(&name);
     series_deinit(&series);
-    gathering->context = NULL;
+    *profile_count = gathering.count;
     return error;
-}
-
-static msprint_error *note_first_entry(void *is_member, const struct input_entry *entry)
-{
-    *(bool *)is_member = entry->member != NULL;
-    return error_no_memory(); /* any error ends the visit, and this one costs nothing */
-}
-
-static bool is_archive_on_disk(const char *path)
-{
-    struct origin origin;
-    bool is_archive = false;
-    if (!operand_has_type(path, S_IFREG))
-        return false;
-    msprint_error *error = origin_open(&origin, path, NULL);
-    if (!error) {
-        error = unwrap_visit(&origin, path, note_first_entry, &is_archive);
-        origin_close(&origin);
-    }
-    error_destroy(error);
-    return is_archive;
 }
 
 msprint_error *job_load_series(struct job *job, struct load_request request,
@@ -117,23 +92,25 @@ msprint_error *job_load_series(struct job *job, struct load_request request,
     const char *path = paths[0];
     struct read_options read = job_read_options(job, request);
     msprint_profile *profile = NULL;
-    /* One file goes the usual way, which is the fast one, unless it offers a choice of members. */
-    msprint_error *choice = NULL;
+    /* Load a single file directly, which is faster. If it is an archive of many, join them. */
+    msprint_error *refusal = NULL;
     if (count == 1 && !operand_has_type(path, S_IFDIR)) {
-        if (!(choice = load_profile(path, &read, &profile)))
+        bool is_archive;
+        if (!(refusal = load_profile_noting_archive(path, &read, &profile, &is_archive)))
             return job_adopt(job, profile, request.selection, selection);
-        if (choice->kind != ERROR_REFUSED || read.member || !is_archive_on_disk(path))
-            return choice;
+        if (refusal->kind != ERROR_REFUSED || read.member || !is_archive ||
+            !operand_has_type(path, S_IFREG))
+            return refusal;
     }
-    struct gathering gathering;
-    msprint_error *error = join(settings, paths, count, read.plan, &gathering, &profile);
-    if (choice && gathering.count < 2) {
+    size_t profile_count;
+    msprint_error *error = join(settings, paths, count, read.plan, &profile, &profile_count);
+    if (refusal && profile_count < 2) {
         profile_destroy(profile);
-        return error_first(choice, error);
+        return error_first(refusal, error);
     }
-    if (choice && error)
-        error = error_append(error, "; %s", choice->cause);
-    error_destroy(choice);
+    if (refusal && error)
+        error = error_append(error, "; %s", refusal->cause);
+    error_destroy(refusal);
     return error ? error : job_adopt(job, profile, request.selection, selection);
 }
 
@@ -153,9 +130,9 @@ msprint_error *job_load_largest(struct job *job, struct load_request request,
     if (!operand_has_type(request.path, S_IFDIR))
         return job_load(job, request, selection);
     msprint_profile *largest = NULL;
-    struct gathering gathering = {.take = keep_if_largest, .context = (void *)&largest};
-    msprint_error *error =
-        gather(job->settings, request.path, job_read_options(job, request).plan, &gathering);
+    struct gathering gathering = {job->settings, .take = keep_if_largest,
+                                  .context = (void *)&largest};
+    msprint_error *error = gather(&gathering, request.path, job_read_options(job, request).plan);
     if (error) {
         profile_destroy(largest);
         return error;

@@ -49,25 +49,27 @@ static void advance(struct progress *progress, size_t bytes)
         draw();
 }
 
+static void expect_files(struct progress *progress, size_t count)
+{
+    (void)progress;
+    bar.file_count = count;
+    bar.files_done = 0;
+}
+
+static void end_file(struct progress *progress)
+{
+    (void)progress;
+    bar.files_done++;
+}
+
 struct progress *progress_begin(void)
 {
-    static struct progress listener = {expect, advance};
+    static struct progress listener = {expect, advance, expect_files, end_file};
     const char *terminal = getenv("TERM");
     if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
         return NULL;
     bar.next_draw_ms = process_clock() + FIRST_DELAY_MS;
     return &listener;
-}
-
-void progress_count_files(size_t count)
-{
-    bar.file_count = count;
-    bar.files_done = 0;
-}
-
-void progress_file_done(void)
-{
-    bar.files_done++;
 }
 
 void progress_end(void)

@@ -6,9 +6,6 @@
 
 /* NULL unless standard error is a terminal. */
 struct progress *progress_begin(void);
-/* For many files: show how many of them are done, instead of bytes. */
-void progress_count_files(size_t count);
-void progress_file_done(void);
 /* Wipes the bar. Call it before printing anything, once the reading is over. */
 void progress_end(void);
 

@@ -17,7 +17,7 @@ static msprint_error *add(struct file_list *list, const char *directory, const c
         buffer_deinit(&path);
         return error_no_memory();
     }
-    list->files[list->count++] = (struct listed_file){path.data, *directory != '\0', 0};
+    list->files[list->count++] = (struct listed_file){.path = path.data};
     return NULL;
 }
 
@@ -119,6 +119,8 @@ static msprint_error *add_walk(struct file_list *list, const char *directory, si
     file_list_deinit(&walk.links);
     intern_deinit(&walk.listed);
     sort_from(list, first);
+    for (size_t i = first; i < list->count; i++)
+        list->files[i].root_length = strlen(directory);
     return error;
 }
 

@@ -8,8 +8,8 @@
 
 struct listed_file {
     char *path;
-    bool was_found; /* by a walk, rather than named */
-    int failure;    /* the errno value of a directory that could not be listed; else 0 */
+    size_t root_length; /* of the directory that the walk started from; 0 if the file was named */
+    int failure;        /* the errno value of a directory that could not be listed; else 0 */
 };
 
 /* Start from {0}. */

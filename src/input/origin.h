@@ -4,10 +4,13 @@
 
 #include "input/stream.h"
 
-/* Hears how the reading goes. Any thread may call it. */
+/* Callbacks for a progress bar. Any thread may call them. */
 struct progress {
     void (*expect)(struct progress *progress, uint64_t bytes);
     void (*advance)(struct progress *progress, size_t bytes);
+    /* When many files are read at once, their count is a better measure than their bytes. */
+    void (*expect_files)(struct progress *progress, size_t count);
+    void (*end_file)(struct progress *progress);
 };
 
 struct origin {

@@ -1,31 +1,29 @@
 /*
- * An archive is read in one pass, so each member is judged as it comes, and a roster is kept. At
- * the end that may show a wanted member to be a link, whose bytes went by under another name. Only
- * then is the archive read again.
+ * An archive may come through a pipe, so we cannot list its members first and then choose. Instead,
+ * each member that matches better than all before it is parsed as it comes, and replaces the last
+ * one parsed. At the end the member index says whether that was the right one.
  */
 #include "parse/load.h"
 
-#include "parse/members/fit.h"
-
-#include <stdlib.h>
-
-enum { LISTED_MEMBERS = 50 };
+#include "parse/members.h"
 
 struct search {
-    struct loading loading;
+    struct member_index members;
+    /* The best match so far, and the result of parsing it: a collector or a failure. */
+    size_t best;
     struct collector *collector;
-    msprint_error *failure;     /* in place of the collector */
-    size_t held;                /* the member that one of those two is of */
-    msprint_error *undecodable; /* of the first member that nothing can be known of */
-    size_t undecodable_member;
+    msprint_error *failure;
+    /* The first member that fails too early to tell whether it is a profile. */
+    size_t unreadable;
+    msprint_error *unreadable_error;
 };
 
-static msprint_error *hold(void *context, const struct input_entry *entry)
+static msprint_error *parse_as_best(void *context, const struct input_entry *entry)
 {
     struct search *search = context;
     collector_deinit(search->collector);
     error_destroy(search->failure);
-    search->failure = read_entry(entry, search->loading.options, search->collector);
+    search->failure = read_entry(entry, search->members.options, search->collector);
     return NULL;
 }
 
@@ -36,153 +34,128 @@ static msprint_error *note_archive_damage(struct search *search, const struct in
     if (search->failure || (profile && profile->provenance.caveats & CAVEAT_SALVAGED))
         return NULL;
     msprint_error *error = error_in_file(stream_check(entry->stream), entry->name);
-    if (!profile && search->undecodable)
-        return error_first(error_copy(search->undecodable), error);
-    return profile ? read_salvage(error, search->loading.options, search->collector) : error;
+    if (!profile && search->unreadable_error)
+        return error_first(error_copy(search->unreadable_error), error);
+    return profile ? read_salvage(error, search->members.options, search->collector) : error;
 }
 
-static msprint_error *hold_if_best_fit(void *context, const struct input_entry *entry)
+static msprint_error *consider_entry(void *context, const struct input_entry *entry)
 {
     struct search *search = context;
-    struct loading *loading = &search->loading;
-    size_t index = loading->roster.count;
+    struct member_index *members = &search->members;
+    size_t index = members->count;
     if (!entry->member && index)
         return note_archive_damage(search, entry);
-    if (!entry->member) {
-        search->held = 0;
-        return hold(search, entry);
+    if (entry->member) {
+        size_t replaced;
+        TRY(members_add(members, entry, &replaced));
+        if (members->list[index].guess == GUESS_UNREADABLE && !search->unreadable_error &&
+            !members->options->member) {
+            search->unreadable = index;
+            search->unreadable_error = error_in_file(stream_check(entry->stream), entry->name);
+        }
+        enum match to_beat =
+            search->best == NO_MEMBER ? MATCH_NONE : members_match(members, search->best);
+        if (entry->link || members_match(members, index) <= to_beat)
+            return NULL;
     }
-    size_t replaced;
-    TRY(member_enroll(loading, entry, &replaced));
-    if (loading->roster.members[index].guess == GUESS_UNREADABLE && !search->undecodable &&
-        !loading->options->member) {
-        search->undecodable = error_in_file(stream_check(entry->stream), entry->name);
-        search->undecodable_member = index;
-    }
-    enum fit to_beat = search->held == NO_MEMBER ? FIT_NONE : member_fit(loading, search->held);
-    if (entry->link || member_fit(loading, index) <= to_beat)
-        return NULL;
-    search->held = index;
-    return hold(search, entry);
+    search->best = index;
+    return parse_as_best(search, entry);
 }
 
-/* Ends the error with the names that --member could take, after these words if there are any. */
-static msprint_error *offer_profiles(msprint_error *error, const struct loading *loading,
-                                     const char *words)
+/* Makes sure that the member which was parsed is the one that the whole index chooses. */
+static msprint_error *confirm_choice(struct search *search)
 {
-    const struct member *members = loading->roster.members;
-    for (size_t i = 0, listed = 0; i < loading->roster.count; i++) {
-        bool is_profile =
-            members[i].holder != NO_MEMBER && members[members[i].holder].guess == GUESS_YES;
-        bool is_named = loading->options->member && member_fit(loading, i) != FIT_NONE;
-        if (members[i].is_replaced || (!is_profile && !is_named))
-            continue;
-        if (listed == LISTED_MEMBERS)
-            return error_append(error, ", ... ('msprint summary' lists them all)");
-        error = error_append(error, "%s%s", listed++ ? ", " : words,
-                             member_path(loading, members[i].name));
-    }
-    return error;
-}
-
-/* A file and its links are one choice. */
-static msprint_error *choose_member(const struct search *search, size_t *chosen)
-{
-    const struct loading *loading = &search->loading;
-    const struct member *members = loading->roster.members;
-    const char *how = "; choose one with --member=NAME from: ";
-    if (search->undecodable && !members[search->undecodable_member].is_replaced)
-        return offer_profiles(error_copy(search->undecodable), loading,
-                              "; to read another member, name it with --member: ");
-    enum fit best = FIT_NONE;
-    size_t count = 0;
-    for (size_t i = 0; i < loading->roster.count; i++) {
-        enum fit fit = member_fit(loading, i);
-        if (fit > best)
-            best = fit, *chosen = i, count = 1;
-        else if (fit == best && fit >= FIT_SOME && members[i].holder != members[*chosen].holder)
-            count++;
-    }
-    if (!count)
-        return offer_profiles(no_member_fits(loading->options), loading, "; its profiles are: ");
-    if (count == 1)
-        return NULL;
-    return offer_profiles(error_create(ERROR_REFUSED, "%zu profiles in the archive fit", count),
-                          loading, how);
-}
-
-static msprint_error *hold_chosen_member(struct search *search)
-{
-    struct loading *loading = &search->loading;
+    struct member_index *members = &search->members;
+    TRY(members_resolve_links(members));
+    if (search->unreadable_error && !members->list[search->unreadable].is_replaced)
+        return members_append_choices(members, error_copy(search->unreadable_error),
+                                      "; to read another member, name it with --member: ");
     size_t chosen = 0;
-    TRY(roster_resolve_links(&loading->roster));
-    TRY(choose_member(search, &chosen));
-    const struct member *member = &loading->roster.members[chosen];
-    if (member->holder == NO_MEMBER)
-        return member_out_of_reach(loading, member);
-    if (member->holder == search->held)
+    TRY(members_choose(members, &chosen));
+    size_t target = members->list[chosen].target;
+    if (target != NO_MEMBER && target == search->best)
         return NULL;
-    if (!loading->origin->can_seek)
-        return member_out_of_reach(loading, member);
-    size_t *read_as = roster_ask_for_none(&loading->roster);
-    if (!read_as)
-        return error_no_memory();
-    read_as[member->holder] = chosen;
-    msprint_error *error =
-        roster_revisit(&loading->roster, loading->origin, loading->name, read_as, hold, search);
-    free(read_as);
-    return error;
+    if (target == NO_MEMBER || !members->origin->can_seek)
+        return members_link_error(members, chosen);
+    members->list[target].reread_as = chosen;
+    return members_reread(members, parse_as_best, search);
 }
 
 static msprint_error *find_profile(struct search *search)
 {
-    const struct loading *loading = &search->loading;
-    TRY(unwrap_visit(loading->origin, loading->name, hold_if_best_fit, search));
-    bool is_archive = loading->roster.count || search->held == NO_MEMBER;
+    const struct member_index *members = &search->members;
+    TRY(unwrap_visit(members->origin, members->name, consider_entry, search));
+    /* An empty archive has no entry at all. */
+    bool is_archive = members->count || search->best == NO_MEMBER;
     if (is_archive)
-        TRY(hold_chosen_member(search));
+        TRY(confirm_choice(search));
     if (search->failure)
         return error_copy(search->failure);
-    if (loading->options->member && !is_archive)
+    if (members->options->member && !is_archive)
         return warnings_add(&search->collector->profile->warnings,
                             profile_name(search->collector->profile),
                             "this is not an archive, so --member does not apply to it");
     return NULL;
 }
 
-msprint_error *load_origin(struct origin *origin, const char *name,
-                           const struct read_options *options, struct collector *collector)
+static msprint_error *search_origin(struct origin *origin, const char *name,
+                                    const struct read_options *options, struct collector *collector,
+                                    bool *is_archive)
 {
     *collector = (struct collector){0};
-    struct search search = {.loading = {.origin = origin, .name = name, .options = options},
+    struct search search = {.members = {.origin = origin, .name = name, .options = options},
                             .collector = collector,
-                            .held = NO_MEMBER};
+                            .best = NO_MEMBER};
     msprint_error *error = find_profile(&search);
+    *is_archive = search.members.count > 0;
     if (error)
         collector_deinit(collector);
     error_destroy(search.failure);
-    error_destroy(search.undecodable);
-    roster_deinit(&search.loading.roster);
+    error_destroy(search.unreadable_error);
+    members_deinit(&search.members);
     return error_in_file(error, name);
+}
+
+static msprint_error *search_file(const char *path, const struct read_options *options,
+                                  struct collector *collector, bool *is_archive)
+{
+    struct origin origin;
+    *is_archive = false;
+    TRY(error_in_file(origin_open(&origin, path, options->progress), path));
+    msprint_error *error = search_origin(&origin, path, options, collector, is_archive);
+    origin_close(&origin);
+    return error;
+}
+
+msprint_error *load_origin(struct origin *origin, const char *name,
+                           const struct read_options *options, struct collector *collector)
+{
+    bool is_archive;
+    return search_origin(origin, name, options, collector, &is_archive);
 }
 
 msprint_error *load_file(const char *path, const struct read_options *options,
                          struct collector *collector)
 {
-    struct origin origin;
-    TRY(error_in_file(origin_open(&origin, path, options->progress), path));
-    msprint_error *error = load_origin(&origin, path, options, collector);
-    origin_close(&origin);
-    return error;
+    bool is_archive;
+    return search_file(path, options, collector, &is_archive);
+}
+
+msprint_error *load_profile_noting_archive(const char *path, const struct read_options *options,
+                                           msprint_profile **profile, bool *is_archive)
+{
+    struct collector collector;
+    *profile = NULL;
+    TRY(search_file(path, options, &collector, is_archive));
+    *profile = collector_take_profile(&collector);
+    collector_deinit(&collector);
+    return NULL;
 }
 
 msprint_error *load_profile(const char *path, const struct read_options *options,
                             msprint_profile **profile)
 {
-    struct collector collector;
-    *profile = NULL;
-    TRY(load_file(path, options, &collector));
-    *profile = collector_take_profile(&collector);
-    collector_deinit(&collector);
-    return NULL;
+    bool is_archive;
+    return load_profile_noting_archive(path, options, profile, &is_archive);
 }

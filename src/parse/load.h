@@ -1,4 +1,4 @@
-/* From a file, which may be an archive, to the one profile or all the profiles in it. */
+/* Loads the one profile of a file, which may be an archive. For many, see parse/profiles.h. */
 #ifndef PARSE_LOAD_H
 #define PARSE_LOAD_H
 
@@ -13,22 +13,8 @@ msprint_error *load_file(const char *path, const struct read_options *options,
 /* Likewise. The caller destroys the profile, which is NULL after a failure. */
 msprint_error *load_profile(const char *path, const struct read_options *options,
                             msprint_profile **profile);
-
-struct load_listener {
-    /*
-     * Gets each profile, or a failure that is the listener's to destroy: one of the two is NULL.
-     * An error from it ends the loading. The collector is valid during the call.
-     */
-    msprint_error *(*receive)(void *context, struct collector *collector, msprint_error *failure);
-    void *context;
-    /* Pass over the file itself, as over a member, unless it is named or begins like a profile. */
-    bool may_skip;
-    /* Takes back what was received under this name, which a later member has too. May be NULL. */
-    void (*retract)(void *context, const char *name);
-};
-
-/* Fails only if memory runs out or the listener fails. */
-msprint_error *load_each(const char *path, const struct read_options *options,
-                         const struct load_listener *listener);
+/* As load_profile. Also tells, even after a failure, whether the file has members. */
+msprint_error *load_profile_noting_archive(const char *path, const struct read_options *options,
+                                           msprint_profile **profile, bool *is_archive);
 
 #endif

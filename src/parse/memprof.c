@@ -9,7 +9,6 @@
  * the few small blocks that the C library frees again while MemProf is still starting.
  */
 #include "base/number.h"
-#include "parse/memprof_frame.h"
 #include "parse/pasted/clean.h"
 #include "parse/source.h"
 #include "parse/syntax.h"
@@ -61,6 +60,90 @@ struct memprof_parser {
     bool ends_in_frame; /* no line has followed the last frame */
     bool spaces_stacks; /* some line has come between a stack and the next */
 };
+
+/* A line of a sanitizer's stack trace, such as "#1 0x4006ff in kept /src/demo.c:5:46". */
+struct memprof_frame {
+    uint64_t index;
+    uint64_t address;
+    struct text symbol; /* the rest of the line */
+};
+
+static bool find_frame(struct text line, struct memprof_frame *frame)
+{
+    while (pasted_seek(&line, TEXT("#"))) {
+        if (number_take(&line, &frame->index) == NUMBER_OK && pasted_take(&line, "0x") &&
+            number_take_hex(&line, &frame->address)) {
+            frame->symbol = text_trim(line);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Both a name and a path can hold spaces, but no word of a name starts with a slash. */
+static size_t find_place(struct text symbol)
+{
+    if (text_starts(symbol, TEXT("(/")) || text_starts(symbol, TEXT("/")))
+        return 0;
+    size_t space = text_find(symbol, text_ends(symbol, TEXT(")")) ? TEXT(" (/") : TEXT(" /"));
+    if (space == TEXT_NOT_FOUND)
+        space = text_find_last(symbol, ' ');
+    return space == TEXT_NOT_FOUND ? symbol.length : space + 1;
+}
+
+/* "(OBJECT+0xOFFSET)", or "FILE:LINE:COLUMN", of which either number may be missing. */
+static void read_place(struct text place, struct frame *parts)
+{
+    if (text_take(&place, TEXT("("))) {
+        size_t plus = text_find_last(place, '+');
+        parts->object = text_upto(place, plus == TEXT_NOT_FOUND ? 0 : plus);
+        return;
+    }
+    uint64_t line = 0;
+    if (number_take_after_colon(&place, &line))
+        number_take_after_colon(&place, &line);
+    if (!place.length || text_equals(place, TEXT("??")))
+        return;
+    parts->file = path_base_name(place);
+    parts->line = line;
+}
+
+/* The parts point into the frame's line. */
+static struct frame parts_of(const struct memprof_frame *frame)
+{
+    struct text symbol = frame->symbol;
+    symbol = text_upto(symbol, text_find(symbol, TEXT("(BuildId: ")));
+    symbol = text_trim_end(text_upto(symbol, text_find(symbol, TEXT("(<unknown module>)"))));
+    size_t place = text_take(&symbol, TEXT("in ")) ? find_place(symbol) : 0;
+    struct frame parts = FRAME_NAMED(text_trim(text_upto(symbol, place)));
+    parts.address = frame->address;
+    parts.has_address = true;
+    read_place(text_from(symbol, place), &parts);
+    return parts;
+}
+
+/* MemProf lists the stack that started each thread among those that allocated. */
+static bool starts_thread(const struct frame *parts)
+{
+    return text_contains(parts->function, TEXT("pthread_create"));
+}
+
+/* Whether it could be in the C library's symbol look-up, which MemProf calls as it starts. */
+static bool may_be_start_up(const struct frame *parts)
+{
+    static const char *const functions[] = {
+        "_dl", "__dl", "dlopen", "dlsym", "dlerror", "__vasprintf", "_IO_vasprintf", "__asprintf"};
+    static const char *const objects[] = {"ld-", "libc.so", "libc-", "libdl"};
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        if (text_starts(parts->function, text_of(functions[i])))
+            return true;
+    if (parts->function.length)
+        return text_equals(parts->file, TEXT("rtld-malloc.h"));
+    for (size_t i = 0; i < COUNT_OF(objects); i++)
+        if (text_starts(path_base_name(parts->object), text_of(objects[i])))
+            return true;
+    return !parts->object.length;
+}
 
 static bool matches_line(struct text line)
 {
@@ -290,16 +373,16 @@ static msprint_error *add_frame(struct memprof_parser *parser, const struct memp
     /* As in Massif's trees, the root stands for the allocator and all that is inlined into it. */
     if (frame->index == 0)
         parser->allocator = frame->address;
-    struct frame parts = memprof_frame_parts(frame);
+    struct frame parts = parts_of(frame);
     if (frame->address == parser->allocator && site->node == PATH_ROOT) {
-        site->starts_thread |= memprof_frame_starts_thread(&parts);
+        site->starts_thread |= starts_thread(&parts);
         return NULL;
     }
     uint32_t number;
     TRY(frames_add_parts(&parser->collector->profile->frames, &parts, &number));
     if (site->node == PATH_ROOT)
         site->caller = number;
-    site->is_programs |= !memprof_frame_may_be_start_up(&parts);
+    site->is_programs |= !may_be_start_up(&parts);
     return tree_builder_descend_listed(&parser->builder, &site->node, number);
 }
 
@@ -340,7 +423,7 @@ static msprint_error *read_lines(struct memprof_parser *parser)
             return NULL;
         line = pasted_without_bars(line, pasted_cell_bars(line));
         struct memprof_frame frame;
-        bool is_frame = parser->is_open && memprof_frame_find(line, &frame);
+        bool is_frame = parser->is_open && find_frame(line, &frame);
         TRY(is_frame ? add_frame(parser, &frame) : read_other_line(parser, line));
         parser->ends_in_frame = is_frame;
         if (parser->has_stacks && !parser->has_records)

@@ -1,7 +1,5 @@
 #include "support/unit.h"
 
-#include "parse/memprof_frame.h"
-
 #define MIB(id, count, average) "MIB:" id "/" count "/" average "/1/1/0.00/0/0/5.00/5/5/0/0/0/0\n"
 #define STACK(id) "Stack for id " id ":\n #0 0xa in malloc /m.c:1\n #1 0x" id " in f /a.c:2:3\n\n"
 
@@ -96,13 +94,14 @@ TEST(frames_become_massifs_labels)
         {"#9 1.5 #1 0xab  (<unknown module>)", " 0xAB: ???"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct memprof_frame frame;
-        struct buffer label = {0};
-        assert_true(memprof_frame_find(text_of(cases[i][0]), &frame));
-        struct frame parts = memprof_frame_parts(&frame);
-        frame_write_label(&parts, &label);
-        assert_text(buffer_text(&label), text_of(cases[i][1]));
-        buffer_deinit(&label);
+        struct buffer dump = {0};
+        buffer_format(&dump, MIB("1", "1", "8.00") "Stack for id 1:\n#0 0xa in malloc\n%s\n",
+                      cases[i][0]);
+        msprint_profile *profile;
+        assert_ok(load(buffer_text(&dump), false, &profile));
+        assert_text(profile_label(profile, profile->trees[0].nodes + 1), text_of(cases[i][1]));
+        profile_destroy(profile);
+        buffer_deinit(&dump);
     }
 }
 

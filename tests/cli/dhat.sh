@@ -66,5 +66,5 @@ fails 1 "(units: 0; events: 0)" check --max-heap=1GiB events
 
 last="an endless file"
 { head -n 5 run && yes '                               '; } | msprint top - >out 2>err
-holds err "larger than the limit of 256 MiB"
+holds err "larger than the limit of 64 MiB"
 finish

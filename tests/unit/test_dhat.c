@@ -159,20 +159,22 @@ TEST(damage_is_named_with_its_line)
         {WITH_POINTS("{\"tb\":1,\n\"tb\":2}"), "in:4: bad JSON: duplicate"},
         {WITH_POINTS("7"), "in:3: \"pps\" holds something other than an object"},
         {WITH_POINTS(POINT("1") ","), "in:3: bad JSON"},
-        {WITH_POINTS(POINT("1") "\n" POINT("1")), "in:4: expected JSON's ',' or ']'"},
+        {WITH_POINTS(POINT("1") "\n" POINT("1")), "in:4: bad JSON: ']' expected"},
         {HEAP BODY("", "7"), "in:4: \"ftbl\" holds something other than a string"},
-        {HEAP "\"pps\":{}}", "in:2: expected a JSON array"},
-        {HEAP "\"pps\":[]}", "in:2: the DHAT file that ends here has no \"ftbl\""},
-        {HEAP "\"te\":1}", "in:2: \"te\" comes twice"},
-        {HEAP "7:1}", "in:2: bad JSON: a key is not a string"},
-        {HEAD("heap", "1", "ms"), "in:1: \"bklt\" holds something other than true or false"},
+        {HEAP "\"pps\":{},\n\"ftbl\":[]}", "in:2: \"pps\" holds something other than an array"},
+        {HEAP "\"pps\":[]}", "in:2: \"ftbl\" is missing"},
+        {HEAP "\"te\":1}", "in:2: bad JSON: duplicate"},
+        {HEAP "7:1}", "in:2: bad JSON: string or"},
+        {HEAD("heap", "1", "ms") BODY("", "\"f\""),
+         "in:1: \"bklt\" holds something other than true or false"},
         {"{\"dhatFileVersion\":1}", "in:1: this is version 1 of DHAT's format"},
         {WHOLE WHOLE, "in:5: a second DHAT profile"},
         {WHOLE "]", "in:5: expected nothing after the JSON"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_refused(text_of(cases[i][0]), cases[i][1]);
-#define LARGEST "{\"tb\":9223372036854775807,\"tbk\":1,\"fs\":[]}"
+#define LARGEST                                                                                    \
+    "{\"tb\":9223372036854775807,\"tbk\":1,\"gb\":0,\"gbk\":0,\"eb\":0,\"ebk\":0,\"fs\":[]}"
     assert_refused(TEXT(WITH_POINTS(LARGEST "," LARGEST "," LARGEST)), "sum of \"tb\" is past");
 }
 
@@ -192,7 +194,7 @@ static void append_stack(struct buffer *input, size_t depth)
     buffer_append_text(input, TEXT("]}]}"));
 }
 
-TEST(a_stack_and_a_value_are_limited)
+TEST(stacks_frames_and_values_are_limited)
 {
     struct buffer input = {0};
     append_stack(&input, LIMIT_DEPTH);
@@ -201,8 +203,17 @@ TEST(a_stack_and_a_value_are_limited)
     profile_destroy(profile);
     append_stack(&input, LIMIT_DEPTH + 1);
     assert_refused(buffer_text(&input), "in:2: the stack is deeper than the limit");
-    append_stack(&input, 1 << 21);
-    assert_refused(buffer_text(&input), "in:2: one JSON value is longer than the limit of 4 MiB");
+    buffer_truncate(&input, 0);
+    buffer_append_text(&input, TEXT(HEAP "\"pps\":["));
+    for (size_t i = 0; i < 6000000; i++)
+        buffer_append_text(&input, TEXT("{},"));
+    assert_refused(buffer_text(&input), "in:1: the DHAT file has so many JSON values");
+    buffer_truncate(&input, 0);
+    buffer_append_text(&input, TEXT(HEAP "\"ftbl\":["));
+    for (size_t i = 0; i < 500000; i++)
+        buffer_append_text(&input, TEXT("0,"));
+    buffer_append_text(&input, TEXT("0]}"));
+    assert_refused(buffer_text(&input), "in:2: the frame table is longer than the limit");
     buffer_deinit(&input);
 }
 
@@ -219,7 +230,7 @@ int main(void)
         cmocka_unit_test(order_spelling_and_surroundings_do_not_matter),
         cmocka_unit_test(damage_is_named_with_its_line),
         cmocka_unit_test(a_cut_anywhere_is_called_that),
-        cmocka_unit_test(a_stack_and_a_value_are_limited),
+        cmocka_unit_test(stacks_frames_and_values_are_limited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

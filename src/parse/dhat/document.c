@@ -1,10 +1,15 @@
 /*
- * The keys may come in any order, since tools such as jq sort them. So what depends on another
- * key, such as an index on the frame table, is noted with its place and checked at the end.
+ * Jansson parses the whole file into a tree of values. We copy what we need out of that tree, and
+ * free it before the profile is built. Two things follow from using such a tree:
+ *
+ * It takes about 13 times the size of a real file, but 75 times that of "[{},{},...]". So besides
+ * limiting the file's size, we estimate the tree's from the punctuation before we parse anything.
+ *
+ * Its values do not know their lines. So an error about a value finds its line by a text search.
  */
 #include "parse/dhat/document.h"
 
-#include "parse/dhat/json_reader.h"
+#include "base/library.h"
 
 #include <stdlib.h>
 
@@ -24,22 +29,40 @@ void dhat_document_deinit(struct dhat_document *document)
 #include "parse/syntax.h"
 
 #include <inttypes.h>
+#include <jansson.h>
+
+#define JANSSON_FUNCTIONS(X)                                                                       \
+    X(json_loadb)                                                                                  \
+    X(json_delete)                                                                                 \
+    X(json_object_get)                                                                             \
+    X(json_array_size)                                                                             \
+    X(json_array_get)                                                                              \
+    X(json_string_value)                                                                           \
+    X(json_string_length)                                                                          \
+    X(json_integer_value)                                                                          \
+    X(json_real_value)
 
 enum { FORMAT_VERSION = 2 };
-/* A frame takes two bytes in the file and over a hundred in a tree, so both are limited. */
-enum { LIMIT_SIZE = 256 * 1024 * 1024, LIMIT_FRAMES = 20000000 };
+/* Together, these keep the reading of any one file under 2 GB. */
+enum {
+    LIMIT_SIZE = 64 * 1024 * 1024,
+    LIMIT_JSON_TREE = 1500 * 1000 * 1000,
+    LIMIT_FRAMES = 6000000, /* a frame can take two bytes in the file, and 170 in the profile */
+    LIMIT_FRAME_TABLE = 500000,
+};
 
 #define FEWER_CALLERS "; give Valgrind a smaller --num-callers"
+/* Below this, a double holds every whole number. */
+#define EXACT_REALS 0x1p53
 
-struct reading {
+struct reader {
     struct dhat_document *document;
-    struct json_reader json;
-    const char *key;    /* of the member that is being read */
-    unsigned seen_keys; /* a bit for each enum member */
-    uint64_t highest_index;
-    const char *highest_index_place;
-    const char *lifeless_place; /* of the first point that lacks a figure of live blocks */
-    const char *lifeless_key;
+    struct {
+        JANSSON_FUNCTIONS(LIBRARY_POINTER)
+    } call;
+    json_t *root;
+    struct text json;  /* the text that root was parsed from */
+    const char *place; /* where in the text an error is; NULL for the end */
 };
 
 static const struct {
@@ -47,205 +70,235 @@ static const struct {
     const char *blocks;
 } figure_keys[DHAT_FIGURES] = {{"tb", "tbk"}, {"gb", "gbk"}, {"eb", "ebk"}};
 
-static msprint_error *take_count(struct reading *reading, uint64_t *count)
+/* The text that follows a top-level key; empty if the key is missing. */
+static struct text text_after_key(const struct reader *reader, const char *key)
 {
-    TRY(json_reader_take(&reading->json));
-    return json_reader_count(&reading->json, reading->json.value, reading->key, count);
+    for (struct text rest = reader->json; rest.length;) {
+        text_split(&rest, '"');
+        if (text_take(&rest, text_of(key)) && text_take(&rest, TEXT("\"")) &&
+            text_starts(text_trim_start(rest), TEXT(":")))
+            return rest;
+    }
+    return text_from(reader->json, reader->json.length);
 }
 
-static msprint_error *take_text(struct reading *reading, struct buffer *out)
+/* Where a program point starts. The points before it are objects with no braces inside. */
+static const char *place_of_point(const struct reader *reader, size_t index)
 {
-    struct text text = TEXT("");
-    TRY(json_reader_take(&reading->json));
-    TRY(json_reader_text(&reading->json, reading->json.value, reading->key, &text));
-    buffer_append_printable(out, text);
+    struct text rest = text_after_key(reader, "pps");
+    for (size_t i = 0; i < index; i++)
+        text_split(&rest, '}');
+    text_split(&rest, index ? ',' : '[');
+    return text_trim_start(rest).data;
+}
+
+/* Looks up a top-level key, and makes it the place of any error that follows. */
+static const json_t *find_key(struct reader *reader, const char *key)
+{
+    reader->place = text_after_key(reader, key).data;
+    return reader->call.json_object_get(reader->root, key);
+}
+
+static msprint_error *wrong_value(const json_t *value, const char *key, const char *fault)
+{
+    return value ? error_create(ERROR_DAMAGED, "\"%s\" holds %s", key, fault)
+                 : error_create(ERROR_DAMAGED, "\"%s\" is missing", key);
+}
+
+static msprint_error *read_text(const struct reader *reader, const json_t *value, const char *key,
+                                struct buffer *out)
+{
+    if (!json_is_string(value))
+        return wrong_value(value, key, "something other than a string");
+    buffer_append_printable(out, (struct text){reader->call.json_string_value(value),
+                                               reader->call.json_string_length(value)});
     return buffer_check(out);
 }
 
-static msprint_error *read_figure(struct reading *reading, const char *key, bool needs_lifetimes,
+static msprint_error *read_count(const struct reader *reader, const json_t *value, const char *key,
+                                 uint64_t *count)
+{
+    if (!json_is_number(value))
+        return wrong_value(value, key, "something other than a number");
+    json_int_t integer = reader->call.json_integer_value(value);
+    double real = reader->call.json_real_value(value);
+    if (integer < 0 || real < 0)
+        return wrong_value(value, key, "a negative number");
+    if (real >= EXACT_REALS)
+        return wrong_value(value, key, "a number too large to read exactly");
+    if (real > (double)(uint64_t)real)
+        return wrong_value(value, key, "a fraction");
+    *count = json_is_integer(value) ? (uint64_t)integer : (uint64_t)real;
+    return NULL;
+}
+
+static msprint_error *read_figure(const struct reader *reader, const json_t *point, const char *key,
                                   uint64_t *figure, uint64_t *sum)
 {
-    const struct json_reader *json = &reading->json;
-    const json_t *value = json->call.json_object_get(json->value, key);
-    if (value || !needs_lifetimes) {
-        TRY(json_reader_count(json, value, key, figure));
-    } else if (!reading->lifeless_place) {
-        reading->lifeless_place = json->place;
-        reading->lifeless_key = key;
-    }
+    TRY(read_count(reader, reader->call.json_object_get(point, key), key, figure));
     if (__builtin_add_overflow(*sum, *figure, sum))
         return error_create(ERROR_DAMAGED, "the sum of \"%s\" is past the limit of 2^64 - 1", key);
     return NULL;
 }
 
-static msprint_error *too_many_frames(void)
+static msprint_error *read_stack(const struct reader *reader, const json_t *stack,
+                                 struct dhat_point *point)
 {
-    return error_create(ERROR_REFUSED,
-                        "more frames in all than the limit of 20,000,000" FEWER_CALLERS);
-}
-
-static msprint_error *read_stack(struct reading *reading, struct dhat_point *point)
-{
-    struct dhat_document *document = reading->document;
-    const struct json_reader *json = &reading->json;
-    const json_t *stack = json->call.json_object_get(json->value, "fs");
+    struct dhat_document *document = reader->document;
     if (!json_is_array(stack))
         return error_create(ERROR_DAMAGED, "the program point has no array \"fs\" of its frames");
-    size_t depth = json->call.json_array_size(stack);
+    size_t depth = reader->call.json_array_size(stack);
     if (depth > LIMIT_DEPTH)
         return error_create(ERROR_REFUSED, "the stack is deeper than the limit of 10,000");
     if (document->step_count + depth > LIMIT_FRAMES)
-        return too_many_frames();
+        return error_create(ERROR_REFUSED,
+                            "more frames in all than the limit of 6,000,000" FEWER_CALLERS);
     if (!ARRAY_RESERVE(document->steps, document->step_capacity, document->step_count + depth))
         return error_no_memory();
     point->first_step = (uint32_t)document->step_count;
     point->depth = (uint32_t)depth;
     for (size_t i = 0; i < depth; i++) {
         uint64_t index = 0;
-        TRY(json_reader_count(json, json->call.json_array_get(stack, i), "fs", &index));
-        if (index > reading->highest_index || !reading->highest_index_place) {
-            reading->highest_index = index;
-            reading->highest_index_place = json->place;
-        }
+        TRY(read_count(reader, reader->call.json_array_get(stack, i), "fs", &index));
+        if (index >= document->frame_count)
+            return error_create(ERROR_DAMAGED,
+                                "\"fs\" holds the index %" PRIu64
+                                ", past the frame table's %zu entries",
+                                index, document->frame_count);
         document->steps[document->step_count++] = (uint32_t)index;
     }
     return NULL;
 }
 
-static msprint_error *read_point(void *context)
+static msprint_error *read_point(const struct reader *reader, const json_t *object)
 {
-    struct reading *reading = context;
-    struct dhat_document *document = reading->document;
+    struct dhat_document *document = reader->document;
     struct dhat_point point = {0};
-    TRY(json_reader_take(&reading->json));
-    if (!json_is_object(reading->json.value))
-        return error_create(ERROR_DAMAGED, "\"pps\" holds something other than an object");
-    for (size_t i = 0; i < DHAT_FIGURES; i++) {
-        TRY(read_figure(reading, figure_keys[i].bytes, i != DHAT_TOTAL, &point.amounts[i].bytes,
+    if (!json_is_object(object))
+        return wrong_value(object, "pps", "something other than an object");
+    size_t figures = document->has_lifetimes ? DHAT_FIGURES : DHAT_TOTAL + 1;
+    for (size_t i = 0; i < figures; i++) {
+        TRY(read_figure(reader, object, figure_keys[i].bytes, &point.amounts[i].bytes,
                         &document->sums[i].bytes));
-        TRY(read_figure(reading, figure_keys[i].blocks, i != DHAT_TOTAL, &point.amounts[i].blocks,
+        TRY(read_figure(reader, object, figure_keys[i].blocks, &point.amounts[i].blocks,
                         &document->sums[i].blocks));
     }
-    TRY(read_stack(reading, &point));
+    TRY(read_stack(reader, reader->call.json_object_get(object, "fs"), &point));
     if (!ARRAY_RESERVE(document->points, document->point_capacity, document->point_count + 1))
         return error_no_memory();
     document->points[document->point_count++] = point;
     return NULL;
 }
 
-static msprint_error *read_frame(void *context)
+static msprint_error *read_points(struct reader *reader)
 {
-    struct reading *reading = context;
-    TRY(take_text(reading, &reading->document->frames));
-    buffer_append_text(&reading->document->frames, TEXT("\n"));
-    if (++reading->document->frame_count > LIMIT_FRAMES)
-        return too_many_frames();
-    return buffer_check(&reading->document->frames);
-}
-
-static msprint_error *read_version(struct reading *reading)
-{
-    uint64_t version = 0;
-    TRY(take_count(reading, &version));
-    if (version == FORMAT_VERSION)
-        return NULL;
-    return error_create(ERROR_REFUSED,
-                        "this is version %" PRIu64 " of DHAT's format, and msprint reads version "
-                        "2, which Valgrind writes from 3.17 on",
-                        version);
-}
-
-static msprint_error *read_has_lifetimes(struct reading *reading)
-{
-    TRY(json_reader_take(&reading->json));
-    if (!json_is_boolean(reading->json.value))
-        return error_create(ERROR_DAMAGED, "\"bklt\" holds something other than true or false");
-    reading->document->has_lifetimes = json_is_true(reading->json.value);
+    const json_t *points = find_key(reader, "pps");
+    if (!json_is_array(points))
+        return wrong_value(points, "pps", "something other than an array");
+    for (size_t i = 0; i < reader->call.json_array_size(points); i++) {
+        msprint_error *error = read_point(reader, reader->call.json_array_get(points, i));
+        if (error) {
+            reader->place = place_of_point(reader, i);
+            return error;
+        }
+    }
     return NULL;
 }
 
-enum member {
-    KEY_VERSION,
-    KEY_MODE,
-    KEY_LIFETIMES,
-    KEY_TIME_UNIT,
-    KEY_COMMAND,
-    KEY_EXIT_TIME,
-    KEY_POINTS,
-    KEY_FRAMES,
-    KEY_PEAK_TIME, /* only with lifetimes */
-    KEY_BYTE_UNIT, /* optional */
-    KEY_OTHER,
-};
-
-static const char *const member_keys[KEY_OTHER] = {
-    "dhatFileVersion", "mode", "bklt", "tu", "cmd", "te", "pps", "ftbl", "tg", "bsu",
-};
-
-static msprint_error *read_value(struct reading *reading, enum member member)
+static msprint_error *read_frames(struct reader *reader)
 {
-    struct dhat_document *document = reading->document;
-    switch (member) {
-    case KEY_VERSION:
-        return read_version(reading);
-    case KEY_MODE:
-        return take_text(reading, &document->mode);
-    case KEY_LIFETIMES:
-        return read_has_lifetimes(reading);
-    case KEY_TIME_UNIT:
-        return take_text(reading, &document->time_unit);
-    case KEY_COMMAND:
-        return take_text(reading, &document->command);
-    case KEY_EXIT_TIME:
-        return take_count(reading, &document->exit_time);
-    case KEY_POINTS:
-        return json_reader_elements(&reading->json, read_point, reading);
-    case KEY_FRAMES:
-        return json_reader_elements(&reading->json, read_frame, reading);
-    case KEY_PEAK_TIME:
-        return take_count(reading, &document->peak_time);
-    case KEY_BYTE_UNIT:
-        return take_text(reading, &document->byte_unit);
-    default:
-        return json_reader_take(&reading->json);
+    struct dhat_document *document = reader->document;
+    const json_t *frames = find_key(reader, "ftbl");
+    if (!json_is_array(frames))
+        return wrong_value(frames, "ftbl", "something other than an array");
+    document->frame_count = reader->call.json_array_size(frames);
+    if (document->frame_count > LIMIT_FRAME_TABLE)
+        return error_create(ERROR_REFUSED, "the frame table is longer than the limit of 500,000");
+    for (size_t i = 0; i < document->frame_count; i++) {
+        TRY(read_text(reader, reader->call.json_array_get(frames, i), "ftbl", &document->frames));
+        buffer_append_text(&document->frames, TEXT("\n"));
     }
+    return buffer_check(&document->frames);
 }
 
-static msprint_error *read_member(void *context)
+static msprint_error *read_header(struct reader *reader)
 {
-    struct reading *reading = context;
-    struct text key = TEXT("");
-    TRY(json_reader_text(&reading->json, reading->json.value, "", &key));
-    enum member member = KEY_VERSION;
-    while (member < KEY_OTHER && !text_equals(key, text_of(member_keys[member])))
-        member++;
-    if (member < KEY_OTHER) {
-        reading->key = member_keys[member];
-        if (reading->seen_keys >> member & 1)
-            return error_create(ERROR_DAMAGED, "\"%s\" comes twice", reading->key);
-        reading->seen_keys |= 1U << member;
-    }
-    return read_value(reading, member);
+    struct dhat_document *document = reader->document;
+    uint64_t version = 0;
+    TRY(read_count(reader, find_key(reader, "dhatFileVersion"), "dhatFileVersion", &version));
+    if (version != FORMAT_VERSION)
+        return error_create(ERROR_REFUSED,
+                            "this is version %" PRIu64 " of DHAT's format, and msprint reads "
+                            "version 2, which Valgrind writes from 3.17 on",
+                            version);
+    const json_t *lifetimes = find_key(reader, "bklt");
+    if (!json_is_boolean(lifetimes))
+        return wrong_value(lifetimes, "bklt", "something other than true or false");
+    document->has_lifetimes = json_is_true(lifetimes);
+    TRY(read_text(reader, find_key(reader, "mode"), "mode", &document->mode));
+    TRY(read_text(reader, find_key(reader, "tu"), "tu", &document->time_unit));
+    TRY(read_text(reader, find_key(reader, "cmd"), "cmd", &document->command));
+    if (reader->call.json_object_get(reader->root, "bsu"))
+        TRY(read_text(reader, find_key(reader, "bsu"), "bsu", &document->byte_unit));
+    if (document->has_lifetimes)
+        TRY(read_count(reader, find_key(reader, "tg"), "tg", &document->peak_time));
+    return read_count(reader, find_key(reader, "te"), "te", &document->exit_time);
 }
 
-static msprint_error *check_whole(struct reading *reading)
+/* An upper bound on Jansson's tree, from what it allocates for each value on a 64-bit system. */
+static uint64_t estimate_json_tree(struct text json)
 {
-    const struct dhat_document *document = reading->document;
-    size_t needed = document->has_lifetimes ? KEY_BYTE_UNIT : KEY_PEAK_TIME;
-    for (size_t member = 0; member < needed; member++)
-        if (!(reading->seen_keys >> member & 1))
-            return error_create(ERROR_DAMAGED, "the DHAT file that ends here has no \"%s\"",
-                                member_keys[member]);
-    if (document->has_lifetimes && reading->lifeless_place) {
-        reading->json.place = reading->lifeless_place;
-        return error_create(ERROR_DAMAGED, "\"%s\" is missing", reading->lifeless_key);
-    }
-    if (!reading->highest_index_place || reading->highest_index < document->frame_count)
-        return NULL;
-    reading->json.place = reading->highest_index_place;
-    return error_create(ERROR_DAMAGED,
-                        "\"fs\" holds the index %" PRIu64 ", past the frame table's %zu entries",
-                        reading->highest_index, document->frame_count);
+    static const uint8_t costs[UINT8_MAX + 1] = {
+        ['{'] = 224, /* an object and its first buckets */
+        [':'] = 112, /* a member, and its part of the buckets that are added later */
+        ['['] = 160, /* an array, its first slots and its first number */
+        [','] = 48,  /* another number and its slot */
+        ['"'] = 24,  /* half of what a string takes beyond a number */
+    };
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < json.length; i++)
+        bytes += costs[(uint8_t)json.data[i]];
+    return bytes + json.length;
+}
+
+static msprint_error *describe_syntax_error(struct reader *reader, const json_error_t *fault)
+{
+    if (json_error_code(fault) == json_error_out_of_memory || !fault->text[0])
+        return error_no_memory();
+    struct text unread = text_from(reader->json, (size_t)fault->position);
+    reader->place = unread.data;
+    if (!unread.length)
+        return error_create(ERROR_DAMAGED, "the DHAT file is cut short: its JSON does not end");
+    struct buffer words = {0};
+    buffer_append_printable(&words, text_of(fault->text));
+    msprint_error *error = words.failed
+                               ? error_no_memory()
+                               : error_create(ERROR_DAMAGED, "bad JSON: %s", buffer_string(&words));
+    buffer_deinit(&words);
+    return error;
+}
+
+/* Parses the value at the start of reader->json, and shortens that text to it. */
+static msprint_error *parse_json(struct reader *reader)
+{
+    static const struct library library = LIBRARY_JANSSON;
+    TRY(library_load(&library, JANSSON_FUNCTIONS(LIBRARY_NAME), &reader->call));
+    struct text json = reader->json;
+    reader->place = json.data;
+    if (estimate_json_tree(json) > LIMIT_JSON_TREE)
+        return error_create(ERROR_REFUSED, "the DHAT file has so many JSON values that they would "
+                                           "pass the limit of 1.5 GB in memory" FEWER_CALLERS);
+    size_t flags = JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL;
+    json_error_t outcome = {0};
+    reader->root = reader->call.json_loadb(json.data, json.length, flags, &outcome);
+    /* A long run's sum of lifetimes outgrows Jansson's integers. */
+    if (!reader->root && json_error_code(&outcome) == json_error_numeric_overflow)
+        reader->root = reader->call.json_loadb(json.data, json.length,
+                                               flags | JSON_DECODE_INT_AS_REAL, &outcome);
+    if (!reader->root)
+        return describe_syntax_error(reader, &outcome);
+    reader->json.length = (size_t)outcome.position;
+    return NULL;
 }
 
 /* In a log, the JSON starts at the last brace before its version. */
@@ -258,16 +311,17 @@ static size_t find_start(struct text text)
     return is_in_log ? brace : 0;
 }
 
-static msprint_error *read_text(struct reading *reading, struct text text)
+static msprint_error *read_document(struct reader *reader, struct text text)
 {
-    struct json_reader *json = &reading->json;
     size_t start = find_start(text);
-    TRY(json_reader_init(json, text_from(text, start)));
-    TRY(json_reader_members(json, read_member, reading));
-    TRY(check_whole(reading));
-    struct text after = text_trim_start(json->rest);
+    reader->json = text_from(text, start);
+    TRY(parse_json(reader));
+    TRY(read_header(reader));
+    TRY(read_frames(reader));
+    TRY(read_points(reader));
+    struct text after = text_trim_start(text_from(text, start + reader->json.length));
     size_t second = text_find(after, TEXT(DHAT_VERSION_KEY));
-    json->place = after.data + (second == TEXT_NOT_FOUND ? 0 : second);
+    reader->place = after.data + (second == TEXT_NOT_FOUND ? 0 : second);
     if (second != TEXT_NOT_FOUND)
         return error_create(ERROR_DAMAGED, "a second DHAT profile starts here; split the file");
     if (after.length && !start)
@@ -280,7 +334,7 @@ static msprint_error *read_stream(struct stream *stream, struct buffer *out)
     for (struct text chunk; (chunk = stream_available(stream)).length;) {
         if (chunk.length > LIMIT_SIZE - out->length)
             return error_create(ERROR_REFUSED,
-                                "the DHAT file is larger than the limit of 256 MiB" FEWER_CALLERS);
+                                "the DHAT file is larger than the limit of 64 MiB" FEWER_CALLERS);
         buffer_append_text(out, chunk);
         TRY(buffer_check(out));
         stream_skip(stream, chunk.length);
@@ -333,16 +387,17 @@ static uint64_t line_of(struct text text, const char *place)
 msprint_error *dhat_document_read(struct dhat_document *document, struct stream *stream)
 {
     struct buffer json = {0};
-    struct reading reading = {.document = document};
+    struct reader reader = {.document = document};
     msprint_error *error = read_stream(stream, &json);
     error = error ? error : escape_stray_bytes(&json);
     struct text text = buffer_text(&json);
-    error = error ? error : read_text(&reading, text);
+    error = error ? error : read_document(&reader, text);
     if (error && error->kind != ERROR_SYSTEM) {
-        const char *place = reading.json.place ? reading.json.place : text.data + text.length;
+        const char *place = reader.place ? reader.place : text.data + text.length;
         error = error_at_line(error, line_of(text, place));
     }
-    json_reader_deinit(&reading.json);
+    if (reader.root)
+        reader.call.json_delete(reader.root);
     buffer_deinit(&json);
     return error;
 }

@@ -91,7 +91,7 @@ msprint_error *intern_add(struct intern *set, struct text string, uint32_t *numb
     return NULL;
 }
 
-/* A label starts with an address and ends with a line number, which nearly always settle it. */
+/* A label starts with an address and ends with a line number, which nearly always identify it. */
 static inline uint32_t *find_guess(const struct intern *set, struct text string)
 {
     uint64_t ends = (load_little_endian(string.data) + string.length) * GOLDEN_RATIO +

@@ -18,7 +18,7 @@ struct intern {
 };
 
 msprint_error *intern_add(struct intern *set, struct text string, uint32_t *number);
-/* Its fast twin for many strings, most of which are in the set already. */
+/* A faster intern_add for many strings, most of which are in the set already. */
 msprint_error *intern_add_all(struct intern *set, const struct text *strings, size_t count,
                               uint32_t *numbers);
 /* Adds the string, and makes it point at the copy. */

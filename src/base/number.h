@@ -26,7 +26,7 @@ struct numeral number_size(uint64_t bytes);
 
 enum number_result { NUMBER_OK, NUMBER_MISSING, NUMBER_TOO_LARGE };
 
-/* Behind number_take, for more than the 19 digits that always fit. */
+/* The slow path of number_take, for more than the 19 digits that always fit. */
 enum number_result number_take_long(struct text *text, uint64_t *value);
 
 /* Removes the decimal digits that start the text. */
@@ -47,7 +47,9 @@ static inline enum number_result number_take(struct text *text, uint64_t *value)
 bool number_take_after_colon(struct text *text, uint64_t *value);
 /* Removes hexadecimal digits. False unless there are from 1 to 16. */
 bool number_take_hex(struct text *text, uint64_t *value);
-/* Removes such as "12", "1.5" or "1e+06". The value is that times 10^scale, rounded half up. */
+/*
+ * Removes a number like "12", "1.5" or "1e+06". Its value is scaled by 10^scale, rounded half up.
+ */
 enum number_result number_take_real(struct text *text, int scale, uint64_t *value);
 
 /* Eight bytes at any alignment, with the first as the lowest. */

@@ -28,7 +28,7 @@ enum { RELAY_SLOTS = 8 };
 struct relay *relay_create(relay_producer *produce, void *context);
 /* Gives back the slot taken before and waits for the next. Not to be called after the last. */
 size_t relay_take(struct relay *relay);
-/* Waits for the chunk in the making. Accepts NULL. */
+/* Waits for the chunk that is being produced. Accepts NULL. */
 void relay_destroy(struct relay *relay);
 
 #endif

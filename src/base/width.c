@@ -48,7 +48,7 @@ struct text width_take_line(struct text *rest, size_t columns)
 
 struct cut_text width_cut(struct text text, size_t columns, enum cut cut)
 {
-    /* A long name starts with its namespaces, and is told from its neighbours by its end. */
+    /* Long names share their leading namespaces, so keep more of the end. */
     size_t start_columns = cut == CUT_END ? columns : cut == CUT_MIDDLE ? columns / 4 : 0;
     size_t used = 0;
     struct text end = text;

@@ -10,7 +10,9 @@ size_t width_of(struct text text);
 /* Removes and returns what fits in 4 columns or more, ending between words if it can. */
 struct text width_take_line(struct text *rest, size_t columns);
 
-/* What gives way in a text that is too wide. CUT_FOLDERS is the start, up to a slash if it can. */
+/*
+ * Which part of a text that is too wide is cut. CUT_FOLDERS cuts the start, at a slash if it can.
+ */
 enum cut { CUT_END, CUT_MIDDLE, CUT_START, CUT_FOLDERS };
 struct cut_text {
     struct text start;

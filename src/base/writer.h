@@ -28,7 +28,7 @@ msprint_error *writer_init(struct writer *writer, size_t capacity, writer_drain 
 /* Drops what was not flushed. */
 void writer_deinit(struct writer *writer);
 
-/* Behind writer_put, for bytes that do not fit. */
+/* The slow path of writer_put, for bytes that do not fit. */
 void writer_overflow(struct writer *writer, const char *bytes, size_t count);
 
 static inline void writer_put(struct writer *writer, const char *bytes, size_t count)

@@ -1,8 +1,10 @@
 /*
- * A draft has no name while it is written, so no signal can leave it behind. At the end, with
- * signals blocked, it gets one and is renamed over its target. A rename makes a new file, though,
- * where the shell's > keeps the old one. So if the old one has more to it than can be handed on
- * (other names, an ACL, an owner that we may not give), its room is reserved and it is overwritten.
+ * We write to a file with no name, so that no signal can leave it behind. At the end we block
+ * signals, give it a name, and rename it over the target.
+ *
+ * A rename makes a new file, whereas the shell's > keeps the old one. So if the old file has
+ * something that a new one would lose (hard links, an ACL, an owner that we may not set), we
+ * reserve enough space in it and overwrite it instead.
  */
 #include "cli/atomic_file.h"
 
@@ -73,7 +75,7 @@ int atomic_file_begin(struct atomic_file *file, const char *path, int target_fd)
     if (!failure)
         failure = beside.failed ? ENOMEM : create_unnamed(beside.data, &file->fd);
     buffer_deinit(&beside);
-    /* A file can be open to us in a directory that is not. */
+    /* We may be allowed to write the file, but not to create one in its directory. */
     return failure && target_fd >= 0 ? create_unnamed(temporary_directory(), &file->fd) : failure;
 }
 
@@ -87,7 +89,7 @@ static int copy_all(int from, int to)
     return failure;
 }
 
-/* Opens a file beside the target that has the draft's bytes: the draft itself, or else a copy. */
+/* Gives the bytes a temporary name beside the target: by a link if possible, else by a copy. */
 static int create_named(const struct atomic_file *file, struct buffer *name, int *fd)
 {
     char self[sizeof "/proc/self/fd/2147483647"];
@@ -176,7 +178,7 @@ static int publish(const struct atomic_file *file)
     if (old.st_nlink > 1 || file->is_held_open || has_acl(file->target_fd))
         return overwrite(file, &old);
     int failure = replace(file, &old);
-    /* EBUSY is a file that is mounted by itself, as in a container. */
+    /* EBUSY means that the file is a mount point, as it may be in a container. */
     bool is_forbidden =
         failure == EACCES || failure == EPERM || failure == EROFS || failure == EBUSY;
     return is_forbidden ? overwrite(file, &old) : failure;

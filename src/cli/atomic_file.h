@@ -1,4 +1,4 @@
-/* A regular file in the making, which takes the place of its target whole or not at all. */
+/* Writes a regular file so that it replaces its target whole or not at all. */
 #ifndef CLI_ATOMIC_FILE_H
 #define CLI_ATOMIC_FILE_H
 
@@ -14,7 +14,7 @@ struct atomic_file {
 
 #define ATOMIC_FILE_NONE ((struct atomic_file){.fd = -1, .target_fd = -1})
 
-/* Both return 0 or an errno value. The draft takes over target_fd, which is open for writing. */
+/* Both return 0 or an errno value. This takes over target_fd, which is open for writing. */
 int atomic_file_begin(struct atomic_file *file, const char *path, int target_fd);
 int atomic_file_publish(const struct atomic_file *file);
 void atomic_file_deinit(struct atomic_file *file);

@@ -7,7 +7,7 @@
 /* What a command adds to the reading. Its functions are called from several threads at once. */
 struct batch_hooks {
     const void *context;
-    /* For each profile, whose run is the last. An error makes it a failure in place of a run. */
+    /* Called for each profile once its run is the last. An error turns the run into a failure. */
     msprint_error *(*examine)(const void *context, struct selection *selection, struct runs *runs);
     const struct store_settings *trees; /* NULL for all */
     /*
@@ -27,7 +27,7 @@ msprint_error *batch_collect(const struct settings *settings, const char *const 
 /* The same, but finding nothing is an error, and the warnings and failures go to the job too. */
 msprint_error *batch_read(struct job *job, const char *const *paths,
                           const struct batch_hooks *hooks, struct runs *runs);
-/* For answers from the table of snapshots. */
+/* Warns that filters have no effect, for answers that use only the snapshots' totals. */
 msprint_error *batch_warn_of_filters(struct job *job);
 
 #endif

@@ -43,7 +43,7 @@ msprint_error *output_spare(const char *output, const char *input)
                          output);
 }
 
-/* As /dev/stdout does. If that is redirected to a log, the log must not be replaced. */
+/* Finds the standard stream that is this file, if any: -o /dev/stdout must not replace a log. */
 static int standard_stream_at(const struct stat *file)
 {
     struct stat stream;
@@ -54,7 +54,7 @@ static int standard_stream_at(const struct stat *file)
     return -1;
 }
 
-/* Opening it as the shell would, but for the truncation, gives the shell's refusals. */
+/* Opens the file as the shell's > would, without truncating it, so that the same cases fail. */
 static msprint_error *open_file(struct output *output, const char *path)
 {
     struct stat status;

@@ -17,7 +17,7 @@ msprint_error *saving_set_path(void *state, const struct option *option, const c
 
 msprint_error *saving_probe(const char *path)
 {
-    /* Opening a FIFO would wait for its reader, and closing it would send that away. */
+    /* Opening a FIFO would block until it has a reader, and closing it would end that reader. */
     struct stat status;
     if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
         return access(path, W_OK) == 0 ? NULL

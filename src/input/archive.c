@@ -6,7 +6,7 @@ static const struct library library = LIBRARY_ARCHIVE;
 
 enum { TAR_BLOCK = 512, TAR_SUM_AT = 148, TAR_SUM_SIZE = 8 };
 
-/* By the header's checksum: old archives have no magic word, and a profile may hold one. */
+/* Check the header's checksum: old archives have no magic word, and a profile may contain one. */
 static bool is_tar(struct text head)
 {
     if (head.length < TAR_BLOCK || !memchr(head.data, 0, TAR_SUM_AT))
@@ -102,8 +102,8 @@ static uint64_t little_endian_32(const char *bytes)
 }
 
 /*
- * Whether the last directory in the file is this zip's own. When a zip is cut, libarchive would
- * take the directory of another that is stored in it, and miss the other members without a word.
+ * Whether the last central directory in the file belongs to this zip. If a zip is cut short,
+ * libarchive may find the directory of a zip stored inside it, and silently miss the other members.
  */
 static msprint_error *find_directory(const struct origin *zip, bool *found)
 {

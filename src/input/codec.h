@@ -16,7 +16,7 @@ struct codec {
     const char *name;
     bool (*recognizes)(struct text head);
     const struct library *library; /* if it needs one; when that is not built in, begin is NULL */
-    /* Changes the spelling of text: has no end mark and does not count as a wrapper. */
+    /* A text encoding: it has no end mark, and does not count as a wrapper. */
     bool is_text;
     size_t state_size;
     /* The state is zeroed. If this fails, end is not called. */
@@ -45,7 +45,7 @@ msprint_error *codec_no_memory_for_window(const char *name);
 
 #define CODEC_DECLARE(name) extern const struct codec codec_##name;
 CODECS(CODEC_DECLARE)
-/* The twin of codec_gzip that never uses ISA-L. */
+/* As codec_gzip, but never uses ISA-L. Tests compare the two. */
 extern const struct codec codec_gzip_zlib;
 
 #endif

@@ -77,7 +77,7 @@ static void end_member(struct decoder *decoder)
     decoder->state = NULL;
 }
 
-/* For when a step did nothing. Sets *ended if that is the proper end of the data. */
+/* Called when the codec made no progress. Sets *ended if the data ends properly here. */
 static msprint_error *find_more_input(struct decoder *decoder, size_t unused, bool *ended)
 {
     if (stream_peek(decoder->source, unused + 1).length > unused)

@@ -79,8 +79,7 @@ static msprint_error *take_batch(struct lines *lines)
     return NULL;
 }
 
-/* Returns whether the batch is blank, and comes after so much blank text that it can mean nothing.
- */
+/* Whether the batch is blank and follows so much blank text that it can be dropped. */
 static bool extends_long_blank(struct lines *lines)
 {
     struct text batch = {lines->data + lines->batch_start, lines->open_line - lines->batch_start};

@@ -1,4 +1,4 @@
-/* A stream as lines: one at a time, or in batches for a parser in a hurry. */
+/* Splits a stream into lines, which a parser takes one at a time or, for speed, in batches. */
 #ifndef INPUT_LINES_H
 #define INPUT_LINES_H
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* An error stays in the source, where the reader finds it after the last chunk, which is empty. */
+/* The last chunk is empty. Any error stays in the source, where the reader then finds it. */
 static bool produce(void *context, size_t slot)
 {
     struct read_ahead *ahead = context;

@@ -142,12 +142,12 @@ static size_t common_names(struct text a, struct text b)
 }
 
 /*
- * The word of a function's name that its code must hold: "build" of "app::Index::build", and of a
- * closure in it. Empty if there is none.
+ * The identifier that a function's source must contain: "build" for "app::Index::build", and for a
+ * closure inside it. Empty if there is none.
  */
 static struct text spelt_name(struct text name, bool may_be_fortran)
 {
-    /* From any of these on, the name is a compiler's or Valgrind's. */
+    /* These characters start a suffix that a compiler or Valgrind added. */
     static const char *const ends[] = {"/",        "{",      "operator",
                                        "._omp_fn", "MAIN__", "UnknownInlinedFun"};
     for (size_t i = 0; i < COUNT_OF(ends); i++)
@@ -195,15 +195,15 @@ static uint64_t line_of_word(const struct source_file *file, struct text word)
     return 0;
 }
 
-/* Each outweighs all that come before it. */
-enum likeness { IS_LONG_ENOUGH = 1, NAMES_IT_IN_TIME = 2, NAMES_IT = 4, IS_READ = 8 };
+/* Each flag outweighs all the smaller ones together. */
+enum likeness { IS_LONG_ENOUGH = 1, NAMES_IT_ABOVE_LINE = 2, NAMES_IT = 4, IS_READ = 8 };
 
 static unsigned fit_of(const struct source_file *file, const struct source_clues *clues)
 {
     struct text word = spelt_name(clues->function, ignores_case(file->base_name));
     uint64_t line = word.length ? line_of_word(file, word) : 1;
     return (file->is_read ? IS_READ : 0U) | (line ? NAMES_IT : 0U) |
-           (line && line <= clues->first_line ? NAMES_IT_IN_TIME : 0U) |
+           (line && line <= clues->first_line ? NAMES_IT_ABOVE_LINE : 0U) |
            (file->line_count >= clues->last_line ? IS_LONG_ENOUGH : 0U);
 }
 
@@ -220,9 +220,9 @@ static size_t first_named(const struct source_files *files, struct text name)
     return low;
 }
 
-static msprint_error *warn_of_doubts(const struct source_file *file, unsigned fit,
-                                     const struct source_file *rival,
-                                     const struct source_clues *clues, struct warnings *warnings)
+static msprint_error *warn_of_mismatch(const struct source_file *file, unsigned fit,
+                                       const struct source_file *rival,
+                                       const struct source_clues *clues, struct warnings *warnings)
 {
     if (rival)
         TRY(warnings_add(warnings, file->path,
@@ -268,5 +268,5 @@ msprint_error *source_files_find(struct source_files *files, const struct source
         }
     }
     *found = best;
-    return best ? warn_of_doubts(best, best_fit, rival, clues, warnings) : NULL;
+    return best ? warn_of_mismatch(best, best_fit, rival, clues, warnings) : NULL;
 }

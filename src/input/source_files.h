@@ -1,6 +1,6 @@
 /*
- * Finds the source files that a profile names. The names come from a stranger, so they are never
- * opened: they only choose among the regular files that a walk found, and a walk follows no link.
+ * Finds the source files that a profile names. Those names are untrusted, so we never open them:
+ * they only choose among the regular files that a walk found, and the walk follows no link.
  */
 #ifndef INPUT_SOURCE_FILES_H
 #define INPUT_SOURCE_FILES_H
@@ -31,7 +31,7 @@ struct source_files {
 
 void source_files_deinit(struct source_files *files);
 
-/* Appends the way from here to the top of the git work tree; outside of one, ".". */
+/* Appends the relative path to the top of the git work tree, or "." outside of one. */
 void source_files_default_folder(struct buffer *out);
 /* Adds the files at any depth below a folder. */
 msprint_error *source_files_add(struct source_files *files, const char *folder,
@@ -46,8 +46,8 @@ struct source_clues {
 };
 
 /*
- * The file whose path has the longest end in common, and among those the one that fits the other
- * clues best; NULL if there is none. Warns of a tie that remains, and of a file that does not fit.
+ * Finds the file that shares the longest path suffix with the clues, and breaks ties by the other
+ * clues; NULL if there is none. Warns if a tie remains, or if the file contradicts the clues.
  */
 msprint_error *source_files_find(struct source_files *files, const struct source_clues *clues,
                                  const struct source_file **found, struct warnings *warnings);

@@ -1,10 +1,12 @@
-/* Takes off compression and archives, known by their content, down to the plain files inside. */
+/*
+ * Removes compression and opens archives, known by their content, down to the plain files inside.
+ */
 #ifndef INPUT_UNWRAP_H
 #define INPUT_UNWRAP_H
 
 #include "input/origin.h"
 
-/* All of it is valid only during the visit. */
+/* One plain file, or a link in an archive. Valid only during the visit. */
 struct input_entry {
     struct stream *stream;      /* a part that cannot be unwrapped is a stream that fails */
     const char *name;           /* FILE, or FILE:MEMBER */

@@ -23,8 +23,7 @@ struct maps_parser {
     struct tree_builder builder;
     uint64_t count;
     bool is_resident;
-    /* The kernel leaves the huge pages of hugetlbfs out of "Rss:", and gives them their own lines.
-     */
+    /* The kernel counts hugetlbfs pages in lines of their own, and not in "Rss:". */
     uint64_t huge_bytes;
     uint64_t uncounted_line; /* of the first mapping of huge pages that lacks those lines */
     /* A mapping is charged only when the next begins, since an "Rss:" line may follow it. */
@@ -53,7 +52,7 @@ static bool is_permissions(struct text word)
     return true;
 }
 
-/* A log's prefix may touch the range, so it is found from the right. */
+/* A log's prefix may adjoin the address range, so search from the right. */
 static bool parse_range(struct text word, struct mapping *mapping)
 {
     size_t from = text_find_last(word, '-');
@@ -141,7 +140,7 @@ static msprint_error *add_mapping(struct maps_parser *parser, struct mapping map
                            "the file at this line to read it");
         return NULL;
     }
-    /* A mapping that grows while the kernel is listing them comes again, and replaces itself. */
+    /* If a mapping grows while the kernel lists the map, it appears twice. Keep the later line. */
     if (!parser->count || mapping.start > parser->last.start) {
         if (parser->count)
             TRY(charge_last(parser));

@@ -21,8 +21,7 @@
 #define TERSE_KEY "MIB:"
 
 enum { TERSE_FIELDS = 15, AVERAGE_SCALE = 2, HUNDRED = 100 };
-/* Stacks are numbered from 1 as they are first seen, and MemProf's start makes no more than this.
- */
+/* Stacks are numbered from 1 as they are first seen. MemProf's start-up makes at most this many. */
 enum { START_UP_STACKS = 4 };
 
 struct amount {
@@ -39,7 +38,7 @@ struct site {
     uint32_t depth;
     uint32_t caller; /* the frame next to the allocator, unless node is the root */
     bool starts_thread;
-    bool is_programs; /* some frame shows that it is not of MemProf's start */
+    bool is_programs; /* a frame shows that this is not MemProf's start-up */
 };
 
 struct memprof_parser {
@@ -192,7 +191,7 @@ static bool hides_blocks(const struct site *site)
            (site->is_programs || site->id > START_UP_STACKS);
 }
 
-/* Tells of the first dump that hides any, and of its earliest such stack. */
+/* Warns once, naming the earliest stack, if a dump lists stacks whose blocks it did not record. */
 static msprint_error *note_hidden_blocks(struct memprof_parser *parser)
 {
     msprint_profile *profile = parser->collector->profile;
@@ -233,7 +232,7 @@ static msprint_error *start_dump(struct memprof_parser *parser)
     return tree_builder_charge(&parser->builder, PATH_ROOT, COUNT_BLOCKS, 0);
 }
 
-/* Forgets the sites that have no record, so that no dump pays for the stacks of earlier ones. */
+/* Forgets the sites that have no record, so that earlier dumps do not slow later ones. */
 static msprint_error *keep_recorded_sites(struct memprof_parser *parser)
 {
     size_t count = parser->ids.count;

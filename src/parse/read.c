@@ -21,8 +21,7 @@ static unsigned count_parts(const struct input_entry *entry, const struct read_o
     return worthwhile < parts ? (unsigned)worthwhile : parts;
 }
 
-/* Corrupt compressed data shows first as nonsense in the text; its checksum names the real cause.
- */
+/* Corrupt compressed data first shows as a syntax error. Read on to the checksum to find out. */
 static msprint_error *blame_corruption(msprint_error *error, const struct lines *lines)
 {
     if (error->kind != ERROR_DAMAGED || !lines->next)

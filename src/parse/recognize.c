@@ -81,7 +81,9 @@ static size_t locate_massif(struct stream *stream, struct text *head, bool *sett
     return is_massif ? start : TEXT_NOT_FOUND;
 }
 
-/* Stricter than for a file that was named: YAML and Cachegrind's files can start as ours do. */
+/*
+ * Stricter than for a file that the user named: YAML and Cachegrind files can start the same way.
+ */
 static bool may_be_massif(struct stream *stream)
 {
     if (massif_begins_unmistakably(stream_peek(stream, FIRST_LOOK)))

@@ -1,4 +1,4 @@
-/* What the parsers share about a single line, and their errors for one that is wrong. */
+/* Helpers that the parsers share for a single line, and their syntax errors. */
 #ifndef PARSE_SYNTAX_H
 #define PARSE_SYNTAX_H
 
@@ -20,7 +20,7 @@ static inline struct text syntax_without_returns(struct text line)
 /* "expected WHAT, found 'LINE'", with the line shortened and made safe to show. */
 msprint_error *syntax_unexpected(const char *what, struct text line);
 msprint_error *syntax_number_too_large(void);
-/* Gives an error in the input the line that was taken last. Accepts NULL. */
+/* Sets an input error's line to the one that was taken last. Accepts NULL. */
 msprint_error *syntax_locate(msprint_error *error, const struct lines *lines);
 
 #endif

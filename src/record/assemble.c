@@ -60,8 +60,7 @@ static msprint_error *add_exit(struct splice *splice, const msprint_profile *tal
                                .root_label = is_pages ? TEXT(PAGES_LABEL) : TEXT(HEAP_ROOT),
                                .most_depth =
                                    (size_t)number_option(header, TEXT("--depth="), USUAL_DEPTH)};
-    /* The blocks' rounding is unknown. It is taken to be as it last was, so far as they can hold
-     * it. */
+    /* The rounding is unknown. Reuse the last snapshot's overhead, within what the blocks allow. */
     uint64_t rounding =
         is_pages ? 0 : number_option(header, TEXT("--alignment="), USUAL_ALIGNMENT) - 1;
     uint64_t blocks = tallies->snapshots[1].heap;
@@ -95,7 +94,7 @@ static msprint_error *add_ending(struct splice *splice, const struct folder *fol
         header_option(&profile->header, TEXT("--alloc-fn=")).length ||
         header_option(&profile->header, TEXT("--ignore-fn=")).length)
         return NULL;
-    /* The user's options may have turned it off. Without it, the profile is still Massif's. */
+    /* The user's options may have turned the tree at exit off. The profile is valid without it. */
     error_destroy(load_whole(valgrind_exit_tree(folder, outcome->pid), ending));
     return *ending ? add_exit(splice, *ending) : NULL;
 }

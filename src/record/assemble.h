@@ -1,10 +1,11 @@
 /*
- * Makes one profile of the files that a process has left: Massif's history, and then either the
- * tree at exit or the moment of the last checkpoint.
+ * Makes one profile from the files that a process left: Massif's history, followed by either the
+ * tree at exit or the snapshot of the last checkpoint.
  *
- * The tree at exit is from Valgrind's core, which knows less than Massif does: not the time in
- * instructions or bytes, the rounding of blocks, or the options that shape a tree. So it is put
- * just after the last snapshot and cut to Massif's depth, or left out if it would be at odds.
+ * Valgrind's core writes the tree at exit, and knows less than Massif: not the time in instructions
+ * or bytes, the rounding of blocks, or the options that shape a tree. So we place that tree just
+ * after the last snapshot and cut it to Massif's depth. We leave it out if --alloc-fn or
+ * --ignore-fn would make it disagree with the other trees.
  */
 #ifndef RECORD_ASSEMBLE_H
 #define RECORD_ASSEMBLE_H
@@ -12,11 +13,13 @@
 #include "model/profile.h"
 #include "record/outcomes.h"
 
-/* The outcome is not a lost one. The caller destroys the profile, which has all of its trees. */
+/*
+ * The outcome must not be OUTCOME_LOST. The caller destroys the profile, which has all its trees.
+ */
 msprint_error *assemble_profile(const struct recording *recording, const struct outcome *outcome,
                                 const char *name, msprint_profile **profile);
 
-/* Takes private paths out of the options, and line breaks out of all, which ms_print refuses. */
+/* Removes our private paths from the options, and all line breaks, which ms_print refuses. */
 msprint_error *assemble_tidy_header(struct header *header);
 
 #endif

@@ -10,7 +10,7 @@
 
 #define NEW_HISTORY "new-history"
 #define NEW_SNAPSHOT "new-snapshot"
-/* A second name for the FIFO as it was at the checkpoint, which keeps its inode from reuse. */
+/* A hard link to the FIFO as it was at the checkpoint, so that its inode cannot be reused. */
 #define OLD_FIFO "fifo"
 
 enum { MOST_PERCENT = 5 };
@@ -59,7 +59,7 @@ static bool read_peak(const char *path, uint64_t *peak)
     return is_whole;
 }
 
-/* The process writes the history first, so a whole snapshot shows that it lived to end both. */
+/* The process writes the history first, so if the snapshot is whole, both files are. */
 static void keep(const struct checkpoints *checkpoints, const struct checkpointed *process)
 {
     struct path history = file_of(checkpoints, process, NEW_HISTORY);
@@ -99,7 +99,7 @@ static void ask(const struct checkpoints *checkpoints, struct checkpointed *proc
     struct path snapshot = file_of(checkpoints, process, NEW_SNAPSHOT);
     struct vgdb_question question = {checkpoints->vgdb, &process->target, history.string,
                                      snapshot.string, checkpoints->wakes};
-    /* A checkpoint that cannot be taken is no reason to spoil the run. */
+    /* A failed checkpoint must not fail the run. */
     error_destroy(vgdb_ask(&process->request, &question));
     process->due = process_clock() + checkpoints->interval;
 }

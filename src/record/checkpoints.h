@@ -37,14 +37,14 @@ struct checkpoints {
 
 /* Takes over a live process, unless it is known already. */
 msprint_error *checkpoints_follow(struct checkpoints *checkpoints, struct target *target);
-/* Asks the processes that are due, keeps what has come, and forgets those that have ended. */
+/* Requests the checkpoints that are due, keeps finished ones, and forgets ended processes. */
 void checkpoints_update(struct checkpoints *checkpoints);
 /* Fills in what to wait for, and returns how many: at most CHECKPOINTS_MOST_PROCESSES. */
 size_t checkpoints_fds(const struct checkpoints *checkpoints, struct pollfd *fds);
 /* Closes the requests. The checkpoints stay in the folder. */
 void checkpoints_deinit(struct checkpoints *checkpoints);
 
-/* When the next checkpoint may start, after one that held the process up for cost milliseconds. */
+/* How long to wait after a checkpoint that stopped the process for cost milliseconds. */
 uint64_t checkpoint_pause(uint64_t interval, uint64_t cost);
 
 #endif

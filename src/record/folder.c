@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The FIFOs' names are added to it, and a command to vgdb has to hold it. */
+/* Short enough that a FIFO's name can be added, and that a vgdb command can hold it. */
 enum { LONGEST_PARENT = 400 };
 
 const char *folder_parent(void)

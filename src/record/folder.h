@@ -1,6 +1,6 @@
 /*
- * A private folder for Valgrind's files and FIFOs. A child process, the cleanup process, removes it
- * once we and all our forks have gone, so that not even SIGKILL leaves it behind.
+ * A private folder for Valgrind's files and FIFOs. A cleanup process removes it once we and all our
+ * forks have exited, so that not even SIGKILL leaves it behind.
  */
 #ifndef RECORD_FOLDER_H
 #define RECORD_FOLDER_H
@@ -21,7 +21,7 @@ struct folder {
 /* Where such folders are made. */
 const char *folder_parent(void);
 msprint_error *folder_create(struct folder *folder);
-/* Removes it now, or if it is still in use leaves that to the cleanup process. */
+/* Removes the folder now, or leaves that to the cleanup process if it is still in use. */
 void folder_destroy(struct folder *folder, bool still_in_use);
 
 /* FOLDER/KIND.PID */

@@ -75,7 +75,7 @@ static void examine(struct outcome *outcome, const struct folder *folder)
     error_destroy(error);
 }
 
-/* A child that is forked after its parent's peak has the same, so a tie goes to the older. */
+/* A child that is forked after its parent's peak has the same peak, so prefer the older process. */
 static int compare_outcomes(const void *a, const void *b)
 {
     const struct outcome *left = a;

@@ -24,8 +24,8 @@ msprint_error *process_pipe(int ends[2], bool polled);
 /* As fork, but the child starts with every signal blocked, so that none runs our handlers. */
 pid_t process_fork(void);
 /*
- * For a child that stays behind the scenes: leaves the terminal's session, so that no signal to
- * the job reaches it, and lets go of the standard streams, so that no reader waits for it.
+ * For a background helper. Leaves the terminal's session, so that signals to the job miss it, and
+ * closes the standard streams, so that no reader of a pipe waits for it.
  */
 void process_detach(int kept_fd);
 /* Waits for a child to end, and returns its wait status. */

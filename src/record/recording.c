@@ -41,7 +41,7 @@ static void forward_signal(struct recording *recording, struct caught_signal cau
         signal_leftovers(recording, caught.number);
         return;
     }
-    /* The terminal's keys have signalled the whole process group, and so has the program's own. */
+    /* Ctrl-C, or the program's own signal to its group, has already reached the program. */
     bool is_from_keys = !caught.sender && (caught.number == SIGINT || caught.number == SIGQUIT);
     if (is_from_keys || caught.sender == report->program)
         return;
@@ -82,12 +82,12 @@ static void take_checkpoints(struct recording *recording)
 
 static bool has_ended(struct recording *recording)
 {
-    /* The first such signal is for the processes left running; the second is for us. */
+    /* After the program ends, a first Ctrl-C or kill goes to its leftovers. A second stops us. */
     if (recording->endings_since_program > 1)
         return true;
     if (recording->subreaper.pid)
         return false;
-    /* Where the subreaper cannot adopt orphans, only their FIFOs tell of them. */
+    /* Where the subreaper cannot adopt orphans, we find them by their FIFOs. */
     find_running(recording, &recording->running);
     return !recording->running.count;
 }

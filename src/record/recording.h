@@ -12,7 +12,7 @@
 struct recording_request {
     struct valgrind_request valgrind;
     uint64_t checkpoint_interval; /* milliseconds; 0 for none */
-    bool wakes;                   /* a blocked process, for its checkpoint */
+    bool wakes;                   /* wake a blocked process for its checkpoint */
     /* Called once, if the program has ended and processes that it started go on. */
     void (*on_lingering)(const struct target_list *processes);
 };
@@ -28,7 +28,7 @@ struct recording {
     struct target_list running; /* when last looked for */
     uint64_t looked_at;
     uint64_t program_ended_at;
-    int ending_signal; /* one that the processes left running have yet to get */
+    int ending_signal; /* still to be sent to the processes left running */
     unsigned endings_since_program;
     bool told_of_lingering;
 };

@@ -33,7 +33,7 @@ msprint_error *signals_catch(void)
     TRY(process_pipe(queue, true));
     (void)fcntl(queue[1], F_SETFL, O_NONBLOCK);
     sigprocmask(SIG_SETMASK, NULL, &inherited_mask);
-    /* If that were ignored, children would vanish without a status. */
+    /* If SIGCHLD were ignored, we could not get the children's exit status. */
     (void)signal(SIGCHLD, SIG_DFL);
     struct sigaction action = {.sa_sigaction = enqueue, .sa_flags = SA_SIGINFO | SA_RESTART};
     sigfillset(&action.sa_mask);

@@ -15,11 +15,11 @@ struct caught_signal {
 
 /* Catches the signals by which users and supervisors end or command a process. */
 msprint_error *signals_catch(void);
-/* Handles them as before, and drops those that nobody took. */
+/* Restores the earlier handlers, and drops any signals that are still waiting. */
 void signals_release(void);
-/* Until their release, ignores Ctrl-C and a hang-up outright, whoever sets handlers meanwhile. */
+/* Ignores Ctrl-C and hang-ups until signals_release. */
 void signals_ignore_terminal(void);
-/* For a child that is to run the user's program: all as it was when we were started. */
+/* In a child that will run the user's program, restores the handlers and mask that we inherited. */
 void signals_restore_in_child(void);
 
 /* False if no signal is waiting. */

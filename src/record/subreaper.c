@@ -31,7 +31,7 @@ static void adopt_orphans(void)
 #endif
 }
 
-/* Every signal stays blocked here, so the subreaper outlives whoever reads its report. */
+/* Every signal stays blocked here, so the subreaper outlives the main process. */
 static _Noreturn void run_subreaper(int fd, const char *path, char *const *arguments)
 {
     adopt_orphans();

@@ -1,9 +1,9 @@
 /*
- * Runs a program, and tells when it has ended and when all that it started have.
+ * Runs a program, and reports when it has ended and when all of its descendants have.
  *
- * The program's parent is a process of ours, the subreaper, which on Linux and FreeBSD also adopts
- * its orphans: a server that detaches itself is still waited for. We cannot do that ourselves,
- * since we may have children that are not the program's, such as the shell's `2> >(tee log)`.
+ * The program's parent is a helper process, the subreaper. On Linux and FreeBSD it also adopts the
+ * program's orphans, so that we still wait for a server that detaches itself. The main process
+ * cannot do this job, since it may have unrelated children, such as the shell's `2> >(tee log)`.
  */
 #ifndef RECORD_SUBREAPER_H
 #define RECORD_SUBREAPER_H
@@ -21,16 +21,16 @@ struct subreaper_report {
 /* Start from {0}. */
 struct subreaper {
     pid_t pid; /* 0 once all have ended */
-    int fd;    /* ready when there is report */
+    int fd;    /* readable when there is a new report */
     struct subreaper_report report;
 };
 
 /* The program gets our streams, terminal and process group. Call signals_catch first. */
 msprint_error *subreaper_start(struct subreaper *subreaper, const char *path,
                                char *const *arguments);
-/* Takes the report, without waiting. */
+/* Reads the latest report, without waiting. */
 void subreaper_update(struct subreaper *subreaper);
-/* Leaves running whatever still runs. */
+/* Does not stop any process that is still running. */
 void subreaper_deinit(struct subreaper *subreaper);
 
 #endif

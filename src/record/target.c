@@ -158,7 +158,7 @@ struct path target_fifo(const struct target *target)
                        target->user, target->host);
 }
 
-/* The last of the four numbers on that line is the one that counts for files. */
+/* The last of the four ids on the "Uid:" line is the one that is used for file access. */
 static bool find_user(void *user, struct text line)
 {
     if (!text_take(&line, TEXT("Uid:")))
@@ -184,7 +184,7 @@ bool target_can_answer(const struct target *target)
            access(fifo.string, F_OK) != 0 || target_has_ended(target->pid);
 }
 
-/* False if it has ended. The file that it runs is left empty if the system does not tell. */
+/* False if the process has ended. Its executable's name is left empty if that cannot be known. */
 static bool find_executable(pid_t pid, struct path *file)
 {
     *file = (struct path){""};

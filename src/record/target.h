@@ -27,9 +27,9 @@ struct target_list {
 msprint_error *target_list_add(struct target_list *list, const char *prefix);
 /* Likewise for Valgrind's default prefix, and those of `msprint run`. */
 msprint_error *target_list_add_usual(struct target_list *list);
-/* Likewise for whatever prefix this process has, where the system tells. */
+/* Likewise for this process's own prefix, on systems that reveal it. */
 msprint_error *target_list_add_beside(struct target_list *list, pid_t pid);
-/* Keeps one process, unless that is 0, and those that now run the tool, unless that is NULL. */
+/* Filters the list by process id, unless that is 0, and by running tool, unless that is NULL. */
 void target_list_keep(struct target_list *list, pid_t only, const char *tool);
 /* Moves one out of the list, which is left with an empty target in its place. */
 struct target target_list_take(struct target_list *list, size_t index);
@@ -39,8 +39,9 @@ void target_deinit(struct target *target);
 struct path target_fifo(const struct target *target);
 
 /*
- * False if it can no longer open its own FIFOs, having changed its user or its root. A request
- * would then freeze it, and the request's end kill it. Only Linux tells; elsewhere this is true.
+ * False if the process can no longer open its own FIFOs, because it changed its user or its root. A
+ * request would then freeze it, and closing the request would kill it. Only Linux lets us check;
+ * elsewhere this is always true.
  */
 bool target_can_answer(const struct target *target);
 

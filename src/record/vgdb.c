@@ -17,14 +17,14 @@
 
 /* Milliseconds. */
 enum {
-    TIME_TO_HEAR = 300,    /* a process that runs at all answers sooner, and is not cut off */
-    TIME_TO_WRITE = 60000, /* for a process that was stopped in the middle of a talk */
+    TIME_TO_HEAR = 300,    /* a running process answers within this time */
+    TIME_TO_WRITE = 60000, /* for a process that was stopped while it answered */
     TICK = 20,
 };
 
 static _Noreturn void become_vgdb(const struct vgdb_question *question, int out)
 {
-    /* Ctrl-C and Ctrl-Z are not for vgdb, which has to end its talk. Nor is our own end. */
+    /* Ctrl-C and Ctrl-Z must not interrupt vgdb. If we die, SIGINT makes it detach. */
     (void)setpgid(0, 0);
     (void)signal(SIGINT, SIG_DFL);
     sigset_t blocked;
@@ -94,7 +94,7 @@ msprint_error *vgdb_ask(struct vgdb_request *request, const struct vgdb_question
     return NULL;
 }
 
-/* False once vgdb has ended. Its first words come when the process has answered. */
+/* False once vgdb has ended. It prints nothing until the process has answered. */
 static bool read_output(struct vgdb_request *request)
 {
     char words[sizeof request->said];
@@ -123,8 +123,8 @@ static void await_news(const struct vgdb_request *request)
 }
 
 /*
- * After SIGINT vgdb lets go of a process that it has attached to; SIGKILL would leave that stopped.
- * One that comes just before vgdb blocks is only counted, so it is sent until vgdb ends.
+ * On SIGINT vgdb detaches from the process, whereas SIGKILL would leave the process stopped. vgdb
+ * can miss a SIGINT that arrives just before it blocks, so repeat it until vgdb ends.
  */
 static enum vgdb_result withdraw(struct vgdb_request *request)
 {

@@ -1,10 +1,11 @@
 /*
- * Asking Massif for its data while the program runs, through vgdb, without disturbing the program.
+ * Asks Massif for its data through vgdb while the program runs, without disturbing the program.
  *
- * A process hears a request only while it runs its own code. vgdb can wake one that is blocked,
- * but that makes calls such as epoll_wait fail with EINTR, so by default a request just stays open
- * until the process next runs. Withdrawing it makes Valgrind print a line, so it is never renewed.
- * Once the process has answered, the talk is left to end, lest it write to a broken pipe.
+ * A process notices a request only while it runs its own code. vgdb can wake a blocked process, but
+ * that makes calls such as epoll_wait fail with EINTR. So by default a request stays open until the
+ * process next runs. We never withdraw and repeat a request, because Valgrind prints a line at each
+ * withdrawal. Once the process has answered, we let the exchange finish, so that the process does
+ * not write to a broken pipe.
  */
 #ifndef RECORD_VGDB_H
 #define RECORD_VGDB_H
@@ -23,7 +24,7 @@ struct vgdb_question {
 /* Start from {0}. */
 struct vgdb_request {
     pid_t vgdb; /* 0 unless the request is open */
-    int fd;     /* ready when there is news */
+    int fd;     /* readable when vgdb prints or ends */
     ino_t fifo;
     uint64_t asked_at;    /* by process_clock */
     uint64_t answered_at; /* 0 while the process has not heard */
@@ -33,15 +34,15 @@ struct vgdb_request {
 enum vgdb_result {
     VGDB_OPEN,
     VGDB_DONE,   /* but vgdb does not know whether the files were written */
-    VGDB_FAILED, /* as when another vgdb is talking, or the process has ended or run exec */
+    VGDB_FAILED, /* another vgdb is connected, or the process ended or called exec */
 };
 
-/* Refuses a process that could not answer, as asking does too. */
+/* Fails if the process could not answer. vgdb_ask checks this too. */
 msprint_error *vgdb_admit(const struct target *target);
 msprint_error *vgdb_ask(struct vgdb_request *request, const struct vgdb_question *question);
-/* Takes the news of an open request, without waiting. */
+/* Checks on an open request, without waiting. */
 enum vgdb_result vgdb_update(struct vgdb_request *request, const struct target *target);
-/* Closes a request, if it is open: lets a talk end, or else withdraws it. */
+/* Closes a request, if it is open. Waits for an exchange that has begun; else withdraws it. */
 enum vgdb_result vgdb_close(struct vgdb_request *request, const struct target *target);
 
 #endif

@@ -67,7 +67,7 @@ static msprint_error *choose_target(struct watcher *watcher, struct target_list 
         usleep(TICK * 1000);
         TRY(find_targets(&watcher->wanted, list));
     }
-    /* The number may be that of `msprint run` or of a script, and not of what it started. */
+    /* The id may be that of `msprint run` or a script, with Massif running in a descendant. */
     if (!list->count && pid && !target_has_ended(pid)) {
         TRY(find_targets(&(struct watcher_request){.prefix = watcher->wanted.prefix}, list));
         if (list->count)
@@ -100,7 +100,7 @@ msprint_error *watcher_init(struct watcher *watcher, const struct watcher_reques
         return error_in_file(error_system(errno, "cannot reach the process"), fifo.string);
     TRY(vgdb_admit(&watcher->target));
     TRY(folder_create(&watcher->folder));
-    /* It is the process that writes the snapshots, and root may watch anyone's. */
+    /* The process writes the snapshots itself, and under root it may belong to another user. */
     if (status.st_uid != geteuid())
         (void)!chown(watcher->folder.path.string, status.st_uid, (gid_t)-1);
     return NULL;
@@ -203,7 +203,7 @@ static msprint_error *poll_request(struct watcher *watcher, bool *has_snapshot)
             watcher->state = WATCHER_IDLE;
         return NULL;
     }
-    /* However long a snapshot takes, the process gets as long to itself. */
+    /* Let the process run for at least as long as the snapshot stopped it. */
     uint64_t answered_at = watcher->request.answered_at ? watcher->request.answered_at : now;
     watcher->due = number_max(answered_at + watcher->wanted.interval, now + (now - answered_at));
     if (result == VGDB_DONE)

@@ -41,15 +41,15 @@ struct watcher {
 msprint_error *watcher_init(struct watcher *watcher, const struct watcher_request *request);
 /* Does what is due, without waiting for the process. Sets whether a snapshot has come. */
 msprint_error *watcher_update(struct watcher *watcher, bool *has_snapshot);
-/* Milliseconds until the next update is due, unless the request has news before. */
+/* Milliseconds until the next update is due, unless vgdb answers sooner. */
 int watcher_timeout_ms(const struct watcher *watcher);
 /* Lets go of the process. The profile stays. */
 void watcher_stop(struct watcher *watcher);
 void watcher_deinit(struct watcher *watcher);
 
 /*
- * Of a table in the order of time, the snapshot whose loss leaves the smallest gap: never the
- * first, the last or the peak. There must be more than three.
+ * Chooses the snapshot whose removal leaves the smallest gap in time: never the first, the last or
+ * the peak. The table must be sorted by time, and have more than three rows.
  */
 size_t watcher_snapshot_to_drop(const struct snapshot *table, size_t count);
 

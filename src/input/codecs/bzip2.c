@@ -2,7 +2,7 @@
 
 static const struct library library = LIBRARY_BZIP2;
 
-/* "BZh" could start a title, so the mark of the first block, or of the end, is asked for too. */
+/* A text could start with "BZh", so also require the magic of the first block or of the end. */
 static bool recognizes(struct text head)
 {
     struct text block = text_from(head, 4);

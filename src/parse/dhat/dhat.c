@@ -48,7 +48,9 @@ bool dhat_recognizes(struct stream *stream, size_t look_ahead)
            (text_contains(head, TEXT("\"pps\":")) && text_contains(head, TEXT("\"tbk\":")));
 }
 
-/* Valgrind's are as in Massif's labels. The Rust crate's end in "(file:line:column)". */
+/*
+ * Valgrind writes frames like Massif's labels. The Rust crate ends them with "(file:line:column)".
+ */
 static struct frame parts_of(struct text entry)
 {
     struct frame parts = frame_parse(entry);

@@ -44,7 +44,7 @@ size_t massif_locate(struct text head, bool *settled)
             has_title = has_title || syntax_significant(line).length;
             continue;
         }
-        /* Below other text, one such line may be chance: a log can say "cmd:" too. */
+        /* Below other text, one such line proves nothing: a log can say "cmd:" too. */
         *settled = !has_title && starts_header(line);
         return *settled || massif_has_telltale_line(here) ? (size_t)(here.data - head.data)
                                                           : TEXT_NOT_FOUND;
@@ -60,7 +60,7 @@ struct header_reader {
     struct header *header;
     bool in_command;
     bool command_has_return;
-    /* Of the first line that is wrong, unless a good "time_unit:" shows it to be an argument. */
+    /* For the first suspect line. Dropped if a valid "time_unit:" proves it part of an argument. */
     msprint_error *pending_error;
 };
 
@@ -317,7 +317,7 @@ static bool is_closing_mark(struct text line)
     return text_equals(line, TEXT("--")) || text_equals(line, TEXT("```"));
 }
 
-/* Reads past the text that follows a profile, or gives the complaint if more of one is in it. */
+/* Skips the text after a profile. Returns the complaint if that text holds more of a profile. */
 static msprint_error *skip_trailer(struct massif_parser *parser, struct text line,
                                    msprint_error *complaint)
 {
@@ -333,7 +333,7 @@ static msprint_error *skip_trailer(struct massif_parser *parser, struct text lin
             return error_first(error, complaint);
     }
     error_destroy(complaint);
-    /* Other words may well say that the rest was left out. */
+    /* Any other text might be a note that the rest was left out. */
     if (!is_closed)
         parser->collector->profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
     return NULL;
@@ -350,7 +350,7 @@ static msprint_error *next_after_snapshot(struct massif_parser *parser, struct t
         if (!text_starts(*line, TEXT("#")) && syntax_significant(*line).length)
             break;
     }
-    /* A later part of a split file leaves this to the reading in one piece that follows. */
+    /* A later part of a split file stops with an error here, and the serial reading takes over. */
     bool may_end = parser->most_snapshots == SIZE_MAX && collector_count(parser->collector) &&
                    !parser->header_is_last;
     if (!may_end || starts_profile(*line) || !(follows_blank || is_closing_mark(*line)))
@@ -379,7 +379,7 @@ static msprint_error *read_snapshots(struct massif_parser *parser, struct tree_p
             return starts_profile(line) ? second_profile()
                                         : syntax_unexpected("the end of the file", line);
         }
-        /* Any other line is this reading's to refuse, since only it has seen what came before. */
+        /* Stop only at a snapshot. Any other line must fail here, where its context is known. */
         bool is_full = lines_position(lines) >= parser->stop_at ||
                        collector_count(parser->collector) >= parser->most_snapshots;
         if (is_full && text_starts(line, TEXT("snapshot="))) {
@@ -392,7 +392,7 @@ static msprint_error *read_snapshots(struct massif_parser *parser, struct tree_p
     }
 }
 
-/* A last line that lacks its line feed and makes no sense is a cut, whatever it looks like. */
+/* If the bad line is the last and lacks its line feed, add that the file was cut short. */
 static msprint_error *locate_error(const struct massif_parser *parser, msprint_error *error)
 {
     if (!error || error->kind == ERROR_SYSTEM)

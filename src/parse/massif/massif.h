@@ -10,11 +10,11 @@ struct massif_parser {
     struct collector *collector;
     int time_scale;        /* times are multiplied by 10 to this power */
     bool header_is_last;   /* as heaptrack writes it */
-    uint64_t stop_at;      /* leave the first snapshot that starts at or past this position */
-    size_t most_snapshots; /* leave any after this many */
+    uint64_t stop_at;      /* stop before the first snapshot at or past this position */
+    size_t most_snapshots; /* stop after this many */
     uint64_t trailer_line; /* where other text starts after the profile, or 0 */
     bool stopped;          /* for one of those two reasons, rather than at the end of the file */
-    uint64_t stopped_at;   /* the position of the snapshot that was left */
+    uint64_t stopped_at;   /* the position of the first unread snapshot */
 };
 
 /*

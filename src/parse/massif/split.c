@@ -1,7 +1,8 @@
 /*
- * Snapshots are independent, so each part starts at the first "snapshot=" line in its share of the
- * file. A part is joined only if it starts just where the one before stopped and met no error.
- * Whatever is left after that is read again in one piece, so errors never come from a later part.
+ * Snapshots are independent, so we cut the file into equal ranges, and each thread starts at the
+ * first "snapshot=" line in its range. A part is joined to the result only if it met no error and
+ * starts exactly where the previous part stopped. The rest of the file is then read serially, so
+ * every error is reported as one thread would report it.
  */
 #include "parse/massif/split.h"
 
@@ -15,7 +16,7 @@ struct part {
     struct massif_parser parser;
     struct collector collector;
     uint64_t from;
-    uint64_t started_at; /* UINT64_MAX if its share has no snapshot */
+    uint64_t started_at; /* UINT64_MAX if its range has no snapshot */
     uint64_t line_count;
     bool lacks_final_feed;
     msprint_error *error;

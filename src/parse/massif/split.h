@@ -6,7 +6,7 @@
 #include "input/origin.h"
 #include "model/collector.h"
 
-/* More parts would pass the report's memory bound, and gain little on a page cache. */
+/* More parts would exceed the report's memory bound, and gain little on a cached file. */
 enum { SPLIT_MOST_PARTS = 8 };
 
 /* The lines are at the start of the origin, which can seek. */

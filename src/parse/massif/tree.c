@@ -109,7 +109,7 @@ static msprint_error *refuse_node(uint64_t bytes, uint64_t total)
         bytes, total);
 }
 
-/* Has no branches: the shape of a tree is what a processor cannot predict. */
+/* Branch-free, because a processor cannot predict the shape of a tree. */
 static inline struct level *descend(struct level *top, uint64_t children, bool *is_last)
 {
     uint32_t depth = top->depth;
@@ -171,7 +171,7 @@ static msprint_error *parse_batch(struct tree_parser *parser, struct lines *line
     return error;
 }
 
-/* The lines that were passed over become stand-ins for the next node's ancestors. */
+/* Emits placeholders for those ancestors of the next node that were skimmed. */
 static msprint_error *stop_skimming(struct tree_parser *parser, struct collector *collector)
 {
     const struct level *level = parser->skim_until + 1;
@@ -185,8 +185,7 @@ static msprint_error *stop_skimming(struct tree_parser *parser, struct collector
     return NULL;
 }
 
-/* Checks the nodes below a small one while they are 0, or have too few digits to reach the floor.
- */
+/* Skims the nodes below a small one, while they are 0 or have too few digits to reach the floor. */
 static msprint_error *skim_batch(struct tree_parser *parser, struct lines *lines,
                                  struct collector *collector, unsigned most_digits)
 {

@@ -23,8 +23,8 @@ struct node_line {
 /* Reads any node line, without its indentation. */
 enum number_result node_line_parse(struct text line, struct node_line *node);
 /*
- * Its fast twin, for the lines that Massif usually writes: false for any other. A line feed must
- * follow the line, and 16 bytes must be readable from its start.
+ * A faster node_line_parse for the lines that Massif usually writes; false for any other. A line
+ * feed must follow the line, and 16 bytes must be readable from its start.
  */
 bool node_line_parse_usual(struct text line, struct node_line *node);
 

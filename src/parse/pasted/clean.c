@@ -49,7 +49,9 @@ msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found
     TRY(lines_next(pasted->lines, line, found));
     bool has_tabs_for_spaces =
         !memchr(line->data, ' ', line->length) && memchr(line->data, '\t', line->length);
-    /* An indent may be only tabs and bars; a line with words shows what was done to all. */
+    /*
+     * An indent may be only tabs and bars, so only a line with words proves that spaces were lost.
+     */
     pasted->has_lost_spaces |= has_tabs_for_spaces && (memchr(line->data, '(', line->length) ||
                                                        memchr(line->data, ':', line->length));
     has_tabs_for_spaces &= pasted->has_lost_spaces;
@@ -86,7 +88,10 @@ struct text pasted_without_markup(struct text line)
     struct text rest = line;
     for (size_t i = 0; i < COUNT_OF(closers); i++)
         rest.length -= text_ends(rest, text_of(closers[i])) ? strlen(closers[i]) : 0;
-    /* A fence by itself shows where a paste ends, and after a letter it may be part of a name. */
+    /*
+     * Keep a lone fence, which marks the paste's end, and markup after a letter, which may be a
+     * name.
+     */
     if (text_starts(text_trim(line), TEXT("`")) ||
         (rest.length && !strchr("0123456789).?|- \t", rest.data[rest.length - 1])))
         return line;

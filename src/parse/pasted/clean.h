@@ -1,4 +1,4 @@
-/* Text that has been through a terminal, a log or a web page. */
+/* Undoes what a terminal, a log or a web page has done to lines of text. */
 #ifndef PARSE_PASTED_CLEAN_H
 #define PARSE_PASTED_CLEAN_H
 

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "model/frame.h"
 
-/* Each try at a label's end reads back to the matching parenthesis, so their number is limited. */
+/* Each candidate end of a label costs a scan back to its '(', so limit the candidates. */
 enum { MOST_TRIES = 256 };
 
 bool label_is_whole(struct text label)
@@ -40,7 +40,7 @@ static struct text first_whole_label(struct text text)
     return text;
 }
 
-/* A note may end as a label does, as in "<-- see serve (cache.c:46)". */
+/* Cuts at the first location, since a note can end like a label: "<-- see serve (cache.c:46)". */
 static struct text upto_first_location(struct text label)
 {
     size_t depth = 0;
@@ -61,7 +61,7 @@ static struct text upto_first_location(struct text label)
     return label;
 }
 
-/* Massif starts a label with an address, of which a paste may keep only the colon, or as a lump. */
+/* A label starts with an address (a paste may keep only its colon), or with "in N" for a lump. */
 static bool starts_label(struct text text)
 {
     uint64_t number;
@@ -81,7 +81,7 @@ bool label_breaks_off(struct text label)
            !text_contains(label, TEXT("{"));
 }
 
-/* A name may hold anything once its brackets open. */
+/* Stops looking at the first bracket, since a name may hold anything inside one. */
 static struct text without_leading_note(struct text label)
 {
     for (size_t at = 0; at < label.length && !strchr("({", label.data[at]); at++)

@@ -1,4 +1,4 @@
-/* The form of a node's label, which tells it from the text around it and shows when it is cut. */
+/* Knows the form of a node's label, to separate it from other text and to detect when it is cut. */
 #ifndef PARSE_PASTED_LABEL_H
 #define PARSE_PASTED_LABEL_H
 

@@ -154,7 +154,8 @@ static bool match_node(struct token *token)
         percent.length)
         return false;
     before.length = start;
-    /* A note may follow the arrow; but before a root's label, that is the end of some other text.
+    /*
+     * Allow a note after the arrow, except before a root's label: a root has no arrow of its own.
      */
     size_t arrow = before.length;
     size_t reach = text_starts(body, TEXT(" (")) ? 0 : LONGEST_NOTE;
@@ -181,7 +182,10 @@ static struct token find_landmark(struct text text, bool is_past_header)
     return (struct token){.kind = TOKEN_END, .before = text, .body = TEXT("")};
 }
 
-/* As ms_print prints the line. A rule fills a terminal's width, so it is the weaker witness. */
+/*
+ * Whether ms_print ends this line with no space, so that one there reveals padding. A rule counts
+ * only in the header, since it can fill the terminal's width and leave no room for padding.
+ */
 static bool ends_without_space(const struct lexer *lexer, const struct token *first)
 {
     bool is_rule = first->kind == TOKEN_TEXT &&
@@ -217,7 +221,7 @@ static msprint_error *start_line(struct lexer *lexer)
     if (first->kind == TOKEN_END && !lexer->cut_titles_line &&
         text_contains(line, TEXT(" time(")) && text_contains(line, TEXT(" total(B) ")))
         lexer->cut_titles_line = lines_number(lexer->pasted.lines);
-    /* A tree's own lines can look like cells, so only the others tell whether these are. */
+    /* A tree's lines can look like table cells, so decide that from the other lines. */
     if (first->kind != TOKEN_END && first->kind != TOKEN_CHILD)
         lexer->cell_bars = pasted_cell_bars(line);
     if (first->kind == TOKEN_END && found)
@@ -231,7 +235,7 @@ static msprint_error *start_line(struct lexer *lexer)
     bool ends_in_space = text_trim_end(first->body).length < first->body.length;
     if (ends_without_space(lexer, first))
         lexer->is_padded = ends_in_space;
-    /* A fragment has only its labels to tell by. */
+    /* A fragment has no titles or rules, so judge padding by its labels. */
     else if (!lexer->is_past_header && (first->kind == TOKEN_ROOT || first->kind == TOKEN_CHILD))
         lexer->is_padded |= ends_in_space;
     if (lexer->is_padded)

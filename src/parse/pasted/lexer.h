@@ -1,6 +1,6 @@
 /*
- * Cuts a pasted report at its landmarks. They are found anywhere in a line, so it does not matter
- * what a log put before them, or whether the line breaks survived.
+ * Splits a pasted report at its landmarks: header keys, column titles, and the figures of a node.
+ * It finds them anywhere in a line, so a log's prefix and lost line breaks do not matter.
  */
 #ifndef PARSE_PASTED_LEXER_H
 #define PARSE_PASTED_LEXER_H

@@ -1,10 +1,13 @@
 /*
- * A report is a preamble and then rows, some with a tree; a paste is any part of that, among other
- * text. Each row is held until its tree has ended, and then goes to the collector. Nothing does
- * before the titles of a table: a tree up there is only held, as it may be prose that quotes the
- * report below, and is the profile if no table follows. The count, the list of detailed snapshots
- * and the percentages are redundant, and show what is missing. Reading goes on past a missing part,
- * so that --salvage gets all that is there, and stops at a contradiction.
+ * A report is a preamble followed by rows, some of which have a tree. A paste is any part of that,
+ * among other text.
+ *
+ * We hold each row until its tree has ended, and then pass it to the collector. A tree above the
+ * table's titles may be a quotation in prose, so we use it only if no table follows.
+ *
+ * The count of snapshots, the list of detailed ones and the percentages are redundant, so they
+ * reveal what is missing. We read on past a missing part, so that --salvage gets all that is there,
+ * but stop at a contradiction.
  */
 #include "parse/pasted/pasted.h"
 
@@ -62,7 +65,7 @@ static bool is_last_row(const struct parser *parser)
     return is_counted(parser) && parser->row_count >= parser->preamble.count;
 }
 
-/* A file that is cut keeps its first rows; whoever leaves those out has chosen what to show. */
+/* A file that was cut short still has its first rows. Without them, it is a deliberate excerpt. */
 static bool may_be_fragment(const struct parser *parser)
 {
     return !is_counted(parser) || (parser->starts_late && !is_last_row(parser) &&
@@ -138,7 +141,7 @@ static msprint_error *end_tree(struct parser *parser)
         .is_last_snapshot =
             is_last_row(parser) || (may_be_fragment(parser) && next->kind != TOKEN_TITLES),
         .is_fragment = may_be_fragment(parser),
-        /* The other line there is a rule. */
+        /* One of the lines after the list is a rule; any other is blank. */
         .keeps_blank_lines = preamble->has_list && preamble->lines_after_list > 1,
         .table_goes_on = next->kind == TOKEN_TITLES && !parser->stray_line,
         .lacks_final_feed = next->kind == TOKEN_END && parser->lexer.pasted.lines->lacks_final_feed,
@@ -154,7 +157,9 @@ static msprint_error *end_tree(struct parser *parser)
     parser->lacks_row |= !parser->has_row;
     if (!parser->has_row)
         parser->row = (struct snapshot){.heap = root->bytes};
-    /* ms_print marks the position that equals the peak's number, so the mark is that number. */
+    /*
+     * ms_print's list compares positions with the peak's number, so the mark is a snapshot number.
+     */
     bool is_marked = parser->has_row && preamble->has_mark && preamble->mark == parser->row.number;
     parser->row.kind = is_marked ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED;
     parser->tree_count++;
@@ -225,7 +230,7 @@ static msprint_error *read_rows(struct parser *parser, struct text rest, bool *h
     return NULL;
 }
 
-/* Prose after the report may quote its lines, so the last tree ends as soon as it can have. */
+/* Prose after the report may quote its lines, so end the last tree at the first chance. */
 static bool ends_last_tree(const struct parser *parser, struct text line)
 {
     if (!parser->tree.count || !(is_last_row(parser) || may_be_fragment(parser)))
@@ -254,7 +259,7 @@ static msprint_error *read_text(struct parser *parser, struct text line)
     return NULL;
 }
 
-/* What was held above the table, or above a better tree, was not the report. */
+/* Discards the tree that was held, because a table or a better tree has come after it. */
 static void start_again(struct parser *parser, bool deserves_warning)
 {
     parser->warnings = (struct paste_warnings){0};
@@ -282,7 +287,7 @@ static msprint_error *read_titles(struct parser *parser, const struct token *tok
     return read_rows(parser, token->body, &has_rows);
 }
 
-/* Prose has a node's figures too, but not the start of its label. */
+/* Prose can quote a node's figures, but a real label starts with a space. */
 static bool may_be_prose(const struct token *token)
 {
     return !text_starts(token->body, token->kind == TOKEN_ROOT ? TEXT(" (") : TEXT(" "));
@@ -421,7 +426,7 @@ static msprint_error *describe_fragment(const struct parser *parser, msprint_pro
                         number_grouped(profile->snapshots[0].heap).string, percent);
 }
 
-/* These hold for a salvaged excerpt too. */
+/* Records what the paste lacks. This applies to a salvaged excerpt too. */
 static msprint_error *describe_limits(struct parser *parser)
 {
     const struct preamble *preamble = &parser->preamble;

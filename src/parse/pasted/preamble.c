@@ -111,7 +111,7 @@ static msprint_error *read_count(struct preamble *preamble, struct text rest)
     return result == NUMBER_TOO_LARGE ? syntax_number_too_large() : NULL;
 }
 
-/* The list is redundant, so one that cannot be read is done without. */
+/* The list is redundant, so ignore one that cannot be parsed. */
 static msprint_error *read_list(struct preamble *preamble)
 {
     struct text rest = buffer_text(&preamble->value);

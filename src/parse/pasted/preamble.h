@@ -29,7 +29,7 @@ struct preamble {
     size_t listed_capacity;
     uint64_t lines_after_list;
 
-    /* A value can run over several lines, but they count only if its end comes after them. */
+    /* A value can span lines. They are kept only if the key that must follow it does. */
     enum token_kind open_key;
     struct buffer value;
     size_t margin;          /* the length of the log's prefix in the key's line */

@@ -34,7 +34,7 @@ static size_t count_bars(struct text text, size_t less)
     return bars > less ? bars - less : 0;
 }
 
-/* A lump is known by its first words, so that one whose line was clipped can be completed. */
+/* Recognizes a lump by its first words, so that a clipped one can be completed. */
 static msprint_error *keep_label(struct printed_tree *tree, struct printed_node *node,
                                  struct text label)
 {
@@ -65,7 +65,9 @@ static msprint_error *keep_label(struct printed_tree *tree, struct printed_node 
     return NULL;
 }
 
-/* The percentage is redundant, so it shows up a node of another snapshot, or a changed size. */
+/*
+ * Each percentage bounds the snapshot's total. A conflict reveals a foreign node or an edited size.
+ */
 static msprint_error *narrow_total(struct printed_tree *tree, const struct token *token,
                                    const struct snapshot *row, bool is_report_lump)
 {
@@ -115,7 +117,7 @@ static void note_width(struct printed_tree *tree, const struct token *token, str
         tree->clipped_line = token->line;
 }
 
-/* If a line of only an indent fills the terminal, the next may be the rest of it. */
+/* Whether the indent's width is unknown, as when a closing line may have wrapped into this one. */
 static bool hides_indent(const struct printed_tree *tree, const struct token *token,
                          struct text indent)
 {

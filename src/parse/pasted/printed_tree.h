@@ -12,7 +12,9 @@ struct piece {
     size_t length;
 };
 
-/* An indent is the bars and spaces that indent a line. A line of only an indent closes each leaf.
+/*
+ * An indent is the bars and spaces that start a line. After each leaf, ms_print writes a closing
+ * line that has only an indent.
  */
 struct printed_node {
     uint64_t bytes;
@@ -76,16 +78,16 @@ static inline struct printed_node *printed_last(const struct printed_tree *tree)
     return &tree->nodes[tree->count - 1];
 }
 
-/* Any excerpt may have an empty line after it, but only a leaf has one as wide as its indent. */
+/* An empty line can follow any excerpt, but only a leaf's closing line is wider than its indent. */
 static inline bool printed_is_sure_leaf(const struct printed_node *node)
 {
     return node->is_lump || node->closing.length > node->indent.length;
 }
 
-/* A root, or a child, for which a root is made if there is none. The row may be NULL. */
+/* Adds a node. If the first one is a child, a root is made for it. The row may be NULL. */
 msprint_error *printed_add_node(struct printed_tree *tree, const struct token *token,
                                 const struct snapshot *row, struct paste_warnings *warnings);
-/* A line of only a prefix, bars and spaces, after a node. */
+/* Adds a line that follows a node and has only a log's prefix, bars and spaces. */
 msprint_error *printed_add_indent(struct printed_tree *tree, struct text line);
 /* Makes the last node, whose name was cut, a lump of lost bytes. */
 msprint_error *printed_lose_last_label(struct printed_tree *tree);

@@ -1,8 +1,9 @@
 /*
- * The indentation is asked first. If it contradicts itself, either pasting has changed the white
- * space or lines are missing. Spaces at the start of a line are the first to be lost, so any that
- * are left vouch for all; with none, the shape is sought from the sizes. If that fails too, the
- * tree is cut, and keeps only the nodes whose place is certain.
+ * We first try to get the shape from the indentation. If that contradicts itself, then either
+ * pasting changed the white space or lines are missing. Pasting loses leading spaces first, so if
+ * any line still has them, we conclude that lines are missing. Otherwise we search for a shape that
+ * fits the sizes. If that fails too, we mark the tree as cut, and keep only the nodes whose place
+ * is certain.
  */
 #include "parse/pasted/shape.h"
 
@@ -77,8 +78,8 @@ static msprint_error *damage_at(uint64_t line, const char *cause)
 }
 
 /*
- * A few real profiles have callers that sum to less than their callee, so that alone is no proof
- * of an excerpt. Only heaptrack's lone lump falls short of a root.
+ * A few real profiles have callers that sum to less than their callee, so that alone only draws a
+ * warning. At a root it is an error, except for the single lump that heaptrack writes.
  */
 static msprint_error *check_sums(const struct printed_tree *tree, bool is_interrupted,
                                  uint64_t snapshot, struct paste_warnings *warnings)
@@ -150,8 +151,7 @@ static msprint_error *salvage_tree(struct printed_tree *tree, const struct trait
     if (*fit != SHAPE_ONE_TREE)
         shape_keep_certain_nodes(tree, traits->keeps_leading_spaces);
     else if (last->parent && !last->gap_bars && !last[-1].gap_bars && last->bytes < last[-1].bytes)
-        tree->count--; /* With no bar to show it, this may be a caller or the next line of a list.
-                        */
+        tree->count--; /* without a bar, it could be a caller or a sibling */
     printed_last(tree)->is_open = true;
     if (tree->count == 1)
         tree->count = 0;

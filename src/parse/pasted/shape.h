@@ -14,16 +14,15 @@ struct tree_ending {
     uint64_t last_line; /* of the text; UINT64_MAX while more may come */
 };
 
-/* Leaves the tree linked. After ERROR_DAMAGED it holds what can be trusted, which may be nothing.
- */
+/* Links the tree. After ERROR_DAMAGED, only its trustworthy nodes are left, which may be none. */
 msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *ending,
                           uint64_t snapshot, struct paste_warnings *warnings);
 
-/* The rest are its methods. Each sets parent and has_bar. */
+/* The rest are the methods that shape_tree tries. Each sets parent and has_bar. */
 
-/* The first node that does not follow from those above; count if the tree stays open; else 0. */
+/* Returns 0, or the first node that contradicts those above, or count if more should follow. */
 size_t shape_by_indent(struct printed_tree *tree);
-/* Drops the nodes whose parent is in doubt. */
+/* Drops the nodes whose parent is uncertain. */
 void shape_keep_certain_nodes(struct printed_tree *tree, bool keeps_leading_spaces);
 
 enum shape {

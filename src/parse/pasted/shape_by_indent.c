@@ -1,7 +1,7 @@
 /*
- * An indent's width gives a node's depth. Its bars are redundant: each promises a later sibling,
- * and the line that closes a leaf repeats them. Where they contradict the lines above, some are
- * missing.
+ * The width of its indent gives a node's depth. The bars in it are redundant: each means that a
+ * later sibling follows, and a leaf's closing line repeats them. So bars that contradict the lines
+ * above show that lines are missing.
  */
 #include "parse/pasted/shape.h"
 
@@ -35,7 +35,7 @@ static bool close_leaf(struct printed_tree *tree, struct printed_node *leaf, siz
            (closing.length <= full_length || (leaf->is_report_lump && !text_trim(closing).length));
 }
 
-/* From a leaf up to the node at this depth; NULL if one on the way promises a further sibling. */
+/* Climbs from a leaf to this depth. NULL if a node on the way has a bar, so needs a sibling. */
 static struct printed_node *climb(struct printed_tree *tree, struct printed_node *node,
                                   size_t depth)
 {
@@ -77,10 +77,10 @@ size_t shape_by_indent(struct printed_tree *tree)
 }
 
 /*
- * The lines that are missing may hold any node's parent, but for the root's children: so after a
- * break, only one of those is taken. If leading spaces may be lost, the callers of the root's last
- * child look just like them, and only a bar proves that there is a further one. With no bars at
- * all, the text is a list of the root's children, as grep leaves it, unless that sums to too much.
+ * After a gap, a node's parent may be among the missing lines, so we resume only at a child of the
+ * root. If leading spaces may be lost, the callers of the root's last child look like such children
+ * too, and only a bar proves that another child follows. A text with no bars at all is taken as a
+ * list of the root's children, as grep leaves it, unless they sum to more than the root.
  */
 void shape_keep_certain_nodes(struct printed_tree *tree, bool keeps_leading_spaces)
 {
@@ -93,7 +93,7 @@ void shape_keep_certain_nodes(struct printed_tree *tree, bool keeps_leading_spac
     size_t kept = 1;
     size_t kept_before_gap = SIZE_MAX;
     bool is_broken = false;
-    bool is_promised = true; /* a further child of the root */
+    bool is_promised = true; /* a bar shows that the root has another child */
     for (size_t i = 1; i < tree->count; i++) {
         struct printed_node *node = &nodes[kept];
         if (kept < i)
@@ -108,7 +108,7 @@ void shape_keep_certain_nodes(struct printed_tree *tree, bool keeps_leading_spac
             if (!is_at_margin)
                 continue;
             if (!is_promised && !keeps_leading_spaces && has_bars) {
-                /* They are lost, then, and the last child may have begun in a gap. */
+                /* So leading spaces were lost, and the last child may have begun in a gap. */
                 kept = kept < kept_before_gap ? kept : kept_before_gap;
                 break;
             }

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-/* A report gets steps in proportion to its size, and about a second's worth to spare. */
+/* The search may take steps in proportion to a report's size, plus about a second's worth. */
 enum { SPARE_STEPS = 8000000, STEPS_PER_NODE = 500, MOST_STATES = 500000 };
 /* Massif's default --depth, at which chains of callers end. */
 enum { USUAL_DEPTH = 30 };
@@ -32,7 +32,7 @@ struct place {
 
     size_t next_sibling; /* the next node to try as the sibling above it */
     bool tried_as_child;
-    uint64_t step;  /* at which it was placed: a name for it and all its ancestors */
+    uint64_t step;  /* when it was placed; identifies it with all its ancestors */
     uint32_t state; /* see visit(); 0 for none */
 
     uint64_t sure_leaf_bytes; /* from it on, of the nodes that are leaves in every tree */
@@ -85,7 +85,9 @@ static void prepare(struct search *search, const struct printed_tree *tree)
     }
 }
 
-/* Gives the node the bar that is left of the gap after it, once these are accounted for. */
+/*
+ * Sets has_bar if the gap after the node has one bar more than its indent and other_bars explain.
+ */
 static bool deduce_bar(struct search *search, size_t index, size_t other_bars)
 {
     const struct printed_node *node = &search->nodes[index];
@@ -206,9 +208,10 @@ static void keep_fit(struct search *search, struct printed_tree *tree)
 }
 
 /*
- * All that can follow a sibling depends only on its ancestors and what is left of its parent; with
- * no bars, the others are used up. Equal sizes reach such a state in many ways, and one visit is
- * enough: if the first fit went through it, this is a second.
+ * Memoizes the search. What can follow a sibling depends only on its ancestors and on the bytes
+ * left in its parent; with no bars, the other ancestors have no bytes left. Equal sizes reach such
+ * a state in many ways, and one visit is enough: if the first fit went through the state, we have
+ * found a second fit.
  */
 static msprint_error *visit(struct search *search, size_t index, bool *is_new)
 {
@@ -281,7 +284,7 @@ msprint_error *shape_by_sums(struct printed_tree *tree, enum shape *fit)
                             .count = tree->count,
                             .is_cut = tree->is_cut,
                             .lacks_size = tree->lacks_size};
-    /* A run of spaces shows that they were not squeezed, and still tell a child from a sibling. */
+    /* If any run of spaces survives, gaps were not squeezed, and their widths give depths. */
     bool has_tabs = false;
     for (size_t i = 0; i < tree->count; i++) {
         const struct printed_node *node = &tree->nodes[i];

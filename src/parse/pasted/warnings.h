@@ -1,4 +1,4 @@
-/* What makes a pasted report less than certain. Each kind draws one warning, however frequent. */
+/* Collects the problems of a pasted report, so that each kind gives one warning however often. */
 #ifndef PARSE_PASTED_WARNINGS_H
 #define PARSE_PASTED_WARNINGS_H
 
@@ -10,7 +10,7 @@ enum paste_warning {
     WARNING_TREES_OMITTED,
     WARNING_LIST_CUT,
     WARNING_OTHER_NODES,
-    /* These touch the stacks. */
+    /* The rest affect the stacks. */
     WARNING_OTHER_TEXT,
     WARNING_NOTE,
     WARNING_CLIPPED,

@@ -342,8 +342,6 @@ static msprint_error *read_token(struct parser *parser, const struct token *toke
                    : NULL;
     if (token->kind == TOKEN_TITLES)
         return read_titles(parser, token);
-    if (token->kind == TOKEN_COUNT && parser->has_table)
-        return end_snapshot(parser);
     if (!parser->has_table && parser->damage)
         return NULL;
     if (token->kind == TOKEN_TEXT)

@@ -294,12 +294,5 @@ msprint_error *shape_by_sums(struct printed_tree *tree, enum shape *fit)
         has_tabs |= text_contains(indent, TEXT("\t"));
     }
     search.trusts_indents &= !has_tabs && !search.trusts_gaps;
-    TRY(search_tree(tree, search, fit));
-    if (*fit != SHAPE_NO_TREE || !search.trusts_gaps)
-        return NULL;
-    /* The spaces were changed after all, or else a line is missing. */
-    search.trusts_gaps = false;
-    TRY(search_tree(tree, search, fit));
-    *fit = *fit == SHAPE_ONE_TREE ? SHAPE_ONE_SO_FAR : *fit;
-    return NULL;
+    return search_tree(tree, search, fit);
 }

@@ -1,6 +1,7 @@
 #!/bin/sh
-# layers.sh SRC OBJECT...: each folder includes only itself and the layers below it, and the
-# library's objects neither print, exit nor hold a variable that can change.
+# layers.sh SRC OBJECT...: each folder includes only itself and the layers below it, no modules
+# include each other in a circle, and the library's objects neither print, exit nor hold a variable
+# that can change.
 set -eu
 source=$1
 shift
@@ -25,6 +26,15 @@ allow record base model input parse analyze render
 allow tui base model analyze render
 allow api base model input parse analyze render
 allow cli base model input parse analyze render record tui
+
+# A module is x.c with x.h. tsort names each circle on standard error, but need not fail.
+circles=$(cd "$source" && grep -r --include='*.[ch]' '^#include "[a-z]*/.*[.]h"' -- * |
+    sed 's/[.][ch]:#include "/ /; s/[.]h".*//' | tsort 2>&1 >/dev/null) || true
+if [ -n "$circles" ]; then
+    echo "$circles"
+    echo "modules must not include each other in a circle"
+    status=1
+fi
 
 # Constants that hold pointers lie in .data.rel.ro; whatever else is in .data or .bss can change.
 symbols=$(objdump -t "$@")

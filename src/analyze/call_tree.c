@@ -350,8 +350,14 @@ struct symbol call_symbol(const struct call_tree *tree, uint32_t number)
     const struct symbols *symbols = symbols_at(tree, node->depth);
     if (!call_is_code(node->key))
         return SYMBOL_NAMED(UNATTRIBUTED);
-    return symbols ? symbols_place(symbols, node->key, node->site)
-                   : symbols_describe(tree->shape.symbols, node->site);
+    struct symbol alone = symbols_describe(tree->shape.symbols, node->site);
+    if (!symbols)
+        return alone;
+    struct symbol symbol = symbols_place(symbols, node->key, node->site);
+    /* The root's children keep their files, by which two trees' rows are paired. */
+    bool is_elsewhere = symbols->naming.granularity == BY_FUNCTION && symbol.file.length &&
+                        !symbol.line && !text_equals(alone.file, TEXT("???"));
+    return is_elsewhere && node->depth > 1 ? alone : symbol;
 }
 
 msprint_error *call_heaviest_via(struct call_tree *tree, uint32_t number,
@@ -393,7 +399,7 @@ msprint_error *call_path_add(struct call_path *path, const struct call_tree *tre
         (struct path_frame){.symbol = symbols_describe(tree->shape.symbols, site),
                             .amount = call_amount(tree, node),
                             .is_users = tree->view->sites.list[site].is_users,
- .is_own_code = tree->view->sites.list[site].code == CODE_OWN};
+                            .is_own_code = tree->view->sites.list[site].code == CODE_OWN};
     return NULL;
 }
 

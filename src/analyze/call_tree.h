@@ -67,7 +67,8 @@ struct call_tree {
     const struct sample *samples;
     enum count ranked;
     uint64_t concealed;
-    struct call_node *nodes; /* a parent comes before its children; they move when one is expanded */
+    struct call_node
+        *nodes; /* a parent comes before its children; they move when one is expanded */
     size_t count;
     size_t capacity;
     struct call_cursor *cursors;
@@ -110,7 +111,7 @@ uint32_t call_find(const struct call_tree *tree, uint32_t node, uint32_t key);
 /* The next node in pre-order, below this one only if that is asked; CALL_ROOT after the last. */
 uint32_t call_next(const struct call_tree *tree, uint32_t node, bool descends);
 
-/* With its heaviest line, if it has one in the symbol's own file. Not for the root. */
+/* With its heaviest line, which is always shown with the file that it is in. Not for the root. */
 struct symbol call_symbol(const struct call_tree *tree, uint32_t node);
 /* For an owner, or a node below one: the stack of the heaviest way to its line. */
 msprint_error *call_heaviest_via(struct call_tree *tree, uint32_t node,

@@ -146,8 +146,8 @@ msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
 {
     struct naming naming = views[NEW]->rules.naming;
     for (enum side side = OLD; side < SIDES; side++) {
-        diff->by_name[side] = (struct symbols){.sites = &views[side]->sites,
-                                               .naming = {BY_NAME, naming.full_names}};
+        diff->by_name[side] =
+            (struct symbols){.sites = &views[side]->sites, .naming = {BY_NAME, naming.full_names}};
         TRY(ranking_fill(&diff->sides[side], views[side], trees[side],
                          (struct call_shape){.lower_symbols = &diff->by_name[side]}));
     }
@@ -184,7 +184,8 @@ static uint64_t amount_at(const struct diff *diff, const uint32_t nodes[SIDES], 
     return nodes[side] ? call_amount(&diff->sides[side].calls, nodes[side]) : 0;
 }
 
-/* Moves the nodes to their callers that gained most on the larger side; to CALL_ROOT if none did. */
+/* Moves the nodes to their callers that gained most on the larger side; to CALL_ROOT if none did.
+ */
 static msprint_error *follow_change(struct diff *diff, uint32_t nodes[SIDES], enum side larger)
 {
     uint32_t best[SIDES] = {0};

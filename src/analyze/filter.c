@@ -77,7 +77,7 @@ msprint_error *filter_warn(const struct filter *filter, const struct filter_note
 }
 
 msprint_error *filter_notes_warn(struct filter_notes *notes, const char *file,
-                              struct warnings *warnings)
+                                 struct warnings *warnings)
 {
     uint64_t untested = notes->most_untested;
     uint64_t far = notes->far_cut_bytes;

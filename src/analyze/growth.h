@@ -42,7 +42,8 @@ static inline const uint64_t *grower_sizes(const struct growth *growth, const st
 }
 
 /* Whether one of those sizes is known: a tree that does not show the paths may hide them. */
-static inline bool growth_knows_size(const struct growth *growth, const uint64_t *sizes, size_t tree)
+static inline bool growth_knows_size(const struct growth *growth, const uint64_t *sizes,
+                                     size_t tree)
 {
     return sizes[tree] || !growth->history.view->trees[tree].most_hidden;
 }

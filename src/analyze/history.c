@@ -9,7 +9,8 @@ struct history_sum {
     size_t count;
 };
 
-/* Visits every sample that counts. The first pass counts them by stack, and the second places them. */
+/* Visits every sample that counts. The first pass counts them by stack, and the second places them.
+ */
 static void distribute(struct history *history, bool places)
 {
     const struct view *view = history->view;

@@ -33,7 +33,8 @@ static msprint_error *group(struct grouping *grouping, struct view *view,
         if (call_is_code(grouping->owned.nodes[node].key) && call_amount(&grouping->owned, node))
             grouping->by_symbol[grouping->owned.nodes[node].key].owned = node;
     FOR_EACH_CALL (node, &grouping->through, CALL_ROOT)
-        if (call_is_code(grouping->through.nodes[node].key) && call_amount(&grouping->through, node))
+        if (call_is_code(grouping->through.nodes[node].key) &&
+            call_amount(&grouping->through, node))
             grouping->by_symbol[grouping->through.nodes[node].key].through = node;
     return NULL;
 }
@@ -98,7 +99,8 @@ static msprint_error *add_lines(struct listing *listing, struct grouping *functi
         if (number)
             listing->lines[count++] = (struct listed_line){
                 number, line.owned ? call_amount(&lines->owned, line.owned) : 0,
-                call_amount(&lines->through, line.through), functions->by_symbol[function].function};
+                call_amount(&lines->through, line.through),
+                functions->by_symbol[function].function};
     }
     qsort(listing->lines, count, sizeof *listing->lines, compare_lines);
     while (count--) {

@@ -23,7 +23,10 @@ enum rank {
 
 #define OVERHEAD(words)                                                                            \
     {                                                                                              \
-        .name = {words, sizeof(words) - 1}, .function = {"", 0}, .file = {"", 0}, .object = {"", 0} \
+        .name = {words, sizeof(words) - 1}, .function = {"", 0}, .file = {"", 0}, .object = {      \
+            "",                                                                                    \
+            0                                                                                      \
+        }                                                                                          \
     }
 
 const struct frame *overhead_frame(enum overhead overhead)

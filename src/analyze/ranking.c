@@ -14,7 +14,8 @@ msprint_error *ranked_rows_add(struct ranked_rows *rows, struct ranked_row row)
 static msprint_error *add_row(struct ranking *ranking, uint32_t node)
 {
     struct call_tree *calls = &ranking->calls;
-    struct ranked_row row = {call_symbol(calls, node), TEXT(""), node, call_amount(calls, node), {0}};
+    struct ranked_row row = {
+        call_symbol(calls, node), TEXT(""), node, call_amount(calls, node), {0}};
     memcpy(row.amounts, calls->nodes[node].amounts, sizeof row.amounts);
     if (calls->shape.start == FROM_OWNERS) {
         const struct view_stack *stack;

@@ -23,7 +23,7 @@ struct collector_plan selection_plan(const struct selection_options *options,
     if (!needs_trees)
         return (struct collector_plan){0};
     struct collector_plan plan = store_plan(needs_all ? NULL : choices);
-    plan.keeps = !options->as_written                     ? STORE_SAMPLES
+    plan.keeps = !options->as_written                      ? STORE_SAMPLES
                  : !plan.settings && spool_has_directory() ? STORE_SPOOLED_NODES
                                                            : STORE_NODES;
     return plan;

@@ -96,7 +96,8 @@ static enum code_kind kind_when_inlined(const struct frame *frame, enum code_kin
             return kind;
         if (around->library && !is_called_back_by(frame, around->library))
             return CODE_LIBRARY;
-        return around->host_kind == CODE_OWN || is_called_back_by(frame, host) ? kind : CODE_RUNTIME;
+        return around->host_kind == CODE_OWN || is_called_back_by(frame, host) ? kind
+                                                                               : CODE_RUNTIME;
     }
     /* Every Rust crate has a mod.rs, so there it takes more than the name to make it the user's. */
     bool is_own = frame->header == HEADER_COMMON && around->host_kind == CODE_OWN && file_is_own &&

@@ -13,8 +13,8 @@ struct site {
     const struct frame *frame;
     struct text name;     /* the frame's short name, or "caller/closure" */
     struct text function; /* likewise, whole */
-    uint32_t next;              /* another site of the same frame + 1, or 0 */
-    uint8_t code;               /* enum code_kind */
+    uint32_t next;        /* another site of the same frame + 1, or 0 */
+    uint8_t code;         /* enum code_kind */
     bool is_inlined;
 
     /* The view sets these. */

@@ -60,7 +60,8 @@ static struct symbol at_granularity(const struct site *site, struct naming namin
                                .object = frame->object};
     }
     symbol.line = naming.granularity == BY_FUNCTION ? 0 : frame->line;
-    if (naming.granularity == BY_ADDRESS || (naming.granularity == BY_SITE && !frame->function.length))
+    if (naming.granularity == BY_ADDRESS ||
+        (naming.granularity == BY_SITE && !frame->function.length))
         symbol.address = frame->address;
     return symbol;
 }
@@ -81,7 +82,7 @@ void symbols_deinit(struct symbols *symbols)
 enum file_certainty { FILE_UNKNOWN, FILE_LIKELY, FILE_CERTAIN };
 
 struct symbol_key {
-    uint32_t symbol; /* its number + 1 */
+    uint32_t symbol;   /* its number + 1 */
     uint8_t certainty; /* for the key of a whole function: the best that its symbol has had */
 };
 
@@ -141,7 +142,8 @@ static msprint_error *find_function(struct symbols *symbols, const struct site *
     if (!found)
         return error_no_memory();
     size_t index = (size_t)(found - symbols->by_key);
-    *number_after = certainty == FILE_CERTAIN && found->certainty == FILE_CERTAIN ? 0 : found->symbol;
+    *number_after =
+        certainty == FILE_CERTAIN && found->certainty == FILE_CERTAIN ? 0 : found->symbol;
     symbol.file = certainty == FILE_UNKNOWN ? TEXT("") : symbol.file;
     if (certainty != FILE_UNKNOWN || !*number_after)
         TRY(find_symbol(symbols, symbol, number_after));

@@ -27,8 +27,8 @@ struct view_tree {
     uint64_t total;
     uint64_t totals[COUNT_KINDS];
     uint64_t unattributed;
-    uint64_t cut_off;     /* of that, what was lost from a text that was cut short */
-    uint64_t concealed;   /* what may be any owner's: that, and the stacks whose owner is in doubt */
+    uint64_t cut_off;   /* of that, what was lost from a text that was cut short */
+    uint64_t concealed; /* what may be any owner's: that, and the stacks whose owner is in doubt */
     uint64_t most_hidden; /* that one call path can hold here without being shown */
     uint64_t missing;     /* what the snapshot has, and the tree as it was read has not */
 };
@@ -68,7 +68,8 @@ msprint_error *view_choose(struct view *view, struct tree_choice choice,
 
 enum { VIEW_UNREAD, VIEW_DROPPED, VIEW_UNTESTED, VIEW_FIRST_KEPT };
 
-/* For a sample of a tree that was read; NULL if the filters drop it. It moves with the next read. */
+/* For a sample of a tree that was read; NULL if the filters drop it. It moves with the next read.
+ */
 static inline const struct view_stack *view_stack_of(const struct view *view,
                                                      const struct sample *sample)
 {
@@ -85,7 +86,8 @@ static inline const struct site *view_site(const struct view *view, const struct
 /* The lump that a stack ends in, or NULL. */
 static inline const struct frame *view_lump(const struct view *view, const struct view_stack *stack)
 {
-    const struct frame *last = stack->depth ? view_site(view, stack, stack->depth - 1U)->frame : NULL;
+    const struct frame *last =
+        stack->depth ? view_site(view, stack, stack->depth - 1U)->frame : NULL;
     return last && last->is_lump ? last : NULL;
 }
 

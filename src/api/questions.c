@@ -44,8 +44,9 @@ static msprint_error *read_rules(struct question *question, const msprint_rules 
     if ((unsigned)rules.count >= COUNT_KINDS || (unsigned)rules.by > BY_ADDRESS)
         return error_create(ERROR_USAGE, "the rules have an unknown count or granularity");
     question->options.count = (enum count)rules.count;
-    question->owners = (struct owner_rules){.naming = {(enum granularity)rules.by, rules.full_names != 0},
-                                            .innermost = rules.innermost != 0};
+    question->owners =
+        (struct owner_rules){.naming = {(enum granularity)rules.by, rules.full_names != 0},
+                             .innermost = rules.innermost != 0};
     struct filter *filter = &question->options.filter;
     TRY(add_pattern(&filter->allocators, "alloc_fn", rules.alloc_fn, true));
     TRY(add_pattern(&filter->focus, "focus", rules.focus, false));

@@ -12,7 +12,8 @@ static struct tree_choice explaining_tree(enum metric metric)
                                                                 : CHOICE_LAST};
 }
 
-const struct store_settings *measurements_plan(const struct budget *budget, struct store_settings *trees)
+const struct store_settings *measurements_plan(const struct budget *budget,
+                                               struct store_settings *trees)
 {
     *trees = (struct store_settings){0};
     for (size_t i = 0; i < budget->count; i++) {
@@ -98,11 +99,11 @@ static msprint_error *sum_trees(struct view *view, struct measurement *measureme
         TRY(view_read(view, i, &tree));
         TRY(sum_tree(view, tree, &measurement->matcher, &sums));
         measurement->tree = sums.value > most->value ? i : measurement->tree;
-        *most = (struct figure){
-            number_max(most->value, sums.value),
-            number_max(most->value_with_lumps, sums.value_with_lumps),
-            number_max(most->value_with_later_lumps, sums.value_with_later_lumps),
-            number_max(most->missing, sums.missing)};
+        *most =
+            (struct figure){number_max(most->value, sums.value),
+                            number_max(most->value_with_lumps, sums.value_with_lumps),
+                            number_max(most->value_with_later_lumps, sums.value_with_later_lumps),
+                            number_max(most->missing, sums.missing)};
     }
     return NULL;
 }
@@ -145,9 +146,9 @@ static msprint_error *add_growth(struct measurement *measurement, const struct g
                             selection->tree_count, selection_advice_for_trees(selection));
     for (const struct grower *row = growth->rows; row < growth->rows + growth->count; row++) {
         figure->value = number_add_saturating(figure->value, row->growth);
-        TRY(ranked_rows_add(&measurement->owners, (struct ranked_row){.symbol = row->owner,
-                                                                      .via = row->via,
-                                                                      .amount = row->growth}));
+        TRY(ranked_rows_add(
+            &measurement->owners,
+            (struct ranked_row){.symbol = row->owner, .via = row->via, .amount = row->growth}));
     }
     measurement->has_owners = true;
     measurement->tree_value = figure->value;

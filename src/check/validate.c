@@ -158,11 +158,13 @@ msprint_error *validate_pass(struct selection *selection, const struct limit *li
         return error_create(ERROR_REFUSED,
                             "a report's or an export's threshold%s hides up to %s B of a tree, so "
                             "--max-%s cannot pass; check the file that Massif wrote",
-                            selection->profile->frames.has_cut_names ? ", or a name cut at '#'," : "",
+                            selection->profile->frames.has_cut_names ? ", or a name cut at '#',"
+                                                                     : "",
                             number_grouped(figure->value_with_later_lumps - figure->value).string,
                             metric_name(limit->metric));
     /* Nearly every profile has lumps, so those that are small beside the figure go untold. */
-    if (figure->value_with_lumps <= most || figure->value_with_lumps - figure->value <= figure->value)
+    if (figure->value_with_lumps <= most ||
+        figure->value_with_lumps - figure->value <= figure->value)
         return NULL;
     return warnings_add(
         &selection->warnings, profile_name(selection->profile),
@@ -176,7 +178,7 @@ static struct text program_of(const struct run *run)
 }
 
 msprint_error *validate_baseline(const struct run *baseline, const struct run *run,
-                                  struct warnings *warnings)
+                                 struct warnings *warnings)
 {
     const char *name = buffer_string(&run->name);
     if (baseline->measure != run->measure)

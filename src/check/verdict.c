@@ -19,16 +19,19 @@ msprint_error *verdict_reach(struct run *run, const struct measurements *measure
         TRY(validate_baseline(baseline, run, &measurements->view.selection->warnings));
     for (size_t i = 0; i < measurements->count; i++) {
         struct result *result = &run->results[i];
-        result->is_limited = limit_resolve(
-            measurements->list[i].limit, baseline ? &baseline->results[i].value : NULL, &result->most);
+        result->is_limited =
+            limit_resolve(measurements->list[i].limit,
+                          baseline ? &baseline->results[i].value : NULL, &result->most);
         if (result->is_limited && !result_is_over(result))
-            TRY(validate_pass(measurements->view.selection, measurements->list[i].limit, &measurements->list[i].figure, result->most));
+            TRY(validate_pass(measurements->view.selection, measurements->list[i].limit,
+                              &measurements->list[i].figure, result->most));
     }
     return NULL;
 }
 
 static msprint_error *keep_rises(struct runs *runs, struct result *result,
-                                 const struct measurement *measurement, const struct changes *diff, size_t most)
+                                 const struct measurement *measurement, const struct changes *diff,
+                                 size_t most)
 {
     size_t room = diff->count < most ? diff->count : most;
     struct blame *blame = result->blame = malloc(sizeof *blame + room * sizeof *blame->rows);
@@ -54,8 +57,9 @@ msprint_error *verdict_blame(struct runs *runs, struct measurements *measurement
         if (!measurement->has_owners)
             continue;
         struct changes diff;
-        msprint_error *error = changes_find(baseline ? &baseline->list[i].owners : &nothing, &measurement->owners,
-                        measurements->view.rules.naming.granularity, &diff);
+        msprint_error *error =
+            changes_find(baseline ? &baseline->list[i].owners : &nothing, &measurement->owners,
+                         measurements->view.rules.naming.granularity, &diff);
         error = error ? error : keep_rises(runs, result, measurement, &diff, most_owners);
         free(diff.rows);
         TRY(error);
@@ -63,7 +67,9 @@ msprint_error *verdict_blame(struct runs *runs, struct measurements *measurement
     return NULL;
 }
 
-msprint_error *verdict_screen(const struct budget *budget, const msprint_profile *profile, const struct selection_options *options, const struct owner_rules *rules, bool *is_over)
+msprint_error *verdict_screen(const struct budget *budget, const msprint_profile *profile,
+                              const struct selection_options *options,
+                              const struct owner_rules *rules, bool *is_over)
 {
     /* One limit at a time, since many a small tool has too few trees for one of them. */
     for (size_t i = 0; i < budget->count && !*is_over; i++) {

@@ -94,7 +94,7 @@ struct gate {
     struct runs baselines;
     bool has_directory;
     struct measurements baseline_measurements; /* of the one file */
-    bool tries_longer_names;       /* a wildcard may have given the operands: see baselines_find */
+    bool tries_longer_names; /* a wildcard may have given the operands: see baselines_find */
 };
 
 static msprint_error *explain_baseline(const struct gate *gate, struct selection *selection,
@@ -106,8 +106,8 @@ static msprint_error *explain_baseline(const struct gate *gate, struct selection
     return NULL;
 }
 
-static msprint_error *blame(const struct gate *gate, struct runs *runs, struct measurements *measurements,
-                            const struct measurements *baseline)
+static msprint_error *blame(const struct gate *gate, struct runs *runs,
+                            struct measurements *measurements, const struct measurements *baseline)
 {
     size_t rows = gate->settings->row_limit;
     return verdict_blame(runs, measurements, baseline, rows ? rows : BLAMED_OWNERS);
@@ -163,7 +163,8 @@ static msprint_error *measure(const struct gate *gate, struct selection *selecti
                               struct runs *runs, bool is_held)
 {
     struct measurements measurements;
-    msprint_error *error = measurements_init(&measurements, selection, gate->budget, &gate->settings->owners);
+    msprint_error *error =
+        measurements_init(&measurements, selection, gate->budget, &gate->settings->owners);
     error = error ? error : verdict_note_values(runs_last(runs), &measurements);
     if (!error && is_held)
         error = hold_to_limits(gate, runs, &measurements);
@@ -261,7 +262,8 @@ bool gate_pairs_by_name(const struct gate *gate)
 
 msprint_error *gate_screen(const struct gate *gate, const msprint_profile *profile, bool *is_over)
 {
-    return verdict_screen(gate->budget, profile, &gate->settings->selection, &gate->settings->owners, is_over);
+    return verdict_screen(gate->budget, profile, &gate->settings->selection,
+                          &gate->settings->owners, is_over);
 }
 
 static msprint_error *account_for_pairs(const struct gate *gate, const struct runs *runs)

@@ -85,7 +85,8 @@ static bool only_borrows_reserved_name(const struct frame *frame)
 /* By what the frame itself says, wherever it was inlined. */
 static bool is_runtime_itself(const struct frame *frame)
 {
-    if (code_table_has(OBJECT, path_base_name(frame->object)))
+    if (code_table_has(OBJECT, path_base_name(frame->object)) ||
+        text_contains(frame->function, TEXT("@GLIBC_")))
         return true;
     if (code_table_has(USERS_NAME, frame->name) || only_borrows_reserved_name(frame))
         return false;

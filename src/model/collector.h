@@ -31,7 +31,7 @@ struct collector_plan {
     /* Bound the table's size. The first, last, marked and largest snapshots always stay. */
     bool downsamples;
     unsigned keeps; /* for the store: enum store_form */
-    bool may_defer;   /* the sink honours defers_trees */
+    bool may_defer; /* the sink honours defers_trees */
 };
 
 struct collector {

@@ -82,8 +82,7 @@ msprint_error *frames_complete(struct frames *frames)
     struct seen_labels seen_labels[2] = {0};
     msprint_error *error = NULL;
     while (!error && frames->count < frames->labels.count)
-        error =
-            append_label(frames, frames->labels.strings[frames->count], seen_labels);
+        error = append_label(frames, frames->labels.strings[frames->count], seen_labels);
     for (size_t i = 0; i < COUNT_OF(seen_labels); i++) {
         intern_deinit(&seen_labels[i].rests);
         free(seen_labels[i].firsts);

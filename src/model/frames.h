@@ -41,7 +41,8 @@ msprint_error *frames_complete(struct frames *frames);
 /* For a source that knows a frame's parts. They are copied. */
 msprint_error *frames_add_parts(struct frames *frames, const struct frame *parts, uint32_t *number);
 
-/* A table for the lumps of rewritten trees, so that the base, which must outlive it, stays as is. */
+/* A table for the lumps of rewritten trees, so that the base, which must outlive it, stays as is.
+ */
 static inline struct frames frames_overlay(const struct frames *base)
 {
     return (struct frames){.base = base, .first = base->count};

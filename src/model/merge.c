@@ -8,15 +8,16 @@
 
 #include <stdlib.h>
 
+/* Lumps have keys of their own in place of their frames, so that those of one kind merge. */
+#define LUMP_KEY UINT32_MAX
+#define REPORT_LUMP_KEY (UINT32_MAX - 1)
+
 struct merged_node {
     uint64_t bytes;
-    uint64_t places;
-    uint32_t parent;
+    uint32_t places; /* 0 unless it is a lump */
     uint32_t frame;
     uint32_t span;     /* 0 while no stack reaches it */
     uint32_t position; /* in the tree */
-    uint8_t flags;
-    bool is_lump_of_lumps;
 };
 
 struct sibling {
@@ -45,17 +46,17 @@ msprint_error *merge_descend(struct merge *merge, uint32_t *stack, const msprint
 {
     const struct frame *frame = merge->frames ? node_frame(like, merge->frames) : NULL;
     uint64_t places = frame && !frame->is_cut ? frame->places : 0;
-    uint8_t flags = like->flags & NODE_REPORT_LUMP;
-    uint32_t parent = *stack;
+    uint32_t key = !places                          ? like->frame
+                   : like->flags & NODE_REPORT_LUMP ? REPORT_LUMP_KEY
+                                                    : LUMP_KEY;
     size_t known = stacks_count(&merge->stacks);
     if (!ARRAY_RESERVE(merge->nodes, merge->capacity, known + 1))
         return error_no_memory();
-    TRY(stacks_extend(&merge->stacks, stack, places ? UINT32_MAX - flags : like->frame));
+    TRY(stacks_extend(&merge->stacks, stack, key));
     struct merged_node *node = &merge->nodes[*stack];
     if (*stack == known)
-        *node = (struct merged_node){.parent = parent, .frame = like->frame, .flags = flags};
-    node->is_lump_of_lumps = node->places > 0;
-    node->places = number_add_saturating(node->places, places);
+        *node = (struct merged_node){.frame = like->frame};
+    node->places = (uint32_t)number_min(number_add_saturating(node->places, places), UINT32_MAX);
     return NULL;
 }
 
@@ -65,11 +66,15 @@ void merge_charge(struct merge *merge, uint32_t stack, uint64_t bytes)
     merge->nodes[stack].span = 1;
 }
 
-static msprint_error *relabel_lump(struct merged_node *node, struct frames *frames)
+/* A lump that was merged with others needs a label with the sum of their places. */
+static msprint_error *relabel_lump(struct merged_node *node, bool is_report_lump,
+                                   struct frames *frames)
 {
-    struct text old = frames_get(frames, node->frame)->label;
-    struct text reason = text_from(old, text_find(old, TEXT(" below ")));
-    return frames_add_lump(frames, node->places, node->flags & NODE_REPORT_LUMP,
+    const struct frame *first = frames_get(frames, node->frame);
+    if (node->places <= first->places)
+        return NULL;
+    struct text reason = text_from(first->label, text_find(first->label, TEXT(" below ")));
+    return frames_add_lump(frames, node->places, is_report_lump,
                            reason.length ? reason : TEXT(" below the threshold"), &node->frame);
 }
 
@@ -95,11 +100,6 @@ static void siblings_sort(struct sibling *siblings, size_t count)
         qsort(siblings, count, sizeof *siblings, compare_siblings);
 }
 
-static bool has_siblings(const struct merge *merge, const struct merged_node *node)
-{
-    return node->span && node->span + 1 != merge->nodes[node->parent].span;
-}
-
 /* Sets the position of each node that has siblings to the nodes that those before it take up. */
 static msprint_error *order_siblings(struct merge *merge)
 {
@@ -108,13 +108,14 @@ static msprint_error *order_siblings(struct merge *merge)
     size_t count = 0;
     for (uint32_t stack = 1; stack < stacks_count(&merge->stacks); stack++) {
         const struct merged_node *node = &merge->nodes[stack];
-        if (!has_siblings(merge, node))
+        uint32_t parent = merge->stacks.links[stack].callee;
+        if (!node->span || node->span + 1 == merge->nodes[parent].span)
             continue;
         if (!ARRAY_RESERVE(siblings, capacity, count + 1)) {
             free(siblings);
             return error_no_memory();
         }
-        siblings[count++] = (struct sibling){node->bytes, stack, node->parent, node->places > 0};
+        siblings[count++] = (struct sibling){node->bytes, stack, parent, node->places > 0};
     }
     siblings_sort(siblings, count);
     for (size_t i = 1; i < count; i++) {
@@ -137,14 +138,16 @@ static msprint_error *lay_out(struct merge *merge, msprint_node *nodes)
         struct merged_node *node = &merge->nodes[stack];
         if (!node->span)
             continue;
-        if (node->is_lump_of_lumps)
-            TRY(relabel_lump(node, merge->frames));
-        uint32_t parent = merge->nodes[node->parent].position;
+        struct stack_link link = merge->stacks.links[stack];
+        bool is_report_lump = link.frame == REPORT_LUMP_KEY;
+        if (node->places)
+            TRY(relabel_lump(node, is_report_lump, merge->frames));
+        uint32_t parent = merge->nodes[link.callee].position;
         node->position += parent + 1;
         nodes[node->position] = (msprint_node){.bytes = node->bytes,
-                                                       .frame = node->frame,
-                                                       .depth = (uint16_t)(nodes[parent].depth + 1),
-                                                       .flags = node->flags};
+                                               .frame = node->frame,
+                                               .depth = (uint16_t)(nodes[parent].depth + 1),
+                                               .flags = is_report_lump ? NODE_REPORT_LUMP : 0};
     }
     nodes_link(nodes, root->span);
     return NULL;
@@ -152,9 +155,9 @@ static msprint_error *lay_out(struct merge *merge, msprint_node *nodes)
 
 msprint_error *merge_finish(struct merge *merge, struct tree *tree)
 {
-    size_t count = stacks_count(&merge->stacks);
-    for (const struct merged_node *node = merge->nodes + count - 1; node > merge->nodes; node--) {
-        struct merged_node *parent = &merge->nodes[node->parent];
+    for (size_t stack = merge->stacks.last; stack; stack--) {
+        const struct merged_node *node = &merge->nodes[stack];
+        struct merged_node *parent = &merge->nodes[merge->stacks.links[stack].callee];
         parent->bytes += node->bytes;
         parent->span += node->span + (node->span && !parent->span);
     }

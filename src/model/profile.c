@@ -42,7 +42,8 @@ void profile_destroy(msprint_profile *profile)
     free(profile);
 }
 
-const struct stored_tree *profile_tree(const msprint_profile *profile, const struct snapshot *snapshot)
+const struct stored_tree *profile_tree(const msprint_profile *profile,
+                                       const struct snapshot *snapshot)
 {
     if (snapshot->kind == SNAPSHOT_PLAIN || !profile->tree_count)
         return NULL;

@@ -56,7 +56,8 @@ static inline const char *profile_name(const msprint_profile *profile)
 /* The largest total of live bytes. */
 uint64_t profile_peak(const msprint_profile *profile);
 /* NULL if the snapshot has no tree, or its tree was not kept. */
-const struct stored_tree *profile_tree(const msprint_profile *profile, const struct snapshot *snapshot);
+const struct stored_tree *profile_tree(const msprint_profile *profile,
+                                       const struct snapshot *snapshot);
 /* The first tree of an xtree file that is a tally of this count, or NULL. */
 const struct stored_tree *profile_tally(const msprint_profile *profile, enum count count);
 /* Gives an xtree file's tree of live bytes the samples of its tallies, as its other counts. */

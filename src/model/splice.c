@@ -24,7 +24,8 @@ void splice_from(struct splice *splice, const msprint_profile *source)
     splice->source = source;
 }
 
-static msprint_error *add_nodes(struct splice *splice, const msprint_node *root, const struct splice_edit *edit)
+static msprint_error *add_nodes(struct splice *splice, const msprint_node *root,
+                                const struct splice_edit *edit)
 {
     for (const msprint_node *node = root; node < root + root->span;) {
         struct node_record record = node_record_of(node, &splice->source->frames);

@@ -49,7 +49,8 @@ static bool is_wanted(const struct collector *collector, const struct snapshot *
             return true;
     if (!settings || !snapshot->tally_count)
         return !settings;
-    const struct stored_tree *tally = profile_tally(collector->profile, (enum count)snapshot->tally_count);
+    const struct stored_tree *tally =
+        profile_tally(collector->profile, (enum count)snapshot->tally_count);
     return !tally || tally->snapshot.tree_index == snapshot->tree_index;
 }
 
@@ -210,6 +211,8 @@ struct collector_plan store_plan(const struct store_settings *settings)
 {
     static const struct tree_sink sink = {store_create, store_destroy, store_begin,
                                           store_nodes,  store_end,     store_join};
-    return (struct collector_plan){
-        .sink = &sink, .settings = settings, .keeps = STORE_SAMPLES | STORE_NODES, .may_defer = settings != NULL};
+    return (struct collector_plan){.sink = &sink,
+                                   .settings = settings,
+                                   .keeps = STORE_SAMPLES | STORE_NODES,
+                                   .may_defer = settings != NULL};
 }

@@ -39,7 +39,8 @@ struct spooled_tree tree_spool_begin(const struct tree_spool *spool)
 }
 
 msprint_error *tree_spool_add(struct tree_spool *spool, struct spooled_tree *place,
-                         const struct node_record *records, const uint32_t *frames, size_t count)
+                              const struct node_record *records, const uint32_t *frames,
+                              size_t count)
 {
     uint16_t depths[TREE_SPOOL_BATCH];
     uint64_t sizes[TREE_SPOOL_BATCH];

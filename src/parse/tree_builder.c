@@ -46,9 +46,9 @@ msprint_error *tree_builder_charge(struct tree_builder *builder, uint32_t stack,
         return error_create(ERROR_DAMAGED, "the snapshot's total is past the limit of 2^64 - 1");
     builder->has_stacks |= stack != STACK_EMPTY;
     merge_charge(&builder->merge, stack, count == COUNT_BYTES ? amount : 0);
-    return count == COUNT_BYTES
-               ? NULL
-               : samples_add(&builder->other_counts, (struct sample){amount, stack, (uint8_t)count});
+    return count == COUNT_BYTES ? NULL
+                                : samples_add(&builder->other_counts,
+                                              (struct sample){amount, stack, (uint8_t)count});
 }
 
 /* Gives the samples the numbers that their stacks have in the profile. */

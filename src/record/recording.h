@@ -6,13 +6,13 @@
 #define RECORD_RECORDING_H
 
 #include "record/checkpoints.h"
-#include "record/keeper.h"
+#include "record/subreaper.h"
 #include "record/valgrind.h"
 
 struct recording_request {
     struct valgrind_request valgrind;
     uint64_t checkpoint_interval; /* milliseconds; 0 for none */
-    bool wakes;                   /* a blocked process, for its checkpoint */
+    bool wakes;                   /* wake a blocked process for its checkpoint */
     /* Called once, if the program has ended and processes that it started go on. */
     void (*on_lingering)(const struct target_list *processes);
 };
@@ -23,12 +23,12 @@ struct recording {
     struct folder folder;
     struct valgrind_command command;
     struct path vgdb; /* empty if no checkpoints are taken */
-    struct keeper keeper;
+    struct subreaper subreaper;
     struct checkpoints checkpoints;
     struct target_list running; /* when last looked for */
     uint64_t looked_at;
     uint64_t program_ended_at;
-    int ending_signal; /* one that the processes left running have yet to get */
+    int ending_signal; /* still to be sent to the processes left running */
     unsigned endings_since_program;
     bool told_of_lingering;
 };

@@ -1,5 +1,5 @@
 #include "cli/functions.h"
-#include "cli/several.h"
+#include "cli/operands.h"
 #include "cli/sources.h"
 
 #include <stdlib.h>
@@ -20,7 +20,8 @@ static msprint_error *warn_once(struct job *job, const struct warnings *source_w
 }
 
 static msprint_error *answer_listing(struct job *job, const struct listing *listing,
-                                     struct annotation *annotation, struct warnings *source_warnings)
+                                     struct annotation *annotation,
+                                     struct warnings *source_warnings)
 {
     struct answer answer = job_answer(job);
     struct pattern *patterns = functions_chosen(job->settings);

@@ -1,5 +1,5 @@
 #include "cli/functions.h"
-#include "cli/several.h"
+#include "cli/operands.h"
 
 enum { FUNCTION_DEPTH = 1, OWNER_DEPTH = 3 };
 
@@ -26,8 +26,7 @@ static msprint_error *run(struct job *job)
     if (!options.depth)
         options.depth = options.functions ? FUNCTION_DEPTH : OWNER_DEPTH;
     struct calls calls = {0};
-    msprint_error *error =
-        calls_init(&calls, job_view(job, selection), settings->at[0], options);
+    msprint_error *error = calls_init(&calls, job_view(job, selection), settings->at[0], options);
     error = error ? error : patterns_warn(options.functions, &job->warnings);
     if (!error && !(error = job_warn(job)))
         answer_calls(&answer, &calls);

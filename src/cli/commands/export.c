@@ -1,5 +1,5 @@
+#include "cli/operands.h"
 #include "cli/output.h"
-#include "cli/several.h"
 #include "render/formats.h"
 
 #include <unistd.h>
@@ -103,14 +103,15 @@ static msprint_error *load_side(struct job *job, enum side side,
     struct tree_choice at = settings->at[side == NEW && settings->at_count == 2];
     const struct store_settings chosen = {{at}, content == CONTENT_TREE};
     struct load_request load = {side == OLD ? settings->baseline : NULL,
-                                   needs_every_tree ? NULL : &chosen, wanted, side == OLD};
+                                needs_every_tree ? NULL : &chosen, wanted, side == OLD};
     TRY(job_load_series(job, load, &request->selection));
     request->views[side] = job_view(job, request->selection);
-    if (content == CONTENT_TREE ||
-        (is_picture && (request->selection->tree_count || settings->at_count || settings->baseline)))
+    if (content == CONTENT_TREE || (is_picture && (request->selection->tree_count ||
+                                                   settings->at_count || settings->baseline)))
         TRY(view_choose(request->views[side], at, &request->trees[side]));
     /* A picture has notes for these, and the copies name their measure. */
-    return is_picture ? NULL : job_warn_of_provenance(job, request->selection, content == CONTENT_TREE);
+    return is_picture ? NULL
+                      : job_warn_of_provenance(job, request->selection, content == CONTENT_TREE);
 }
 
 static msprint_error *run(struct job *job)

@@ -1,4 +1,4 @@
-#include "cli/several.h"
+#include "cli/operands.h"
 
 static msprint_error *run(struct job *job)
 {

@@ -1,5 +1,5 @@
+#include "cli/operands.h"
 #include "render/answers/prose.h"
-#include "cli/several.h"
 
 // clang-format off
 static STATE_GROUP(own_options, bool, NULL,
@@ -20,7 +20,8 @@ static msprint_error *run(struct job *job)
     struct ranking ranking = {0};
     struct call_shape shape = EXACT_PATHS;
     shape.start = cumulative ? FROM_ALL_FRAMES : FROM_OWNERS;
-    msprint_error *error = ranking_choose(&ranking, job_view(job, selection), settings->at[0], shape);
+    msprint_error *error =
+        ranking_choose(&ranking, job_view(job, selection), settings->at[0], shape);
     if (!error && settings->layout != LAYOUT_TABLE && !cumulative &&
         ranking_is_mostly_nameless(&ranking))
         error = warnings_add(&job->warnings, profile_name(selection->profile), "%s",

@@ -1,8 +1,8 @@
-#include "model/splice.h"
 #include "base/number.h"
 #include "cli/saving.h"
 #include "cli/screen.h"
 #include "cli/sources.h"
+#include "model/splice.h"
 #include "record/signals.h"
 #include "record/watcher.h"
 
@@ -53,7 +53,7 @@ static msprint_error *parse_pid(const struct settings *settings, pid_t *pid)
 
 static void append_changes(const struct diff *diff, struct buffer *line)
 {
-    for (size_t i = 0, shown = 0; i < diff->changes.count && shown < OWNERS_IN_LINE; i++) {
+    for (size_t i = 0, shown = 0; i < diff->changes.count && shown < CHANGES_SHOWN; i++) {
         const struct change *change = &diff->changes.rows[i];
         /* An owner that has only come out of a lump has not changed by all that it holds. */
         uint64_t hidden = diff->sides[change->bytes[OLD] ? NEW : OLD].tree->concealed;
@@ -83,8 +83,9 @@ static msprint_error *describe_newest(const struct settings *settings, struct se
     msprint_error *error = NULL;
     view_init(&view, selection, &settings->owners);
     for (enum side side = OLD; !error && side < SIDES; side++)
-        error = view_choose(&view, (struct tree_choice){CHOICE_NUMBER, newest->number - (side == OLD)},
-                            &trees[side]);
+        error =
+            view_choose(&view, (struct tree_choice){CHOICE_NUMBER, newest->number - (side == OLD)},
+                        &trees[side]);
     error = error ? error : diff_init(&diff, (struct view *[]){&view, &view}, trees);
     if (!error)
         append_changes(&diff, line);

@@ -10,11 +10,11 @@ struct massif_parser {
     struct collector *collector;
     int time_scale;        /* times are multiplied by 10 to this power */
     bool header_is_last;   /* as heaptrack writes it */
-    uint64_t stop_at;      /* leave the first snapshot that starts at or past this position */
-    size_t most_snapshots; /* leave any after this many */
+    uint64_t stop_at;      /* stop before the first snapshot at or past this position */
+    size_t most_snapshots; /* stop after this many */
     uint64_t trailer_line; /* where other text starts after the profile, or 0 */
     bool stopped;          /* for one of those two reasons, rather than at the end of the file */
-    uint64_t stopped_at;   /* the position of the snapshot that was left */
+    uint64_t stopped_at;   /* the position of the first unread snapshot */
 };
 
 /*
@@ -26,7 +26,7 @@ size_t massif_locate(struct text head, bool *settled);
 /* Whether a file starts as only massif.out does, however soon it is cut. */
 bool massif_begins_unmistakably(struct text head);
 /* Whether a line that only massif.out has is in the text. */
-bool massif_is_borne_out(struct text text);
+bool massif_has_telltale_line(struct text text);
 
 /* The three steps of massif_parse, for split.c. The lines may be replaced between them. */
 msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,

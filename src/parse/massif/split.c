@@ -1,7 +1,8 @@
 /*
- * Snapshots are independent, so each part starts at the first "snapshot=" line in its share of the
- * file. A part is joined only if it starts just where the one before stopped and met no error.
- * Whatever is left after that is read again in one piece, so errors never come from a later part.
+ * Snapshots are independent, so we cut the file into equal ranges, and each thread starts at the
+ * first "snapshot=" line in its range. A part is joined to the result only if it met no error and
+ * starts exactly where the previous part stopped. The rest of the file is then read serially, so
+ * every error is reported as one thread would report it.
  */
 #include "parse/massif/split.h"
 
@@ -15,7 +16,7 @@ struct part {
     struct massif_parser parser;
     struct collector collector;
     uint64_t from;
-    uint64_t started_at; /* UINT64_MAX if its share has no snapshot */
+    uint64_t started_at; /* UINT64_MAX if its range has no snapshot */
     uint64_t line_count;
     bool lacks_final_feed;
     msprint_error *error;
@@ -69,15 +70,15 @@ static void parse_part(void *context, size_t index)
     }
     if (part->error)
         return;
-    struct origin branch;
+    struct origin copy;
     struct lines lines;
-    origin_branch(&branch, split->origin, part->from - 1);
-    part->error = lines_init(&lines, &branch.stream, split->read_size);
+    origin_clone(&copy, split->origin, part->from - 1);
+    part->error = lines_init(&lines, &copy.stream, split->read_size);
     if (!part->error) {
         part->error = parse_later_part(part, &lines);
         lines_deinit(&lines);
     }
-    origin_close(&branch);
+    origin_close(&copy);
 }
 
 /* Joins the parts that follow on, and leaves the parser and its line count after the last. */
@@ -106,10 +107,10 @@ static msprint_error *finish(struct split *split, unsigned part_count)
     struct lines joined = {.lines_before = lines_number(parser->lines)};
     TRY(join_parts(split, part_count, &joined));
 
-    struct origin branch;
+    struct origin copy;
     struct lines rest;
-    origin_branch(&branch, split->origin, parser->stopped_at);
-    msprint_error *error = lines_init(&rest, &branch.stream, split->read_size);
+    origin_clone(&copy, split->origin, parser->stopped_at);
+    msprint_error *error = lines_init(&rest, &copy.stream, split->read_size);
     if (!error) {
         rest.lines_before = joined.lines_before;
         rest.lacks_final_feed = joined.lacks_final_feed;
@@ -119,7 +120,7 @@ static msprint_error *finish(struct split *split, unsigned part_count)
         error = error ? error : massif_end(parser);
         lines_deinit(&rest);
     }
-    origin_close(&branch);
+    origin_close(&copy);
     return error;
 }
 
@@ -131,12 +132,12 @@ msprint_error *split_parse(const struct origin *origin, struct lines *lines,
     TRY(massif_begin(&first, lines, collector));
     if (first.header_is_last)
         part_count = 1;
-    uint64_t share = origin->size / part_count;
+    uint64_t part_size = origin->size / part_count;
     for (unsigned i = 0; i < part_count; i++) {
         struct part *part = &split.parts[i];
-        *part = (struct part){.parser = first, .from = share * i, .started_at = UINT64_MAX};
+        *part = (struct part){.parser = first, .from = part_size * i, .started_at = UINT64_MAX};
         if (i + 1 < part_count)
-            part->parser.stop_at = share * (i + 1);
+            part->parser.stop_at = part_size * (i + 1);
         if (i > 0)
             part->error = collector_init_part(&part->collector, collector);
     }

@@ -111,7 +111,7 @@ static msprint_error *read_count(struct preamble *preamble, struct text rest)
     return result == NUMBER_TOO_LARGE ? syntax_number_too_large() : NULL;
 }
 
-/* The list is redundant, so one that cannot be read is done without. */
+/* The list is redundant, so ignore one that cannot be parsed. */
 static msprint_error *read_list(struct preamble *preamble)
 {
     struct text rest = buffer_text(&preamble->value);
@@ -150,7 +150,8 @@ static msprint_error *continue_list(struct preamble *preamble, struct text line,
 
 static msprint_error *describe_other(const struct token *token)
 {
-    const struct source *other = token->kind == TOKEN_TEXT ? source_claiming(token->body) : NULL;
+    const struct source *other =
+        token->kind == TOKEN_TEXT ? source_matching_line(token->body) : NULL;
     if (other)
         return error_create(ERROR_REFUSED,
                             "not a Massif profile, but %s; read it with --input-format=%s",

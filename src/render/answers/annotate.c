@@ -116,12 +116,11 @@ static void write_function(const struct answer *answer, const struct annotation 
     struct text place = *annotated->code.path ? text_of(annotated->code.path)
                         : symbol->file.length ? symbol->file
                                               : path_base_name(symbol->object);
-    ANSWER_SAY(answer, TONE_STRONG,
-                    "%.*s%s%.*s: owns %s %s (%s); %s %s through it", TEXT_ARGS(symbol->name),
-                    place.length ? " in " : "", TEXT_ARGS(place),
-                    number_grouped(function->owned).string, unit,
-                    number_percent(function->owned, annotation->tree->total).string,
-                    number_grouped(function->bytes).string, unit);
+    ANSWER_SAY(answer, TONE_STRONG, "%.*s%s%.*s: owns %s %s (%s); %s %s through it",
+               TEXT_ARGS(symbol->name), place.length ? " in " : "", TEXT_ARGS(place),
+               number_grouped(function->owned).string, unit,
+               number_percent(function->owned, annotation->tree->total).string,
+               number_grouped(function->bytes).string, unit);
     if (function->line_count)
         write_lines(answer, NULL, annotated);
 }
@@ -144,13 +143,12 @@ static void write_text(const struct answer *answer, const struct annotation *ann
     writer_repeat(answer->out, '\n', annotation->functions_left_out || lacks_lines || lacks_code);
     if (annotation->functions_left_out)
         ANSWER_SAY(answer, TONE_FAINT, "... and %zu more; -n 0 shows them all",
-                        annotation->functions_left_out);
+                   annotation->functions_left_out);
     if (lacks_lines)
-        ANSWER_SAY(answer, TONE_FAINT,
-                        "A function has lines only if it was compiled with -g.");
+        ANSWER_SAY(answer, TONE_FAINT, "A function has lines only if it was compiled with -g.");
     if (lacks_code)
         ANSWER_SAY(answer, TONE_FAINT,
-                        "Some source code was not found; --source-dir=DIR says where to look.");
+                   "Some source code was not found; --source-dir=DIR says where to look.");
 }
 
 void answer_annotate(const struct answer *answer, const struct annotation *annotation)

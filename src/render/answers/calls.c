@@ -76,8 +76,7 @@ static void add_row(struct sheet *sheet, const struct calls *calls, const struct
 static const struct call *add_rest(struct sheet *sheet, const struct calls *calls,
                                    const struct call *call, uint64_t whole, uint64_t floor)
 {
-    struct call rest = {
-        .via = TEXT(""), .depth = call->depth, .direction = call->direction};
+    struct call rest = {.via = TEXT(""), .depth = call->depth, .direction = call->direction};
     size_t folded = 0;
     for (; call < calls->rows + calls->count && call->depth == rest.depth &&
            call->direction == rest.direction;
@@ -163,11 +162,12 @@ static void write_table(const struct answer *answer, const struct calls *calls)
     write_rows(answer, NULL, calls);
     if (calls->functions_left_out)
         ANSWER_SAY(answer, TONE_FAINT, "... and %zu more; -n 0 shows them all",
-                        calls->functions_left_out);
+                   calls->functions_left_out);
     writer_byte(answer->out, '\n');
     ANSWER_SAY(answer, TONE_FAINT, "An indented row's share is of its %s. Next: %s.",
-        calls->options.functions ? "function" : "owner",
-        calls->options.functions ? "--depth=N goes further" : "--function=NAME shows all of one");
+               calls->options.functions ? "function" : "owner",
+               calls->options.functions ? "--depth=N goes further"
+                                        : "--function=NAME shows all of one");
 }
 
 void answer_calls(const struct answer *answer, const struct calls *calls)

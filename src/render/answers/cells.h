@@ -9,7 +9,7 @@
 enum shared_cell {
     CELL_OLD = 16,
     CELL_NEW,
-    CELL_COUNTS,                            /* one for each */
+    CELL_COUNTS, /* one for each */
     CELL_NAME = CELL_COUNTS + COUNT_KINDS,
     CELL_LOCATION,
     CELL_VIA,

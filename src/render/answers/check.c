@@ -51,22 +51,22 @@ static void write_blame(const struct answer *answer, const struct runs *runs, st
     const char *name = buffer_string(&row.run->name);
     writer_byte(answer->out, '\n');
     if (!blame || !blame->count) {
-        ANSWER_SAY(answer, TONE_PLAIN, "%s, %s%s%s: %s.", name,
-                        metric_name(metric), EXPRESSION_ARGS(row.limit),
-                        metric == METRIC_STACKS ? "Massif records no owners for stack"
-                        : blame                 ? "no owner accounts for it"
-                                : "no snapshot has a tree, so the owners are unknown");
+        ANSWER_SAY(answer, TONE_PLAIN, "%s, %s%s%s: %s.", name, metric_name(metric),
+                   EXPRESSION_ARGS(row.limit),
+                   metric == METRIC_STACKS ? "Massif records no owners for stack"
+                   : blame                 ? "no owner accounts for it"
+                                           : "no snapshot has a tree, so the owners are unknown");
         return;
     }
     bool is_of_moment = !metric_needs_trees(metric) || metric == METRIC_OWNER;
     struct numeral number = number_plain(blame->snapshot_number);
     ANSWER_SAY(answer, TONE_STRONG, "%s, %s%s%s: %s %s%s", name, metric_name(metric),
-        EXPRESSION_ARGS(row.limit), row.baseline ? "owners that rose" : "the largest owners",
-        is_of_moment ? "in snapshot " : "over the run", is_of_moment ? number.string : "");
+               EXPRESSION_ARGS(row.limit), row.baseline ? "owners that rose" : "the largest owners",
+               is_of_moment ? "in snapshot " : "over the run", is_of_moment ? number.string : "");
     if (blame->tree_value != row.result->value)
         ANSWER_SAY(answer, TONE_PLAIN,
-                        "That is the nearest tree, of %s B; the snapshot over the limit has none.",
-                        number_grouped(blame->tree_value).string);
+                   "That is the nearest tree, of %s B; the snapshot over the limit has none.",
+                   number_grouped(blame->tree_value).string);
     writer_repeat(answer->out, '\n', answer->style.markdown);
     write_owners(answer, NULL, runs, row);
 }
@@ -104,7 +104,10 @@ static void set_result(struct sheet *sheet, struct row row)
     const struct result *result = row.result;
     bool is_over = result_is_over(result);
     sheet_string(sheet, CELL_RESULT, is_over ? "FAIL" : result->is_limited ? "ok" : "new");
-    sheet_tone(sheet, CELL_RESULT, is_over ? TONE_BAD : result->is_limited ? TONE_GOOD : TONE_FAINT);
+    sheet_tone(sheet, CELL_RESULT,
+               is_over              ? TONE_BAD
+               : result->is_limited ? TONE_GOOD
+                                    : TONE_FAINT);
     sheet_string(sheet, CELL_METRIC, metric_name(row.limit->metric));
     if (sheet->is_table)
         sheet_format(sheet, CELL_METRIC, "%s%s%s", metric_name(row.limit->metric),
@@ -180,7 +183,7 @@ static void write_message(const struct answer *answer, size_t index, const char 
         return;
     writer_format(answer->out, "- **%s:** ", kind);
     ANSWER_SAY(answer, TONE_PLAIN, "%s",
-                    index < MOST_MESSAGES ? message : "there are more, in the job's log");
+               index < MOST_MESSAGES ? message : "there are more, in the job's log");
 }
 
 /* Whoever reads the comment does not see standard error. */
@@ -197,15 +200,13 @@ static void write_markdown_messages(const struct answer *answer, const struct ru
 static void write_verdict(const struct answer *answer, const struct runs *runs, bool any_is_limited)
 {
     if (runs->failure_count)
-        ANSWER_SAY(answer, TONE_BAD, "%zu more could not be checked.",
-                        runs->failure_count);
+        ANSWER_SAY(answer, TONE_BAD, "%zu more could not be checked.", runs->failure_count);
     if (runs_are_over(runs))
         ANSWER_SAY(answer, TONE_BAD, "Over budget.");
     else if (!runs->failure_count && any_is_limited)
         ANSWER_SAY(answer, TONE_GOOD, "Within budget.");
     else if (!runs->failure_count)
-        ANSWER_SAY(answer, TONE_PLAIN,
-                        "Nothing to hold it to yet: every limit is a rise.");
+        ANSWER_SAY(answer, TONE_PLAIN, "Nothing to hold it to yet: every limit is a rise.");
 }
 
 static void write_table(const struct answer *answer, const struct runs *runs,
@@ -224,8 +225,7 @@ static void write_table(const struct answer *answer, const struct runs *runs,
         write_markdown_messages(answer, runs);
     prose_run_caveats(answer, runs->list, runs->count);
     if (runs->list[0].is_window)
-        ANSWER_SAY(answer, TONE_PLAIN,
-                        "Only the time between --from and --to was checked.");
+        ANSWER_SAY(answer, TONE_PLAIN, "Only the time between --from and --to was checked.");
     if (budget_limits(budget, METRIC_FINAL))
         prose_final_note(answer, runs->list, runs->count);
     write_verdict(answer, runs, any_is_limited);

@@ -79,7 +79,8 @@ static void write_rows(const struct answer *answer, struct json *json, const str
     const struct sheet_column columns[] = {
         SYMBOL_COLUMNS("OWNER"),
         FIGURE_COLUMN(CELL_GROWTH, "growth",
-                      count_is_of_bytes(selection->options.count) ? "GROWTH (B)" : "GROWTH (BLOCKS)"),
+                      count_is_of_bytes(selection->options.count) ? "GROWTH (B)"
+                                                                  : "GROWTH (BLOCKS)"),
         FIGURE_COLUMN(CELL_RATE, NULL, rates[selection->profile->header.time_unit].title),
         {CELL_OVER_TIME, NULL, "OVER TIME", COLUMN_WORD},
         KEY_COLUMN(CELL_FROM, "from"),
@@ -126,29 +127,29 @@ static void write_headline(const struct answer *answer, const struct selection *
     struct numeral to = number_grouped(growth->to);
     if (!selection_has_timeline(selection)) {
         ANSWER_SAY(answer, TONE_STRONG,
-                        "This profile has no timeline, and so too few trees to tell.");
+                   "This profile has no timeline, and so too few trees to tell.");
         return;
     }
     if (!growth->has_enough_trees)
         ANSWER_SAY(answer, TONE_STRONG,
-                        "There are too few trees to tell what grows from %s to %s %s.", from.string,
-                        to.string, prose_time_unit(selection->profile));
+                   "There are too few trees to tell what grows from %s to %s %s.", from.string,
+                   to.string, prose_time_unit(selection->profile));
     else
         ANSWER_SAY(answer, TONE_STRONG, "%s in the %zu trees from %s to %s %s.",
-                        answer_growth_verdict(growth), growth->last_tree - growth->first_tree + 1, from.string, to.string,
-                        prose_time_unit(selection->profile));
+                   answer_growth_verdict(growth), growth->last_tree - growth->first_tree + 1,
+                   from.string, to.string, prose_time_unit(selection->profile));
     if (growth->stacks[OLD] || growth->stacks[NEW])
         ANSWER_SAY(answer, TONE_PLAIN,
-                        "The whole heap moved by %s %s to %s %s, and the stack by %s B to %s B.",
-                        number_change(growth->heap[OLD], growth->heap[NEW], true).string, unit,
-                        number_grouped(growth->heap[NEW]).string, unit,
-                        number_change(growth->stacks[OLD], growth->stacks[NEW], true).string,
-                        number_grouped(growth->stacks[NEW]).string);
+                   "The whole heap moved by %s %s to %s %s, and the stack by %s B to %s B.",
+                   number_change(growth->heap[OLD], growth->heap[NEW], true).string, unit,
+                   number_grouped(growth->heap[NEW]).string, unit,
+                   number_change(growth->stacks[OLD], growth->stacks[NEW], true).string,
+                   number_grouped(growth->stacks[NEW]).string);
     else
         ANSWER_SAY(answer, TONE_PLAIN,
-                        "The whole heap moved by %s %s to %s %s; stack memory was not measured.",
-                        number_change(growth->heap[OLD], growth->heap[NEW], true).string, unit,
-                        number_grouped(growth->heap[NEW]).string, unit);
+                   "The whole heap moved by %s %s to %s %s; stack memory was not measured.",
+                   number_change(growth->heap[OLD], growth->heap[NEW], true).string, unit,
+                   number_grouped(growth->heap[NEW]).string, unit);
 }
 
 static void write_advice(const struct answer *answer, const struct growth *growth)
@@ -157,34 +158,30 @@ static void write_advice(const struct answer *answer, const struct growth *growt
     if (!growth->has_enough_trees)
         return;
     const char *for_lumps = prose_advice_for_lumps(selection->profile);
-    uint64_t lumped[SIDES] = {
-        growth->history.view->trees[growth->first_tree].unattributed,
-        growth->history.view->trees[growth->last_tree].unattributed};
+    uint64_t lumped[SIDES] = {growth->history.view->trees[growth->first_tree].unattributed,
+                              growth->history.view->trees[growth->last_tree].unattributed};
     if (for_lumps && has_risen(lumped) && change_size(lumped) > growth->heap[NEW] / NOTABLE_LUMPS)
         ANSWER_SAY(answer, TONE_PLAIN, "Lumps of small stacks rose by %s %s; %s.",
-                        number_grouped(change_size(lumped)).string,
-                        count_words(selection->options.count)->unit, for_lumps);
+                   number_grouped(change_size(lumped)).string,
+                   count_words(selection->options.count)->unit, for_lumps);
     for (size_t i = 0; i < answer_shown(answer, growth->count); i++)
         if (grower_is_offset(growth, &growth->rows[i]))
             ANSWER_SAY(answer, TONE_PLAIN,
-                            "In all, %.*s stays level: its other paths fell as these rose, as when "
-                            "a cache replaces its entries.",
-                            TEXT_ARGS(growth->rows[i].owner.name));
+                       "In all, %.*s stays level: its other paths fell as these rose, as when "
+                       "a cache replaces its entries.",
+                       TEXT_ARGS(growth->rows[i].owner.name));
     if (growth->count && text_equals(growth->rows->owner.name, TEXT("???")))
         ANSWER_SAY(answer, TONE_PLAIN, "The %s.",
-                        prose_advice_for_stripped_code(growth->history.view->rules.naming));
+                   prose_advice_for_stripped_code(growth->history.view->rules.naming));
     if (answer->is_part || (growth->count ? answer->shows_stacks : !has_risen(growth->heap)))
         return;
     writer_byte(answer->out, '\n');
     if (growth->count)
-        ANSWER_SAY(answer, TONE_FAINT,
-                        "Next: --stacks shows the call path that grows.");
+        ANSWER_SAY(answer, TONE_FAINT, "Next: --stacks shows the call path that grows.");
     else
-        ANSWER_SAY(answer, TONE_FAINT,
-            "Next: 'msprint diff --at=%s --at=%s FILE' shows who rose.",
-            number_plain(selection->detailed[growth->first_tree].number).string,
-            number_plain(selection->detailed[growth->last_tree].number)
-                .string);
+        ANSWER_SAY(answer, TONE_FAINT, "Next: 'msprint diff --at=%s --at=%s FILE' shows who rose.",
+                   number_plain(selection->detailed[growth->first_tree].number).string,
+                   number_plain(selection->detailed[growth->last_tree].number).string);
 }
 
 static void write_json(const struct answer *answer, const struct growth *growth)

@@ -24,7 +24,7 @@ uint64_t prose_stack_bytes(const struct selection *selection, const struct snaps
 }
 
 void prose_name_tree(const struct selection *selection, const struct snapshot *snapshot,
-                    struct buffer *out)
+                     struct buffer *out)
 {
     const struct provenance *provenance = &selection->provenance;
     enum count count = selection->options.count;
@@ -58,7 +58,7 @@ void prose_name_tree(const struct selection *selection, const struct snapshot *s
 }
 
 void prose_headline(const struct answer *answer, const struct selection *selection,
-                     const struct view_tree *tree, bool has_stack_row)
+                    const struct view_tree *tree, bool has_stack_row)
 {
     const struct snapshot *snapshot = tree->snapshot;
     struct buffer line = {0};
@@ -70,11 +70,10 @@ void prose_headline(const struct answer *answer, const struct selection *selecti
     uint64_t stacks = has_stack_row ? prose_stack_bytes(selection, snapshot) : 0;
     uint64_t rest = snapshot->extra + snapshot->stacks - stacks;
     if (rest)
-        ANSWER_SAY(answer, TONE_PLAIN,
-                        "Shares are of %s B of heap%s, without %s B of overhead%s.",
-                        number_grouped(number_add_saturating(tree->total, stacks)).string,
-                        stacks ? " and stack" : "", number_grouped(rest).string,
-                        snapshot->stacks > stacks ? " and stack" : "");
+        ANSWER_SAY(answer, TONE_PLAIN, "Shares are of %s B of heap%s, without %s B of overhead%s.",
+                   number_grouped(number_add_saturating(tree->total, stacks)).string,
+                   stacks ? " and stack" : "", number_grouped(rest).string,
+                   snapshot->stacks > stacks ? " and stack" : "");
     prose_caveats(answer, &selection->provenance);
     writer_byte(answer->out, '\n');
 }
@@ -83,8 +82,8 @@ void prose_run_caveats(const struct answer *answer, const struct run *runs, size
 {
     for (const struct run *run = runs; run < runs + count; run++)
         if (run->measure != MEASURE_HEAP)
-            ANSWER_SAY(answer, TONE_PLAIN, "In %s the bytes are %s.",
-                            buffer_string(&run->name), measure_meaning(run->measure));
+            ANSWER_SAY(answer, TONE_PLAIN, "In %s the bytes are %s.", buffer_string(&run->name),
+                       measure_meaning(run->measure));
 }
 
 void prose_final_note(const struct answer *answer, const struct run *runs, size_t count)
@@ -93,8 +92,8 @@ void prose_final_note(const struct answer *answer, const struct run *runs, size_
         if (run->ends_at_exit || run->measure > MEASURE_PAGES || run->summary.snapshot_count < 2)
             continue;
         ANSWER_SAY(answer, TONE_FAINT,
-                        "Final is the last snapshot, which may hold memory that was freed later: "
-                        "Massif takes none at exit.");
+                   "Final is the last snapshot, which may hold memory that was freed later: "
+                   "Massif takes none at exit.");
         return;
     }
 }

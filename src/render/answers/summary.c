@@ -78,13 +78,11 @@ void answer_summary(const struct answer *answer, const struct runs *runs)
     if (!answer_is_for_people(answer))
         return;
     if (shown < runs->count)
-        ANSWER_SAY(answer, TONE_FAINT,
-                        "... and %zu more, none above %s B; -n 0 shows them all",
-                        runs->count - shown,
-                        number_grouped(runs->list[shown].summary.values[METRIC_TOTAL]).string);
+        ANSWER_SAY(answer, TONE_FAINT, "... and %zu more, none above %s B; -n 0 shows them all",
+                   runs->count - shown,
+                   number_grouped(runs->list[shown].summary.values[METRIC_TOTAL]).string);
     prose_run_caveats(answer, runs->list, shown);
     writer_byte(answer->out, '\n');
     prose_final_note(answer, runs->list, shown);
-    ANSWER_SAY(answer, TONE_FAINT,
-                    "Next: 'msprint top FILE' shows who owns a peak.");
+    ANSWER_SAY(answer, TONE_FAINT, "Next: 'msprint top FILE' shows who owns a peak.");
 }

@@ -84,7 +84,8 @@ static void write_rows(const struct answer *answer, struct json *json, struct ra
         add_remainder(&sheet, TONE_FAINT, unattributed, whole, UNATTRIBUTED, 0);
     sheet_end(&sheet);
     if (has_more && is_cumulative(ranking))
-        ANSWER_SAY(answer, TONE_FAINT, "... and %zu more; -n 0 shows them all", rows->count - shown);
+        ANSWER_SAY(answer, TONE_FAINT, "... and %zu more; -n 0 shows them all",
+                   rows->count - shown);
 }
 
 /*
@@ -119,9 +120,8 @@ static void suggest_own(const struct answer *answer, struct text library, struct
     }
     buffer_append_shell_word(&word, buffer_text(&pattern));
     writer_fail(answer->out, error_first(buffer_check(&pattern), buffer_check(&word)));
-    ANSWER_SAY(answer, TONE_FAINT,
-                    "Next: if %.*s is a library's, --own=%s charges only your code.",
-                    TEXT_ARGS(library), buffer_string(&word));
+    ANSWER_SAY(answer, TONE_FAINT, "Next: if %.*s is a library's, --own=%s charges only your code.",
+               TEXT_ARGS(library), buffer_string(&word));
     buffer_deinit(&pattern);
     buffer_deinit(&word);
 }
@@ -133,42 +133,38 @@ static void write_advice(const struct answer *answer, struct ranking *ranking)
     const struct selection *selection = ranking->view->selection;
     bool cumulative = is_cumulative(ranking);
     const char *for_lumps = prose_advice_for_lumps(selection->profile);
-    bool is_all_stack =
-        prose_stack_bytes(selection, tree->snapshot) > tree->total;
-    bool has_lumps = for_lumps && !is_all_stack &&
-                     ranking->unattributed[selection->options.count] -
- tree->cut_off > tree->total / 10;
+    bool is_all_stack = prose_stack_bytes(selection, tree->snapshot) > tree->total;
+    bool has_lumps =
+        for_lumps && !is_all_stack &&
+        ranking->unattributed[selection->options.count] - tree->cut_off > tree->total / 10;
     bool is_stripped = ranking_is_mostly_nameless(ranking) && !cumulative;
     bool has_next = rows->count && !answer->is_part && !is_stripped && !is_all_stack;
     if (tree->cut_off || has_lumps || is_all_stack || is_stripped || has_next)
         writer_byte(answer->out, '\n');
     if (tree->cut_off)
-        ANSWER_SAY(answer, TONE_PLAIN,
-                        "%s B are unattributed because the text was cut short.",
-                        number_grouped(tree->cut_off).string);
+        ANSWER_SAY(answer, TONE_PLAIN, "%s B are unattributed because the text was cut short.",
+                   number_grouped(tree->cut_off).string);
     if (has_lumps)
-        ANSWER_SAY(answer, TONE_PLAIN, "Small stacks are lumped together; %s.",
-                        for_lumps);
+        ANSWER_SAY(answer, TONE_PLAIN, "Small stacks are lumped together; %s.", for_lumps);
     if (is_all_stack)
         ANSWER_SAY(answer, TONE_PLAIN,
-                        "Most of it is stack, for which Massif records no owners: look for deep "
-                        "recursion or large local arrays.");
+                   "Most of it is stack, for which Massif records no owners: look for deep "
+                   "recursion or large local arrays.");
     if (is_stripped)
         ANSWER_SAY(answer, TONE_PLAIN, "The %s.",
-                        prose_advice_for_stripped_code(ranking->view->rules.naming));
+                   prose_advice_for_stripped_code(ranking->view->rules.naming));
     if (!has_next)
         return;
     struct text own_file = cumulative ? TEXT("") : find_programs_file(answer, ranking);
     if (own_file.length)
         suggest_own(answer, rows->list->symbol.file, own_file);
     else if (cumulative)
-        ANSWER_SAY(answer, TONE_FAINT,
-                        "Next: --focus=NAME keeps only the stacks through a frame.");
+        ANSWER_SAY(answer, TONE_FAINT, "Next: --focus=NAME keeps only the stacks through a frame.");
     else if (!rows->list->symbol.file.length)
-        ANSWER_SAY(answer, TONE_FAINT,
-                        "Next: 'msprint calls FILE' shows who calls each owner.");
+        ANSWER_SAY(answer, TONE_FAINT, "Next: 'msprint calls FILE' shows who calls each owner.");
     else
-        ANSWER_SAY(answer, TONE_FAINT,
+        ANSWER_SAY(
+            answer, TONE_FAINT,
             "Next: 'msprint calls FILE' shows the callers, 'msprint annotate FILE' the lines.");
 }
 

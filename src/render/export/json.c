@@ -95,8 +95,7 @@ static void write_tree(struct json *json, const struct frame_texts *texts, const
 }
 
 static msprint_error *write_snapshot(struct json *json, struct tree_reader *reader,
-                                     const struct snapshot *snapshot,
-                                     struct frame_texts *texts)
+                                     const struct snapshot *snapshot, struct frame_texts *texts)
 {
     if (snapshot->kind != SNAPSHOT_PLAIN) {
         TRY(tree_reader_read(reader, snapshot));

@@ -74,8 +74,7 @@ static msprint_error *write_massif(const struct export_request *request, struct 
     for (size_t i = 0; !error && i < selection->snapshot_count; i++) {
         const struct snapshot *snapshot = &selection->snapshots[i];
         write_snapshot(snapshot, out);
-        if (snapshot->kind != SNAPSHOT_PLAIN &&
-            !(error = tree_reader_read(&reader, snapshot)))
+        if (snapshot->kind != SNAPSHOT_PLAIN && !(error = tree_reader_read(&reader, snapshot)))
             write_tree(&reader.frames, &reader.tree, out);
     }
     tree_reader_deinit(&reader);

@@ -156,7 +156,7 @@ $(INSTALLS) uninstall:
 	@sh $(srcdir)/src/install.sh $@
 
 DIST = msprint-$(VERSION)
-DIST_FILES = Makefile configure.ac README LICENSE .clang-format .clang-tidy \
+DIST_FILES = Makefile configure.ac README NEWS LICENSE .clang-format .clang-tidy \
 	include man samples src tests
 # The last commit's time in a clone; in a release, the time that its files were given.
 SOURCE_DATE_EPOCH ?= $(shell cd $(srcdir) && \

@@ -34,9 +34,8 @@ struct command {
     size_t most_files;
     bool needs_no_file;
     bool has_no_tables;
-    bool compares;      /* takes one --at, and one --member, for each of two sides */
+    bool compares; /* its operands are two sides, each of which can have an --at and a --member */
     bool takes_program; /* its options end at its first operand */
-    bool is_newer_word; /* release 1.0 took its name for a file's, so a profile of that name wins */
     /* Refuses settings that make no sense together, before any file is touched. May be NULL. */
     msprint_error *(*validate)(const struct settings *settings);
     msprint_error *(*run)(struct job *job);

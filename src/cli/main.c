@@ -1,3 +1,4 @@
+#include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/job.h"
 #include "cli/output.h"
@@ -25,10 +26,6 @@ static msprint_error *run_command(struct job *job)
     bool has_table = settings->layout == LAYOUT_TABLE && !command->has_no_tables;
     if (settings->color == COLOR_ALWAYS && !has_table)
         TRY(job_warn_of_unused(job, "color", "output that is not a table"));
-    if (settings->earlier_member &&
-        !(settings->baseline || (command->compares && settings->file_count > 1)))
-        TRY(warnings_add(&job->warnings, "",
-                         "only the last --member is used, unless two files are compared"));
     return command->run(job);
 }
 
@@ -69,7 +66,7 @@ int main(int argc, char **argv)
     keep_freed_memory();
     struct settings settings;
     struct job job = {.settings = &settings};
-    msprint_error *error = settings_parse(&settings, argc, argv);
+    msprint_error *error = arguments_parse(&settings, argc, argv);
     if (!error) {
         settings.read.progress = settings.command->takes_program ? NULL : progress_begin();
         error = run(&job);

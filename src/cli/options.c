@@ -1,5 +1,5 @@
 /* The groups of options that commands share. */
-#include "cli/command.h"
+#include "cli/options.h"
 
 #include <locale.h>
 
@@ -10,14 +10,9 @@ enum { MOST_THREADS = 1024 };
 APPLY(add_at)
 {
     struct settings *settings = state;
-    bool is_full = settings->at_count == COUNT_OF(settings->at);
-    if (is_full && settings->command == &command_diff)
+    if (settings->at_count == COUNT_OF(settings->at))
         return option_wants("two snapshots at most");
-    if (is_full)
-        settings->at[0] = settings->at[1];
-    else
-        settings->at_count += !settings->at_count || settings->command->compares;
-    struct tree_choice *choice = &settings->at[settings->at_count - 1];
+    struct tree_choice *choice = &settings->at[settings->at_count++];
     if (!text_ends(text_of(value), TEXT("%")))
         return option_parse_tree(text_of(value), choice)
                    ? NULL
@@ -96,6 +91,8 @@ APPLY(set_source)
 APPLY(set_member)
 {
     struct settings *settings = state;
+    if (settings->earlier_member)
+        return option_wants("two members at most");
     settings->earlier_member = settings->read.member;
     settings->read.member = value;
     return NULL;

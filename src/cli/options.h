@@ -18,13 +18,6 @@ struct option {
     const char *(*choice)(size_t index);
 };
 
-struct option_group {
-    const struct option *options; /* the last has no name */
-    /* Of the state that they fill in, which starts as zero. With 0, that is the settings. */
-    size_t state_size;
-    void (*deinit)(void *state); /* may be NULL */
-};
-
 /* clang-format off */
 extern const struct option_group
     options_at,        /* --at */

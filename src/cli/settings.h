@@ -11,11 +11,17 @@ enum color_mode { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 enum { MOST_OPTION_GROUPS = 16 };
 
-struct option_group;
+struct option_group {
+    const struct option *options; /* the last has no name */
+    /* Of the state that they fill in, which starts as zero. With 0, that is the settings. */
+    size_t state_size;
+    void (*deinit)(void *state); /* may be NULL */
+};
 
 /* The strings are the program's arguments. */
 struct settings {
     const struct command *command;
+    const struct option_group *const *groups; /* the command's */
     bool wants_help;
     bool wants_version;
     const char **files; /* the operands, and then NULL */
@@ -24,7 +30,7 @@ struct settings {
     const char *baseline; /* an input that an option named, or NULL */
 
     struct read_options read;   /* all but its plan */
-    const char *earlier_member; /* of the last two --member; a comparison's old side takes it */
+    const char *earlier_member; /* the first of two --member, for a comparison's old side */
     struct selection_options selection;
     struct owner_rules owners;
     struct tree_choice at[2]; /* the peak, unless given */
@@ -40,8 +46,6 @@ struct settings {
     void *states[MOST_OPTION_GROUPS];
 };
 
-/* Deinit the settings even after a failure. */
-msprint_error *settings_parse(struct settings *settings, int argc, char **argv);
 void settings_deinit(struct settings *settings);
 
 /* The state that one of the command's groups of options filled in. */

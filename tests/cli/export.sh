@@ -80,8 +80,7 @@ holds thin.massif " n0: 900 in 4 places, all below massif's threshold (15.00%)"
 succeeds export thin.massif --threshold=15 --format=massif
 same out thin.massif
 
-succeeds export --format=folded --at=last --at=last --at=peak cache.massif
-holds out render_report && holds err "only the last --at"
+fails 2 "--at is given twice" export --format=folded --at=last --at=peak cache.massif
 
 # json
 succeeds export cache.massif --format=json

@@ -115,16 +115,33 @@ unused() {
     sed 's/"warnings":.*//' out >got && same got wanted
 }
 for format in folded pprof json csv massif; do
-    unused --own=main export --format=$format p
-    unused --by=line export --format=$format p
+    fails 2 "--own has no effect on $format" export --own=main --format=$format p
+    fails 2 "--by has no effect on $format" export --by=line --format=$format p
 done
 for format in json csv massif; do
-    unused --at=last export --format=$format p
-    unused --full-names export --format=$format p
+    fails 2 "--at has no effect on $format" export --at=last --format=$format p
+    fails 2 "--full-names has no effect on $format" export --full-names --format=$format p
 done
-unused --threshold=5 export --format=csv p
-unused --alloc-fn=strdup export --format=csv p
+fails 2 "--threshold has no effect on csv" export --threshold=5 --format=csv p
+fails 2 "--alloc-fn has no effect on csv" export --alloc-fn=strdup --format=csv p
 unused --alloc-fn=strdup summary p
 unused --own=main top --cumulative p
 unused --color=always top --json p
+
+# Answers keep samples in memory, so they need no temporary file however many trees there are.
+awk 'BEGIN {
+    print "desc: (none)\ncmd: ./wide\ntime_unit: i"
+    for (t = 1; t <= 200; t++) {
+        printf "snapshot=%d\ntime=%d\nmem_heap_B=%d\nmem_heap_extra_B=0\n", t - 1, t, t * 2000
+        printf "mem_stacks_B=0\nheap_tree=detailed\nn2000: %d root\n", t * 2000
+        for (i = 1; i <= 2000; i++) printf " n0: %d 0x%X: f%d (a.c:%d)\n", t, i, i % 4, i
+    }
+}' >wide
+# A limit of 0 on the size of files kills a process that writes to one.
+without_files() {
+    (ulimit -f 0 && msprint "$@" 2>&1; echo "exit $?") | tail -n 1
+}
+equal "growth with no files" "$(without_files growth wide)" "exit 0"
+equal "check with no files" "$(without_files check --max-growth=1G --max-owner=f1=1G wide)" "exit 0"
+check "an export does need one" [ "$(without_files export --format=massif wide)" != "exit 0" ]
 finish

@@ -25,10 +25,16 @@ fails 2 "--x is an option only of the report" top --x=9 p
 fails 2 "--salvage takes no value" --salvage=yes p
 fails 2 "--x needs a value" p --x
 fails 2 "two snapshots at most" diff --at=1 --at=2 --at=3 p
+fails 2 "--at is given twice" top --at=last --at=peak p
+fails 2 "--member is given twice" top --member=a --member=b p
+fails 2 "--member is given twice" diff --at=1 --at=2 --member=a --member=b p
+fails 2 "two members at most" diff --member=a --member=b --member=c p p
 fails 2 "only one side" diff - -
 fails 2 "a number of rows" top -n many p
 fails 1 "did you mean 'msprint --help'" help
 fails 2 "too many files" top p p
+cp p run && fails 2 "no program was named" run
+succeeds ./run && holds out "Number of snapshots"
 fails 2 "another form of output" top --json --csv p
 fails 2 "--from is later than --to" --from=50% --to=40% p
 fails 1 "did you mean 'msprint summary ...'" sumary p

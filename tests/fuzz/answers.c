@@ -12,33 +12,31 @@ static void require(msprint_error *error)
         abort();
 }
 
-static void check_sums(struct selection *selection, struct owners *owners)
+static void check_sums(struct view *view)
 {
-    struct tree tree = {0};
-    struct attribution attribution = {0};
-    for (size_t i = 0; i < selection->tree_count; i++) {
-        require(selection_read(selection, &selection->detailed[i], &tree));
-        require(attribution_to_owners(&attribution, owners, tree.nodes));
-        uint64_t sum = attribution.unattributed;
-        for (size_t row = 0; row < attribution.count; row++)
-            sum += attribution.shares[row].bytes;
-        if (sum != attribution.total)
+    struct ranking ranking = {0};
+    for (size_t i = 0; i < view->selection->tree_count; i++) {
+        const struct view_tree *tree = &view->trees[i];
+        require(ranking_fill(&ranking, view, tree, (struct call_shape){0}));
+        uint64_t sum = tree->unattributed;
+        for (size_t row = 0; row < ranking.rows.count; row++)
+            sum += ranking.rows.list[row].amount;
+        if (sum != tree->total)
             abort();
-        require(attribution_to_frames(&attribution, owners, tree.nodes));
+        require(ranking_fill(&ranking, view, tree, (struct call_shape){.start = FROM_ALL_FRAMES}));
     }
-    attribution_deinit(&attribution);
-    tree_deinit(&tree);
+    ranking_deinit(&ranking);
 }
 
-static void analyze(struct selection *selection, enum grain grain)
+static void analyze(struct selection *selection, enum granularity granularity)
 {
-    struct owner_series series;
-    struct growth growth;
-    require(owner_series_init(&series, selection, &(struct owner_rules){.naming.grain = grain}));
-    check_sums(selection, &series.owners);
-    require(growth_find(&series, &growth));
-    free(growth.rows);
-    owner_series_deinit(&series);
+    struct view view;
+    struct growth growth = {0};
+    view_init(&view, selection, &(struct owner_rules){.naming.granularity = granularity});
+    require(growth_init(&growth, &view));
+    check_sums(&view);
+    growth_deinit(&growth);
+    view_deinit(&view);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -54,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     msprint_error *error = load_text((struct text){(const char *)data, size}, options, &profile);
     error = error ? error : selection_init(&selection, profile, &ways[size % 2]);
     if (!error)
-        analyze(&selection, (enum grain)(size / 2 % 4));
+        analyze(&selection, (enum granularity)(size / 2 % 4));
     error_destroy(error);
     selection_deinit(&selection);
     profile_destroy(profile);

@@ -42,11 +42,13 @@ struct selection *must_select(struct selected *selected, struct text input,
     selected->profile = must_load(input);
     assert_ok(selection_init(&selected->selection, selected->profile,
                              options ? options : &(struct selection_options){0}));
+    view_init(&selected->view, &selected->selection, &(struct owner_rules){0});
     return &selected->selection;
 }
 
 void selected_deinit(struct selected *selected)
 {
+    view_deinit(&selected->view);
     selection_deinit(&selected->selection);
     profile_destroy(selected->profile);
 }

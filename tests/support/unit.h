@@ -2,6 +2,7 @@
 #ifndef SUPPORT_UNIT_H
 #define SUPPORT_UNIT_H
 
+#include "analyze/view.h"
 #include "support/exercise.h"
 #include "support/random_profile.h"
 
@@ -30,10 +31,11 @@ void assert_holds(struct text text, const char *part);
 
 /* With every tree; the caller destroys it. */
 msprint_profile *must_load(struct text input);
-/* An input with one selection of it. Must not move once initialized. */
+/* An input with one selection of it, and its view by function. Must not move once initialized. */
 struct selected {
     msprint_profile *profile;
     struct selection selection;
+    struct view view;
 };
 /* NULL options select all. */
 struct selection *must_select(struct selected *selected, struct text input,

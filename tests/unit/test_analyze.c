@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static const struct owner_rules by_function = {0};
+#define OWNERS ((struct call_shape){0})
 
 /* The frames, from the allocator outward, are joined by line feeds. */
 static void owns(const char *stack, const char *owner)
@@ -17,10 +17,10 @@ static void owns(const char *stack, const char *owner)
         buffer_format(&input, "n%d: 9 %.*s\n", rest.length > 0, TEXT_ARGS(frame));
     }
     struct selected all;
-    struct ranking ranking;
-    assert_ok(ranking_init(&ranking, must_select(&all, buffer_text(&input), NULL),
-                           (struct tree_choice){0}, &by_function, false));
-    assert_text(ranking.attribution.count ? ranking.attribution.shares->owner.name : TEXT("nobody"),
+    struct ranking ranking = {0};
+    must_select(&all, buffer_text(&input), NULL);
+    assert_ok(ranking_choose(&ranking, &all.view, (struct tree_choice){0}, OWNERS));
+    assert_text(ranking.rows.count ? ranking.rows.list->symbol.name : TEXT("nobody"),
                 text_of(owner));
     ranking_deinit(&ranking);
     selected_deinit(&all);
@@ -47,6 +47,7 @@ TEST(runtimes_and_containers_own_nothing)
          "mine");
     owns("0x1: QImage::scaled(int) (qimage.h:1)" THEN_MINE, "mine");
     owns("0x4900000: __strdup (a.c:1)\n0x2: __emutls_get_address (emutls.c:1)" THEN_MINE, "mine");
+    owns("0x4900000: fopencookie@@GLIBC_2.2.5 (unlisted.c:205)" THEN_MINE, "mine");
     owns("0x1: g_malloc (gmem.c:1)\n0x2: ??? (in /lib/libglib-2.0.so.0)" THEN_MINE, "mine");
     owns("0x1: boost::f() (in /bin/a)\n0x2: absl::g() (a.h:1)\n0x3: Eigen::h() (b.h:1)" THEN_MINE,
          "mine");
@@ -130,51 +131,71 @@ static struct selection *select_random(struct selected *selected, uint64_t seed,
     return &selected->selection;
 }
 
-TEST(rows_and_the_remainder_sum_to_the_root)
+/* Expands every node, whose children must then hold all that it does. */
+static void assert_parts_sum(struct call_tree *tree)
 {
-    for (uint64_t seed = 0; seed < 400; seed++) {
-        struct selected all;
-        struct selection *selection = select_random(&all, seed, STYLE_ANY);
-        struct owners owners;
-        struct tree tree = {0};
-        struct attribution rows = {0};
-        owners_init(&owners, &selection->frames, &(struct owner_rules){.naming.grain = seed % 4});
-        for (size_t i = 0; i < selection->tree_count; i++) {
-            assert_ok(selection_read(selection, &selection->detailed[i], &tree));
-            assert_ok(attribution_to_owners(&rows, &owners, tree.nodes));
-            uint64_t sum = rows.unattributed;
-            for (size_t row = 0; row < rows.count; row++)
-                sum += rows.shares[row].bytes;
-            assert_int_equal(sum, all.profile->trees[i].nodes->bytes);
-            assert_ok(attribution_to_frames(&rows, &owners, tree.nodes));
-            attribution_sort(&rows);
-            assert_true(!rows.count || rows.shares->bytes <= sum);
-        }
-        attribution_deinit(&rows);
-        tree_deinit(&tree);
-        owners_deinit(&owners);
-        selected_deinit(&all);
+    for (uint32_t node = CALL_ROOT; node < tree->count; node++) {
+        uint64_t sum = 0;
+        assert_ok(call_tree_expand(tree, node));
+        FOR_EACH_CALL (child, tree, node)
+            sum += call_amount(tree, child);
+        assert_int_equal(sum, tree->nodes[node].key == CALL_END ? 0 : call_amount(tree, node));
     }
 }
 
-static void assert_antisymmetric(const struct attribution *a, const struct attribution *b)
+TEST(rows_sum_to_the_root_and_callers_and_callees_to_their_row)
 {
-    struct diff forth;
-    struct diff back;
-    assert_ok(diff_owners(a, a, BY_FUNCTION, &forth));
-    assert_int_equal(forth.count, 0);
-    free(forth.rows);
-    assert_ok(diff_owners(a, b, BY_FUNCTION, &forth));
-    assert_ok(diff_owners(b, a, BY_FUNCTION, &back));
+    static const struct call_shape shapes[] = {
+        {.start = FROM_OWNERS, .is_by_site = true},
+        {.start = FROM_OWNERS, .direction = TO_CALLEES, .hides_runtime = true},
+        {.start = FROM_MAIN, .direction = TO_CALLEES, .folds_recursion = true},
+        {.start = FROM_INNERMOST},
+        {.start = FROM_OUTERMOST, .direction = TO_CALLEES},
+    };
+    struct call_tree calls = {0};
+    for (uint64_t seed = 0; seed < 400; seed++) {
+        struct selected all;
+        struct selection *selection = select_random(&all, seed, STYLE_ANY);
+        view_init(&all.view, selection, &(struct owner_rules){.naming.granularity = seed % 4});
+        for (size_t i = 0; i < selection->tree_count; i++) {
+            const struct view_tree *tree;
+            assert_ok(view_read(&all.view, i, &tree));
+            assert_int_equal(tree->total, all.profile->trees[i].nodes->bytes);
+            assert_ok(call_tree_fill(&calls, &all.view, tree, shapes[seed % COUNT_OF(shapes)]));
+            assert_parts_sum(&calls);
+            assert_ok(call_tree_fill(&calls, &all.view, tree,
+                                     (struct call_shape){.start = FROM_ALL_FRAMES}));
+            FOR_EACH_CALL (row, &calls, CALL_ROOT)
+                assert_true(call_amount(&calls, row) <= tree->total);
+        }
+        selected_deinit(&all);
+    }
+    call_tree_deinit(&calls);
+}
+
+static struct changes changes_of(const struct ranking *old, const struct ranking *new)
+{
+    struct changes changes;
+    assert_ok(changes_find(&old->rows, &new->rows, BY_FUNCTION, &changes));
+    return changes;
+}
+
+static void assert_antisymmetric(const struct ranking *a, const struct ranking *b)
+{
+    struct changes none = changes_of(a, a);
+    struct changes forth = changes_of(a, b);
+    struct changes back = changes_of(b, a);
+    assert_int_equal(none.count, 0);
     assert_int_equal(forth.count, back.count);
-    uint64_t change = b->unattributed - a->unattributed;
+    uint64_t change = b->tree->unattributed - a->tree->unattributed;
     for (size_t i = 0; i < forth.count; i++) {
         assert_text(forth.rows[i].owner.name, back.rows[i].owner.name);
         assert_int_equal(forth.rows[i].bytes[OLD], back.rows[i].bytes[NEW]);
         assert_int_equal(forth.rows[i].bytes[NEW], back.rows[i].bytes[OLD]);
         change += forth.rows[i].bytes[NEW] - forth.rows[i].bytes[OLD];
     }
-    assert_int_equal(change, b->total - a->total);
+    assert_int_equal(change, b->tree->total - a->tree->total);
+    free(none.rows);
     free(forth.rows);
     free(back.rows);
 }
@@ -183,14 +204,13 @@ TEST(a_diff_with_itself_is_empty_and_swapping_negates)
 {
     for (uint64_t seed = 0; seed < 300; seed++) {
         struct selected all;
-        struct selection *selection = select_random(&all, seed, STYLE_CONSISTENT);
         struct ranking peak = {0};
         struct ranking last = {0};
-        if (selection->tree_count) {
-            assert_ok(ranking_init(&peak, selection, (struct tree_choice){0}, &by_function, false));
-            assert_ok(ranking_init(&last, selection, (struct tree_choice){CHOICE_LAST, 0},
-                                   &by_function, false));
-            assert_antisymmetric(&peak.attribution, &last.attribution);
+        if (select_random(&all, seed, STYLE_CONSISTENT)->tree_count) {
+            assert_ok(ranking_choose(&peak, &all.view, (struct tree_choice){0}, OWNERS));
+            assert_ok(
+                ranking_choose(&last, &all.view, (struct tree_choice){CHOICE_LAST, 0}, OWNERS));
+            assert_antisymmetric(&peak, &last);
         }
         ranking_deinit(&peak);
         ranking_deinit(&last);
@@ -211,14 +231,11 @@ static uint64_t growth_of(const char *digits)
             buffer_format(&input, "n1: %d root\n n0: %d 0x1: f (a.c:1)\n", bytes, bytes);
     }
     struct selected all;
-    struct owner_series series;
-    struct growth growth;
-    assert_ok(
-        owner_series_init(&series, must_select(&all, buffer_text(&input), NULL), &by_function));
-    assert_ok(growth_find(&series, &growth));
+    struct growth growth = {0};
+    must_select(&all, buffer_text(&input), NULL);
+    assert_ok(growth_init(&growth, &all.view));
     uint64_t result = growth.count ? growth.rows->growth : 0;
-    free(growth.rows);
-    owner_series_deinit(&series);
+    growth_deinit(&growth);
     selected_deinit(&all);
     buffer_deinit(&input);
     return result;
@@ -258,7 +275,7 @@ int main(void)
         cmocka_unit_test(inlined_frames_follow_their_host_unless_their_file_is_the_users),
         cmocka_unit_test(
             a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_was_cut),
-        cmocka_unit_test(rows_and_the_remainder_sum_to_the_root),
+        cmocka_unit_test(rows_sum_to_the_root_and_callers_and_callees_to_their_row),
         cmocka_unit_test(a_diff_with_itself_is_empty_and_swapping_negates),
         cmocka_unit_test(only_a_steady_rise_is_growth),
     };

@@ -19,23 +19,24 @@ static void assert_refused(struct text input, const char *part)
 
 #ifdef HAVE_JANSSON
 
-static void assert_counts(const struct tree *tree, size_t node, uint64_t bytes, uint64_t blocks,
-                          uint64_t allocated_bytes, uint64_t allocated_blocks)
+/* Of the stacks that pass through the node with this index. */
+static void assert_counts(const msprint_profile *profile, size_t tree, size_t node, uint64_t bytes,
+                          uint64_t blocks, uint64_t allocated_bytes, uint64_t allocated_blocks)
 {
-    assert_int_equal(tree->nodes[node].bytes, bytes);
-    assert_int_equal(tree->counts[COUNT_BLOCKS][node], blocks);
-    assert_int_equal(tree->counts[COUNT_ALLOCATED_BYTES][node], allocated_bytes);
-    assert_int_equal(tree->counts[COUNT_ALLOCATED_BLOCKS][node], allocated_blocks);
-}
-
-static void assert_reads_as_whole(struct text input, struct read_options options)
-{
-    msprint_profile *profile;
-    assert_ok(load_text(input, options, &profile));
-    assert_int_equal(profile->trees[0].nodes->span, 3);
-    assert_counts(&profile->trees[0], 2, 500, 5, 900, 9);
-    assert_null(warnings_next(&profile->warnings, NULL));
-    profile_destroy(profile);
+    const struct stored_tree *stored = &profile->trees[tree];
+    uint64_t sums[COUNT_KINDS] = {0};
+    for (size_t i = 0; i < stored->samples.length; i++) {
+        const struct sample *sample = &stored->samples.list[i];
+        bool passes = !node;
+        for (uint32_t at = sample->stack; at; at = profile->stacks.links[at].callee)
+            passes |= profile->stacks.links[at].frame == stored->nodes[node].frame;
+        sums[sample->count] += passes ? sample->amount : 0;
+    }
+    assert_int_equal(stored->nodes[node].bytes, bytes);
+    assert_int_equal(sums[COUNT_BYTES], bytes);
+    assert_int_equal(sums[COUNT_BLOCKS], blocks);
+    assert_int_equal(sums[COUNT_ALLOCATED_BYTES], allocated_bytes);
+    assert_int_equal(sums[COUNT_ALLOCATED_BLOCKS], allocated_blocks);
 }
 
 TEST(the_peak_and_the_exit_both_carry_the_runs_totals)
@@ -48,16 +49,16 @@ TEST(the_peak_and_the_exit_both_carry_the_runs_totals)
     assert_int_equal(profile->snapshots[1].time, 9000);
     assert_true(profile->provenance.ends_at_exit && profile->provenance.has_no_timeline);
     assert_text(buffer_text(&profile->header.command), TEXT("./demo"));
-    assert_counts(&profile->trees[0], 0, 500, 5, 970, 16);
-    assert_counts(&profile->trees[1], 0, 200, 2, 970, 16);
-    assert_counts(&profile->trees[1], 3, 0, 0, 70, 7);
+    assert_counts(profile, 0, 0, 500, 5, 970, 16);
+    assert_counts(profile, 1, 0, 200, 2, 970, 16);
+    assert_counts(profile, 1, 3, 0, 0, 70, 7);
     profile_destroy(profile);
 }
 
 TEST(a_run_that_allocated_nothing_has_every_count)
 {
     msprint_profile *profile = must_load(TEXT(WITH_POINTS("")));
-    assert_counts(&profile->trees[1], 0, 0, 0, 0, 0);
+    assert_counts(profile, 1, 0, 0, 0, 0, 0);
     profile_destroy(profile);
 }
 
@@ -105,7 +106,7 @@ TEST(without_lifetimes_nothing_is_called_live)
     assert_int_equal(profile->snapshot_count, 1);
     assert_int_equal(profile->provenance.measure, MEASURE_ALLOCATED);
     assert_false(profile->provenance.ends_at_exit);
-    assert_counts(&profile->trees[0], 1, 64, 2, 64, 2);
+    assert_counts(profile, 0, 1, 64, 2, 64, 2);
     profile_destroy(profile);
 }
 

@@ -18,7 +18,7 @@
 #define SALVAGE ((struct read_options){.salvage = true})
 
 static void append_shape(struct buffer *out, const msprint_profile *profile,
-                         const struct tree *tree)
+                         const struct stored_tree *tree)
 {
     const msprint_node *nodes = tree->nodes;
     buffer_format(out, "%u", (unsigned)nodes->bytes);

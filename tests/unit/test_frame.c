@@ -106,7 +106,6 @@ TEST(a_frame_is_the_same_after_its_namesakes_as_alone)
         assert_int_equal(got->line, alone.list->line);
         assert_int_equal(got->code, alone.list->code);
         assert_int_equal(got->is_wrapper, alone.list->is_wrapper);
-        assert_int_equal(got->origin, i);
         frames_deinit(&alone);
     }
     assert_int_not_equal(all.list[1].code, all.list[3].code);

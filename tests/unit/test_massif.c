@@ -209,7 +209,8 @@ static msprint_profile *load_planned(struct text input, struct read_options opti
     return profile;
 }
 
-static const struct tree *chosen_tree(struct tree_choice choice, const msprint_profile *profile)
+static const struct stored_tree *chosen_tree(struct tree_choice choice,
+                                             const msprint_profile *profile)
 {
     const struct snapshot *chosen =
         choice_find(choice, profile->snapshots, profile->snapshot_count);
@@ -228,8 +229,8 @@ TEST(keeping_only_the_chosen_trees_keeps_the_right_ones)
                                                        .threads = seed % 4,
                                                        .bytes_per_thread = seed % 3 ? 64 : 0});
         for (size_t i = 0; i < wanted.choice_count; i++) {
-            const struct tree *a = chosen_tree(wanted.choices[i], all);
-            const struct tree *b = chosen_tree(wanted.choices[i], few);
+            const struct stored_tree *a = chosen_tree(wanted.choices[i], all);
+            const struct stored_tree *b = chosen_tree(wanted.choices[i], few);
             assert_int_equal(a ? a->snapshot.tree_index + 1 : 0,
                              b ? b->snapshot.tree_index + 1 : 0);
             for (size_t node = 0; a && b && node < a->nodes->span; node++) {

@@ -47,9 +47,9 @@ TEST(blocks_are_counted_like_bytes)
     assert_ok(load(TEXT(MIB("1", "3", "8.00") STACK("1") MIB("1", "5", "8.00") STACK("1")
                             MIB("1", "5", "8.00") STACK("1")),
                    false, &profile));
-    assert_int_equal(profile->trees[0].counts[COUNT_BLOCKS][1], 3);
-    assert_int_equal(profile->trees[1].counts[COUNT_BLOCKS][1], 2);
-    assert_int_equal(profile->trees[2].counts[COUNT_BLOCKS][0], 0);
+    assert_int_equal(profile->trees[0].samples.totals[COUNT_BLOCKS], 3);
+    assert_int_equal(profile->trees[1].samples.totals[COUNT_BLOCKS], 2);
+    assert_int_equal(profile->trees[2].samples.totals[COUNT_BLOCKS], 0);
     assert_false(profile_has_count(profile, COUNT_ALLOCATED_BYTES));
     profile_destroy(profile);
 }

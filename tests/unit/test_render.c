@@ -1,5 +1,4 @@
-#include "render/rows.h"
-#include "render/table.h"
+#include "render/sheet.h"
 #include "support/unit.h"
 
 static struct buffer written;
@@ -27,27 +26,40 @@ TEST(json_text_is_valid_and_cannot_end_a_script)
 
 TEST(csv_text_is_never_a_formula)
 {
-    static const char *const columns[] = {"a", "b", "c", "d", NULL};
+    static const struct sheet_column columns[] = {{.cell = 0, .key = "a"},
+                                                  {.cell = 1, .key = "b"},
+                                                  {.cell = 2, .key = "c"},
+                                                  {.cell = 3, .key = "d"}};
     begin();
-    struct rows rows = rows_begin_csv(&out, columns);
-    rows_text(&rows, TEXT(" =cmd()"));
-    rows_text(&rows, TEXT("a,\"b\"\n"));
-    rows_literal(&rows, "-5");
-    rows_optional_text(&rows, TEXT(""));
-    rows_end_row(&rows);
+    struct sheet sheet = sheet_begin_csv(&out, SHEET_COLUMNS(columns));
+    sheet_text(&sheet, 0, TEXT(" =cmd()"));
+    sheet_text(&sheet, 1, TEXT("a,\"b\"\n"));
+    sheet_change(&sheet, 2, 5, 0);
+    sheet_optional_text(&sheet, 3, TEXT(""));
+    sheet_row(&sheet);
+    sheet_end(&sheet);
     assert_written("a,b,c,d\n' =cmd(),\"a,\"\"b\"\"\\x0a\",-5,\n");
+}
+
+static void write_table(struct table_style style, struct column first, const char *name,
+                        const char *path)
+{
+    const struct sheet_column columns[] = {{2, "path", "PATH", COLUMN_PATH},
+                                           {0, "n", first.title, first.kind},
+                                           {1, "name", "NAME", COLUMN_NAME}};
+    begin();
+    struct sheet sheet = sheet_begin_table(&out, &style, SHEET_COLUMNS(columns));
+    sheet_number(&sheet, 0, 123);
+    sheet_tone(&sheet, 0, TONE_BAD);
+    sheet_string(&sheet, 1, name);
+    sheet_string(&sheet, 2, path);
+    sheet_row(&sheet);
+    sheet_end(&sheet);
 }
 
 static void write_sample_table(struct table_style style, const char *name)
 {
-    static const struct column columns[] = {
-        {"N", COLUMN_FIGURE}, {"NAME", COLUMN_NAME}, {"PATH", COLUMN_PATH}, {0}};
-    begin();
-    struct table table = table_begin(&style, columns);
-    table_string(&table, TONE_BAD, "123");
-    table_string(&table, TONE_PLAIN, name);
-    table_string(&table, TONE_PLAIN, "/a/long/way/to/file.c");
-    table_end(&table, &out);
+    write_table(style, (struct column){"N", COLUMN_FIGURE}, name, "/a/long/way/to/file.c");
 }
 
 TEST(a_narrow_table_cuts_names_in_the_middle_and_paths_at_the_start)
@@ -60,15 +72,9 @@ TEST(a_narrow_table_cuts_names_in_the_middle_and_paths_at_the_start)
 
 TEST(beside_counts_a_name_stays_legible_and_other_columns_go)
 {
-    static const struct column columns[] = {
-        {"BLOCKS", COLUMN_OPTIONAL_FIGURE}, {"NAME", COLUMN_NAME}, {"PATH", COLUMN_PATH}, {0}};
-    begin();
-    const struct table_style style = {.width = 38};
-    struct table table = table_begin(&style, columns);
-    table_string(&table, TONE_PLAIN, "123");
-    table_string(&table, TONE_PLAIN, "Parser::ParseEdge");
-    table_string(&table, TONE_PLAIN, "src/manifest_parser.cc:315");
-    table_end(&table, &out);
+    write_table((struct table_style){.width = 38},
+                (struct column){"BLOCKS", COLUMN_OPTIONAL_FIGURE}, "Parser::ParseEdge",
+                "src/manifest_parser.cc:315");
     assert_written(
         "BLOCKS  NAME\n   123  Parser::ParseEdge\nA wider terminal shows more columns.\n");
 }

@@ -152,7 +152,7 @@ TEST(a_report_that_is_cut_or_lacks_a_line_never_passes_for_another)
 /* Apart from its lumps of lost bytes, a salvaged tree is the start of the whole one. */
 static void assert_starts_tree(const msprint_profile *part, const msprint_profile *whole)
 {
-    const struct tree *tree = &part->trees[part->tree_count - 1];
+    const struct stored_tree *tree = &part->trees[part->tree_count - 1];
     const msprint_node *wanted = whole->trees[part->tree_count - 1].nodes;
     const msprint_node *end = wanted + wanted->span;
     for (const msprint_node *node = tree->nodes; node < tree->nodes + tree->nodes->span; node++) {

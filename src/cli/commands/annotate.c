@@ -75,7 +75,6 @@ const struct command command_annotate = {
                &options_selection, &options_answer, &options_output, &options_reading,
                &options_help},
     .most_files = SIZE_MAX,
-    .is_newer_word = true,
     .operands = "FILE...",
     .question = "which lines hold the memory?",
     .details = "Shows the source code around each line that holds memory, with the bytes that\n"

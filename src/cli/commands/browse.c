@@ -60,7 +60,6 @@ const struct command command_browse = {
     .groups = {&options_at, &options_sources, &options_count, &options_owners, &options_selection,
                &options_reading, &options_help},
     .most_files = SIZE_MAX,
-    .is_newer_word = true,
     .operands = "FILE...",
     .question = "explore it on a full screen",
     .details = "Shows the timeline and the owners. Enter goes to a row's callers, s to its line,\n"

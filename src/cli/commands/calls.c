@@ -40,7 +40,6 @@ const struct command command_calls = {
                &options_selection, &options_answer, &options_output, &options_reading,
                &options_help},
     .most_files = SIZE_MAX,
-    .is_newer_word = true,
     .operands = "FILE...",
     .question = "who calls an owner?",
     .details = "Shows the callers and callees of each matching function, with their bytes. With\n"

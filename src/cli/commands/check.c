@@ -1,4 +1,4 @@
-#include "cli/gate.h"
+#include "cli/checker.h"
 
 // clang-format off
 static OPTION_GROUP(options_markdown,
@@ -8,11 +8,11 @@ static OPTION_GROUP(options_markdown,
 
 static msprint_error *run(struct job *job)
 {
-    struct gate *gate;
+    struct checker *checker;
     struct answer answer = job_answer(job);
-    msprint_error *error = gate_create(job, job->settings->output, &gate);
-    error = error ? error : gate_check(gate, job->settings->files, &answer);
-    gate_destroy(gate);
+    msprint_error *error = checker_create(job, job->settings->output, &checker);
+    error = error ? error : checker_run(checker, job->settings->files, &answer);
+    checker_destroy(checker);
     return error;
 }
 
@@ -31,6 +31,6 @@ const struct command command_check = {
     .examples = "  msprint check --max-total=64MiB massif.out.*\n"
                 "  msprint check --baseline=main.massif --max-heap=+5% --markdown new.massif\n"
                 "  msprint check --max-growth=1MiB --max-owner='load_.*=8MiB' new.massif\n",
-    .validate = gate_validate,
+    .validate = checker_validate,
     .run = run,
 };

@@ -66,6 +66,12 @@ static msprint_error *validate(const struct settings *settings)
     if (format == &export_massif && settings->selection.count != COUNT_BYTES)
         return error_create(ERROR_USAGE,
                             "massif holds only live bytes, so it takes no other --count");
+    for (struct text rest = text_of(format->unused); rest.length;) {
+        struct text name = text_split(&rest, ' ');
+        if (settings_has_option(settings, name))
+            return error_create(ERROR_USAGE, "--%.*s has no effect on %s", TEXT_ARGS(name),
+                                format->name);
+    }
     if (settings->baseline && !format->takes_baseline)
         return error_create(ERROR_USAGE, "%s cannot show a --baseline; html and folded can",
                             format->name);
@@ -123,11 +129,6 @@ static msprint_error *run(struct job *job)
         .has_threshold = settings_has_option(settings, TEXT("threshold")),
         .threshold = ((struct export_settings *)settings_of(settings, &own_options))->threshold,
         .warnings = &job->warnings};
-    TRY(job_warn_of_unused(job, format->unused, format->name));
-    if (settings->at_count > 1 && !settings->baseline)
-        TRY(warnings_add(&job->warnings, "",
-                         "only the last --at is used, unless there is a --baseline"));
-
     struct selection_options wanted = settings->selection;
     wanted.as_written = content == CONTENT_TABLE || content == CONTENT_PROFILE;
     if (settings->baseline)
@@ -151,7 +152,6 @@ const struct command command_export = {
     .name = "export",
     .groups = {&own_options, &options_old_side, &options_at, &options_count, &options_owners,
                &options_selection, &options_output, &options_reading, &options_help},
-    .compares = true,
     .has_no_tables = true,
     .most_files = SIZE_MAX,
     .operands = "FILE... -o OUT",

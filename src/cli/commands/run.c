@@ -1,4 +1,4 @@
-#include "cli/gate.h"
+#include "cli/checker.h"
 #include "cli/output.h"
 #include "cli/run_answer.h"
 #include "cli/saving.h"
@@ -84,9 +84,9 @@ static struct recording_request request_of(const struct settings *settings)
         .on_lingering = tell_of_lingering};
 }
 
-static bool has_gate(const struct settings *settings)
+static bool needs_checker(const struct settings *settings)
 {
-    return gate_has_limit(settings) || settings->baseline ||
+    return checker_has_limit(settings) || settings->baseline ||
            settings_has_option(settings, TEXT("baseline-optional"));
 }
 
@@ -94,9 +94,9 @@ static msprint_error *validate(const struct settings *settings)
 {
     struct recording_request request = request_of(settings);
     TRY(valgrind_check(&request.valgrind));
-    if (!has_gate(settings))
+    if (!needs_checker(settings))
         return NULL;
-    TRY(gate_validate(settings));
+    TRY(checker_validate(settings));
     const char *vgdb = valgrind_option(&request.valgrind, "--vgdb=");
     if ((vgdb && strcmp(vgdb, "no") == 0) || valgrind_option(&request.valgrind, "--vgdb-prefix="))
         return error_create(ERROR_USAGE, "a limit cannot be held with --vgdb=no or --vgdb-prefix, "
@@ -115,17 +115,17 @@ struct work {
     struct recording_request request;
     const char *file;      /* from -o; NULL for a name that ends in the process's number */
     const char *directory; /* from -o; NULL to keep only the largest */
-    struct gate *gate;
+    struct checker *checker;
     struct recording recording;
     struct outcomes outcomes;
-    struct intern gated; /* the paths of the profiles that the limits apply to */
+    struct intern to_check; /* the paths of the profiles that the limits apply to */
     struct path largest_path;
     struct run_result result;
 };
 
-static bool is_gated(const struct work *work)
+static bool has_limits(const struct work *work)
 {
-    return work->gate && work->job->status == STATUS_DONE;
+    return work->checker && work->job->status == STATUS_DONE;
 }
 
 static struct path path_in_directory(const struct work *work, pid_t pid)
@@ -181,16 +181,16 @@ static bool can_be_read_back(const char *path)
            !text_starts(text_of(path), TEXT("/dev/fd/"));
 }
 
-/* The gate reads files, so what went to a pipe or a device is written once more for it. */
-static msprint_error *keep_for_gate(struct work *work, const struct outcome *outcome,
-                                    const msprint_profile *profile, struct path path)
+/* The checker reads files, so what went to a pipe or a device is written once more for it. */
+static msprint_error *keep_for_check(struct work *work, const struct outcome *outcome,
+                                     const msprint_profile *profile, struct path path)
 {
     if (!can_be_read_back(path.string)) {
         path = folder_file(&work->recording.folder, "process", outcome->pid);
         TRY(write_profile(work, outcome, profile, path.string));
     }
     struct text name = text_of(path.string);
-    return intern_keep(&work->gated, &name);
+    return intern_keep(&work->to_check, &name);
 }
 
 static msprint_error *save_largest(struct work *work)
@@ -206,7 +206,7 @@ static msprint_error *save_largest(struct work *work)
     msprint_error *error = write_profile(work, outcome, profile, path);
     work->result.path = !error && can_be_read_back(path) ? path : NULL;
     if (!error)
-        return work->gate ? keep_for_gate(work, outcome, profile, work->largest_path) : NULL;
+        return work->checker ? keep_for_check(work, outcome, profile, work->largest_path) : NULL;
     msprint_error *failure = warnings_add(&work->job->failures, "", "%s", error->message);
     error_destroy(error);
     return failure;
@@ -219,11 +219,12 @@ static msprint_error *save_other(struct work *work, const struct outcome *outcom
     msprint_profile *profile;
     TRY(assemble_profile(&work->recording, outcome, path.string, &profile));
     bool is_over = false;
-    msprint_error *error = is_gated(work) ? gate_screen(work->gate, profile, &is_over) : NULL;
+    msprint_error *error =
+        has_limits(work) ? checker_screen(work->checker, profile, &is_over) : NULL;
     if (!error && (is_over || work->directory))
         error = write_profile(work, outcome, profile, path.string);
     if (!error && is_over)
-        error = keep_for_gate(work, outcome, profile, path);
+        error = keep_for_check(work, outcome, profile, path);
     profile_destroy(profile);
     return error;
 }
@@ -239,7 +240,8 @@ static msprint_error *record_and_save(struct work *work)
     TRY(outcomes_collect(&work->outcomes, &work->recording));
     if (work->outcomes.profile_count)
         TRY(save_largest(work));
-    for (size_t i = 1; (work->directory || is_gated(work)) && i < work->outcomes.profile_count; i++)
+    for (size_t i = 1; (work->directory || has_limits(work)) && i < work->outcomes.profile_count;
+         i++)
         TRY(save_other(work, &work->outcomes.list[i]));
     /* An empty file for each lost process keeps a later check of the directory from passing. */
     for (size_t i = work->outcomes.profile_count; work->directory && i < work->outcomes.count; i++)
@@ -247,7 +249,7 @@ static msprint_error *record_and_save(struct work *work)
     return NULL;
 }
 
-static msprint_error *apply_gate(struct work *work, const struct answer *answer)
+static msprint_error *check_limits(struct work *work, const struct answer *answer)
 {
     for (size_t i = 0; i < work->outcomes.count; i++)
         if (work->outcomes.list[i].kind != OUTCOME_WHOLE)
@@ -256,13 +258,13 @@ static msprint_error *apply_gate(struct work *work, const struct answer *answer)
                                 (long)work->outcomes.list[i].pid);
     if (work->recording.checkpoints.most_before_exec > work->outcomes.list->peak)
         return error_create(ERROR_REFUSED, "the peak was lost at an exec, so no limit can pass");
-    const char **paths = (const char **)calloc(work->gated.count + 1, sizeof *paths);
+    const char **paths = (const char **)calloc(work->to_check.count + 1, sizeof *paths);
     if (!paths)
         return error_no_memory();
-    for (size_t i = 0; i < work->gated.count; i++)
-        paths[i] = work->gated.strings[i].data;
+    for (size_t i = 0; i < work->to_check.count; i++)
+        paths[i] = work->to_check.strings[i].data;
     writer_byte(answer->out, '\n');
-    msprint_error *error = gate_check(work->gate, paths, answer);
+    msprint_error *error = checker_run(work->checker, paths, answer);
     free((void *)paths);
     return error;
 }
@@ -288,8 +290,8 @@ static msprint_error *conclude(struct work *work)
     TRY(writer_init(&out, WRITER_CAPACITY, to_standard_error, NULL));
     struct answer answer = job_answer_to(job, &out, STDERR_FILENO);
     msprint_error *error = run_answer_write(job, &work->result, &answer);
-    if (!error && is_gated(work) && work->gated.count)
-        error = apply_gate(work, &answer);
+    if (!error && has_limits(work) && work->to_check.count)
+        error = check_limits(work, &answer);
     if (!error && job->status != STATUS_OVER_BUDGET)
         error = job_warn(job);
     error = error_first(error, writer_flush(&out));
@@ -304,9 +306,10 @@ static msprint_error *run(struct job *job)
     struct work work = {.job = job, .request = request_of(settings)};
     if (work.request.valgrind.tool == TOOL_DHAT)
         TRY(job_warn_of_unused(job, "checkpoint wake", "DHAT, which writes only at exit"));
-    msprint_error *error = has_gate(settings) ? gate_create(job, own->output, &work.gate) : NULL;
+    msprint_error *error =
+        needs_checker(settings) ? checker_create(job, own->output, &work.checker) : NULL;
     error = error ? error : prepare_place(&work, own->output);
-    if (!error && work.gate && !work.file && gate_pairs_by_name(work.gate))
+    if (!error && work.checker && !work.file && checker_pairs_by_name(work.checker))
         error =
             error_create(ERROR_USAGE, "a directory of baselines is matched by name; give -o FILE");
     work.result = (struct run_result){
@@ -315,8 +318,8 @@ static msprint_error *run(struct job *job)
     error = error ? error : conclude(&work);
     recording_deinit(&work.recording);
     outcomes_deinit(&work.outcomes);
-    intern_deinit(&work.gated);
-    gate_destroy(work.gate);
+    intern_deinit(&work.to_check);
+    checker_destroy(work.checker);
     return error;
 }
 
@@ -326,7 +329,6 @@ const struct command command_run = {
                &options_help},
     .most_files = SIZE_MAX,
     .takes_program = true,
-    .is_newer_word = true,
     .operands = "PROGRAM [ARGS...]",
     .question = "record a program: who holds its memory?",
     .details = "Runs it and its children under Valgrind, and saves the profile of the largest\n"

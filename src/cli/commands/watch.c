@@ -232,7 +232,6 @@ const struct command command_watch = {
     .groups = {&own_options, &options_sources, &options_owners, &options_table, &options_help},
     .most_files = 1,
     .needs_no_file = true,
-    .is_newer_word = true,
     .operands = "[PID]",
     .question = "what grows in a process under Massif, now?",
     .details = "Takes snapshots through vgdb until Ctrl-C or the process's end, and then prints\n"

@@ -2,7 +2,28 @@
 #ifndef RENDER_REPORT_TREE_H
 #define RENDER_REPORT_TREE_H
 
-#include "render/report/report.h"
+#include "base/writer.h"
+#include "model/choice.h"
+#include "model/profile.h"
+
+enum { REPORT_LEAST_SIDE = 4, REPORT_MOST_SIDE = 1000 };
+
+enum report_names { NAMES_CUT_AT_HASH, NAMES_FULL, NAMES_SHORT };
+
+struct report_options {
+    double threshold;
+    unsigned width;
+    unsigned height;
+    struct text arguments;
+    enum report_names names;
+    bool only_chosen_trees;
+    const struct tree_choice *chosen_trees;
+    size_t chosen_count;
+    size_t spool_size; /* 0 for the default */
+};
+
+#define REPORT_DEFAULTS                                                                            \
+    ((struct report_options){.threshold = 1, .width = 72, .height = 20, .arguments = {"", 0}})
 
 struct tree_printer;
 

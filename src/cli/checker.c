@@ -3,7 +3,7 @@
  * needs trees, a file is read without them, and again with them only if it fails, to name the
  * owners. A baseline in a directory is likewise read again only then.
  */
-#include "cli/gate.h"
+#include "cli/checker.h"
 
 #include "check/baselines.h"
 #include "check/verdict.h"
@@ -66,12 +66,12 @@ static bool baseline_is_optional(const struct settings *settings)
     return settings_has_option(settings, TEXT("baseline-optional"));
 }
 
-bool gate_has_limit(const struct settings *settings)
+bool checker_has_limit(const struct settings *settings)
 {
     return budget_of(settings)->count > 0;
 }
 
-msprint_error *gate_validate(const struct settings *settings)
+msprint_error *checker_validate(const struct settings *settings)
 {
     const struct limit *rise = budget_rise(budget_of(settings));
     if (rise && !settings->baseline)
@@ -79,13 +79,13 @@ msprint_error *gate_validate(const struct settings *settings)
                             metric_name(rise->metric));
     if (baseline_is_optional(settings) && !settings->baseline)
         return error_create(ERROR_USAGE, "--baseline-optional needs --baseline=FILE");
-    return gate_has_limit(settings)
+    return checker_has_limit(settings)
                ? NULL
                : error_create(ERROR_USAGE, "no limit was given; try --max-total=64MiB");
 }
 
 /* A baseline that is one file stays loaded. Of a directory, only the figures are kept. */
-struct gate {
+struct checker {
     struct job *job;
     const struct settings *settings;
     const struct budget *budget;
@@ -97,28 +97,28 @@ struct gate {
     bool tries_longer_names; /* a wildcard may have given the operands: see baselines_find */
 };
 
-static msprint_error *explain_baseline(const struct gate *gate, struct selection *selection,
+static msprint_error *explain_baseline(const struct checker *checker, struct selection *selection,
                                        struct measurements *measurements)
 {
-    TRY(measurements_init(measurements, selection, gate->budget, &gate->settings->owners));
+    TRY(measurements_init(measurements, selection, checker->budget, &checker->settings->owners));
     for (size_t i = 0; i < measurements->count; i++)
         TRY(measurements_find_owners(measurements, i));
     return NULL;
 }
 
-static msprint_error *blame(const struct gate *gate, struct runs *runs,
+static msprint_error *blame(const struct checker *checker, struct runs *runs,
                             struct measurements *measurements, const struct measurements *baseline)
 {
-    size_t rows = gate->settings->row_limit;
+    size_t rows = checker->settings->row_limit;
     return verdict_blame(runs, measurements, baseline, rows ? rows : BLAMED_OWNERS);
 }
 
-static msprint_error *reload(const struct gate *gate, const struct run *run,
+static msprint_error *reload(const struct checker *checker, const struct run *run,
                              struct collector *collector)
 {
-    struct read_options options = gate->settings->read;
+    struct read_options options = checker->settings->read;
     const char *name = buffer_string(&run->name);
-    options.plan = selection_plan(&gate->settings->selection, gate->trees);
+    options.plan = selection_plan(&checker->settings->selection, checker->trees);
     options.member = name[run->path_length] ? name + run->path_length + 1 : NULL;
     options.threads = 1;
     char *path = strndup(name, run->path_length);
@@ -127,93 +127,95 @@ static msprint_error *reload(const struct gate *gate, const struct run *run,
     return error;
 }
 
-static msprint_error *blame_after_reload(const struct gate *gate, struct runs *runs,
+static msprint_error *blame_after_reload(const struct checker *checker, struct runs *runs,
                                          struct measurements *measurements)
 {
     struct collector collector;
     struct selection selection;
     struct measurements baseline = {0};
-    TRY(reload(gate, runs_last(runs)->baseline, &collector));
+    TRY(reload(checker, runs_last(runs)->baseline, &collector));
     msprint_error *error =
-        selection_init(&selection, collector.profile, &gate->settings->selection);
-    error = error ? error : explain_baseline(gate, &selection, &baseline);
-    error = error ? error : blame(gate, runs, measurements, &baseline);
+        selection_init(&selection, collector.profile, &checker->settings->selection);
+    error = error ? error : explain_baseline(checker, &selection, &baseline);
+    error = error ? error : blame(checker, runs, measurements, &baseline);
     measurements_deinit(&baseline);
     selection_deinit(&selection);
     collector_deinit(&collector);
     return error;
 }
 
-static msprint_error *hold_to_limits(const struct gate *gate, struct runs *runs,
+static msprint_error *hold_to_limits(const struct checker *checker, struct runs *runs,
                                      struct measurements *measurements)
 {
     struct run *run = runs_last(runs);
     const struct run *baseline =
-        gate->has_directory ? baselines_find(&gate->baselines, run, gate->tries_longer_names)
-                            : gate->baselines.list;
+        checker->has_directory
+            ? baselines_find(&checker->baselines, run, checker->tries_longer_names)
+            : checker->baselines.list;
     TRY(verdict_reach(run, measurements, baseline));
     if (!run_is_over(run) || !measurements->view.selection->tree_count)
         return NULL;
-    if (baseline && gate->has_directory)
-        return blame_after_reload(gate, runs, measurements);
-    return blame(gate, runs, measurements, baseline ? &gate->baseline_measurements : NULL);
+    if (baseline && checker->has_directory)
+        return blame_after_reload(checker, runs, measurements);
+    return blame(checker, runs, measurements, baseline ? &checker->baseline_measurements : NULL);
 }
 
-static msprint_error *measure(const struct gate *gate, struct selection *selection,
+static msprint_error *measure(const struct checker *checker, struct selection *selection,
                               struct runs *runs, bool is_held)
 {
     struct measurements measurements;
     msprint_error *error =
-        measurements_init(&measurements, selection, gate->budget, &gate->settings->owners);
+        measurements_init(&measurements, selection, checker->budget, &checker->settings->owners);
     error = error ? error : verdict_note_values(runs_last(runs), &measurements);
     if (!error && is_held)
-        error = hold_to_limits(gate, runs, &measurements);
+        error = hold_to_limits(checker, runs, &measurements);
     measurements_deinit(&measurements);
     return error;
 }
 
-static msprint_error *examine(const void *gate, struct selection *selection, struct runs *runs)
+static msprint_error *examine(const void *checker, struct selection *selection, struct runs *runs)
 {
-    return measure(gate, selection, runs, true);
+    return measure(checker, selection, runs, true);
 }
 
-static msprint_error *examine_baseline(const void *gate, struct selection *selection,
+static msprint_error *examine_baseline(const void *checker, struct selection *selection,
                                        struct runs *runs)
 {
-    return measure(gate, selection, runs, false);
+    return measure(checker, selection, runs, false);
 }
 
-static struct batch_hooks hooks_for(const struct gate *gate, enum side side)
+static struct batch_hooks hooks_for(const struct checker *checker, enum side side)
 {
-    return (struct batch_hooks){gate, side == OLD ? examine_baseline : examine, gate->trees,
-                                budget_needs_trees(gate->budget) ? NULL : runs_are_over,
+    return (struct batch_hooks){checker, side == OLD ? examine_baseline : examine, checker->trees,
+                                budget_needs_trees(checker->budget) ? NULL : runs_are_over,
                                 side == OLD};
 }
 
-static msprint_error *load_baseline_file(struct gate *gate)
+static msprint_error *load_baseline_file(struct checker *checker)
 {
     struct selection *selection;
-    TRY(job_load(gate->job,
-                 (struct load_request){
-                     .path = gate->settings->baseline, .trees = gate->trees, .is_old_side = true},
+    TRY(job_load(checker->job,
+                 (struct load_request){.path = checker->settings->baseline,
+                                       .trees = checker->trees,
+                                       .is_old_side = true},
                  &selection));
-    TRY(explain_baseline(gate, selection, &gate->baseline_measurements));
-    TRY(runs_add(&gate->baselines, selection));
-    return verdict_note_values(gate->baselines.list, &gate->baseline_measurements);
+    TRY(explain_baseline(checker, selection, &checker->baseline_measurements));
+    TRY(runs_add(&checker->baselines, selection));
+    return verdict_note_values(checker->baselines.list, &checker->baseline_measurements);
 }
 
-static msprint_error *load_baseline_directory(struct gate *gate, const char *output)
+static msprint_error *load_baseline_directory(struct checker *checker, const char *output)
 {
-    const char *paths[] = {gate->settings->baseline, NULL};
-    struct batch_hooks hooks = hooks_for(gate, OLD);
-    struct settings with_output = *gate->settings;
+    const char *paths[] = {checker->settings->baseline, NULL};
+    struct batch_hooks hooks = hooks_for(checker, OLD);
+    struct settings with_output = *checker->settings;
     with_output.output = output;
-    TRY(batch_collect(&with_output, paths, &hooks, &gate->baselines));
-    if (gate->baselines.failure_count)
-        return error_copy(gate->baselines.failures[0]);
-    baselines_sort(&gate->baselines);
-    gate->has_directory = gate->baselines.count > 0;
-    return warnings_add_all(&gate->job->warnings, &gate->baselines.warnings);
+    TRY(batch_collect(&with_output, paths, &hooks, &checker->baselines));
+    if (checker->baselines.failure_count)
+        return error_copy(checker->baselines.failures[0]);
+    baselines_sort(&checker->baselines);
+    checker->has_directory = checker->baselines.count > 0;
+    return warnings_add_all(&checker->job->warnings, &checker->baselines.warnings);
 }
 
 /* A link that leads nowhere is there, and is a fault, like an empty file. */
@@ -223,65 +225,66 @@ static bool is_missing(const char *path)
     return strcmp(path, "-") != 0 && lstat(path, &status) != 0 && errno == ENOENT;
 }
 
-static msprint_error *load_baselines(struct gate *gate, const char *output)
+static msprint_error *load_baselines(struct checker *checker, const char *output)
 {
-    const char *path = gate->settings->baseline;
-    bool is_optional = baseline_is_optional(gate->settings);
+    const char *path = checker->settings->baseline;
+    bool is_optional = baseline_is_optional(checker->settings);
     if (operand_has_type(path, S_IFDIR))
-        TRY(load_baseline_directory(gate, output));
+        TRY(load_baseline_directory(checker, output));
     else if (!is_optional || !is_missing(path))
-        TRY(load_baseline_file(gate));
+        TRY(load_baseline_file(checker));
     /* An owner that only the baseline has was renamed, and its limit now holds nothing. */
-    for (size_t i = 0; i < gate->budget->count; i++)
-        if (gate->budget->limits[i].owners)
-            gate->budget->limits[i].owners->has_matched = false;
-    if (gate->baselines.count)
+    for (size_t i = 0; i < checker->budget->count; i++)
+        if (checker->budget->limits[i].owners)
+            checker->budget->limits[i].owners->has_matched = false;
+    if (checker->baselines.count)
         return NULL;
     if (is_optional)
-        return warnings_add(&gate->job->warnings, path,
+        return warnings_add(&checker->job->warnings, path,
                             "there is no baseline yet, so only absolute limits hold");
     return error_in_file(error_create(ERROR_REFUSED, "no Massif profile was found here; for a "
                                                      "first run, add --baseline-optional"),
                          path);
 }
 
-msprint_error *gate_create(struct job *job, const char *output, struct gate **gate)
+msprint_error *checker_create(struct job *job, const char *output, struct checker **checker)
 {
-    if (!(*gate = malloc(sizeof **gate)))
+    if (!(*checker = malloc(sizeof **checker)))
         return error_no_memory();
     const struct settings *settings = job->settings;
-    **gate = (struct gate){.job = job, .settings = settings, .budget = budget_of(settings)};
-    (*gate)->trees = measurements_plan((*gate)->budget, &(*gate)->chosen_trees);
-    return settings->baseline ? load_baselines(*gate, output) : NULL;
+    **checker = (struct checker){.job = job, .settings = settings, .budget = budget_of(settings)};
+    (*checker)->trees = measurements_plan((*checker)->budget, &(*checker)->chosen_trees);
+    return settings->baseline ? load_baselines(*checker, output) : NULL;
 }
 
-bool gate_pairs_by_name(const struct gate *gate)
+bool checker_pairs_by_name(const struct checker *checker)
 {
-    return gate->has_directory && budget_rise(gate->budget);
+    return checker->has_directory && budget_rise(checker->budget);
 }
 
-msprint_error *gate_screen(const struct gate *gate, const msprint_profile *profile, bool *is_over)
+msprint_error *checker_screen(const struct checker *checker, const msprint_profile *profile,
+                              bool *is_over)
 {
-    return verdict_screen(gate->budget, profile, &gate->settings->selection,
-                          &gate->settings->owners, is_over);
+    return verdict_screen(checker->budget, profile, &checker->settings->selection,
+                          &checker->settings->owners, is_over);
 }
 
-static msprint_error *account_for_pairs(const struct gate *gate, const struct runs *runs)
+static msprint_error *account_for_pairs(const struct checker *checker, const struct runs *runs)
 {
     size_t pair_count;
-    TRY(baselines_warn(&gate->baselines, runs, &gate->job->warnings, &pair_count));
-    if (pair_count || runs->failure_count || !budget_rise(gate->budget))
+    TRY(baselines_warn(&checker->baselines, runs, &checker->job->warnings, &pair_count));
+    if (pair_count || runs->failure_count || !budget_rise(checker->budget))
         return NULL;
     return error_in_file(
         error_create(ERROR_REFUSED, "no profile has the name of one here, so no rise was checked; "
                                     "name the profiles with --massif-out-file, and without %%p"),
-        gate->settings->baseline);
+        checker->settings->baseline);
 }
 
-static msprint_error *warn(const struct gate *gate, const struct runs *runs)
+static msprint_error *warn(const struct checker *checker, const struct runs *runs)
 {
-    const struct budget *budget = gate->budget;
-    struct job *job = gate->job;
+    const struct budget *budget = checker->budget;
+    struct job *job = checker->job;
     /* Until trees are read, every pattern seems to match nothing. */
     if (runs->count && (runs_are_over(runs) || budget_needs_trees(budget)))
         TRY(job_warn(job));
@@ -290,31 +293,32 @@ static msprint_error *warn(const struct gate *gate, const struct runs *runs)
     return metric_needs_trees(budget->limits[0].metric) ? NULL : batch_warn_of_filters(job);
 }
 
-msprint_error *gate_check(struct gate *gate, const char *const *paths, const struct answer *answer)
+msprint_error *checker_run(struct checker *checker, const char *const *paths,
+                           const struct answer *answer)
 {
-    struct job *job = gate->job;
+    struct job *job = checker->job;
     struct runs runs;
-    struct batch_hooks hooks = hooks_for(gate, NEW);
-    gate->tries_longer_names = paths[1] || !operand_has_type(paths[0], S_IFDIR);
+    struct batch_hooks hooks = hooks_for(checker, NEW);
+    checker->tries_longer_names = paths[1] || !operand_has_type(paths[0], S_IFDIR);
     msprint_error *error = batch_read(job, paths, &hooks, &runs);
-    if (!error && gate->has_directory)
-        error = account_for_pairs(gate, &runs);
-    error = error ? error : warn(gate, &runs);
+    if (!error && checker->has_directory)
+        error = account_for_pairs(checker, &runs);
+    error = error ? error : warn(checker, &runs);
     if (!error && runs_are_over(&runs))
         job->status = STATUS_OVER_BUDGET;
     if (!error && runs.count) {
         job->has_answer = true;
-        answer_check(answer, &runs, gate->budget);
+        answer_check(answer, &runs, checker->budget);
     }
     runs_deinit(&runs);
     return error;
 }
 
-void gate_destroy(struct gate *gate)
+void checker_destroy(struct checker *checker)
 {
-    if (!gate)
+    if (!checker)
         return;
-    measurements_deinit(&gate->baseline_measurements);
-    runs_deinit(&gate->baselines);
-    free(gate);
+    measurements_deinit(&checker->baseline_measurements);
+    runs_deinit(&checker->baselines);
+    free(checker);
 }

@@ -107,6 +107,7 @@ TEST(inlined_frames_follow_their_host_unless_their_file_is_the_users)
     owns("0x1: helper (/build/gcc/a/b.h:3)\n0x1: std::f() (/build/gcc/c.cc:1)" THEN_MINE, "mine");
     owns("0xF: fold<a::{closure_env" THEN_MINE, "mine");
     owns("0x1: operator() (mine.c:3)\n0x1: std::f() (a.h:1)" THEN_MINE, "mine/operator()");
+    owns("0x1: tally (main.rs:3)\n0x1: core::iter::f (a.rs:1)\n0x2: a::b (main.rs:9)", "tally");
     owns("0x1: grow (mod.rs:3)\n0x1: alloc::f (mod.rs:1)\n0x2: a::b (mod.rs:1)", "a::b");
 }
 

@@ -69,8 +69,17 @@ static const struct view_stack *stack_of(const struct call_tree *tree,
 static inline msprint_error *set_key(const struct call_tree *tree, struct symbols *symbols,
                                      uint32_t site, struct call_cursor *cursor)
 {
-    cursor->key = tree->view->sites.list[site].frame->is_lump ? CALL_LUMP : site;
+    bool is_lump = !cursor->outward && tree->view->sites.list[site].frame->is_lump;
+    cursor->key = is_lump ? CALL_LUMP : site;
     return symbols && cursor->key == site ? symbols_find(symbols, site, &cursor->key) : NULL;
+}
+
+/* One frame outward if the way is 1, and inward if it is -1. */
+static inline void move_cursor(struct call_cursor *cursor, int way)
+{
+    cursor->step += (uint32_t)way;
+    cursor->inward = (uint16_t)(cursor->inward + way);
+    cursor->outward = (uint16_t)(cursor->outward - way);
 }
 
 static inline msprint_error *advance(const struct call_tree *tree, struct symbols *symbols,
@@ -84,9 +93,7 @@ static inline msprint_error *advance(const struct call_tree *tree, struct symbol
     bool hides_runtime = tree->shape.hides_runtime && *left &&
                          view->sites.list[view->steps[cursor->step]].code != CODE_RUNTIME;
     while (*left) {
-        cursor->step += (uint32_t)way;
-        cursor->inward = (uint16_t)(cursor->inward + way);
-        cursor->outward = (uint16_t)(cursor->outward - way);
+        move_cursor(cursor, way);
         uint32_t site = view->steps[cursor->step];
         if (hides_runtime && view->sites.list[site].code == CODE_RUNTIME)
             continue;
@@ -133,7 +140,7 @@ static msprint_error *find_heaviest_line(struct call_tree *tree, struct call_nod
     const struct call_cursor *end = first + node->cursor_count;
     const struct call_cursor *other = first + 1;
     node->site = site_of(tree, node->depth, first);
-    if (!symbols || !call_is_code(node->key))
+    if (!symbols || !call_is_code(node->key) || tree->shape.skips_lines)
         return NULL;
     while (other < end && site_of(tree, node->depth, other) == node->site)
         other++;
@@ -155,12 +162,38 @@ static msprint_error *find_heaviest_line(struct call_tree *tree, struct call_nod
     return NULL;
 }
 
+/* Adds the cursors from this one on that have its key to a child. Returns the first with another.
+ */
+static const struct call_cursor *add_run(const struct call_tree *tree,
+                                         const struct call_cursor *first,
+                                         const struct call_cursor *end, struct call_slot *slot)
+{
+    struct call_node *child = &tree->ranks[slot->child - 1].node;
+    const struct call_cursor *cursor = first;
+    uint32_t last_sample = slot->last_sample;
+    uint64_t bytes = child->amounts[COUNT_BYTES]; /* most samples are of these */
+    for (; cursor < end && cursor->key == first->key; last_sample = cursor++->sample + 1) {
+        const struct sample *sample = &tree->samples[cursor->sample];
+        if (cursor->sample + 1 == last_sample)
+            continue;
+        if (sample->count == COUNT_BYTES)
+            bytes = number_add_saturating(bytes, sample->amount);
+        else
+            child->amounts[sample->count] =
+                number_add_saturating(child->amounts[sample->count], sample->amount);
+    }
+    child->amounts[COUNT_BYTES] = bytes;
+    child->cursor_count += (uint32_t)(cursor - first);
+    slot->last_sample = last_sample;
+    return cursor;
+}
+
 /* Gives the tree's ranks a child for each key among the cursors. */
 static msprint_error *sum_by_key(struct call_tree *tree, const struct call_cursor *cursors,
                                  size_t cursor_count, uint32_t *child_count)
 {
-    for (const struct call_cursor *cursor = cursors; cursor < cursors + cursor_count; cursor++) {
-        const struct sample *sample = &tree->samples[cursor->sample];
+    const struct call_cursor *end = cursors + cursor_count;
+    for (const struct call_cursor *cursor = cursors; cursor < end;) {
         struct call_slot *slot = slot_of(tree, cursor->key);
         if (!slot || !ARRAY_RESERVE(tree->ranks, tree->rank_capacity, (size_t)*child_count + 1))
             return error_no_memory();
@@ -169,13 +202,22 @@ static msprint_error *sum_by_key(struct call_tree *tree, const struct call_curso
                 (struct call_rank){.order = *child_count, .node.key = cursor->key};
             slot->child = ++*child_count;
         }
-        struct call_node *child = &tree->ranks[slot->child - 1].node;
-        child->cursor_count++;
-        if (is_new_sample(slot, cursor))
-            child->amounts[sample->count] =
-                number_add_saturating(child->amounts[sample->count], sample->amount);
+        cursor = add_run(tree, cursor, end, slot);
     }
     return NULL;
+}
+
+/* Moves each cursor to the place that the slot of its key has for it. */
+static void sort_cursors(struct call_tree *tree, struct call_cursor *cursors, size_t count)
+{
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && cursors[end].key == cursors[start].key)
+            end++;
+        uint64_t *place = &slot_of(tree, cursors[start].key)->amount;
+        memcpy(tree->moved + *place, cursors + start, (end - start) * sizeof *cursors);
+        *place += end - start;
+    }
+    memcpy(cursors, tree->moved, count * sizeof *cursors);
 }
 
 static int compare_ranks(const void *left, const void *right)
@@ -215,10 +257,8 @@ static msprint_error *split(struct call_tree *tree, uint32_t number)
         children[i].first_cursor = parent.first_cursor + placed;
         slot_of(tree, children[i].key)->amount = placed;
     }
-    for (size_t i = 0; count > 1 && i < parent.cursor_count; i++)
-        tree->moved[slot_of(tree, cursors[i].key)->amount++] = cursors[i];
     if (count > 1)
-        memcpy(cursors, tree->moved, parent.cursor_count * sizeof *cursors);
+        sort_cursors(tree, cursors, parent.cursor_count);
     for (uint32_t i = 0; i < count; i++)
         clear_slot(tree, children[i].key);
     for (uint32_t i = 0; i < count; i++)
@@ -229,6 +269,57 @@ static msprint_error *split(struct call_tree *tree, uint32_t number)
     return NULL;
 }
 
+/*
+ * As advance, for all cursors of a node, if the shape skips no frames. Neighbours are mostly at one
+ * site, whose key is then found only once. Says whether that was so for all of them.
+ */
+static msprint_error *advance_all(struct call_tree *tree, const struct call_node *node,
+                                  bool *is_one_site)
+{
+    const uint32_t *steps = tree->view->steps;
+    struct call_cursor *first = tree->cursors + node->first_cursor;
+    struct call_cursor *end = first + node->cursor_count;
+    int way = tree->shape.direction == TO_CALLERS ? 1 : -1;
+    uint32_t last_site = NO_SITE;
+    uint32_t key = CALL_END;
+    size_t changes = 0;
+    for (struct call_cursor *cursor = first; cursor < end; cursor++) {
+        uint32_t site = NO_SITE;
+        if (way > 0 ? cursor->outward : cursor->inward) {
+            move_cursor(cursor, way);
+            site = steps[cursor->step];
+        }
+        if (site != last_site) {
+            cursor->key = CALL_END;
+            if (site != NO_SITE)
+                TRY(set_key(tree, tree->shape.lower_symbols, site, cursor));
+            key = cursor->key;
+            last_site = site;
+            changes += cursor > first;
+        }
+        cursor->key = key;
+    }
+    *is_one_site = !changes;
+    return NULL;
+}
+
+/* Most nodes have one child, at one site. It needs no sorting, and has its parent's sums. */
+static msprint_error *add_only_child(struct call_tree *tree, uint32_t number)
+{
+    if (tree->count + 1 >= CALL_END || !ARRAY_RESERVE(tree->nodes, tree->capacity, tree->count + 1))
+        return error_no_memory();
+    struct call_node *parent = &tree->nodes[number];
+    const struct call_cursor *first = tree->cursors + parent->first_cursor;
+    struct call_node *child = &tree->nodes[tree->count];
+    *child = *parent;
+    child->key = first->key;
+    child->parent = number;
+    child->site = site_of(tree, ++child->depth, first);
+    parent->first_child = (uint32_t)tree->count++;
+    parent->child_count = 1;
+    return NULL;
+}
+
 msprint_error *call_tree_expand(struct call_tree *tree, uint32_t number)
 {
     const struct call_node *node = &tree->nodes[number];
@@ -236,6 +327,11 @@ msprint_error *call_tree_expand(struct call_tree *tree, uint32_t number)
         return NULL;
     bool is_by_via = tree->shape.is_by_site && tree->shape.start == FROM_OWNERS &&
                      node->depth == 1 && node->key != CALL_LUMP;
+    if (!is_by_via && !tree->shape.hides_runtime && !tree->shape.folds_recursion) {
+        bool is_one_site;
+        TRY(advance_all(tree, node, &is_one_site));
+        return is_one_site ? add_only_child(tree, number) : split(tree, number);
+    }
     struct call_cursor *first = tree->cursors + node->first_cursor;
     for (struct call_cursor *cursor = first; cursor < first + node->cursor_count; cursor++)
         if (is_by_via)

@@ -21,6 +21,7 @@ struct call_shape {
     enum direction direction;
     bool hides_runtime;   /* unless it is reached from runtime code */
     bool folds_recursion; /* a symbol is never its own child */
+    bool skips_lines;     /* to save time, a node gets any of its sites, not the heaviest */
     /*
      * Below the root's children, group by site and not by symbol. An owner's children are then its
      * `via` numbers, and only their children are its callers.

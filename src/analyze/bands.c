@@ -5,14 +5,11 @@
  */
 #include "analyze/bands.h"
 
-#include "base/number.h"
+#include "model/downsample.h"
 
 #include <stdlib.h>
 
-enum {
-    MOST_POINTS = 2000, /* twice what Massif writes at most */
-    SLICES = 450,       /* each gives up to three points, and three more are named */
-};
+enum { MOST_POINTS = 2000 }; /* twice what Massif writes at most */
 
 /* Takes up to wanted from *left. */
 static uint64_t take(uint64_t *left, uint64_t wanted)
@@ -22,33 +19,26 @@ static uint64_t take(uint64_t *left, uint64_t wanted)
     return taken;
 }
 
-static void add_point(struct bands *bands, const struct selection *selection,
-                      const struct snapshot *snapshot)
+static msprint_error *choose_points(struct timeline *timeline, const struct view_tree *chosen)
 {
-    bands->points[bands->point_count++] =
-        (struct point){.snapshot = snapshot, .tree = selection_detailed(selection, snapshot)};
-}
-
-/* Keeps the slice's extremes, its largest tree, and what the picture names. */
-static void add_slice(struct bands *bands, const struct selection *selection,
-                      const struct snapshot *chosen, size_t start, size_t count)
-{
-    const struct snapshot *first = &selection->snapshots[start];
-    const struct snapshot *most = first;
-    const struct snapshot *least = first;
-    const struct snapshot *detailed = first;
-    for (const struct snapshot *each = first; each < first + count; each++) {
-        most = snapshot_outranks(each, most) ? each : most;
-        least = snapshot_outranks(least, each) ? each : least;
-        if (each->kind != SNAPSHOT_PLAIN &&
-            (detailed->kind == SNAPSHOT_PLAIN || snapshot_outranks(each, detailed)))
-            detailed = each;
+    const struct selection *selection = timeline->view->selection;
+    size_t count = selection->snapshot_count;
+    timeline->points = calloc(MOST_POINTS, sizeof *timeline->points);
+    bool *keep = timeline->points ? calloc(count, sizeof *keep) : NULL;
+    if (!keep)
+        return error_no_memory();
+    downsample_choose(selection->snapshots, count, keep);
+    for (size_t i = 0; i < count; i++) {
+        const struct snapshot *snapshot = &selection->snapshots[i];
+        const struct snapshot *detailed = selection_detailed(selection, snapshot);
+        const struct view_tree *tree =
+            detailed ? &timeline->view->trees[detailed - selection->detailed] : NULL;
+        if (count <= MOST_POINTS || keep[i] || (tree && tree == chosen))
+            timeline->points[timeline->point_count++] =
+                (struct point){.snapshot = snapshot, .tree = tree};
     }
-    for (const struct snapshot *each = first; each < first + count; each++)
-        if (each == most || each == least || each == detailed || each == selection->snapshots ||
-            each == &selection->snapshots[selection->snapshot_count - 1] ||
-            (chosen && selection_detailed(selection, each) == chosen))
-            add_point(bands, selection, each);
+    free(keep);
+    return NULL;
 }
 
 static int compare_times(const void *left, const void *right)
@@ -58,7 +48,7 @@ static int compare_times(const void *left, const void *right)
     return a->time != b->time ? number_compare(a->time, b->time) : (a > b) - (a < b);
 }
 
-/* Without a timeline, another count is known only at the peak of the bytes, not at its own. */
+/* A profile with no timeline records every count at the peak of its bytes, so use that one. */
 static const struct snapshot *peak_of(const struct selection *selection)
 {
     const struct snapshot *peak = selection_peak(selection);
@@ -68,36 +58,98 @@ static const struct snapshot *peak_of(const struct selection *selection)
     return peak;
 }
 
-static void place_points(struct bands *bands, const struct selection *selection,
-                         const struct snapshot *chosen)
+static void place_points(struct timeline *timeline, const struct view_tree *chosen)
 {
-    size_t count = selection->snapshot_count;
-    size_t slice = count <= MOST_POINTS ? 1 : count / SLICES + 1;
-    for (size_t start = 0; start < count; start += slice)
-        add_slice(bands, selection, chosen, start, (size_t)number_min(slice, count - start));
-    count = bands->point_count;
-    qsort(bands->points, count, sizeof *bands->points, compare_times);
+    const struct selection *selection = timeline->view->selection;
+    size_t count = timeline->point_count;
+    qsort(timeline->points, count, sizeof *timeline->points, compare_times);
 
     const struct snapshot *peak = peak_of(selection);
-    uint64_t start = bands->points[0].snapshot->time;
-    uint64_t duration = bands->points[count - 1].snapshot->time - start;
-    bands->has_duration = duration && selection_has_timeline(selection);
+    uint64_t start = timeline->points[0].snapshot->time;
+    uint64_t duration = timeline->points[count - 1].snapshot->time - start;
+    timeline->has_duration = duration && selection_has_timeline(selection);
     for (size_t i = 0; i < count; i++) {
-        struct point *point = &bands->points[i];
-        point->position = bands->has_duration
+        struct point *point = &timeline->points[i];
+        point->position = timeline->has_duration
                               ? (double)(point->snapshot->time - start) / (double)duration
                               : ((double)i + 0.5) / (double)count;
         if (point->snapshot == peak)
-            bands->peak = point;
+            timeline->peak = point;
         if (chosen ? point->tree == chosen : point->snapshot == peak)
-            bands->chosen = point;
+            timeline->chosen = point;
     }
 }
 
+/* Makes a row for each owner that the side ever has. */
+static msprint_error *find_rows(const struct timeline *timeline, struct ranked_rows *rows)
+{
+    const struct call_tree *paths = &timeline->growth.history.paths;
+    FOR_EACH_CALL (node, paths, CALL_ROOT)
+        if (call_is_code(paths->nodes[node].key))
+            TRY(ranked_rows_add(rows, (struct ranked_row){.symbol = call_symbol(paths, node),
+                                                          .via = TEXT(""),
+                                                          .node = node,
+                                                          .amount = call_amount(paths, node)}));
+    return NULL;
+}
+
+static uint32_t *owner_of_node(const struct timeline *timeline, uint32_t node)
+{
+    return &timeline->owners[timeline->growth.history.paths.nodes[node].key];
+}
+
+/* Lists the new side's owners, and then those of the old side that have no pair among them. */
+static msprint_error *list_owners(struct bands *bands, const struct ranked_rows rows[SIDES],
+                                  const struct changes *pairs)
+{
+    bands->owners = calloc(rows[OLD].count + rows[NEW].count + 1, sizeof *bands->owners);
+    if (!bands->owners)
+        return error_no_memory();
+    for (size_t i = 0; i < rows[NEW].count; i++) {
+        *owner_of_node(&bands->sides[NEW], rows[NEW].list[i].node) = (uint32_t)bands->owner_count;
+        bands->owners[bands->owner_count++].nodes[NEW] = rows[NEW].list[i].node;
+    }
+    for (size_t i = 0; i < pairs->count_with_unchanged; i++) {
+        const uint32_t *nodes = pairs->rows[i].nodes;
+        if (!nodes[OLD] || !nodes[NEW])
+            continue;
+        uint32_t owner = *owner_of_node(&bands->sides[NEW], nodes[NEW]);
+        *owner_of_node(&bands->sides[OLD], nodes[OLD]) = owner;
+        bands->owners[owner].nodes[OLD] = nodes[OLD];
+    }
+    for (size_t i = 0; i < rows[OLD].count; i++) {
+        uint32_t node = rows[OLD].list[i].node;
+        uint32_t *owner = owner_of_node(&bands->sides[OLD], node);
+        if (bands->owners[*owner].nodes[OLD] == node)
+            continue;
+        *owner = (uint32_t)bands->owner_count;
+        bands->owners[bands->owner_count++].nodes[OLD] = node;
+    }
+    return NULL;
+}
+
+static msprint_error *find_owners(struct bands *bands)
+{
+    struct ranked_rows rows[SIDES] = {0};
+    struct changes pairs = {0};
+    msprint_error *error = find_rows(&bands->sides[NEW], &rows[NEW]);
+    if (bands->first_side == OLD) {
+        enum granularity granularity = bands->sides[NEW].view->rules.naming.granularity;
+        error = error ? error : find_rows(&bands->sides[OLD], &rows[OLD]);
+        error = error ? error : changes_find(&rows[OLD], &rows[NEW], granularity, &pairs);
+    }
+    error = error ? error : list_owners(bands, rows, &pairs);
+    free(pairs.rows);
+    free(rows[OLD].list);
+    free(rows[NEW].list);
+    return error;
+}
+
+/* What decides whether an owner gets a band, and which. */
 struct candidate {
-    const struct symbol *owner;
-    uint32_t numbers[SIDES];
-    bool is_large; /* enough for the threshold */
+    struct band_owner *owner;
+    uint64_t most[SIDES]; /* in any tree */
+    bool is_large;        /* enough for the threshold */
     bool grows_most;
     double rank;
     double sum; /* over all trees */
@@ -111,99 +163,107 @@ static int compare_candidates(const void *left, const void *right)
         return a->grows_most ? -1 : 1;
     if (a->rank != b->rank)
         return a->rank > b->rank ? -1 : 1;
-    return symbol_compare(a->owner, b->owner);
+    return symbol_compare(&a->owner->symbol, &b->owner->symbol);
 }
 
-/* Its rank is its largest size; the chosen tree, which the legend shows, counts double. */
-static void nominate(struct candidate *candidate, const struct bands_side *side, uint32_t number,
-                     double least)
+/* An owner's rank is its largest size, plus its size in the chosen tree, which the legend shows. */
+static msprint_error *rank_owners(struct bands *bands, enum side side, double threshold,
+                                  struct call_tree *calls, struct candidate *candidates)
 {
-    const struct owner_series *series = side->series;
-    const struct growth *growth = &side->bands->growth;
-    uint64_t most = 0;
-    for (size_t i = series->of_owners.starts[number]; i < series->of_owners.starts[number + 1];
-         i++) {
-        const struct sighting *sighting = &series->of_owners.list[i];
-        most = number_max(most, sighting->bytes);
-        candidate->sum += (double)sighting->bytes;
-        if (&series->selection->detailed[sighting->tree] == side->tree)
-            candidate->rank += (double)sighting->bytes;
-    }
-    candidate->owner = &series->symbols[number];
-    candidate->rank += (double)most;
-    candidate->is_large |= most && (double)most >= least;
-    candidate->grows_most |= growth->count && growth->rows[0].number == number;
-}
-
-/* The new side's owners come first, by number, and then those that only the old side has. */
-static size_t nominate_all(struct candidate *candidates, const struct bands_side sides[SIDES],
-                           const uint32_t *successors, double threshold)
-{
-    size_t count = sides[NEW].series->owner_count;
-    for (size_t i = 0; i < count; i++)
-        candidates[i].numbers[OLD] = NO_OWNER;
-    for (enum side side = successors ? OLD : NEW; side < SIDES; side++) {
-        const struct owner_series *series = sides[side].series;
-        uint64_t largest_tree = 0;
-        for (size_t i = 0; i < series->selection->tree_count; i++)
-            largest_tree = number_max(largest_tree, series->trees[i].bytes);
-        for (uint32_t number = 0; number < series->owner_count; number++) {
-            uint32_t successor = side == NEW ? number : successors[number];
-            struct candidate *candidate = &candidates[successor == NO_OWNER ? count++ : successor];
-            candidate->numbers[NEW] = successor;
-            candidate->numbers[side] = number;
-            nominate(candidate, &sides[side], number, (double)largest_tree * threshold / 100);
+    const struct timeline *timeline = &bands->sides[side];
+    uint64_t largest_tree = 0;
+    for (size_t i = 0; i < timeline->view->selection->tree_count; i++) {
+        const struct view_tree *tree = &timeline->view->trees[i];
+        largest_tree = number_max(largest_tree, tree->total);
+        TRY(call_tree_fill(calls, timeline->view, tree, (struct call_shape){0}));
+        FOR_EACH_CALL (node, calls, CALL_ROOT) {
+            uint64_t bytes = call_amount(calls, node);
+            if (!bytes || !call_is_code(calls->nodes[node].key))
+                continue;
+            uint32_t owner = timeline->owners[calls->nodes[node].key];
+            struct candidate *candidate = &candidates[owner];
+            bands->owners[owner].symbol = call_symbol(calls, node);
+            candidate->most[side] = number_max(candidate->most[side], bytes);
+            candidate->sum += (double)bytes;
+            candidate->rank += tree == timeline->chosen->tree ? (double)bytes : 0;
         }
     }
-    return count;
+    for (size_t i = 0; i < bands->owner_count; i++) {
+        double most = (double)candidates[i].most[side];
+        candidates[i].rank += most;
+        candidates[i].is_large |= most > 0 && most >= (double)largest_tree * threshold / 100;
+    }
+    for (size_t i = 0; i < timeline->growth.count; i++) {
+        uint32_t owner = timeline->owners[timeline->growth.rows[i].number];
+        candidates[owner].grows_most |= i == 0;
+        bands->owners[owner].grows |= side == NEW;
+    }
+    return NULL;
 }
 
-static msprint_error *choose_owners(const struct bands_side sides[SIDES],
-                                    const uint32_t *successors, double threshold)
+static void assign_bands(struct bands *bands, struct candidate *candidates)
 {
-    size_t most =
-        sides[NEW].series->owner_count + (successors ? sides[OLD].series->owner_count : 0);
-    struct candidate *candidates = calloc(most + 1, sizeof *candidates);
-    if (!candidates)
-        return error_no_memory();
     size_t count = 0;
-    for (size_t i = 0, end = nominate_all(candidates, sides, successors, threshold); i < end; i++)
+    for (size_t i = 0; i < bands->owner_count; i++) {
+        bands->owners[i].band = BAND_OTHER;
+        candidates[i].owner = &bands->owners[i];
         if (candidates[i].is_large)
             candidates[count++] = candidates[i];
+    }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
 
-    /* What lasts goes below and a spike on top, so that the spike does not bend the rest. */
+    /* Long-lived owners go below and spikes on top, so that a spike does not bend the rest. */
     count = (size_t)number_min(count, BAND_OTHER);
     for (size_t i = 0; i < count; i++) {
         candidates[i].rank = candidates[i].sum;
         candidates[i].grows_most = false;
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
-    for (enum side side = successors ? OLD : NEW; side < SIDES; side++)
-        for (size_t i = 0; i < BAND_OTHER; i++)
-            sides[side].bands->owners[i] = i < count ? candidates[i].numbers[side] : NO_OWNER;
-    free(candidates);
-    return NULL;
-}
-
-static void measure(const struct bands *bands, const struct owner_series *series,
-                    struct point *point)
-{
-    const struct selection *selection = series->selection;
-    size_t tree = (size_t)(point->tree - selection->detailed);
-    uint64_t left = number_min(series->trees[tree].bytes, point->snapshot->heap);
-    if (selection->provenance.caveats & CAVEAT_FILTERED)
-        point->bytes[BAND_FILTERED] = point->snapshot->heap - left;
-    for (size_t band = 0; band < BAND_OTHER; band++) {
-        uint64_t bytes = 0;
-        if (bands->owners[band] != NO_OWNER)
-            owner_series_bytes(series, bands->owners[band], tree, &bytes);
-        point->bytes[band] = take(&left, bytes);
+    for (size_t band = 0; band < count; band++) {
+        candidates[band].owner->band = (uint8_t)band;
+        bands->by_band[band] = candidates[band].owner;
     }
-    point->bytes[BAND_OTHER] = left;
 }
 
-/* What both trees agree on; if the heap has dipped below that, every band shrinks alike. */
+static msprint_error *choose_owners(struct bands *bands, double threshold)
+{
+    struct candidate *candidates = calloc(bands->owner_count + 1, sizeof *candidates);
+    if (!candidates)
+        return error_no_memory();
+    struct call_tree calls = {0};
+    msprint_error *error = NULL;
+    for (enum side side = bands->first_side; !error && side < SIDES; side++)
+        error = rank_owners(bands, side, threshold, &calls, candidates);
+    if (!error)
+        assign_bands(bands, candidates);
+    call_tree_deinit(&calls);
+    free(candidates);
+    return error;
+}
+
+/* Fills in the points that have trees. Each owner's band takes its bytes out of BAND_OTHER. */
+static void measure(struct bands *bands, enum side side)
+{
+    const struct timeline *timeline = &bands->sides[side];
+    const struct point *end = timeline->points + timeline->point_count;
+    for (struct point *point = timeline->points; point < end; point++) {
+        if (!point->tree)
+            continue;
+        point->bytes[BAND_OTHER] = number_min(point->tree->total, point->snapshot->heap);
+        if (timeline->view->selection->provenance.caveats & CAVEAT_FILTERED)
+            point->bytes[BAND_FILTERED] = point->snapshot->heap - point->bytes[BAND_OTHER];
+    }
+    for (size_t band = 0; band < BAND_OTHER && bands->by_band[band]; band++) {
+        uint32_t node = bands->by_band[band]->nodes[side];
+        const uint64_t *sizes = history_sizes(&timeline->growth.history, &node, node ? 1 : 0);
+        for (struct point *point = timeline->points; point < end; point++)
+            if (point->tree)
+                point->bytes[band] =
+                    take(&point->bytes[BAND_OTHER], sizes[point->tree - timeline->view->trees]);
+    }
+}
+
+/* Gives each band the smaller of its two sizes, scaled down if the heap is below their sum. */
 static void keep_common(struct point *point, const struct point *before, const struct point *after,
                         uint64_t *left)
 {
@@ -259,7 +319,7 @@ static void estimate(struct point *point, const struct point *before, const stru
     }
 }
 
-static void complete(struct bands *bands, struct point *point)
+static void complete(struct timeline *timeline, struct point *point)
 {
     point->bytes[BAND_UNKNOWN] = point->snapshot->heap;
     for (size_t band = 0; band < BAND_UNKNOWN; band++)
@@ -267,17 +327,16 @@ static void complete(struct bands *bands, struct point *point)
     point->bytes[BAND_EXTRA] = point->snapshot->extra;
     point->bytes[BAND_STACKS] = point->snapshot->stacks;
     for (size_t band = 0; band < BAND_COUNT; band++)
-        bands->most[band] = number_max(bands->most[band], point->bytes[band]);
+        timeline->most[band] = number_max(timeline->most[band], point->bytes[band]);
 }
 
-static void fill_bands(struct bands *bands, const struct owner_series *series)
+static void fill_between_trees(struct timeline *timeline)
 {
-    struct point *end = bands->points + bands->point_count;
+    struct point *end = timeline->points + timeline->point_count;
     struct point *before = NULL;
-    for (struct point *point = bands->points; point < end; point++) {
+    for (struct point *point = timeline->points; point < end; point++) {
         if (!point->tree)
             continue;
-        measure(bands, series, point);
         for (struct point *between = before ? before + 1 : point; between < point; between++)
             estimate(between, before, point);
         before = point;
@@ -285,73 +344,39 @@ static void fill_bands(struct bands *bands, const struct owner_series *series)
     /* Bands that fell to nothing after the last tree would make a leak look freed. */
     for (struct point *point = before ? before + 1 : end; point < end; point++)
         estimate(point, before, before);
-    for (struct point *point = bands->points; point < end; point++)
-        complete(bands, point);
+    for (struct point *point = timeline->points; point < end; point++)
+        complete(timeline, point);
 }
 
-msprint_error *bands_init(const struct bands_side sides[SIDES], const uint32_t *successors,
-                          double threshold)
+msprint_error *bands_init(struct bands *bands, struct view *const views[SIDES],
+                          const struct view_tree *const chosen[SIDES], double threshold)
 {
-    const struct bands_side *first = &sides[successors ? OLD : NEW];
-    for (const struct bands_side *side = first; side < sides + SIDES; side++) {
-        if (!(side->bands->points = calloc(MOST_POINTS, sizeof(struct point))))
+    bands->first_side = views[OLD] ? OLD : NEW;
+    for (enum side side = bands->first_side; side < SIDES; side++) {
+        struct timeline *timeline = &bands->sides[side];
+        timeline->view = views[side];
+        TRY(growth_init(&timeline->growth, views[side]));
+        timeline->owners = calloc(views[side]->symbols.count + 1, sizeof *timeline->owners);
+        if (!timeline->owners)
             return error_no_memory();
-        struct growth growth;
-        TRY(growth_find(side->series, &growth));
-        side->bands->growth = growth;
+        TRY(choose_points(timeline, chosen[side]));
+        place_points(timeline, chosen[side]);
     }
-    TRY(choose_owners(sides, successors, threshold));
-    for (const struct bands_side *side = first; side < sides + SIDES; side++) {
-        place_points(side->bands, side->series->selection, side->tree);
-        fill_bands(side->bands, side->series);
+    TRY(find_owners(bands));
+    TRY(choose_owners(bands, threshold));
+    for (enum side side = bands->first_side; side < SIDES; side++) {
+        measure(bands, side);
+        fill_between_trees(&bands->sides[side]);
     }
     return NULL;
 }
 
 void bands_deinit(struct bands *bands)
 {
-    free(bands->points);
-    free(bands->growth.rows);
-}
-
-size_t bands_of_owner(const struct bands *bands, uint32_t owner)
-{
-    for (size_t band = 0; band < BAND_OTHER; band++)
-        if (bands->owners[band] == owner)
-            return band;
-    return BAND_OTHER;
-}
-
-/* Every owner of a series, each with so many bytes. */
-static struct attribution all_owners(const struct owner_series *series, uint64_t bytes)
-{
-    struct attribution all = {.shares = calloc(series->owner_count + 1, sizeof *all.shares)};
-    for (uint32_t number = 0; all.shares && number < series->owner_count; number++)
-        if (series->of_owners.starts[number] < series->of_owners.starts[number + 1])
-            all.shares[all.count++] =
-                (struct share){.owner = series->symbols[number], .number = number, .bytes = bytes};
-    all.count_with_empty = all.count;
-    return all;
-}
-
-/* The sides get different bytes, since a diff lists only the owners that changed. */
-msprint_error *bands_find_successors(const struct owner_series *old, const struct owner_series *new,
-                                     uint32_t **successors)
-{
-    struct attribution sides[SIDES] = {all_owners(old, 1), all_owners(new, 2)};
-    struct diff diff = {0};
-    *successors = malloc((old->owner_count + 1) * sizeof **successors);
-    msprint_error *error =
-        *successors && sides[OLD].shares && sides[NEW].shares
-            ? diff_owners(&sides[OLD], &sides[NEW], new->owners.rules.naming.grain, &diff)
-            : error_no_memory();
-    for (size_t i = 0; *successors && i < old->owner_count; i++)
-        (*successors)[i] = NO_OWNER;
-    for (size_t i = 0; *successors && i < diff.count; i++)
-        if (diff.rows[i].bytes[OLD] && diff.rows[i].bytes[NEW])
-            (*successors)[diff.rows[i].numbers[OLD]] = diff.rows[i].numbers[NEW];
-    free(diff.rows);
-    free(sides[OLD].shares);
-    free(sides[NEW].shares);
-    return error;
+    for (enum side side = OLD; side < SIDES; side++) {
+        growth_deinit(&bands->sides[side].growth);
+        free(bands->sides[side].owners);
+        free(bands->sides[side].points);
+    }
+    free(bands->owners);
 }

@@ -2,10 +2,7 @@
 #ifndef ANALYZE_BANDS_H
 #define ANALYZE_BANDS_H
 
-#include "analyze/diff.h"
 #include "analyze/growth.h"
-
-#define NO_OWNER UINT32_MAX
 
 /* From the bottom up. The bands before BAND_OTHER are owners. */
 enum band {
@@ -19,47 +16,48 @@ enum band {
 
 struct point {
     const struct snapshot *snapshot;
-    /* Among the detailed ones; if NULL, the heap's bands are estimated from other trees. */
-    const struct snapshot *tree;
-    double position;            /* from 0 to 1 along the time axis */
-    uint64_t bytes[BAND_COUNT]; /* they sum to the snapshot's total */
+    const struct view_tree *tree; /* if NULL, the heap's bands are estimated from other trees */
+    double position;              /* from 0 to 1 along the time axis */
+    uint64_t bytes[BAND_COUNT];   /* they sum to the snapshot's total */
 };
 
-struct bands {
+/* An owner in any tree. One that diff would pair across the two sides is listed once. */
+struct band_owner {
+    struct symbol symbol;  /* with its line in the last tree that shows it */
+    uint32_t nodes[SIDES]; /* in each side's history, or CALL_ROOT */
+    uint8_t band;          /* BAND_OTHER if it has none of its own */
+    bool grows;            /* on the new side */
+};
+
+/* One side's run. */
+struct timeline {
+    struct view *view;
+    struct growth growth;
+    uint32_t *owners; /* by the view's symbol of an owner: its index among the bands' owners */
+
     struct point *points; /* by time; fewer than the snapshots if those are very many */
     size_t point_count;
     const struct point *peak;
-    const struct point *chosen;  /* the given tree's; without one, the peak */
-    uint32_t owners[BAND_OTHER]; /* by band: its number in the series, or NO_OWNER */
-    bool has_duration;           /* if not, the points are evenly spaced, and no band joins them */
-    uint64_t most[BAND_COUNT];   /* a band's largest size; 0 if it is not there */
-    struct growth growth;
+    const struct point *chosen; /* the given tree's; without one, the peak */
+    bool has_duration;          /* if not, the points are evenly spaced, and no band joins them */
+    uint64_t most[BAND_COUNT];  /* a band's largest size; 0 if it is not there */
 };
 
-/* A run to be divided. */
-struct bands_side {
-    struct bands *bands;
-    const struct owner_series *series;
-    const struct snapshot *tree; /* the chosen one; may be NULL */
+/* Start from {0}. Must not move once initialized. */
+struct bands {
+    struct timeline sides[SIDES];
+    enum side first_side; /* OLD only if there is a baseline */
+    struct band_owner *owners;
+    size_t owner_count;
+    const struct band_owner *by_band[BAND_OTHER]; /* NULL for a band that is not used */
 };
 
 /*
- * An owner gets no band if it stays below the threshold, a percentage of the largest tree. With
- * successors there is an OLD side too, and an owner has the same band on both. The bands must start
- * as {0}; deinit them even after a failure.
+ * Reads every tree. The old view may be NULL, and so may a chosen tree. An owner gets no band if it
+ * stays below the threshold, a percentage of the largest tree. Deinit them even after a failure.
  */
-msprint_error *bands_init(const struct bands_side sides[SIDES], const uint32_t *successors,
-                          double threshold);
+msprint_error *bands_init(struct bands *bands, struct view *const views[SIDES],
+                          const struct view_tree *const chosen[SIDES], double threshold);
 void bands_deinit(struct bands *bands);
-
-/* BAND_OTHER if the owner has none of its own. */
-size_t bands_of_owner(const struct bands *bands, uint32_t owner);
-
-/*
- * For each owner of the old series, the one of the new that diff takes it for, or NO_OWNER. The
- * caller frees them, even after a failure.
- */
-msprint_error *bands_find_successors(const struct owner_series *old, const struct owner_series *new,
-                                     uint32_t **successors);
 
 #endif

@@ -1,43 +1,63 @@
 #include "model/downsample.h"
 
-enum { SLICES = 256 };
+#include "base/number.h"
 
-static void keep_largest_of_each_slice(const struct snapshot *table, bool *keep)
+enum { SLICES = 450 };
+
+struct slice {
+    const struct snapshot *highest;
+    const struct snapshot *lowest;
+    const struct snapshot *detailed;
+};
+
+static void add_to_slice(struct slice *slice, const struct snapshot *snapshot)
 {
-    uint64_t end = 0;
-    for (size_t i = 0; i < DOWNSAMPLE_TABLE_SIZE; i++)
-        end = table[i].time > end ? table[i].time : end;
-    uint64_t slice_length = end / SLICES + 1;
-    const struct snapshot *largest[SLICES] = {0};
-    for (size_t i = 0; i < DOWNSAMPLE_TABLE_SIZE; i++) {
-        const struct snapshot **best = &largest[table[i].time / slice_length];
-        if (!*best || snapshot_outranks(&table[i], *best))
-            *best = &table[i];
-    }
-    for (size_t slice = 0; slice < SLICES; slice++)
-        if (largest[slice])
-            keep[largest[slice] - table] = true;
+    if (!slice->highest || snapshot_outranks(snapshot, slice->highest))
+        slice->highest = snapshot;
+    if (!slice->lowest || snapshot_outranks(slice->lowest, snapshot))
+        slice->lowest = snapshot;
+    if (snapshot->kind != SNAPSHOT_PLAIN &&
+        (!slice->detailed || snapshot_outranks(snapshot, slice->detailed)))
+        slice->detailed = snapshot;
 }
 
-void downsample_table(msprint_profile *profile)
+void downsample_choose(const struct snapshot *table, size_t count, bool *keep)
 {
-    struct snapshot *table = profile->snapshots;
+    uint64_t start = UINT64_MAX;
+    uint64_t end = 0;
     size_t most_heap = 0;
     size_t most_stacks = 0;
     size_t marked = 0;
-    for (size_t i = 0; i < DOWNSAMPLE_TABLE_SIZE; i++) {
+    for (size_t i = 0; i < count; i++) {
+        start = number_min(start, table[i].time);
+        end = number_max(end, table[i].time);
         most_heap = table[i].heap > table[most_heap].heap ? i : most_heap;
         most_stacks = table[i].stacks > table[most_stacks].stacks ? i : most_stacks;
         marked = table[i].kind == SNAPSHOT_MARKED ? i : marked;
     }
-    bool keep[DOWNSAMPLE_TABLE_SIZE] = {[0] = true, [DOWNSAMPLE_TABLE_SIZE - 1] = true};
-    keep[most_heap] = keep[most_stacks] = keep[marked] = true;
-    keep_largest_of_each_slice(table, keep);
+    keep[0] = keep[count - 1] = keep[most_heap] = keep[most_stacks] = keep[marked] = true;
 
+    /* If no time passes, the slices go by position in the table. */
+    struct slice slices[SLICES] = {0};
+    uint64_t length = (end > start ? end - start : count) / SLICES + 1;
+    for (size_t i = 0; i < count; i++)
+        add_to_slice(&slices[(end > start ? table[i].time - start : i) / length], &table[i]);
+    for (const struct slice *slice = slices; slice < slices + SLICES; slice++) {
+        if (slice->highest)
+            keep[slice->highest - table] = keep[slice->lowest - table] = true;
+        if (slice->detailed)
+            keep[slice->detailed - table] = true;
+    }
+}
+
+void downsample_table(msprint_profile *profile)
+{
+    bool keep[DOWNSAMPLE_TABLE_SIZE] = {0};
+    downsample_choose(profile->snapshots, DOWNSAMPLE_TABLE_SIZE, keep);
     size_t kept = 0;
     for (size_t i = 0; i < DOWNSAMPLE_TABLE_SIZE; i++)
         if (keep[i])
-            table[kept++] = table[i];
+            profile->snapshots[kept++] = profile->snapshots[i];
     profile->dropped_count += DOWNSAMPLE_TABLE_SIZE - kept;
     profile->snapshot_count = kept;
 }

@@ -49,6 +49,16 @@ const struct export_format *export_format_of_path(const char *path);
 /* What the selected figures count. In a profile with no lifetimes, none of them is live. */
 enum count export_count(const struct selection *selection);
 
+/* The sites run from the allocator outward. There is at least one, and they last for the call. */
+typedef msprint_error *stack_visitor(void *context, const struct sample *sample,
+                                     const uint32_t *sites, size_t depth);
+/*
+ * Visits the samples of a side's tree, of all counts, that the filters keep. A stack ends in a lump
+ * where it falls below the request's threshold, and an empty one gets the site "(unattributed)".
+ */
+msprint_error *export_visit_stacks(const struct export_request *request, enum side side,
+                                   stack_visitor *visit, void *context);
+
 /* For a format that holds the warnings: completes them, once it has read its trees. */
 msprint_error *export_complete_warnings(const struct export_request *request);
 

@@ -115,13 +115,18 @@ succeeds export cache.massif --format=folded --at=10
 equal 'the stacks of snapshot 10' "$(cat out)" 'main;load_table;strdup 1024000
 main;serve;open_session 103800'
 succeeds export odd.massif --format=folded --full-names
-equal 'odd stacks' "$(cat out)" '(unattributed) 100
-</script><img src=x onerror=alert(3)> 700
+equal 'odd stacks' "$(cat out)" '</script><img src=x onerror=alert(3)> 700
 =cmd() 600
 main;rows::<[u8: 4]> 500
 caf\xe9\x1b 400
 worker_12 300
-(below threshold) 200'
+(below threshold) 200
+(unattributed) 100'
+succeeds export odd.massif --format=folded --threshold=20
+equal 'the stacks above a threshold' "$(sed 1d out)" '</script><img src=x onerror=alert(3)> 700
+=cmd() 600
+(unattributed) 100'
+holds out '(below threshold) 1400'
 succeeds export deep.massif --format=folded
 equal 'the frames of a deep stack' "$(tr ';' '\n' <out | wc -l)" 10000
 

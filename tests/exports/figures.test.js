@@ -99,7 +99,7 @@ pageTest("a click on an owner shows exactly its stacks", owned, async (page) => 
   await holds(page, "#picked", "fill owns: 3.9 KiB (4,000 B), 40.0% of the heap");
   await lists(page, ".cell", ["all", "main", "fill", "other", "fill", "strdup"]);
   assert.equal(await widthShare(page, "fill"), 75);
-  await lists(page, '#calls [aria-level="1"] .share', ["30.0%", "10.0%"]);
+  await lists(page, '#calls [aria-level="1"] .percent', ["30.0%", "10.0%"]);
   await page.click("#all-owners");
   assert.equal(await widthShare(page, "fill"), 80);
 });
@@ -123,7 +123,7 @@ const wrapped = exported(
 pageTest("an owner's stacks include what it came through", wrapped, async (page) => {
   await click(page, "#owners button", "saveapp.c:1via xmalloc");
   await lists(page, "#calls .name", ["xmalloc", "save", "main"]);
-  await lists(page, "#calls .share", ["30.0%", "30.0%", "30.0%"]);
+  await lists(page, "#calls .percent", ["30.0%", "30.0%", "30.0%"]);
   await lists(page, ".cell.owner", ["save"]);
 });
 
@@ -327,6 +327,16 @@ pageTest(
     );
   },
 );
+
+// Without inline data, Massif gives a function the file and line of what was inlined into it.
+const inlined = exported(
+  profile("inlined", [{ tree: { "fill() (a.cpp:4)": 700, "fill() (table.h:137)": 300 } }]),
+);
+
+pageTest("a line is shown with its own file", inlined, async (page) => {
+  await lists(page, '#calls [aria-level="1"] .place', ["a.cpp:4", "table.h:137"]);
+  await lists(page, ".cell", ["all", "fill"]);
+});
 
 const prefix = "a_rather_long_name_space::and_a_long_class_name_too::";
 const alike = exported(

@@ -16,6 +16,12 @@ gzip -dc "$SAMPLES/words.massif.gz" >words.massif
 odd_profile >odd.massif
 cp "$SOURCE/tests/exports/dhat.json" dhat.massif
 deep_profile 10000 >deep.massif
+{
+    cat deep.massif
+    for number in $(seq 20); do
+        sed "1,3d; s/^snapshot=0/snapshot=$number/; s/=peak/=detailed/" deep.massif
+    done
+} >deeper.massif
 long_profile 50000 >long.massif
 wide_profile 12 10000 >wide.massif
 wide_profile 400 25 >many.massif

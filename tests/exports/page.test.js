@@ -60,7 +60,7 @@ pageTest("a click on the timeline opens that snapshot", cache, async (page) => {
     "Snapshot 10, at 6.26 million instructions: the heap is 1,127,800 B",
   );
   await holds(page, "#legend", "open_sessioncache.c:29101.4 KiB");
-  assert.deepEqual(await texts(page, "#owners .share"), ["90.8%", "9.2%"]);
+  assert.deepEqual(await texts(page, "#owners .percent"), ["90.8%", "9.2%"]);
   assert.deepEqual(await texts(page, "#calls .name"), [
     "strdup",
     "load_table",
@@ -187,10 +187,15 @@ pageTest(
 );
 
 pageTest("a stack of 10,000 frames can be searched", exported("deep"), async (page) => {
-  await holds(page, "#notes", "stop at 1,000 frames");
+  await holds(page, "#flame", "f10000");
   await page.select("#direction", "callers");
   await page.type("#search", "f10000");
   await holds(page, "#matches", "(4,096 B), 100.0%");
+});
+
+pageTest("it says when stacks are too deep to fit", exported("deeper"), async (page) => {
+  assert.ok(statSync("deeper.html").size < 5e6);
+  await holds(page, "#notes", "their far ends were left out");
 });
 
 pageTest("it says when trees were left out", exported("many"), async (page) => {

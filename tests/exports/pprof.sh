@@ -54,6 +54,10 @@ equal 'bytes that are not UTF-8' "$(figures 'caf\xe9\x1b')" '400 400'
 equal 'a lump' "$(figures '(below threshold)')" '200 200'
 equal "the root's own bytes" "$(figures '(unattributed)')" '100 100'
 
+succeeds export odd.massif --threshold=20 -o odd.pprof
+top odd.pprof
+equal 'what is below --threshold' "$(figures '(below threshold)')" '1400 1400'
+
 deep_profile 10000 >deep.massif
 succeeds export deep.massif -o deep.pprof
 top deep.pprof

@@ -1,7 +1,6 @@
 #include "support/unit.h"
 
-#include "analyze/invert.h"
-#include "analyze/prune.h"
+#include "analyze/tree_reader.h"
 #include "base/width.h"
 #include "render/page/axis.h"
 #include "render/page/chart.h"
@@ -12,28 +11,28 @@ enum { SEEDS = 300 };
 
 struct fixture {
     struct selected all;
-    struct owner_rules rules;
+    struct view view;
     struct warnings warnings;
-    struct tree peak;
     struct export_request request;
 };
 
 static void fixture_init(struct fixture *fixture, struct text input)
 {
     *fixture =
-        (struct fixture){.request = {.rules = &fixture->rules, .warnings = &fixture->warnings}};
+        (struct fixture){.request = {.views[NEW] = &fixture->view, .warnings = &fixture->warnings}};
     struct selection *selection = fixture->request.selection =
         must_select(&fixture->all, input, NULL);
+    view_init(&fixture->view, selection, &(struct owner_rules){0});
     const struct snapshot *peak =
         choice_find((struct tree_choice){0}, selection->detailed, selection->tree_count);
     if (peak)
-        assert_ok(selection_read(selection, peak, &fixture->peak));
-    fixture->request.tree = peak ? &fixture->peak : NULL;
+        assert_ok(view_read(&fixture->view, (size_t)(peak - selection->detailed),
+                            &fixture->request.trees[NEW]));
 }
 
 static void fixture_deinit(struct fixture *fixture)
 {
-    tree_deinit(&fixture->peak);
+    view_deinit(&fixture->view);
     warnings_deinit(&fixture->warnings);
     selected_deinit(&fixture->all);
 }
@@ -55,10 +54,9 @@ static void check_timeline(struct fixture *fixture)
 {
     struct chart chart;
     assert_ok(chart_init(&chart, &fixture->request, 0));
-    const struct bands timeline = chart.sides[NEW].timeline;
+    const struct timeline timeline = chart.bands.sides[NEW];
     assert_ptr_equal(timeline.peak->snapshot, selection_peak(&fixture->all.selection));
-    assert_int_equal(timeline.chosen->tree ? timeline.chosen->tree->tree_index : 0,
-                     fixture->peak.snapshot.tree_index);
+    assert_ptr_equal(timeline.chosen->tree, fixture->request.trees[NEW]);
     double position = 0;
     for (size_t i = 0; i < timeline.point_count; i++) {
         const struct point *point = &timeline.points[i];
@@ -119,10 +117,10 @@ TEST(a_spike_is_drawn_only_while_the_heap_shows_it)
     static const char *const names[] = {"spike", "base", "drip"};
     static const uint64_t between[] = {0, 100, 10};
     for (size_t band = 0; band < COUNT_OF(names); band++) {
-        assert_text(chart.bands[band].owner.name, text_of(names[band]));
-        assert_int_equal(chart.sides[NEW].timeline.points[2].bytes[band], between[band]);
+        assert_text(chart.legend[band].owner.name, text_of(names[band]));
+        assert_int_equal(chart.bands.sides[NEW].points[2].bytes[band], between[band]);
     }
-    assert_int_equal(chart.sides[NEW].timeline.points[0].bytes[BAND_UNKNOWN], 50);
+    assert_int_equal(chart.bands.sides[NEW].points[0].bytes[BAND_UNKNOWN], 50);
     chart_deinit(&chart);
     fixture_deinit(&fixture);
 }
@@ -140,7 +138,7 @@ TEST(bands_go_on_after_the_last_tree_as_far_as_the_heap_does)
     fixture_init(&fixture, input);
     struct chart chart;
     assert_ok(chart_init(&chart, &fixture.request, 0));
-    const struct point *points = chart.sides[NEW].timeline.points;
+    const struct point *points = chart.bands.sides[NEW].points;
     assert_int_equal(points[1].bytes[0], 80);
     assert_int_equal(points[1].bytes[BAND_UNKNOWN], 30);
     assert_in_range(points[2].bytes[0], 40, 42);
@@ -148,130 +146,83 @@ TEST(bands_go_on_after_the_last_tree_as_far_as_the_heap_does)
     fixture_deinit(&fixture);
 }
 
-struct listing {
-    struct stacks stacks;
-    const msprint_node *root;
-};
-
-static msprint_error *list_claim(void *listing, const struct claim *claim)
+TEST(a_long_timeline_keeps_its_spikes_its_dips_and_the_chosen_tree)
 {
-    return stacks_add_claim(&((struct listing *)listing)->stacks, ((struct listing *)listing)->root,
-                            claim);
-}
-
-/* The caller frees the list. */
-static struct stacks stacks_of(const msprint_node *root, const struct frames *frames)
-{
-    struct listing listing = {.root = root};
-    struct owners owners;
-    owners_init(&owners, frames, &(struct owner_rules){0});
-    assert_ok(owners_visit(&owners, root, list_claim, &listing));
-    owners_deinit(&owners);
-    return listing.stacks;
-}
-
-/* The inverted node that a stack ends at, found the slow way. */
-static const msprint_node *follow(const struct inversion *inversion, const struct symbols *lines,
-                                  const msprint_node *frame)
-{
-    const msprint_node *at = inversion->nodes;
-    for (; frame->depth && at->frame != INVERT_DROPPED; frame -= frame->ascent) {
-        const msprint_node *found = at;
-        FOR_EACH_CHILD (child, at)
-            if (found == at && (child->frame == INVERT_DROPPED ||
-                                symbols_number(lines, child) == symbols_number(lines, frame)))
-                found = child;
-        assert_ptr_not_equal(found, at);
-        at = found;
-    }
-    return at;
-}
-
-static void check_inversion(struct fixture *fixture)
-{
-    struct selection *selection = &fixture->all.selection;
-    struct symbols lines = {.frames = &selection->frames, .naming.grain = BY_LINE};
-    struct inversion inversion = {0};
-    for (size_t i = 0; i < selection->tree_count; i++) {
-        assert_ok(selection_read(selection, &selection->detailed[i], &fixture->peak));
-        const msprint_node *root = fixture->peak.nodes;
-        assert_ok(symbols_cover(&lines, root));
-        struct stacks stacks = stacks_of(root, &selection->frames);
-        assert_ok(invert_tree(&inversion, &lines, root, &stacks, i % 2 ? root->bytes / 8 : 0));
-        assert_int_equal(inversion.stacks.count, stacks.count);
-        /* Each owner's bytes have a weight of their own, so that they cannot pass for another's. */
-        uint64_t *ending = test_calloc(inversion.count, sizeof *ending);
-        for (const struct stack *each = stacks.list; each < stacks.list + stacks.count; each++)
-            ending[follow(&inversion, &lines, root + each->end) - inversion.nodes] +=
-                each->bytes * (each->owner + 2U);
-        for (size_t at = 0; at < inversion.count; at++) {
-            uint64_t bytes = 0;
-            for (const struct stack *each = stacks_from(&inversion.stacks, at);
-                 each < stacks_from(&inversion.stacks, at + 1); each++) {
-                bytes += each->bytes;
-                ending[at] -= each->bytes * (each->owner + 2U);
-            }
-            assert_int_equal(node_own_bytes(&inversion.nodes[at]), bytes);
-            assert_int_equal(ending[at], 0);
-        }
-        free(stacks.list);
-        test_free(ending);
-    }
-    inversion_deinit(&inversion);
-    symbols_deinit(&lines);
-}
-
-TEST(inverting_keeps_every_stack)
-{
-    for_random_profiles(check_inversion);
-}
-
-TEST(inverting_raises_its_floor_when_stacks_share_no_callers)
-{
-    enum { TEETH = 3000 };
     struct buffer input = {0};
-    buffer_format(&input, HEADER SNAPSHOT("0", "0", "3000", "peak") "n1: 3000 root\n");
-    for (unsigned i = 0; i < TEETH; i++)
-        buffer_format(&input, "n%d: %u f%u\n", i + 1 < TEETH, TEETH - i, i);
-    msprint_profile *profile = must_load(buffer_text(&input));
-    struct symbols lines = {.frames = &profile->frames};
-    struct inversion inversion = {0};
-    assert_ok(symbols_cover(&lines, profile->trees->nodes));
-    struct stacks stacks = stacks_of(profile->trees->nodes, &profile->frames);
-    assert_ok(invert_tree(&inversion, &lines, profile->trees->nodes, &stacks, 1));
-    free(stacks.list);
-    assert_true(inversion.floor > 1);
-    assert_int_equal(inversion.count, 2);
-    assert_int_equal(inversion.nodes[1].frame, INVERT_DROPPED);
-    inversion_deinit(&inversion);
-    symbols_deinit(&lines);
-    profile_destroy(profile);
+    buffer_format(&input, HEADER);
+    for (unsigned i = 0; i < 9000; i++) {
+        unsigned heap = i == 1234 ? 900 : i == 4321 ? 1 : i == 7001 ? 50 : 100;
+        bool has_tree = i / 2 == 3500;
+        buffer_format(&input, SNAPSHOT("%u", "%u", "%u", "%s"), i, i, heap,
+                      has_tree ? "detailed" : "empty");
+        if (has_tree)
+            buffer_format(&input, "n0: %u root\n", heap);
+    }
+    struct fixture fixture;
+    fixture_init(&fixture, buffer_text(&input));
+    assert_ok(view_read(&fixture.view, 1, &fixture.request.trees[NEW]));
+    struct chart chart;
+    assert_ok(chart_init(&chart, &fixture.request, 0));
+    const struct timeline *timeline = &chart.bands.sides[NEW];
+    assert_in_range(timeline->point_count, 400, 1400);
+    assert_int_equal(timeline->peak->snapshot->number, 1234);
+    assert_int_equal(timeline->chosen->snapshot->number, 7001);
+    uint64_t lowest = UINT64_MAX;
+    for (size_t i = 0; i < timeline->point_count; i++)
+        lowest = number_min(lowest, timeline->points[i].snapshot->heap);
+    assert_int_equal(lowest, 1);
+    chart_deinit(&chart);
+    fixture_deinit(&fixture);
     buffer_deinit(&input);
+}
+
+static msprint_error *sum_stack(void *sum, const struct sample *sample, const uint32_t *sites,
+                                size_t depth)
+{
+    assert_true(sites && depth);
+    *(uint64_t *)sum += sample->count == COUNT_BYTES ? sample->amount : 0;
+    return NULL;
+}
+
+static void check_stacks(struct fixture *fixture)
+{
+    for (unsigned percent = 0; fixture->request.trees[NEW] && percent <= 100; percent += 20) {
+        uint64_t sum = 0;
+        fixture->request.threshold = percent;
+        assert_ok(export_visit_stacks(&fixture->request, NEW, sum_stack, &sum));
+        assert_int_equal(sum, fixture->request.trees[NEW]->total);
+    }
+}
+
+TEST(stacks_sum_to_their_tree_at_any_threshold)
+{
+    for_random_profiles(check_stacks);
 }
 
 static void check_pruning(struct fixture *fixture)
 {
-    struct tree *tree = &fixture->peak;
-    struct frames *frames = &fixture->all.selection.frames;
-    if (!tree->nodes || !snapshot_total(&tree->snapshot))
+    const struct view_tree *peak = fixture->request.trees[NEW];
+    if (!peak || !snapshot_total(peak->snapshot) ||
+        profile_tree(fixture->all.profile, peak->snapshot)->has_excess)
         return;
-    double least = (double)snapshot_total(&tree->snapshot) / 8;
-    uint64_t large_before = 0;
-    uint64_t own_before = node_own_bytes(tree->nodes);
-    for (int pass = 0; pass < 2; pass++) {
-        uint64_t large = 0;
-        for (size_t i = 1; i < tree->nodes->span; i++) {
-            const msprint_node *node = &tree->nodes[i];
-            if (node_frame(node, frames)->is_lump)
+    double least = (double)snapshot_total(peak->snapshot) / 8;
+    uint64_t large[2] = {0};
+    uint64_t own[2];
+    for (int is_pruned = 0; is_pruned < 2; is_pruned++) {
+        struct tree_reader reader = tree_reader_create(&fixture->all.selection, is_pruned * 12.5);
+        assert_ok(tree_reader_read(&reader, peak->snapshot));
+        for (size_t i = 1; i < reader.tree.nodes->span; i++) {
+            const msprint_node *node = &reader.tree.nodes[i];
+            if (node_frame(node, &reader.frames)->is_lump)
                 continue;
-            large += (double)node->bytes >= least;
-            assert_true(!pass || (double)node->bytes >= least * 0.999999);
+            large[is_pruned] += (double)node->bytes >= least;
+            assert_true(!is_pruned || (double)node->bytes >= least * 0.999999);
         }
-        assert_true(!pass || large == large_before);
-        large_before = large;
-        assert_ok(prune_tree(12.5, frames, tree));
+        own[is_pruned] = node_own_bytes(reader.tree.nodes);
+        tree_reader_deinit(&reader);
     }
-    assert_int_equal(node_own_bytes(tree->nodes), own_before);
+    assert_int_equal(large[1], large[0]);
+    assert_int_equal(own[1], own[0]);
 }
 
 TEST(pruning_lumps_the_small_nodes_and_no_others)
@@ -317,7 +268,7 @@ static void check_formats(struct fixture *fixture)
 {
     for (size_t i = 0; export_formats[i]; i++) {
         const struct export_format *format = export_formats[i];
-        if (format->content == CONTENT_TREE && !fixture->request.tree)
+        if (format->content == CONTENT_TREE && !fixture->request.trees[NEW])
             continue;
         struct buffer written = {0};
         struct writer out;
@@ -347,8 +298,8 @@ int main(void)
         cmocka_unit_test(bands_sum_to_each_total),
         cmocka_unit_test(a_spike_is_drawn_only_while_the_heap_shows_it),
         cmocka_unit_test(bands_go_on_after_the_last_tree_as_far_as_the_heap_does),
-        cmocka_unit_test(inverting_keeps_every_stack),
-        cmocka_unit_test(inverting_raises_its_floor_when_stacks_share_no_callers),
+        cmocka_unit_test(a_long_timeline_keeps_its_spikes_its_dips_and_the_chosen_tree),
+        cmocka_unit_test(stacks_sum_to_their_tree_at_any_threshold),
         cmocka_unit_test(pruning_lumps_the_small_nodes_and_no_others),
         cmocka_unit_test(axes_have_round_numbers_in_a_fitting_unit),
         cmocka_unit_test(lines_end_between_words_and_never_inside_a_character),

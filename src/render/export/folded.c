@@ -1,128 +1,131 @@
-#include "analyze/diff.h"
-#include "model/merge.h"
+/* Stacks that read alike make one line, so a line is known by the numbers of its frames' titles. */
 #include "render/formats.h"
 
 #include <stdlib.h>
 
-struct folding {
-    const struct export_request *request;
-    struct intern titles;
-    struct buffer title;
-    struct merge merge;
-    struct tree merged;       /* a node's frame is a title's number */
-    uint64_t (*bytes)[SIDES]; /* by path */
-    size_t capacity;
-    uint32_t paths[LIMIT_DEPTH + 1];
+struct line {
+    uint64_t bytes[SIDES];
+    uint32_t key;
 };
 
-static msprint_error *charge(struct folding *work, enum side side, const msprint_node *node)
+struct folding {
+    const struct view *view;
+    enum side side;
+    struct intern titles;
+    uint32_t *title_of_site; /* each + 1 */
+    size_t site_capacity;
+    struct intern keys;
+    struct line *lines; /* by key, until they are sorted */
+    size_t line_capacity;
+    struct buffer title;
+    struct buffer key;
+};
+
+/* flamegraph.pl splits at ';', and would take a number that ends a name for a baseline's count. */
+static void escape_title(char *title, size_t length)
 {
-    uint32_t path = work->paths[node->depth];
-    uint64_t bytes = node_own_bytes(node);
-    if (!ARRAY_RESERVE_ZEROED(work->bytes, work->capacity, (size_t)path + 1))
-        return error_no_memory();
-    work->bytes[path][side] += bytes;
-    /* The lines go in the order of the new side. */
-    merge_charge(&work->merge, path, side == NEW ? bytes : 0);
-    return NULL;
+    size_t number = length;
+    while (number && (byte_is_digit(title[number - 1]) || title[number - 1] == '.'))
+        number--;
+    if (number && number < length && title[number - 1] == ' ' && byte_is_digit(title[number]))
+        title[number - 1] = '_';
+    for (size_t i = 0; i < length; i++)
+        if (title[i] == ';')
+            title[i] = ':';
 }
 
-/* By their titles, so that stacks that read alike make one line. */
-static msprint_error *merge_stacks(struct folding *work, enum side side,
-                                   const struct selection *selection, const msprint_node *root)
+static msprint_error *find_title(struct folding *work, uint32_t site, uint32_t *title)
 {
-    TRY(charge(work, side, root));
-    for (const msprint_node *node = root + 1; node < root + root->span; node++) {
-        struct symbol symbol = symbol_of_frame(node_frame(node, &selection->frames),
-                                               work->request->rules->naming.full_names);
-        msprint_node titled = {0};
+    if (!ARRAY_RESERVE_ZEROED(work->title_of_site, work->site_capacity, (size_t)site + 1))
+        return error_no_memory();
+    if (!work->title_of_site[site]) {
+        struct symbol symbol = symbols_describe(&work->view->symbols, site);
         buffer_truncate(&work->title, 0);
         symbol_write_title(&symbol, &work->title);
         TRY(buffer_check(&work->title));
-        TRY(intern_add(&work->titles, buffer_text(&work->title), &titled.frame));
-        uint32_t *path = &work->paths[node->depth];
-        *path = path[-1];
-        TRY(merge_descend(&work->merge, path, &titled));
-        TRY(charge(work, side, node));
+        escape_title(work->title.data, work->title.length);
+        TRY(intern_add(&work->titles, buffer_text(&work->title), title));
+        work->title_of_site[site] = *title + 1;
     }
+    *title = work->title_of_site[site] - 1;
     return NULL;
 }
 
-static void write_without_semicolons(struct text name, struct writer *out)
+static msprint_error *add_stack(void *context, const struct sample *sample, const uint32_t *sites,
+                                size_t depth)
 {
-    while (name.length) {
-        struct text plain = text_before(name, ';');
-        writer_text(out, plain);
-        writer_repeat(out, ':', plain.length < name.length);
-        name = text_from(name, plain.length + 1);
+    struct folding *work = context;
+    if (sample->count != work->view->selection->options.count)
+        return NULL;
+    buffer_truncate(&work->key, 0);
+    while (depth--) {
+        uint32_t title;
+        TRY(find_title(work, sites[depth], &title));
+        buffer_append(&work->key, &title, sizeof title);
     }
+    uint32_t key;
+    TRY(buffer_check(&work->key));
+    TRY(intern_add(&work->keys, buffer_text(&work->key), &key));
+    if (!ARRAY_RESERVE_ZEROED(work->lines, work->line_capacity, work->keys.count))
+        return error_no_memory();
+    work->lines[key].key = key;
+    work->lines[key].bytes[work->side] += sample->amount;
+    return NULL;
 }
 
-/* flamegraph.pl would take a number that ends a name for the first count of a comparison. */
-static void write_name(struct text name, struct writer *out)
+static int compare_lines(const void *left, const void *right)
 {
-    size_t number = name.length;
-    while (number && (byte_is_digit(name.data[number - 1]) || name.data[number - 1] == '.'))
-        number--;
-    if (number && number < name.length && name.data[number - 1] == ' ' &&
-        byte_is_digit(name.data[number])) {
-        write_without_semicolons(text_upto(name, number - 1), out);
-        writer_byte(out, '_');
-        name = text_from(name, number);
-    }
-    write_without_semicolons(name, out);
+    const struct line *a = left;
+    const struct line *b = right;
+    int order = number_compare(b->bytes[NEW], a->bytes[NEW]);
+    order = order ? order : number_compare(b->bytes[OLD], a->bytes[OLD]);
+    return order ? order : number_compare(a->key, b->key);
 }
 
-static void write_stack(const struct folding *work, const msprint_node *end,
-                        const uint64_t bytes[SIDES], struct writer *out)
+static void write_line(const struct folding *work, const struct line *line, enum side first_side,
+                       struct writer *out)
 {
-    if (!end->depth)
-        writer_string(out, UNATTRIBUTED " ");
-    for (const msprint_node *frame = end; frame->depth; frame -= frame->ascent) {
-        write_name(work->titles.strings[frame->frame], out);
-        writer_byte(out, frame->depth > 1 ? ';' : ' ');
+    for (struct text key = work->keys.strings[line->key]; key.length;) {
+        uint32_t title;
+        memcpy(&title, key.data, sizeof title);
+        key = text_from(key, sizeof title);
+        writer_text(out, work->titles.strings[title]);
+        writer_byte(out, key.length ? ';' : ' ');
     }
-    for (enum side side = work->request->baseline ? OLD : NEW; side < SIDES; side++) {
-        writer_number(out, bytes[side]);
+    for (enum side side = first_side; side < SIDES; side++) {
+        writer_number(out, line->bytes[side]);
         writer_byte(out, side == OLD ? ' ' : '\n');
     }
 }
 
-static msprint_error *fold(struct folding *work, struct writer *out)
+static msprint_error *fold(struct folding *work, const struct export_request *request,
+                           struct writer *out)
 {
-    const struct export_request *request = work->request;
-    TRY(merge_init(&work->merge, NULL, 0));
-    TRY(merge_stacks(work, NEW, request->selection, request->tree->nodes));
-    if (request->baseline)
-        TRY(merge_stacks(work, OLD, request->baseline, request->baseline_tree->nodes));
-    TRY(merge_finish(&work->merge, &work->merged));
-    /* Every path was charged, so each has a node. */
-    uint32_t count = work->merged.nodes->span;
-    uint32_t *paths = calloc(count, sizeof *paths);
-    if (!paths)
-        return error_no_memory();
-    for (uint32_t path = 0; path < count; path++)
-        paths[work->merge.positions[path]] = path;
-    for (uint32_t i = 0; i < count; i++)
-        if (work->bytes[paths[i]][OLD] || work->bytes[paths[i]][NEW])
-            write_stack(work, &work->merged.nodes[i], work->bytes[paths[i]], out);
-    free(paths);
+    enum side first_side = request->views[OLD] ? OLD : NEW;
+    for (work->side = first_side; work->side < SIDES; work->side++) {
+        work->view = request->views[work->side];
+        for (size_t site = 0; site < work->site_capacity; site++)
+            work->title_of_site[site] = 0;
+        TRY(export_visit_stacks(request, work->side, add_stack, work));
+    }
+    if (!work->lines)
+        return NULL;
+    qsort(work->lines, work->keys.count, sizeof *work->lines, compare_lines);
+    for (size_t i = 0; i < work->keys.count; i++)
+        write_line(work, &work->lines[i], first_side, out);
     return NULL;
 }
 
 static msprint_error *write_folded(const struct export_request *request, struct writer *out)
 {
-    struct folding *work = calloc(1, sizeof *work);
-    if (!work)
-        return error_no_memory();
-    work->request = request;
-    msprint_error *error = fold(work, out);
-    free(work->bytes);
-    tree_deinit(&work->merged);
-    merge_deinit(&work->merge);
-    buffer_deinit(&work->title);
-    intern_deinit(&work->titles);
-    free(work);
+    struct folding work = {0};
+    msprint_error *error = fold(&work, request, out);
+    intern_deinit(&work.titles);
+    free(work.title_of_site);
+    intern_deinit(&work.keys);
+    free(work.lines);
+    buffer_deinit(&work.title);
+    buffer_deinit(&work.key);
     return error;
 }
 

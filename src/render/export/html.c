@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_GROWERS = 10, MOST_SPARKS = 60, MOST_CHANGES = 300 };
+enum { MOST_GROWERS = 10, SPARKLINE_SLICES = 60, MOST_CHANGES = 300 };
 
 #define DEFAULT_THRESHOLD 0.1
 
@@ -59,8 +59,8 @@ static void write_bands(struct json *json, const struct chart *chart)
     json_open(json, "bands", '[');
     for (size_t band = 0; band < BAND_COUNT; band++) {
         json_open(json, NULL, '{');
-        page_write_symbol(json, &chart->bands[band].owner);
-        json_string(json, "color", chart->bands[band].color);
+        page_write_symbol(json, &chart->legend[band].owner);
+        json_string(json, "color", chart->legend[band].color);
         json_bool(json, "isOwner", band < BAND_OTHER);
         json_close(json, '}');
     }
@@ -68,7 +68,7 @@ static void write_bands(struct json *json, const struct chart *chart)
 }
 
 static void write_snapshot(struct json *json, const struct snapshot *snapshot,
-                           const struct bands *timeline)
+                           const struct timeline *timeline)
 {
     json_string(json, "number", number_plain(snapshot->number).string);
     json_number(json, "time", snapshot->time - timeline->points->snapshot->time);
@@ -77,7 +77,7 @@ static void write_snapshot(struct json *json, const struct snapshot *snapshot,
     json_number(json, "stacks", snapshot->stacks);
 }
 
-static msprint_error *write_points(struct json *json, const struct bands *timeline,
+static msprint_error *write_points(struct json *json, const struct timeline *timeline,
                                    const struct selection *selection)
 {
     struct buffer when = {0};
@@ -105,46 +105,37 @@ static msprint_error *write_points(struct json *json, const struct bands *timeli
     return error;
 }
 
-static void write_series(struct json *json, const struct owner_series *series,
-                         const struct grower *grower)
+static void write_sparkline(struct json *json, const struct growth *growth,
+                            const struct grower *grower)
 {
-    size_t count = series->selection->tree_count;
-    size_t stride = count / MOST_SPARKS + 1;
-    json_open(json, "series", '[');
-    for (size_t tree = (count - 1) % stride; tree < count; tree += stride) {
-        uint64_t bytes;
-        if (!grower_bytes(series, grower, tree, &bytes))
-            continue;
-        json_open(json, NULL, '[');
-        json_number(json, NULL, series->selection->detailed[tree].time);
-        json_number(json, NULL, bytes);
-        json_close(json, ']');
-    }
+    uint64_t values[SPARKLINE_SLICES] = {0};
+    growth_slice(growth, grower_sizes(growth, grower), values, SPARKLINE_SLICES);
+    json_open(json, "sizes", '[');
+    for (size_t i = 0; i < SPARKLINE_SLICES; i++)
+        json_number(json, NULL, values[i]);
     json_close(json, ']');
 }
 
-/* The ends are trees, but of very many snapshots those may not be among the points. */
-static void write_window(struct json *json, const struct chart_side *run)
+/* Its ends are written out whole, since a thinned timeline may have no points for them. */
+static void write_window(struct json *json, const struct timeline *timeline)
 {
-    const struct selection *selection = run->series.selection;
-    const struct growth *growth = &run->timeline.growth;
+    const struct growth *growth = &timeline->growth;
+    const size_t ends[] = {growth->first_tree, growth->last_tree};
     json_open(json, "ends", '[');
-    for (size_t end = 0; growth->has_enough_trees && end < 2; end++) {
-        size_t tree = growth->first_tree + (end ? growth->trees_fitted - 1 : 0);
+    for (size_t i = 0; growth->has_enough_trees && i < COUNT_OF(ends); i++) {
         json_open(json, NULL, '{');
-        write_snapshot(json, &selection->detailed[tree], &run->timeline);
+        write_snapshot(json, &timeline->view->selection->detailed[ends[i]], timeline);
         json_close(json, '}');
     }
     json_close(json, ']');
-    json_number(json, "treeCount", growth->trees_fitted);
+    json_number(json, "treeCount", growth->has_enough_trees ? ends[1] - ends[0] + 1 : 0);
 }
 
-static void write_growth(struct json *json, const struct chart_side *run)
+static void write_growth(struct json *json, const struct timeline *timeline)
 {
-    const struct owner_series *series = &run->series;
-    const struct growth *growth = &run->timeline.growth;
+    const struct growth *growth = &timeline->growth;
     json_open(json, "growth", '{');
-    write_window(json, run);
+    write_window(json, timeline);
     json_number(json, "count", growth->count);
     json_open(json, "rows", '[');
     for (size_t i = 0; i < growth->count && i < MOST_GROWERS; i++) {
@@ -152,14 +143,14 @@ static void write_growth(struct json *json, const struct chart_side *run)
         page_write_symbol(json, &growth->rows[i].owner);
         json_number(json, "growth", growth->rows[i].growth);
         page_write_text(json, "caller", growth->rows[i].caller.name);
-        write_series(json, series, &growth->rows[i]);
+        write_sparkline(json, growth, &growth->rows[i]);
         json_close(json, '}');
     }
     json_close(json, ']');
     json_close(json, '}');
 }
 
-static void write_clock(struct json *json, const struct bands *timeline, enum time_unit unit)
+static void write_clock(struct json *json, const struct timeline *timeline, enum time_unit unit)
 {
     uint64_t start = timeline->points->snapshot->time;
     struct axis axis =
@@ -173,11 +164,11 @@ static void write_clock(struct json *json, const struct bands *timeline, enum ti
 }
 
 static msprint_error *write_run(struct json *json, struct chart *chart, enum side side,
-                                struct page_names *names)
+                                struct page_trees *trees)
 {
-    const struct selection *selection = chart->sides[side].series.selection;
+    const struct timeline *timeline = &chart->bands.sides[side];
+    const struct selection *selection = timeline->view->selection;
     const msprint_profile *profile = selection->profile;
-    const struct bands *timeline = &chart->sides[side].timeline;
     json_open(json, side == OLD ? "baseline" : "run", '{');
     page_write_text(json, "command", buffer_text(&profile->header.command));
     page_write_text(json, "file", path_base_name(buffer_text(&profile->name)));
@@ -188,27 +179,28 @@ static msprint_error *write_run(struct json *json, struct chart *chart, enum sid
     json_number(json, "chosen", (uint64_t)(timeline->chosen - timeline->points));
     write_clock(json, timeline, profile->header.time_unit);
     TRY(write_points(json, timeline, selection));
-    TRY(page_write_trees(json, chart, side, names));
+    TRY(page_write_trees(trees, side));
     json_close(json, '}');
     return NULL;
 }
 
-static void write_diff(struct json *json, const struct diff *diff,
-                       const struct attribution sides[SIDES], struct page_names *names)
+static void write_diff(struct json *json, const struct changes *changes,
+                       const struct ranking sides[SIDES], struct page_trees *trees)
 {
     json_open(json, "changes", '{');
-    json_number(json, "count", diff->count);
+    json_number(json, "count", changes->count);
     json_open(json, "unattributed", '[');
-    json_number(json, NULL, sides[OLD].unattributed);
-    json_number(json, NULL, sides[NEW].unattributed);
+    json_number(json, NULL, sides[OLD].tree->unattributed);
+    json_number(json, NULL, sides[NEW].tree->unattributed);
     json_close(json, ']');
     json_open(json, "rows", '[');
-    for (size_t i = 0; i < diff->count && i < MOST_CHANGES; i++) {
-        const struct change *change = &diff->rows[i];
+    for (size_t i = 0; i < changes->count && i < MOST_CHANGES; i++) {
+        const struct change *change = &changes->rows[i];
         enum side side = change->bytes[NEW] ? NEW : OLD;
+        uint32_t symbol = sides[side].calls.nodes[change->nodes[side]].key;
         json_open(json, NULL, '{');
         page_write_symbol(json, &change->owner);
-        json_number(json, "owner", page_owner_number(names, side, change->numbers[side]));
+        json_number(json, "owner", page_owner_number(trees, side, symbol));
         json_number(json, "old", change->bytes[OLD]);
         json_number(json, "new", change->bytes[NEW]);
         json_bool(json, "mayBeHidden", change->may_be_hidden);
@@ -219,27 +211,26 @@ static void write_diff(struct json *json, const struct diff *diff,
 }
 
 static msprint_error *write_changes(struct json *json, const struct export_request *request,
-                                    struct chart *chart, struct page_names *names)
+                                    struct page_trees *trees)
 {
-    const struct tree *const trees[SIDES] = {request->baseline_tree, request->tree};
-    struct attribution sides[SIDES] = {0};
-    struct diff diff = {0};
+    enum granularity granularity = request->views[NEW]->rules.naming.granularity;
+    struct ranking sides[SIDES] = {0};
+    struct changes changes = {0};
     msprint_error *error = NULL;
     for (enum side side = OLD; !error && side < SIDES; side++)
-        error = attribution_to_owners(&sides[side], &chart->sides[side].series.owners,
-                                      trees[side]->nodes);
-    error =
-        error ? error : diff_owners(&sides[OLD], &sides[NEW], request->rules->naming.grain, &diff);
+        error = ranking_fill(&sides[side], request->views[side], request->trees[side],
+                             (struct call_shape){0});
+    error = error ? error : changes_find(&sides[OLD].rows, &sides[NEW].rows, granularity, &changes);
     if (!error)
-        write_diff(json, &diff, sides, names);
-    free(diff.rows);
-    attribution_deinit(&sides[OLD]);
-    attribution_deinit(&sides[NEW]);
+        write_diff(json, &changes, sides, trees);
+    free(changes.rows);
+    ranking_deinit(&sides[OLD]);
+    ranking_deinit(&sides[NEW]);
     return error;
 }
 
 static msprint_error *write_data(struct json *json, const struct export_request *request,
-                                 struct chart *chart, struct page_names *names)
+                                 struct chart *chart, struct page_trees *trees)
 {
     double threshold = request->has_threshold ? request->threshold : DEFAULT_THRESHOLD;
     json_open(json, NULL, '{');
@@ -249,16 +240,15 @@ static msprint_error *write_data(struct json *json, const struct export_request 
     json_bool(json, "isFiltered", request->selection->provenance.caveats & CAVEAT_FILTERED);
     json_string(json, "unit", count_is_of_bytes(chart->count) ? "bytes" : "blocks");
     json_bool(json, "isCumulative", chart->is_cumulative);
-    json_bool(json, "byLine", names->sides[NEW].functions.naming.grain == BY_SITE);
     json_literal(json, "threshold", number_fixed(threshold, 3).string);
     write_bands(json, chart);
-    write_growth(json, &chart->sides[NEW]);
-    TRY(write_run(json, chart, NEW, names));
-    if (request->baseline) {
-        TRY(write_run(json, chart, OLD, names));
-        TRY(write_changes(json, request, chart, names));
+    write_growth(json, &chart->bands.sides[NEW]);
+    TRY(write_run(json, chart, NEW, trees));
+    if (request->views[OLD]) {
+        TRY(write_run(json, chart, OLD, trees));
+        TRY(write_changes(json, request, trees));
     }
-    TRY(page_write_names(json, names));
+    TRY(page_write_names(trees));
     TRY(export_complete_warnings(request));
     write_sentences(json, "notes", &chart->notes);
     write_sentences(json, "warnings", request->warnings);
@@ -272,12 +262,12 @@ static msprint_error *compose_data(const struct export_request *request, struct 
     TRY(writer_init(&writer, WRITER_CAPACITY, drain_to_buffer, data));
     struct json json = {.out = &writer};
     struct chart chart;
-    struct page_names names = {0};
+    struct page_trees *trees = NULL;
     msprint_error *error = chart_init(&chart, request, DEFAULT_THRESHOLD);
-    error = error ? error : page_names_init(&names, &chart);
-    error = error ? error : write_data(&json, request, &chart, &names);
+    error = error ? error : page_trees_create(&json, &chart, &trees);
+    error = error ? error : write_data(&json, request, &chart, trees);
     error = error ? error : writer_flush(&writer);
-    page_names_deinit(&names);
+    page_trees_destroy(trees);
     chart_deinit(&chart);
     writer_deinit(&writer);
     return error;

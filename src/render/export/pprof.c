@@ -1,13 +1,12 @@
 /*
- * pprof's profile.proto, before compression. Each count that the profile has gets its own samples,
- * which pprof adds up by stack. Frames that were inlined at one address make one location.
+ * pprof's profile.proto, before compression. A stack is one sample, with a value for each count
+ * that the profile has. Frames that were inlined at one address make one location.
  *
  * Massif records addresses but not where each object was loaded, so every mapping spans all of
  * memory, which tells pprof to look addresses up as they are. That is of use only for the program,
  * which Valgrind loads at a known place: if it has frames with no name, its addresses are made
  * relative to that place, and pprof is invited to name them.
  */
-#include "model/paths.h"
 #include "render/formats.h"
 
 #include <inttypes.h>
@@ -47,7 +46,7 @@ static const struct {
 
 /* Where older and newer Valgrinds load a position-independent program. */
 static const uint64_t load_addresses[] = {0x108000, 0x4000000};
-/* A program with a frame this near to one was loaded there: no linker fixes code so near. */
+/* A program with a frame this close above one was loaded there: no linker fixes code so near. */
 enum { LOAD_VICINITY = 0x200000 - 0x108000 };
 
 /* A mapping's id is its number + 1. The first has no file: it is of frames that name no object. */
@@ -56,34 +55,26 @@ struct object {
     bool has_nameless_frames;
 };
 
-/* A node on the way out from the allocator. */
-struct step {
-    const msprint_node *node;
-    uint32_t location;    /* its frames from the first at this address, as a path */
-    uint16_t first_depth; /* of that frame */
-    size_t start;         /* of the location's id among the ids */
-};
-
+/* The id of a location or a function is its number + 1. */
 struct encoder {
     const struct export_request *request;
+    const struct view *view;
     struct writer *out;
-    const msprint_node *roots[COUNT_KINDS]; /* by sample type; NULL if the count is unknown */
-    struct tree trees[COUNT_KINDS];
     uint64_t string_count;
-    struct symbols functions;
+    struct intern stacks;            /* each is the packed ids of its locations */
+    uint64_t (*values)[COUNT_KINDS]; /* by stack */
+    size_t value_capacity;
+    struct intern locations; /* each is an array of sites, from the innermost */
+    struct intern functions; /* each is a name, a line feed and a file */
     struct intern object_names;
     struct object *objects;
     size_t object_capacity;
     uint32_t program;      /* an object; 0 if no frame names it */
     uint64_t load_address; /* of the program, if its addresses are made relative; else 0 */
-    struct paths locations;
-    bool *is_written; /* by location */
-    size_t written_capacity;
 
     struct buffer message;
     struct buffer part; /* a string, or a message within the message */
-    struct buffer ids;  /* packed, of the locations out to a step */
-    struct step steps[LIMIT_DEPTH + 1];
+    struct buffer key;
 };
 
 static size_t encode_varint(char *bytes, uint64_t value)
@@ -107,11 +98,11 @@ static void add_number(struct buffer *message, unsigned field, uint64_t value)
     add_varint(message, value);
 }
 
-static void add_bytes(struct buffer *message, unsigned field, const struct buffer *content)
+static void add_bytes(struct buffer *message, unsigned field, struct text content)
 {
     add_varint(message, field << 3 | WIRE_BYTES);
-    add_varint(message, content->length);
-    buffer_append_text(message, buffer_text(content));
+    add_varint(message, content.length);
+    buffer_append_text(message, content);
 }
 
 /* Writes a field of the profile, and empties its content. */
@@ -123,17 +114,12 @@ static void write_field(struct encoder *encoder, unsigned field, struct buffer *
     buffer_truncate(content, 0);
 }
 
-/* Returns its index. Fields may come in any order, so the table grows where it is needed. */
-static uint64_t write_part_as_string(struct encoder *encoder)
-{
-    write_field(encoder, PROFILE_STRING, &encoder->part);
-    return encoder->string_count++;
-}
-
+/* Returns its index. Fields may come in any order, so a string is written when it is needed. */
 static uint64_t write_string(struct encoder *encoder, struct text string)
 {
     buffer_append_printable(&encoder->part, string);
-    return write_part_as_string(encoder);
+    write_field(encoder, PROFILE_STRING, &encoder->part);
+    return encoder->string_count++;
 }
 
 /* A field of the profile that is a string's index. */
@@ -143,30 +129,61 @@ static void write_index(struct encoder *encoder, unsigned field, uint64_t index)
     writer_put(encoder->out, bytes, 1 + encode_varint(bytes + 1, index));
 }
 
-static const struct frame *frame_of(const struct encoder *encoder, const msprint_node *node)
+static const struct frame *frame_of(const struct encoder *encoder, uint32_t site)
 {
-    return node_frame(node, encoder->functions.frames);
+    return encoder->view->sites.list[site].frame;
 }
 
-static msprint_error *note_objects(struct encoder *encoder, const msprint_node *root)
+static msprint_error *note_object(struct encoder *encoder, const struct frame *frame)
 {
-    for (const msprint_node *node = root + 1; node < root + root->span; node++) {
-        const struct frame *frame = frame_of(encoder, node);
-        if (!frame->object.length)
-            continue;
-        uint32_t number;
-        TRY(intern_add(&encoder->object_names, frame->object, &number));
-        if (!ARRAY_RESERVE_ZEROED(encoder->objects, encoder->object_capacity, (size_t)number + 1))
-            return error_no_memory();
-        struct object *object = &encoder->objects[number];
-        if (frame->address && (!object->lowest || frame->address < object->lowest))
-            object->lowest = frame->address;
-        object->has_nameless_frames |= !frame->function.length;
-    }
+    uint32_t number;
+    TRY(intern_add(&encoder->object_names, frame->object, &number));
+    if (!ARRAY_RESERVE_ZEROED(encoder->objects, encoder->object_capacity, (size_t)number + 1))
+        return error_no_memory();
+    struct object *object = &encoder->objects[number];
+    if (frame->address && (!object->lowest || frame->address < object->lowest))
+        object->lowest = frame->address;
+    object->has_nameless_frames |= !frame->function.length;
     return NULL;
 }
 
-/* It is the lowest object that is no shared library. */
+/* How many sites make the first location. A recursive call repeats the address, but starts anew. */
+static size_t location_length(const struct encoder *encoder, const uint32_t *sites, size_t depth)
+{
+    const struct frame *first = frame_of(encoder, sites[0]);
+    size_t length = 1;
+    for (; first->address && length < depth; length++) {
+        const struct frame *frame = frame_of(encoder, sites[length]);
+        if (frame == first || frame->address != first->address || !frame->file.length)
+            break;
+    }
+    return length;
+}
+
+static msprint_error *add_stack(void *context, const struct sample *sample, const uint32_t *sites,
+                                size_t depth)
+{
+    struct encoder *encoder = context;
+    uint32_t number;
+    buffer_truncate(&encoder->key, 0);
+    for (size_t at = 0, length; at < depth; at += length) {
+        length = location_length(encoder, sites + at, depth - at);
+        struct text location = {(const char *)(sites + at), length * sizeof *sites};
+        size_t known = encoder->locations.count;
+        TRY(intern_add(&encoder->locations, location, &number));
+        for (size_t i = 0; number == known && i < length; i++)
+            TRY(note_object(encoder, frame_of(encoder, sites[at + i])));
+        add_varint(&encoder->key, number + 1U);
+    }
+    TRY(buffer_check(&encoder->key));
+    TRY(intern_add(&encoder->stacks, buffer_text(&encoder->key), &number));
+    if (!ARRAY_RESERVE_ZEROED(encoder->values, encoder->value_capacity, encoder->stacks.count))
+        return error_no_memory();
+    encoder->values[number][sample->count] += sample->amount;
+    return NULL;
+}
+
+/* The program is the lowest object that is no shared library. */
 static void find_program(struct encoder *encoder)
 {
     struct object program = {.lowest = UINT64_MAX};
@@ -184,30 +201,26 @@ static void find_program(struct encoder *encoder)
             encoder->load_address = load_addresses[i];
 }
 
-static msprint_error *read_trees(struct encoder *encoder)
+static bool has_count(const struct encoder *encoder, enum count count)
 {
-    struct selection *selection = encoder->request->selection;
-    const struct tree *chosen = encoder->request->tree;
-    uint32_t none;
-    TRY(intern_add(&encoder->object_names, TEXT(""), &none));
-    for (size_t type = 0; type < COUNT_KINDS; type++) {
-        enum count count = sample_types[type].count;
-        bool is_live = count == COUNT_BYTES || count == COUNT_BLOCKS;
-        if (!profile_has_count(selection->profile, count) ||
-            (is_live && selection->provenance.measure == MEASURE_ALLOCATED))
-            continue;
-        if (count != selection->options.count)
-            TRY(selection_read_count(selection, &chosen->snapshot, count, &encoder->trees[type]));
-        const msprint_node *root = encoder->roots[type] =
-            count == selection->options.count ? chosen->nodes : encoder->trees[type].nodes;
-        if (root->bytes > INT64_MAX)
+    const struct selection *selection = encoder->request->selection;
+    bool is_live = count == COUNT_BYTES || count == COUNT_BLOCKS;
+    return profile_has_count(selection->profile, count) &&
+           !(is_live && selection->provenance.measure == MEASURE_ALLOCATED);
+}
+
+static msprint_error *read_tree(struct encoder *encoder)
+{
+    const struct export_request *request = encoder->request;
+    for (enum count count = 0; count < COUNT_KINDS; count++)
+        if (has_count(encoder, count) && request->trees[NEW]->totals[count] > INT64_MAX)
             return error_in_file(error_create(ERROR_REFUSED,
                                               "the tree has more %s than pprof's limit of 2^63 - 1",
                                               count_is_of_bytes(count) ? "bytes" : "blocks"),
-                                 profile_name(selection->profile));
-        TRY(symbols_cover(&encoder->functions, root));
-        TRY(note_objects(encoder, root));
-    }
+                                 profile_name(request->selection->profile));
+    uint32_t none;
+    TRY(intern_add(&encoder->object_names, TEXT(""), &none));
+    TRY(export_visit_stacks(request, NEW, add_stack, encoder));
     find_program(encoder);
     return NULL;
 }
@@ -215,9 +228,9 @@ static msprint_error *read_trees(struct encoder *encoder)
 static void write_sample_types(struct encoder *encoder)
 {
     for (size_t type = 0; type < COUNT_KINDS; type++) {
-        if (!encoder->roots[type])
-            continue;
         enum count count = sample_types[type].count;
+        if (!has_count(encoder, count))
+            continue;
         uint64_t name = write_string(encoder, text_of(sample_types[type].name));
         uint64_t unit =
             write_string(encoder, text_of(count_is_of_bytes(count) ? "bytes" : "count"));
@@ -260,7 +273,7 @@ static msprint_error *write_comments(struct encoder *encoder)
 {
     const struct selection *selection = encoder->request->selection;
     const struct header *header = &selection->profile->header;
-    const struct snapshot *snapshot = &encoder->request->tree->snapshot;
+    const struct snapshot *snapshot = encoder->request->trees[NEW]->snapshot;
     write_index(encoder, PROFILE_COMMENT, write_string(encoder, buffer_text(&header->command)));
     struct warnings clauses = {0};
     msprint_error *error =
@@ -277,144 +290,100 @@ static msprint_error *write_comments(struct encoder *encoder)
     return error;
 }
 
-/* It has no system name: pprof would simplify that, and so merge a template's instances. */
-static void write_function(struct encoder *encoder, const struct symbol *symbol, uint64_t id)
+/*
+ * A function with lines in two files is written once for each, since a pprof line names no file.
+ * It has no system name: pprof would simplify that, and so merge a template's instances.
+ */
+static msprint_error *find_function(struct encoder *encoder, uint32_t site, uint32_t *number)
 {
-    add_number(&encoder->message, FUNCTION_ID, id);
-    symbol_write_title(symbol, &encoder->part);
-    add_number(&encoder->message, FUNCTION_NAME, write_part_as_string(encoder));
-    add_number(&encoder->message, FUNCTION_FILE,
-               write_string(encoder, symbol->file.length ? symbol->file : symbol->object));
-    write_field(encoder, PROFILE_FUNCTION, &encoder->message);
+    struct symbol symbol = symbols_describe(&encoder->view->symbols, site);
+    struct text file = symbol.file.length ? symbol.file : symbol.object;
+    struct buffer *key = &encoder->key;
+    buffer_truncate(key, 0);
+    symbol_write_title(&symbol, key);
+    size_t title_length = key->length;
+    buffer_append_text(key, TEXT("\n"));
+    buffer_append_text(key, file);
+    TRY(buffer_check(key));
+    size_t known = encoder->functions.count;
+    TRY(intern_add(&encoder->functions, buffer_text(key), number));
+    if (*number < known)
+        return NULL;
+    struct buffer message = {0};
+    add_number(&message, FUNCTION_ID, *number + 1U);
+    add_number(&message, FUNCTION_NAME,
+               write_string(encoder, text_upto(buffer_text(key), title_length)));
+    add_number(&message, FUNCTION_FILE, write_string(encoder, file));
+    write_field(encoder, PROFILE_FUNCTION, &message);
+    msprint_error *error = buffer_check(&message);
+    buffer_deinit(&message);
+    return error;
 }
 
-static void add_line(struct encoder *encoder, uint64_t function, uint64_t line)
+static msprint_error *write_location(struct encoder *encoder, uint32_t number)
 {
-    add_number(&encoder->part, LINE_FUNCTION, function + 1);
-    add_number(&encoder->part, LINE_NUMBER, line);
-    add_bytes(&encoder->message, LOCATION_LINE, &encoder->part);
-    buffer_truncate(&encoder->part, 0);
-}
-
-/* The root's is the function after the last, for the bytes that no frame accounts for. */
-static msprint_error *write_location(struct encoder *encoder, const struct step *step)
-{
-    const struct frame *frame = frame_of(encoder, step->node);
-    uint32_t object = 0;
-    if (step->node->depth && frame->object.length)
-        TRY(intern_add(&encoder->object_names, frame->object, &object));
-    bool is_relative = object == encoder->program && frame->address;
-    add_number(&encoder->message, LOCATION_ID, step->location + 1U);
+    uint32_t site = 0;
+    for (struct text sites = encoder->locations.strings[number]; sites.length;
+         sites = text_from(sites, sizeof site)) {
+        uint32_t function;
+        memcpy(&site, sites.data, sizeof site);
+        TRY(find_function(encoder, site, &function));
+        add_number(&encoder->part, LINE_FUNCTION, function + 1U);
+        add_number(&encoder->part, LINE_NUMBER, frame_of(encoder, site)->line);
+        add_bytes(&encoder->message, LOCATION_LINE, buffer_text(&encoder->part));
+        buffer_truncate(&encoder->part, 0);
+    }
+    const struct frame *outermost = frame_of(encoder, site);
+    uint32_t object;
+    TRY(intern_add(&encoder->object_names, outermost->object, &object));
+    bool is_relative = object == encoder->program && outermost->address;
+    add_number(&encoder->message, LOCATION_ID, number + 1U);
     add_number(&encoder->message, LOCATION_MAPPING, object + 1U);
     add_number(&encoder->message, LOCATION_ADDRESS,
-               frame->address - (is_relative ? encoder->load_address : 0));
-    if (!step->node->depth)
-        add_line(encoder, encoder->functions.count, 0);
-    else
-        for (const struct step *each = &encoder->steps[step->first_depth]; each <= step; each++)
-            add_line(encoder, symbols_number(&encoder->functions, each->node),
-                     frame_of(encoder, each->node)->line);
+               outermost->address - (is_relative ? encoder->load_address : 0));
     write_field(encoder, PROFILE_LOCATION, &encoder->message);
     return NULL;
 }
 
-/* Makes the ids those of the stack that ends at the step. */
-static msprint_error *end_ids_at(struct encoder *encoder, const struct step *step)
+static void write_sample(struct encoder *encoder, size_t stack)
 {
-    buffer_truncate(&encoder->ids, step->start);
-    add_varint(&encoder->ids, step->location + 1U);
-    if (!ARRAY_RESERVE_ZEROED(encoder->is_written, encoder->written_capacity,
-                              paths_count(&encoder->locations)))
-        return error_no_memory();
-    if (encoder->is_written[step->location])
-        return NULL;
-    encoder->is_written[step->location] = true;
-    return write_location(encoder, step);
-}
-
-static msprint_error *take_step(struct encoder *encoder, const msprint_node *node)
-{
-    struct step *step = &encoder->steps[node->depth];
-    const struct step *callee = step - 1;
-    const struct frame *frame = frame_of(encoder, node);
-    /* A recursive call has the address too, but starts its frames again. */
-    bool is_inlined =
-        node->depth > 1 && frame->address &&
-        frame->address == frame_of(encoder, callee->node)->address && frame->file.length &&
-        frame->origin != frame_of(encoder, encoder->steps[callee->first_depth].node)->origin;
-    if (is_inlined) {
-        *step = (struct step){node, callee->location, callee->first_depth, callee->start};
-    } else {
-        if (node->depth > 1)
-            TRY(end_ids_at(encoder, callee));
-        *step =
-            (struct step){node, PATH_ROOT, node->depth, node->depth > 1 ? encoder->ids.length : 0};
+    for (size_t type = 0; type < COUNT_KINDS; type++) {
+        enum count count = sample_types[type].count;
+        if (has_count(encoder, count))
+            add_number(&encoder->message, SAMPLE_VALUE, encoder->values[stack][count]);
     }
-    return paths_extend(&encoder->locations, &step->location, node->frame);
-}
-
-static msprint_error *write_samples(struct encoder *encoder, size_t type)
-{
-    const msprint_node *root = encoder->roots[type];
-    encoder->steps[0] = (struct step){.node = root};
-    for (const msprint_node *node = root; node < root + root->span; node++) {
-        if (node != root)
-            TRY(take_step(encoder, node));
-        uint64_t amount = node_own_bytes(node);
-        if (!amount)
-            continue;
-        TRY(end_ids_at(encoder, &encoder->steps[node->depth]));
-        for (size_t each = 0; each < COUNT_KINDS; each++)
-            if (encoder->roots[each])
-                add_number(&encoder->message, SAMPLE_VALUE, each == type ? amount : 0);
-        add_bytes(&encoder->message, SAMPLE_LOCATIONS, &encoder->ids);
-        write_field(encoder, PROFILE_SAMPLE, &encoder->message);
-    }
-    return NULL;
+    add_bytes(&encoder->message, SAMPLE_LOCATIONS, encoder->stacks.strings[stack]);
+    write_field(encoder, PROFILE_SAMPLE, &encoder->message);
 }
 
 static msprint_error *encode(struct encoder *encoder)
 {
-    const struct symbols *functions = &encoder->functions;
-    TRY(read_trees(encoder));
+    TRY(read_tree(encoder));
     write_string(encoder, TEXT(""));
     write_sample_types(encoder);
     write_mappings(encoder);
     TRY(write_comments(encoder));
-    for (size_t i = 0; i <= functions->count; i++)
-        write_function(encoder,
-                       i < functions->count ? &functions->list[i] : &SYMBOL_NAMED(UNATTRIBUTED),
-                       i + 1);
-    for (size_t type = 0; type < COUNT_KINDS; type++)
-        if (encoder->roots[type])
-            TRY(write_samples(encoder, type));
+    for (uint32_t location = 0; location < encoder->locations.count; location++)
+        TRY(write_location(encoder, location));
+    for (size_t stack = 0; stack < encoder->stacks.count; stack++)
+        write_sample(encoder, stack);
     TRY(buffer_check(&encoder->message));
-    TRY(buffer_check(&encoder->part));
-    return buffer_check(&encoder->ids);
+    return buffer_check(&encoder->part);
 }
 
 static msprint_error *write_pprof(const struct export_request *request, struct writer *out)
 {
-    struct encoder *encoder = calloc(1, sizeof *encoder);
-    if (!encoder)
-        return error_no_memory();
-    encoder->request = request;
-    encoder->out = out;
-    encoder->functions =
-        (struct symbols){.frames = &request->selection->frames,
-                         .naming = {BY_FUNCTION, request->rules->naming.full_names}};
-    msprint_error *error = encode(encoder);
-    for (size_t type = 0; type < COUNT_KINDS; type++)
-        tree_deinit(&encoder->trees[type]);
-    symbols_deinit(&encoder->functions);
-    intern_deinit(&encoder->object_names);
-    paths_deinit(&encoder->locations);
-    buffer_deinit(&encoder->message);
-    buffer_deinit(&encoder->part);
-    buffer_deinit(&encoder->ids);
-    free(encoder->objects);
-    free(encoder->is_written);
-    free(encoder);
+    struct encoder encoder = {.request = request, .view = request->views[NEW], .out = out};
+    msprint_error *error = encode(&encoder);
+    intern_deinit(&encoder.stacks);
+    free(encoder.values);
+    intern_deinit(&encoder.locations);
+    intern_deinit(&encoder.functions);
+    intern_deinit(&encoder.object_names);
+    free(encoder.objects);
+    buffer_deinit(&encoder.message);
+    buffer_deinit(&encoder.part);
+    buffer_deinit(&encoder.key);
     return error;
 }
 

@@ -5,7 +5,6 @@
 #include "base/width.h"
 #include "render/page/axis.h"
 #include "render/page/chart.h"
-#include "render/xml.h"
 
 #include <inttypes.h>
 
@@ -21,7 +20,7 @@ enum {
     LINE_HEIGHT = 18,
     NAME_LEFT = MARGIN + 18,
     SIZE_RIGHT = RIGHT - 142,
-    SHARE_RIGHT = RIGHT - 82,
+    PERCENT_RIGHT = RIGHT - 82,
 
     TITLE_COLUMNS = 52,
     NAME_COLUMNS = 54,
@@ -45,7 +44,7 @@ enum {
 struct drawing {
     const struct export_request *request;
     const struct chart *chart;
-    const struct bands *timeline;
+    const struct timeline *timeline;
     struct axis time;
     struct axis bytes;
     struct buffer body;
@@ -55,12 +54,26 @@ struct drawing {
 
 #define PIXELS(value) (number_fixed((value), 1).string)
 
+/* As XML text. Control bytes and bytes that are not UTF-8 become \xNN. */
+static void append_escaped(struct buffer *out, struct text text)
+{
+    while (text.length) {
+        char escape[TEXT_ESCAPE_SIZE];
+        struct text character = text_next_printable(&text, escape);
+        char first = character.data[0];
+        buffer_append_text(out, first == '<'   ? TEXT("&lt;")
+                                : first == '>' ? TEXT("&gt;")
+                                : first == '&' ? TEXT("&amp;")
+                                               : character);
+    }
+}
+
 static void add_text(struct drawing *drawing, double x, double y, const char *attributes,
                      struct text text)
 {
     buffer_format(&drawing->body, "<text x=\"%s\" y=\"%s\"%s%s>", PIXELS(x), PIXELS(y),
                   *attributes ? " " : "", attributes);
-    xml_append_text(&drawing->body, text);
+    append_escaped(&drawing->body, text);
     buffer_format(&drawing->body, "</text>\n");
 }
 
@@ -86,7 +99,7 @@ static struct text add_paragraph(struct drawing *drawing, int x, const char *att
         line = width_take_line(&text, columns);
         drawing->y += LINE_HEIGHT;
         buffer_format(&drawing->body, "<text x=\"%d\" y=\"%d\" %s>", x, drawing->y, attributes);
-        xml_append_text(&drawing->body, line);
+        append_escaped(&drawing->body, line);
         buffer_format(&drawing->body, "%s</text>\n", --most_lines || !text.length ? "" : "&#8230;");
     } while (text.length && most_lines);
     return line;
@@ -195,8 +208,8 @@ static void add_corner(struct drawing *drawing, const struct point *point, size_
 
 static void add_area(struct drawing *drawing, size_t band)
 {
-    const struct bands *timeline = drawing->timeline;
-    buffer_format(&drawing->body, "<path fill=\"%s\" d=\"M", drawing->chart->bands[band].color);
+    const struct timeline *timeline = drawing->timeline;
+    buffer_format(&drawing->body, "<path fill=\"%s\" d=\"M", drawing->chart->legend[band].color);
     for (size_t i = 0; i < timeline->point_count; i++)
         add_corner(drawing, &timeline->points[i], band + 1);
     for (size_t i = timeline->point_count; i--;)
@@ -213,12 +226,12 @@ static void add_column(struct drawing *drawing, const struct point *point, doubl
                           "<rect x=\"%s\" y=\"%s\" width=\"%s\" height=\"%s\" fill=\"%s\"/>\n",
                           PIXELS(x_of(point->position) - width / 2), PIXELS(top), PIXELS(width),
                           PIXELS(y_of(drawing, base_of(point, band)) - top),
-                          drawing->chart->bands[band].color);
+                          drawing->chart->legend[band].color);
     }
 }
 
 /* The last point that has a tree, if a stretch of time follows it; otherwise NULL. */
-static const struct point *start_of_carrying(const struct bands *timeline)
+static const struct point *last_tree_before_end(const struct timeline *timeline)
 {
     for (size_t i = timeline->point_count; timeline->has_duration && i--;)
         if (timeline->points[i].tree)
@@ -226,8 +239,8 @@ static const struct point *start_of_carrying(const struct bands *timeline)
     return NULL;
 }
 
-/* Pales the bands where they only carry the last tree's owners on. */
-static void add_veil(struct drawing *drawing, const struct point *start)
+/* Makes the bands pale after the last tree, where their owners are only assumed. */
+static void add_pale_overlay(struct drawing *drawing, const struct point *start)
 {
     const struct point *end = drawing->timeline->points + drawing->timeline->point_count;
     buffer_format(&drawing->body, "<path fill=\"#fff\" fill-opacity=\"0.5\" d=\"M");
@@ -240,7 +253,7 @@ static void add_veil(struct drawing *drawing, const struct point *start)
 
 static void add_bands(struct drawing *drawing)
 {
-    const struct bands *timeline = drawing->timeline;
+    const struct timeline *timeline = drawing->timeline;
     if (!timeline->has_duration) {
         for (size_t i = 0; i < timeline->point_count; i++)
             add_column(drawing, &timeline->points[i],
@@ -250,21 +263,21 @@ static void add_bands(struct drawing *drawing)
     for (size_t band = 0; band < BAND_COUNT; band++)
         if (timeline->most[band])
             add_area(drawing, band);
-    if (start_of_carrying(timeline))
-        add_veil(drawing, start_of_carrying(timeline));
+    if (last_tree_before_end(timeline))
+        add_pale_overlay(drawing, last_tree_before_end(timeline));
     buffer_format(&drawing->body,
                   "<path fill=\"none\" stroke=\"" INK "\" stroke-linejoin=\"round\" d=\"M");
     for (size_t i = 0; i < timeline->point_count; i++)
         add_corner(drawing, &timeline->points[i], BAND_COUNT);
     buffer_format(&drawing->body, "\"/>\n");
-    /* A lone tree has no neighbour to span an area with. */
+    /* An area needs two trees, so a single tree is drawn as a column. */
     if (drawing->request->selection->tree_count == 1)
         add_column(drawing, timeline->chosen, 12);
 }
 
 static void add_marks(struct drawing *drawing)
 {
-    const struct bands *timeline = drawing->timeline;
+    const struct timeline *timeline = drawing->timeline;
     uint64_t peak = snapshot_total(timeline->peak->snapshot);
     double x = x_of(timeline->peak->position);
     if (timeline->chosen != timeline->peak)
@@ -295,7 +308,7 @@ static void add_figure(struct drawing *drawing, int right, const char *figure)
     add_text(drawing, right, drawing->y, "text-anchor=\"end\"", text_of(figure));
 }
 
-/* Ends on a line that has room for the figures: the name's last, or else one below it. */
+/* Follows the name if that leaves room for the figures, and otherwise starts a new line. */
 static void add_location(struct drawing *drawing, const struct chart_band *band,
                          struct text last_line)
 {
@@ -318,12 +331,12 @@ static void add_location(struct drawing *drawing, const struct chart_band *band,
 
 static void add_legend_row(struct drawing *drawing, size_t number)
 {
-    const struct bands *timeline = drawing->timeline;
-    const struct chart_band *band = &drawing->chart->bands[number];
+    const struct timeline *timeline = drawing->timeline;
+    const struct chart_band *band = &drawing->chart->legend[number];
     uint64_t bytes = timeline->chosen->bytes[number];
     drawing->y += 4;
     buffer_format(&drawing->body, "<g><title>");
-    xml_append_text(&drawing->body, text_upto(band->owner.name, LONGEST_TOOLTIP));
+    append_escaped(&drawing->body, text_upto(band->owner.name, LONGEST_TOOLTIP));
     buffer_format(&drawing->body,
                   "</title>\n<rect x=\"%d\" y=\"%d\" width=\"12\" height=\"12\" fill=\"%s\"/>\n",
                   MARGIN, drawing->y + LINE_HEIGHT - 11, band->color);
@@ -333,7 +346,7 @@ static void add_legend_row(struct drawing *drawing, size_t number)
     if (number < BAND_OTHER)
         add_location(drawing, band, last_line);
     if (bytes)
-        add_figure(drawing, SHARE_RIGHT,
+        add_figure(drawing, PERCENT_RIGHT,
                    number_percent(bytes, snapshot_total(timeline->chosen->snapshot)).string);
     add_figure(drawing, SIZE_RIGHT,
                bytes ? count_briefly(drawing->chart->count, bytes).string : "-");
@@ -341,10 +354,10 @@ static void add_legend_row(struct drawing *drawing, size_t number)
     buffer_format(&drawing->body, "</g>\n");
 }
 
-/* In the order of the stack, so that a band can be found without its colour. */
+/* In the order in which the bands lie, so that a band can be found without its colour. */
 static void add_legend(struct drawing *drawing)
 {
-    const struct bands *timeline = drawing->timeline;
+    const struct timeline *timeline = drawing->timeline;
     if (!snapshot_total(timeline->peak->snapshot))
         return;
     const char *heading = "text-anchor=\"end\" fill=\"" FAINT_INK "\"";
@@ -357,7 +370,7 @@ static void add_legend(struct drawing *drawing)
         buffer_format(when, "In snapshot %" PRIu64 " (dashed)", timeline->chosen->snapshot->number);
     drawing->y += 22;
     add_text(drawing, MARGIN, drawing->y, FAINT, TEXT("From the top down"));
-    add_text(drawing, SHARE_RIGHT, drawing->y, heading, buffer_text(when));
+    add_text(drawing, PERCENT_RIGHT, drawing->y, heading, buffer_text(when));
     add_text(drawing, RIGHT, drawing->y, heading, TEXT("At most"));
     add_line(drawing, MARGIN, drawing->y + 6.5, 'h', RIGHT - MARGIN, RULE);
     drawing->y += 4;
@@ -372,7 +385,7 @@ static void add_notes(struct drawing *drawing)
     drawing->y += 8;
     for (const char *each = NULL; (each = warnings_next(&drawing->chart->notes, each));)
         add_note(drawing, FAINT, each);
-    if (start_of_carrying(drawing->timeline))
+    if (last_tree_before_end(drawing->timeline))
         add_note(drawing, FAINT, "After the last tree, the pale bands only carry its owners on.");
     if (selection->tree_count < 2 || selection->tree_count == selection->snapshot_count)
         return;
@@ -385,7 +398,7 @@ static void add_notes(struct drawing *drawing)
 
 static msprint_error *draw(struct drawing *drawing, struct writer *out)
 {
-    const struct bands *timeline = drawing->timeline;
+    const struct timeline *timeline = drawing->timeline;
     uint64_t most = 0;
     for (size_t i = 0; i < timeline->point_count; i++)
         most = number_max(most, snapshot_total(timeline->points[i].snapshot));
@@ -428,7 +441,7 @@ static msprint_error *write_svg(const struct export_request *request, struct wri
 {
     struct chart chart;
     struct drawing drawing = {
-        .request = request, .chart = &chart, .timeline = &chart.sides[NEW].timeline};
+        .request = request, .chart = &chart, .timeline = &chart.bands.sides[NEW]};
     msprint_error *error = chart_init(
         &chart, request, request->has_threshold ? request->threshold : DEFAULT_THRESHOLD);
     error = error ? error : draw(&drawing, out);

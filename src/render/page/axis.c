@@ -69,12 +69,12 @@ static struct axis axis_of(uint64_t from, double length, const struct unit *unit
     struct axis axis = {.unit = unit->name, .scale = unit->size, .length = length};
     /* Ticks are counted in tenths of the unit, unless that is the smallest. */
     bool in_tenths = unit->size > 1;
-    double grain = in_tenths ? (double)unit->size / 10 : 1;
+    double tick_size = in_tenths ? (double)unit->size / 10 : 1;
     bool has_long_labels = from / unit->size >= 100000;
-    uint64_t step = round_step(length / grain, has_long_labels ? 3 : AXIS_MOST_STEPS);
-    uint64_t first = in_tenths ? (uint64_t)((double)from / grain) : from;
+    uint64_t step = round_step(length / tick_size, has_long_labels ? 3 : AXIS_MOST_STEPS);
+    uint64_t first = in_tenths ? (uint64_t)((double)from / tick_size) : from;
     for (uint64_t at = first - first % step; axis.tick_count < COUNT_OF(axis.ticks); at += step) {
-        double offset = in_tenths    ? (double)at * grain - (double)from
+        double offset = in_tenths    ? (double)at * tick_size - (double)from
                         : at >= from ? (double)(at - from)
                                      : -1;
         if (offset > length)

@@ -1,9 +1,6 @@
 #include "render/page/chart.h"
 
-#include "analyze/advice.h"
-
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* Okabe and Ito's palette, which colour-blind readers can tell apart, with light beside dark. */
 static const char *const owner_colors[BAND_OTHER] = {
@@ -44,37 +41,32 @@ static void choose_words(struct chart *chart, const struct selection *selection)
     chart->is_cumulative = count == COUNT_ALLOCATED_BYTES || count == COUNT_ALLOCATED_BLOCKS;
 }
 
-static void name_bands(struct chart *chart)
+static void name_bands(struct chart *chart, const struct selection *selection)
 {
-    const struct chart_side *run = &chart->sides[NEW];
-    struct chart_band *bands = chart->bands;
+    struct chart_band *bands = chart->legend;
     for (size_t band = 0; band < BAND_OTHER; band++) {
-        bands[band] = plain_band("", owner_colors[band]);
-        for (const struct chart_side *side = &chart->sides[chart->first_side]; side <= run; side++)
-            if (side->timeline.owners[band] != NO_OWNER)
-                bands[band].owner = side->series.symbols[side->timeline.owners[band]];
+        const struct band_owner *owner = chart->bands.by_band[band];
+        bands[band] = owner ? (struct chart_band){owner->symbol, owner_colors[band], owner->grows}
+                            : plain_band("", owner_colors[band]);
     }
-    for (size_t i = 0; i < run->timeline.growth.count; i++)
-        bands[bands_of_owner(&run->timeline, run->timeline.growth.rows[i].number)].grows = true;
     bands[BAND_OTHER] = plain_band("other owners, and unattributed", "#858585");
     bands[BAND_FILTERED] = plain_band("filtered out", "#e2e2e2");
-    bands[BAND_UNKNOWN] = run->series.selection->tree_count
-                              ? plain_band("not covered by a tree", "#c3ccd6")
-                              : plain_band(chart->whole, owner_colors[0]);
+    bands[BAND_UNKNOWN] = selection->tree_count ? plain_band("not covered by a tree", "#c3ccd6")
+                                                : plain_band(chart->whole, owner_colors[0]);
     bands[BAND_EXTRA] = plain_band("allocator overhead", "#4d4d4d");
     bands[BAND_STACKS] = plain_band("stack", "#5e3c99");
 }
 
-static msprint_error *note_trees(const struct chart *chart, const struct chart_side *side,
+static msprint_error *note_trees(const struct chart *chart, const struct timeline *timeline,
                                  struct warnings *notes)
 {
-    const struct bands *timeline = &side->timeline;
-    const struct selection *selection = side->series.selection;
+    const struct selection *selection = timeline->view->selection;
     if (!snapshot_total(timeline->peak->snapshot) && selection->options.count == COUNT_BYTES)
-        return warnings_add(notes, "", "Every snapshot is empty: %s", advice_for_trees(selection));
+        return warnings_add(notes, "", "Every snapshot is empty: %s",
+                            selection_advice_for_trees(selection));
     if (!selection->tree_count)
         return warnings_add(notes, "", "No snapshot has a tree, so the bytes have no owners: %s.",
-                            advice_for_trees(selection));
+                            selection_advice_for_trees(selection));
     if (timeline->peak->tree)
         return NULL;
     return warnings_add(
@@ -83,27 +75,27 @@ static msprint_error *note_trees(const struct chart *chart, const struct chart_s
         count_briefly(chart->count, snapshot_total(timeline->chosen->snapshot)).string);
 }
 
-static msprint_error *note_side(const struct chart *chart, const struct chart_side *side,
+static msprint_error *note_side(const struct chart *chart, const struct timeline *timeline,
                                 struct warnings *notes)
 {
-    const struct selection *selection = side->series.selection;
+    const struct selection *selection = timeline->view->selection;
     TRY(provenance_write_sentences(&selection->provenance, notes));
-    TRY(note_trees(chart, side, notes));
-    if (side->timeline.point_count < selection->snapshot_count)
+    TRY(note_trees(chart, timeline, notes));
+    if (timeline->point_count < selection->snapshot_count)
         TRY(warnings_add(notes, "",
                          "Of %s snapshots, %s are drawn: the highest and lowest of each stretch.",
                          number_grouped(selection->snapshot_count).string,
-                         number_grouped(side->timeline.point_count).string));
+                         number_grouped(timeline->point_count).string));
     return NULL;
 }
 
 static msprint_error *add_notes(struct chart *chart)
 {
-    TRY(note_side(chart, &chart->sides[NEW], &chart->notes));
-    if (chart->first_side == NEW)
+    TRY(note_side(chart, &chart->bands.sides[NEW], &chart->notes));
+    if (chart->bands.first_side == NEW)
         return NULL;
     struct warnings old = {0};
-    msprint_error *error = note_side(chart, &chart->sides[OLD], &old);
+    msprint_error *error = note_side(chart, &chart->bands.sides[OLD], &old);
     for (const char *each = NULL; !error && (each = warnings_next(&old, each));)
         error = warnings_add(&chart->notes, "Baseline", "%s", each);
     warnings_deinit(&old);
@@ -113,31 +105,15 @@ static msprint_error *add_notes(struct chart *chart)
 msprint_error *chart_init(struct chart *chart, const struct export_request *request,
                           double threshold)
 {
-    struct selection *const selections[SIDES] = {request->baseline, request->selection};
-    const struct tree *const trees[SIDES] = {request->baseline_tree, request->tree};
-    struct bands_side sides[SIDES] = {0};
-    *chart = (struct chart){.first_side = request->baseline ? OLD : NEW};
+    *chart = (struct chart){0};
     choose_words(chart, request->selection);
-    for (enum side side = chart->first_side; side < SIDES; side++) {
-        struct chart_side *own = &chart->sides[side];
-        TRY(owner_series_init(&own->series, selections[side], request->rules));
-        sides[side] = (struct bands_side){
-            &own->timeline, &own->series,
-            trees[side] ? selection_detailed(selections[side], &trees[side]->snapshot) : NULL};
-    }
-    if (request->baseline)
-        TRY(bands_find_successors(sides[OLD].series, sides[NEW].series, &chart->successors));
-    TRY(bands_init(sides, chart->successors, threshold));
-    name_bands(chart);
+    TRY(bands_init(&chart->bands, request->views, request->trees, threshold));
+    name_bands(chart, request->selection);
     return add_notes(chart);
 }
 
 void chart_deinit(struct chart *chart)
 {
-    for (struct chart_side *side = chart->sides; side < chart->sides + SIDES; side++) {
-        bands_deinit(&side->timeline);
-        owner_series_deinit(&side->series);
-    }
-    free(chart->successors);
+    bands_deinit(&chart->bands);
     warnings_deinit(&chart->notes);
 }

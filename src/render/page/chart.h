@@ -1,5 +1,4 @@
-/* What the SVG and the page both show: a run's timeline and any baseline's, in colours and words.
- */
+/* What the SVG and the page both show: the bands of a run, with their colours and words. */
 #ifndef RENDER_PAGE_CHART_H
 #define RENDER_PAGE_CHART_H
 
@@ -12,17 +11,10 @@ struct chart_band {
     bool grows;
 };
 
-struct chart_side {
-    struct owner_series series;
-    struct bands timeline;
-};
-
 /* Must not move once initialized. */
 struct chart {
-    struct chart_side sides[SIDES];
-    enum side first_side; /* OLD only if there is a baseline */
-    uint32_t *successors; /* by owner of the baseline: the same owner in the run, or NO_OWNER */
-    struct chart_band bands[BAND_COUNT];
+    struct bands bands;
+    struct chart_band legend[BAND_COUNT];
     const char *quantity; /* what the totals are, in a word or two */
     const char *whole;    /* what a tree divides: "heap" */
     enum count count;

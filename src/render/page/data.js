@@ -8,7 +8,8 @@
  * @typedef {{name: string, place: string, line: number, address?: string}} Named
  * @typedef {Named & {color: string, isOwner: boolean}} Band
  * @typedef {Named & {band: number}} Owner
- * @typedef {Named & {growth: number, caller: string, series: [time: number, bytes: number][]}} Grower
+ * @typedef {Named & {growth: number, caller: string, sizes: number[]}} Grower
+ *   Its sizes are for equal slices of the run.
  * @typedef {Named & {owner: number, old: number, new: number, mayBeHidden: boolean}} Change
  *
  * @typedef {{number: string, time: number, heap: number, extra: number, stacks: number}} Snapshot
@@ -22,19 +23,21 @@
  *
  * @typedef {[depth: number, bytes: number, frames: number[], owned?: number | number[]]} Chain
  *   Nodes that have the same bytes, each the only child of the one before. Chains come in
- *   pre-order. One without frames stands for what was left out of the page there. `owned` says
- *   whose the bytes are that end at the last node: one owner's, or pairs of an owner and its bytes.
+ *   pre-order. One without frames stands for the nodes that were left out of the page there.
+ *   `owned` gives the owners of the stacks that end at the last node: either the one owner of them
+ *   all, or pairs of an owner and its bytes.
  *
- * @typedef {[owner: number, bytes: number, line: number, frame: number, ...via: string[]]} Share
+ * @typedef {[owner: number, bytes: number, line: number, wholeName: number, ...via: string[]]} Row
  *   `via` names what was passed over on the way to the owner.
  *
  * @typedef {object} Tree
  * @property {number} point
  * @property {number} bytes
  * @property {number} floor The percentage below which entries were left out.
+ * @property {number} mostHidden The most bytes that a path can have here and not be shown.
  * @property {Chain[]} callers From the allocator outward.
  * @property {Chain[]} callees From the outermost caller inward.
- * @property {Share[]} shares Largest first.
+ * @property {Row[]} rows Largest first.
  * @property {number} ownerCount
  * @property {number} unattributed
  *
@@ -59,7 +62,8 @@
  *
  * @typedef {"user" | "runtime" | "lump" | "absent"} FrameKind
  * @typedef {[name: string, place: string, line: number, kind: FrameKind, address: string,
- *   wholeName: number, owners: number[]]} PackedFrame
+ *   wholeName: number, owners: number[], linePlace?: string]} PackedFrame
+ *   `place` is the function's. `linePlace` is there if the line is in another file.
  *
  * @typedef {object} Data
  * @property {string} version
@@ -77,7 +81,6 @@
  * @property {{rows: Change[], count: number, unattributed: [number, number]}} [changes]
  * @property {PackedFrame[]} frames
  * @property {string[]} wholeNames The first is empty.
- * @property {boolean} hasEveryWholeName
  * @property {[name: string, place: string][]} absentFunctions Those that no tree here has kept.
  * @property {boolean} hasEveryFunction
  * @property {Owner[]} owners
@@ -88,8 +91,9 @@
  * @property {FrameKind} kind
  * @property {string} wholeName With its arguments; empty if the name is whole.
  * @property {number[]} owners Those with a band that are charged at this function.
- * @property {string} id Tells it from all other frames, in the page's address.
+ * @property {string} id Its unique name, as used in the page's address.
  * @property {string} functionId Likewise, of its function.
+ * @property {string} [functionPlace]
  * @typedef {Named & FrameParts} Frame
  */
 
@@ -116,17 +120,20 @@ function unpackFrames() {
   const names = distinguish([...functions.values()]);
   const functionIds = new Map([...functions.keys()].map((key, index) => [key, names[index]]));
   const ids = distinguish(data.frames.map(([name, , line]) => (line ? `${name}:${line}` : name)));
-  return data.frames.map(([name, place, line, kind, address, wholeName, owners], index) => ({
-    name,
-    place,
-    line,
-    kind,
-    address,
-    owners,
-    wholeName: data.wholeNames[wholeName],
-    id: ids[index],
-    functionId: functionIds.get(`${name}\n${place}`) ?? name,
-  }));
+  return data.frames.map(
+    ([name, place, line, kind, address, wholeName, owners, linePlace], index) => ({
+      name,
+      place: linePlace ?? place,
+      functionPlace: place,
+      line,
+      kind,
+      address,
+      owners,
+      wholeName: data.wholeNames[wholeName],
+      id: ids[index],
+      functionId: functionIds.get(`${name}\n${place}`) ?? name,
+    }),
+  );
 }
 
 const treeWhole = data.isFiltered ? `filtered ${data.whole}` : data.whole;

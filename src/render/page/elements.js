@@ -1,6 +1,6 @@
 // Figures in words, and small pieces of the page. Text only ever enters it as text nodes.
 /* global data */
-/* exported byId, html, svg, size, exactSize, amount, signedSize, share, counted, partsOf, placeOf,
+/* exported byId, html, svg, size, exactSize, amount, signedSize, percentOf, counted, partsOf, placeOf,
    nameAndPlace, swatch, figures, onClick, setEnabled, replaceRows, showTooltip, hideTooltip,
    BYTE_UNITS, NAMELESS */
 
@@ -72,7 +72,7 @@ function signedSize(bytes) {
  * @param {number} part
  * @param {number} whole
  */
-function share(part, whole) {
+function percentOf(part, whole) {
   const percent = whole ? (100 * part) / whole : 0;
   if (percent && percent < 0.005) return "<0.01%";
   return `${percent.toFixed(percent && percent < 0.1 ? 2 : 1)}%`;
@@ -131,16 +131,16 @@ function swatch(color) {
 }
 
 /**
- * The size and share that start a row.
+ * The size and percentage that start a row.
  * @param {number} bytes
  * @param {number} whole
  */
 function figures(bytes, whole) {
   const sizeCell = html("span", "figure size", size(bytes));
-  const shareCell = html("span", "figure share", share(bytes, whole));
+  const percentCell = html("span", "figure percent", percentOf(bytes, whole));
   sizeCell.title = exactSize(bytes);
-  shareCell.style.setProperty("--share", `${(100 * bytes) / (whole || 1)}%`);
-  return [sizeCell, shareCell];
+  percentCell.style.setProperty("--percent", `${(100 * bytes) / (whole || 1)}%`);
+  return [sizeCell, percentCell];
 }
 
 /**

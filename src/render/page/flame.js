@@ -1,7 +1,7 @@
-// One tree as a flame graph that hangs from its root. Whatever it does not draw, a hatched cell
-// stands for, and a click on that cell brings it out.
+// One tree as a flame graph that hangs from its root. A hatched cell stands for the nodes that are
+// not drawn, and a click on it shows them.
 /* global data, treeWhole, state, change, standIn, ancestry, overloaded, byId, html, size, amount,
-   signedSize, share, counted, placeOf, nameAndPlace, onClick, setEnabled, showTooltip, hideTooltip,
+   signedSize, percentOf, counted, placeOf, nameAndPlace, onClick, setEnabled, showTooltip, hideTooltip,
    NAMELESS */
 /* exported Flame, zoomTo */
 
@@ -177,7 +177,7 @@ class Flame {
 
   /**
    * @param {Cell} cell
-   * @param {number} width As a share of the whole.
+   * @param {number} width As a fraction of the whole.
    * @param {number} left Likewise.
    * @param {number} pixels The whole width.
    */
@@ -230,7 +230,7 @@ class Flame {
   describe({ node, reveal }) {
     const { bytes, route, frame } = node;
     const owned = ownerAt(node).bytes;
-    const lines = [`${amount(bytes)}, ${share(bytes, this.whole)} of the ${treeWhole}.`];
+    const lines = [`${amount(bytes)}, ${percentOf(bytes, this.whole)} of the ${treeWhole}.`];
     if (owned && owned < bytes) lines.push(`It owns ${size(owned)} of that.`);
     if (route && (frame.kind !== "absent" || !node.parent)) {
       const [before, after] = route.bytes;

@@ -3,7 +3,7 @@
    nameAndPlace, swatch */
 /* exported drawLegend */
 
-/** In the order of the stack, so that a band can be found without its colour. */
+/** In the order in which the bands lie, so that a band can be found without its colour. */
 function drawLegend() {
   const { run, baseline } = data;
   const tree = allTrees[baseline && !state.tree ? firstTree : state.tree];

@@ -42,12 +42,9 @@ function drawStatus(view) {
   const whose = treeIds[state.tree] === "baseline" ? "The baseline. " : "";
   const subject = whose + (data.isCumulative ? "Over the whole run" : momentOf(point));
   byId("tree-summary").textContent = [
-    `${subject}: the ${treeWhole} is ${exactSize(tree.bytes)}, and shares are of that.`,
+    `${subject}: the ${treeWhole} is ${exactSize(tree.bytes)}, and percentages are of that.`,
     point.stacks ? ` The whole is ${size(totalOf(point))}: ${partsOf(point)}.` : "",
     tree.floor ? ` Entries below ${tree.floor}% were left out of this page.` : "",
-    state.wholeNames && !data.hasEveryWholeName
-      ? " The page had no room for some whole names; export with --full-names for those."
-      : "",
   ].join("");
   byId("picked").textContent = describeOwner(view);
   byId("matches").textContent = describeMatches(view);

@@ -1,19 +1,19 @@
 // A tree as linked nodes: whole or narrowed to one owner's stacks, and compared with another.
 /* global data, allFrames */
-/* exported unpack, standIn, ancestry, follow, compare, doubtLumped, overloaded */
+/* exported unpack, standIn, ancestry, follow, compare, markLumped, overloaded */
 
 /**
  * @typedef {"callers" | "callees"} Direction
  *
  * @typedef {object} Route A path of functions, in the baseline and after it.
  * @property {[old: number, new: number]} bytes
- * @property {boolean} mayBeHidden One side lacks it, but may only have lumped or left it out.
+ * @property {boolean} mayBeHidden One side lacks it, but may hide it in a lump or a left-out part.
  * @property {boolean} mayBeLumped Its change may be only bytes that moved into or out of lumps.
  * @property {Map<string, Route>} next
  *
  * @typedef {object} CallNode
  * @property {Frame} frame
- * @property {string} step Tells it from its siblings, and is the same in every tree.
+ * @property {string} step Unique among its siblings, and the same in every tree.
  * @property {number} bytes
  * @property {number} depth
  * @property {CallNode | null} parent
@@ -60,7 +60,7 @@ for (const { functionId, wholeName } of allFrames.filter((frame) => frame.wholeN
 const mergedFrames = allFrames.map((frame) =>
   data.byLine
     ? { ...frame, id: `${frame.functionId}:${frame.address || frame.line}` }
-    : { ...frame, address: "", id: frame.functionId, line: 0 },
+    : { ...frame, address: "", id: frame.functionId, place: frame.functionPlace ?? "", line: 0 },
 );
 
 /**
@@ -190,11 +190,11 @@ function compare(sides, mostHidden) {
 }
 
 /**
- * From the outermost caller, a stack that ends in a lump starts there, and is missing from the path
- * that it belongs to. So where one side lumps more, paths seem to change.
+ * Marks the changes that lumping could explain. From the outermost caller, a stack that ends in a
+ * lump starts at that lump instead of its real path, so paths seem to shrink where more is lumped.
  * @param {[old: CallNode[], new: CallNode[]]} sides They have their routes.
  */
-function doubtLumped(sides) {
+function markLumped(sides) {
   const [before, after] = sides.map(([root]) =>
     root.children.reduce((sum, { frame, bytes }) => sum + (frame.kind === "lump" ? bytes : 0), 0),
   );

@@ -1,6 +1,6 @@
 // What the page says at a glance: how big the peak was and when, who owned it, and what grew.
 /* global data, momentOf, treeWhole, allFrames, pointOf, totalOf, byId, html, svg, size, exactSize,
-   signedSize, share, counted, partsOf, nameAndPlace, NAMELESS */
+   signedSize, percentOf, counted, partsOf, nameAndPlace, NAMELESS */
 /* exported drawOverview */
 
 /**
@@ -40,36 +40,33 @@ function drawLargestOwner() {
   const { trees, peak, chosen } = data.run;
   const tree =
     trees.find(({ point }) => point === peak) ?? trees.find(({ point }) => point === chosen);
-  if (!tree?.shares.length) {
+  if (!tree?.rows.length) {
     const reason = tree ? `The ${treeWhole} shows no owner.` : "No snapshot has a tree.";
     fillCard("largest", "Largest owner", ["Unknown"], html("p", "", reason));
     return;
   }
-  const [owner, bytes, line] = tree.shares[0];
+  const [owner, bytes, line] = tree.rows[0];
   const point = pointOf(tree);
   const total = totalOf(point);
   const where = tree.point === peak ? "at the peak" : `in snapshot ${point.number}`;
-  const most = point.stacks > total / 2 ? `, which is ${share(point.stacks, total)} stack` : "";
-  const ofTotal = `${share(bytes, total)} of the ${tree.point === peak ? "peak" : "snapshot"}${most}`;
+  const most = point.stacks > total / 2 ? `, which is ${percentOf(point.stacks, total)} stack` : "";
+  const ofTotal = `${percentOf(bytes, total)} of the ${tree.point === peak ? "peak" : "snapshot"}${most}`;
   fillCard(
     "largest",
     data.isCumulative ? "Largest owner" : `Largest owner ${where}`,
-    [size(bytes), html("span", "faint", ` ${share(bytes, tree.bytes)} of the ${treeWhole}`)],
+    [size(bytes), html("span", "faint", ` ${percentOf(bytes, tree.bytes)} of the ${treeWhole}`)],
     html("p", "clipped", nameAndPlace({ ...data.owners[owner], line })),
     html("p", "", total > tree.bytes ? ofTotal : ""),
   );
 }
 
-/** @param {Grower["series"]} series */
-function sparkline(series) {
+/** @param {number[]} sizes */
+function sparkline(sizes) {
   const [width, height] = [90, 20];
-  const times = series.map(([time]) => time);
-  const start = Math.min(...times);
-  const duration = Math.max(...times) - start || 1;
-  const most = Math.max(1, ...series.map(([, bytes]) => bytes));
-  const corners = series.map(
-    ([time, bytes]) =>
-      `${1 + ((time - start) / duration) * width},${1 + (1 - bytes / most) * height}`,
+  const most = Math.max(1, ...sizes);
+  const corners = sizes.map(
+    (bytes, index) =>
+      `${1 + (index / (sizes.length - 1)) * width},${1 + (1 - bytes / most) * height}`,
   );
   const line = svg("polyline", { class: "spark", points: corners.join(" ") });
   return svg("svg", { width: width + 2, height: height + 2, "aria-hidden": "true" }, line);
@@ -92,7 +89,7 @@ function otherGrowers() {
   return html("details", "", html("summary", "", `and ${count - 1} more`), ...lines);
 }
 
-/** Says how the whole moved too, so that "None" never stands alone above a rising chart. */
+/** Gives the change in the whole heap too, which can rise even if no owner grows steadily. */
 function growthWindow() {
   const [from, to] = data.growth.ends;
   const stack = to.stacks === from.stacks ? "" : `, stack ${signedSize(to.stacks - from.stacks)}`;
@@ -114,7 +111,7 @@ function drawGrowth() {
     fillCard(
       "growth",
       title,
-      [signedSize(rows[0].growth), sparkline(rows[0].series)],
+      [signedSize(rows[0].growth), sparkline(rows[0].sizes)],
       html("p", "clipped", growerName(rows[0])),
       growthWindow(),
       ...(count > 1 ? [otherGrowers()] : []),

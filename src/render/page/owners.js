@@ -1,5 +1,5 @@
 // One tree's owners, largest first, whose rows sum to the tree; and their changes from a baseline.
-/* global data, treeWhole, allFrames, allTrees, firstTree, pointOf, state, change, byId, html, size,
+/* global data, treeWhole, allTrees, firstTree, pointOf, state, change, byId, html, size,
    exactSize, signedSize, counted, nameAndPlace, swatch, figures, onClick, replaceRows */
 /* exported drawOwners, drawChanges, walkRows */
 
@@ -31,11 +31,10 @@ function remainderRow(words, ...cells) {
 
 /** @param {View} view */
 function drawOwners({ tree, search, least }) {
-  const shown = tree.shares
-    .map(([number, bytes, line, frame, ...via]) => {
+  const shown = tree.rows
+    .map(([number, bytes, line, wholeName, ...via]) => {
       const owner = data.owners[number];
-      const wholeName = allFrames[frame].name === owner.name ? allFrames[frame].wholeName : "";
-      return { ...owner, number, bytes, line, via, wholeName };
+      return { ...owner, number, bytes, line, via, wholeName: data.wholeNames[wholeName] };
     })
     .filter(
       (owner) => owner.number === state.owner || (search?.matches(owner) ?? owner.bytes >= least),

@@ -1,6 +1,6 @@
 // What follows from the state: the nodes to draw, and the words that say what they are.
 /* global data, treeWhole, allFrames, allTrees, firstTree, pointOf, unpack, follow, compare,
-   doubtLumped, compileSearch, markMatches, ancestry, amount, size, share */
+   markLumped, compileSearch, markMatches, ancestry, amount, size, percentOf */
 /* exported viewOf, describeMatches, describeOwner */
 
 /**
@@ -32,13 +32,6 @@ function remembering(compute) {
   };
 }
 
-/** @param {Tree} tree */
-function mostHidden(tree) {
-  return tree.callers
-    .filter(([, , chain]) => allFrames[chain[chain.length - 1]]?.kind === "lump")
-    .reduce((most, [, bytes]) => Math.max(most, bytes), (tree.bytes * tree.floor) / 100);
-}
-
 const nodesOf = remembering((/** @type {Tree} */ tree, /** @type {number} */ owner) => {
   const old = data.baseline?.trees[0];
   /** @param {Direction} direction */
@@ -46,8 +39,11 @@ const nodesOf = remembering((/** @type {Tree} */ tree, /** @type {number} */ own
     if (!old) return unpack(tree, direction, owner);
     const pair = [old, tree === old ? allTrees[firstTree] : tree];
     const [before, after] = pair.map((each) => unpack(each, direction, owner));
-    compare([before, after], pair.map(mostHidden));
-    if (direction === "callees") doubtLumped([before, after]);
+    compare(
+      [before, after],
+      pair.map((each) => each.mostHidden),
+    );
+    if (direction === "callees") markLumped([before, after]);
     return tree === old ? before : after;
   };
   return { callers: nodes("callers"), callees: nodes("callees") };
@@ -97,7 +93,7 @@ function describeMiss({ tree, state }, search) {
   if (state.owner >= 0 && hasMatch(tree)) return "Nothing matches in this owner's stacks.";
   const other = allTrees.find(hasMatch);
   const name = search.absentName ?? allFrames.find(({ id }) => search.frameIds.has(id))?.name;
-  const owner = tree.shares.map(([number]) => data.owners[number]).find(search.matches);
+  const owner = tree.rows.map(([number]) => data.owners[number]).find(search.matches);
   if (!name && owner) return `No frame matches, but the owner ${owner.name} does.`;
   if (!name && data.hasEveryFunction) {
     return search.isPlain
@@ -120,7 +116,7 @@ function describeMatches(view) {
   /** @param {CallNode[]} nodes */
   const sum = (nodes) => nodes.reduce((bytes, node) => bytes + node.bytes, 0);
   // Thinning hides different stacks in each direction, so each gives a lower bound.
-  // A merged frame has the whole name of only some of its bytes, so that must not count.
+  // A merged frame's whole name fits only one of its instances, so do not match on it.
   const merged = matches.callees.filter(({ frame }) => search.matches({ ...frame, wholeName: "" }));
   const bytes = Math.max(sum(matches.callers), sum(merged));
   if (!bytes) return describeMiss(view, search);
@@ -129,7 +125,7 @@ function describeMatches(view) {
     (node) => node.frame.kind === "lump" && !ancestry(node).some(({ isMatch }) => isMatch),
   );
   return [
-    `${tree.floor ? "At least " : ""}${amount(bytes)}, ${share(bytes, tree.bytes)} of the ${treeWhole}, in matching stacks.`,
+    `${tree.floor ? "At least " : ""}${amount(bytes)}, ${percentOf(bytes, tree.bytes)} of the ${treeWhole}, in matching stacks.`,
     sum(lumps) ? ` Lumps of small stacks hold ${size(sum(lumps))} more, which may belong.` : "",
     isSmall ? " Matches below the threshold are shown too." : "",
     search.isPlain ? " The search was taken as plain text." : "",
@@ -140,11 +136,11 @@ function describeMatches(view) {
 function describeOwner({ state, tree }) {
   if (state.owner < 0) return "";
   const { name } = data.owners[state.owner];
-  const [, bytes] = tree.shares.find(([owner]) => owner === state.owner) ?? [];
+  const [, bytes] = tree.rows.find(([owner]) => owner === state.owner) ?? [];
   if (bytes) {
-    return `Only the stacks that ${name} owns: ${amount(bytes)}, ${share(bytes, tree.bytes)} of the ${treeWhole}.`;
+    return `Only the stacks that ${name} owns: ${amount(bytes)}, ${percentOf(bytes, tree.bytes)} of the ${treeWhole}.`;
   }
-  return tree.shares.length < tree.ownerCount
+  return tree.rows.length < tree.ownerCount
     ? `Here ${name} owns nothing, or so little that it was left out of this page.`
     : `This snapshot shows nothing that ${name} owns.`;
 }

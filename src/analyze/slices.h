@@ -18,14 +18,20 @@ struct slices {
     uint64_t held;
 };
 
-/* In the order of time. One on the border of two slices is in the earlier. */
-static inline void slices_add(struct slices *slices, uint64_t time, uint64_t size)
+/* A time on the border of two slices is in the earlier. */
+static inline size_t slices_index(const struct slices *slices, uint64_t time)
 {
     uint64_t span = slices->end - slices->start;
     uint64_t elapsed = time - slices->start;
-    size_t slice = slices->count - 1;
-    if (elapsed < span)
-        slice = (size_t)((double)elapsed / (double)span * ((double)slices->count - 0.001));
+    if (elapsed >= span)
+        return slices->count - 1;
+    return (size_t)((double)elapsed / (double)span * ((double)slices->count - 0.001));
+}
+
+/* In the order of time. */
+static inline void slices_add(struct slices *slices, uint64_t time, uint64_t size)
+{
+    size_t slice = slices_index(slices, time);
     for (; slices->filled < slice; slices->filled++)
         slices->values[slices->filled] = slices->held;
     slices->filled += slices->filled == slice;

@@ -51,10 +51,8 @@ static msprint_error *find_sites(struct view *view, uint32_t stack, size_t *dept
     if (!ARRAY_RESERVE(view->steps, view->step_capacity, view->step_count + length + 1))
         return error_no_memory();
     uint32_t *steps = view->steps + view->step_count;
-    for (*depth = length; length--; stack = links[stack].callee) {
+    for (*depth = length; length--; stack = links[stack].callee)
         steps[length] = links[stack].frame;
-        *depth = profile->frames.list[steps[length]].is_lump ? length + 1 : *depth;
-    }
     TRY(sites_of_stack(&view->sites, steps, *depth));
     return test_new_sites(view);
 }
@@ -124,6 +122,10 @@ static msprint_error *add_stack(struct view *view, const struct sample *sample)
                           sample->count == options->count ? sample->amount : 0, entry));
     if (*entry != VIEW_UNREAD)
         return NULL;
+    /* No profiler gives a lump callers, but the format allows it. */
+    for (size_t at = 0; at + 1 < depth; at++)
+        if (view->sites.list[view->steps[view->step_count + at]].frame->is_lump)
+            depth = at + 1;
     struct view_stack stack = {.first = (uint32_t)view->step_count, .depth = (uint16_t)depth};
     TRY(find_owner(view, &stack));
     if (!ARRAY_RESERVE(view->stacks, view->stack_capacity, view->stack_count + 1))

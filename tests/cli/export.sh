@@ -170,7 +170,8 @@ holds out 'Of 3,000 snapshots'
 
 # Every format says when the bytes are not live heap, and when the trees are filtered.
 sed '1s/$/ --pages-as-heap=yes/' cache.massif >pages.massif
-for format in html svg folded pprof json csv massif; do
+succeeds export pages.massif --format=csv && holds out pages
+for format in html svg folded pprof json massif; do
     succeeds export pages.massif --format=$format --focus=serve
     # The picture wraps its notes.
     cat out err | sed 's/^<text[^>]*>//; s/ *<.text>$//' | tr '\n' ' ' >both

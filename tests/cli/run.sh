@@ -158,7 +158,9 @@ mkdir 'odd %p dir'
 TMPDIR="$PWD/odd %p dir" msprint run -o p ./subject keep 1234 2>err
 owns p last keep 1234
 
+# A profile of that name does not hide the command.
 cp "$SAMPLES/cache.massif" run
-succeeds run
-holds out "Massif arguments"
+run run /bin/false
+equal "$last" $status 1
+lacks out "Massif arguments"
 finish

@@ -19,6 +19,14 @@ static void assert_refused(struct text input, const char *part)
 
 #ifdef HAVE_JANSSON
 
+static bool is_stack_of(const msprint_profile *profile, uint32_t stack, const msprint_node *node)
+{
+    for (; stack && node->depth; stack = profile->stacks.links[stack].callee, node -= node->ascent)
+        if (profile->stacks.links[stack].frame != node->frame)
+            return false;
+    return !stack && !node->depth;
+}
+
 /* Of the stacks that pass through the node with this index. */
 static void assert_counts(const msprint_profile *profile, size_t tree, size_t node, uint64_t bytes,
                           uint64_t blocks, uint64_t allocated_bytes, uint64_t allocated_blocks)
@@ -27,16 +35,27 @@ static void assert_counts(const msprint_profile *profile, size_t tree, size_t no
     uint64_t sums[COUNT_KINDS] = {0};
     for (size_t i = 0; i < stored->samples.length; i++) {
         const struct sample *sample = &stored->samples.list[i];
-        bool passes = !node;
-        for (uint32_t at = sample->stack; at; at = profile->stacks.links[at].callee)
-            passes |= profile->stacks.links[at].frame == stored->nodes[node].frame;
-        sums[sample->count] += passes ? sample->amount : 0;
+        for (uint32_t at = sample->stack;; at = profile->stacks.links[at].callee) {
+            sums[sample->count] += is_stack_of(profile, at, &stored->nodes[node]) ? sample->amount : 0;
+            if (!at)
+                break;
+        }
     }
     assert_int_equal(stored->nodes[node].bytes, bytes);
     assert_int_equal(sums[COUNT_BYTES], bytes);
     assert_int_equal(sums[COUNT_BLOCKS], blocks);
     assert_int_equal(sums[COUNT_ALLOCATED_BYTES], allocated_bytes);
     assert_int_equal(sums[COUNT_ALLOCATED_BLOCKS], allocated_blocks);
+}
+
+static void assert_reads_as_whole(struct text input, struct read_options options)
+{
+    msprint_profile *profile;
+    assert_ok(load_text(input, options, &profile));
+    assert_int_equal(profile->trees[0].nodes->span, 3);
+    assert_counts(profile, 0, 2, 500, 5, 900, 9);
+    assert_null(warnings_next(&profile->warnings, NULL));
+    profile_destroy(profile);
 }
 
 TEST(the_peak_and_the_exit_both_carry_the_runs_totals)

@@ -1,9 +1,6 @@
 #include "tui/browser.h"
 
-#include "tui/source_page.h"
-#include "tui/views.h"
-
-#include <stdlib.h>
+enum { USUAL_THRESHOLD_LEVEL = 2 };
 
 void browser_say(struct browser *browser, const char *format, ...)
 {
@@ -14,7 +11,8 @@ void browser_say(struct browser *browser, const char *format, ...)
     va_end(values);
 }
 
-void browser_say_warnings(struct browser *browser, const struct warnings *warnings)
+/* The first of them, without the name of the file. */
+static void say_warnings(struct browser *browser, const struct warnings *warnings)
 {
     const char *first = warnings_next(warnings, NULL);
     if (!first)
@@ -25,75 +23,151 @@ void browser_say_warnings(struct browser *browser, const struct warnings *warnin
     browser_say(browser, "%.*s", TEXT_ARGS(words));
 }
 
-/* Lets go of all that points into the selection. */
-static void drop_selection(struct browser *browser)
+double browser_threshold(const struct browser *browser)
 {
-    for (struct walk *walk = browser->walks; walk < browser->walks + 2; walk++) {
-        tree_deinit(&walk->tree);
-        fork_deinit(&walk->forks[0]);
-        fork_deinit(&walk->forks[1]);
-        *walk =
-            (struct walk){.index = NO_TREE,
-                          .forks = {{.owners = &browser->owners}, {.owners = &browser->owners}}};
-    }
-    browser->row_count = 0;
-    source_page_clear(&browser->source);
-    owners_deinit(&browser->owners);
-    selection_deinit(&browser->selection);
+    static const double percentages[THRESHOLD_LEVELS] = {0, 0.01, 0.1, 1, 2, 5, 10};
+    return percentages[browser->threshold_level];
 }
 
-static msprint_error *select_again(struct browser *browser)
+static struct rows_request request_of(struct browser *browser)
+{
+    const struct view_tree *all = browser->analysis.view.trees;
+    const struct tree_pair *trees = browser_trees(browser);
+    return (struct rows_request){
+        .analysis = &browser->analysis,
+        .trees = {trees->marked == NO_TREE ? NULL : &all[trees->marked], &all[trees->shown]},
+        .shape = browser_view(browser)->shape,
+        .place = browser_place(browser),
+        .threshold = browser_threshold(browser)};
+}
+
+msprint_error *browser_load_source(struct browser *browser)
+{
+    struct source_page *page = &browser->source;
+    const struct place *place = browser_place(browser);
+    struct warnings warnings = {0};
+    msprint_error *error =
+        source_page_fill(page, &browser->analysis.view, request_of(browser).trees[NEW],
+                         &place->steps[place->depth], browser->options.sources, &warnings);
+    say_warnings(browser, &warnings);
+    warnings_deinit(&warnings);
+    if (page->count && browser->page_cursor >= page->count)
+        browser->page_cursor = page->count - 1;
+    return error;
+}
+
+msprint_error *browser_refresh(struct browser *browser)
+{
+    struct rows_request request = request_of(browser);
+    const struct step *step = &request.place->steps[request.place->depth];
+    TRY(browser_list(browser)->fill(&browser->rows, &request));
+    browser->cursor = 0;
+    for (size_t i = browser->rows.count; i--;)
+        if (row_is_chosen(&browser->rows.list[i], step))
+            browser->cursor = i;
+    return browser->page == PAGE_SOURCE ? browser_load_source(browser) : NULL;
+}
+
+static msprint_error *set_step(struct browser *browser, const struct row *row, struct step *step)
+{
+    *step = (struct step){row->identity, row->symbol.file, true};
+    TRY(intern_keep(&browser->texts, &step->identity.name));
+    TRY(intern_keep(&browser->texts, &step->identity.file));
+    TRY(intern_keep(&browser->texts, &step->identity.object));
+    return intern_keep(&browser->texts, &step->file);
+}
+
+msprint_error *browser_choose_row(struct browser *browser, size_t index)
+{
+    struct place *place = browser_place(browser);
+    browser->cursor = index;
+    return set_step(browser, &browser->rows.list[index], &place->steps[place->depth]);
+}
+
+msprint_error *browser_seek(struct browser *browser, bool *is_found)
+{
+    const struct call_tree *tree = &browser->rows.calls[NEW];
+    struct rows_request request = request_of(browser);
+    struct place *place = browser_place(browser);
+    uint32_t node;
+    TRY(rows_seek(&browser->rows, &request, buffer_text(&browser->query), &node));
+    *is_found = node != CALL_ROOT;
+    if (!*is_found)
+        return NULL;
+    place->depth = tree->nodes[node].depth - 1;
+    for (; node != CALL_ROOT; node = tree->nodes[node].parent) {
+        struct row row = row_of_node(&browser->analysis, tree, node);
+        TRY(set_step(browser, &row, &place->steps[tree->nodes[node].depth - 1]));
+    }
+    return browser_refresh(browser);
+}
+
+/* The rows and the source page point into the old analysis, so they are emptied. */
+static msprint_error *analyze(struct browser *browser)
 {
     struct selection_options options = browser->options.selection;
     if (browser->filter_count)
         options.filter = browser->filters[browser->filter_count - 1].filter;
-    drop_selection(browser);
-    browser->generation++;
-    browser->history_is_stale = true;
-    owners_init(&browser->owners, &browser->selection.frames, &browser->options.owners);
-    return selection_init(&browser->selection, browser->profile, &options);
+    browser->rows.count = 0;
+    source_page_clear(&browser->source);
+    analysis_deinit(&browser->analysis);
+    return analysis_init(&browser->analysis, browser->profile, &options, &browser->options.owners);
 }
 
-static msprint_error *choose(struct browser *browser, struct tree_choice choice)
+static msprint_error *show_new_analysis(struct browser *browser)
 {
+    for (size_t i = 0; i < VIEW_COUNT; i++)
+        if (views[i].own_trees && !browser->states[i].has_chosen_trees)
+            browser->states[i].trees =
+                views[i].own_trees(&browser->analysis, browser->shared_trees.shown);
+    return browser_refresh(browser);
+}
+
+static msprint_error *choose_tree(struct browser *browser, struct tree_choice choice, size_t *index)
+{
+    struct selection *selection = &browser->analysis.selection;
     const struct snapshot *snapshot;
-    TRY(selection_choose(&browser->selection, choice, &snapshot));
-    browser->moments.shown = (size_t)(snapshot - browser->selection.detailed);
+    TRY(selection_choose(selection, choice, &snapshot));
+    *index = (size_t)(snapshot - selection->detailed);
     return NULL;
 }
 
 msprint_error *browser_init(struct browser *browser, const msprint_profile *profile,
                             const struct browser_options *options)
 {
+    struct selection *selection = &browser->analysis.selection;
+    struct tree_choice at = options->is_live ? (struct tree_choice){CHOICE_LAST, 0} : options->at;
     memset(browser, 0, sizeof *browser);
     browser->options = *options;
     browser->profile = profile;
-    browser->threshold_level = VIEWS_USUAL_THRESHOLD;
-    browser->moments.marked = NO_TREE;
-    TRY(select_again(browser));
-    TRY(choose(browser, options->is_live ? (struct tree_choice){CHOICE_LAST, 0} : options->at));
-    browser->growth_moments = browser->moments;
-    TRY(views_refresh(browser));
+    browser->threshold_level = USUAL_THRESHOLD_LEVEL;
+    browser->shared_trees.marked = NO_TREE;
+    TRY(analyze(browser));
+    TRY(choose_tree(browser, at, &browser->shared_trees.shown));
+    TRY(show_new_analysis(browser));
     if (options->warnings)
         TRY(warnings_add_all(&browser->notes, options->warnings));
-    TRY(selection_warn(&browser->selection, &browser->notes));
-    TRY(provenance_write_sentences(&browser->selection.provenance, &browser->notes));
-    browser_say_warnings(browser, &browser->notes);
+    TRY(selection_warn(selection, &browser->notes));
+    TRY(provenance_write_sentences(&selection->provenance, &browser->notes));
+    say_warnings(browser, &browser->notes);
     return NULL;
+}
+
+static void drop_last_filter(struct browser *browser)
+{
+    struct pattern *pattern = browser->filters[--browser->filter_count].pattern;
+    pattern->next = NULL; /* the rest of its list belongs to earlier filters */
+    patterns_destroy(pattern);
 }
 
 void browser_deinit(struct browser *browser)
 {
-    drop_selection(browser);
-    history_destroy(browser->history);
-    for (size_t i = 0; i < browser->made_count; i++) {
-        browser->made[i]->next = NULL;
-        patterns_destroy(browser->made[i]);
-    }
-    free((void *)browser->made);
+    rows_deinit(&browser->rows);
+    source_page_clear(&browser->source);
+    analysis_deinit(&browser->analysis);
+    while (browser->filter_count)
+        drop_last_filter(browser);
     intern_deinit(&browser->texts);
-    attribution_deinit(&browser->attribution);
-    free(browser->rows);
     buffer_deinit(&browser->query);
     buffer_deinit(&browser->message);
     warnings_deinit(&browser->notes);
@@ -114,52 +188,40 @@ static size_t find_again(const struct selection *selection, const struct snapsho
 
 msprint_error *browser_replace_profile(struct browser *browser, const msprint_profile *profile)
 {
-    const struct selection *selection = &browser->selection;
-    size_t *indexes[] = {&browser->moments.shown, &browser->moments.marked,
-                         &browser->growth_moments.shown, &browser->growth_moments.marked};
+    const struct selection *selection = &browser->analysis.selection;
+    size_t *shown = &browser->shared_trees.shown;
+    bool follows_newest = *shown + 1 == selection->tree_count;
+    size_t *indexes[2 * (VIEW_COUNT + 1)] = {shown, &browser->shared_trees.marked};
     struct snapshot snapshots[COUNT_OF(indexes)] = {{0}};
-    bool follows = browser->options.is_live && browser->moments.shown + 1 == selection->tree_count;
+    for (size_t i = 0; i < VIEW_COUNT; i++) {
+        indexes[2 * i + 2] = &browser->states[i].trees.shown;
+        indexes[2 * i + 3] = &browser->states[i].trees.marked;
+    }
     for (size_t i = 0; i < COUNT_OF(indexes); i++)
         if (*indexes[i] != NO_TREE)
             snapshots[i] = selection->detailed[*indexes[i]];
     browser->profile = profile;
-    TRY(select_again(browser));
-    TRY(choose(browser, (struct tree_choice){CHOICE_LAST, 0}));
-    for (size_t i = follows; i < COUNT_OF(indexes); i++)
+    TRY(analyze(browser));
+    for (size_t i = 0; i < COUNT_OF(indexes); i++)
         if (*indexes[i] != NO_TREE)
             *indexes[i] = find_again(selection, &snapshots[i]);
-    return views_refresh(browser);
+    if (follows_newest)
+        TRY(choose_tree(browser, (struct tree_choice){CHOICE_LAST, 0}, shown));
+    return show_new_analysis(browser);
 }
 
-msprint_error *browser_take_history(struct browser *browser, struct history *history)
+static msprint_error *apply_filters(struct browser *browser)
 {
-    const struct growth *growth = &history->growth;
-    history_destroy(browser->history);
-    browser->history = history;
-    browser->history_is_stale = false;
-    if (!browser->has_moved_growth) {
-        browser->growth_moments = (struct moments){browser->moments.shown, NO_TREE};
-        if (growth->has_enough_trees)
-            browser->growth_moments =
-                (struct moments){growth->first_tree + growth->trees_fitted - 1, growth->first_tree};
-    }
-    return browser->view == VIEW_GROWTH ? views_refresh(browser) : NULL;
-}
-
-static msprint_error *change_filters(struct browser *browser)
-{
-    history_destroy(browser->history);
-    browser->history = NULL;
-    TRY(select_again(browser));
-    TRY(views_refresh(browser));
-    struct warnings doubts = {0};
-    msprint_error *error = selection_warn(&browser->selection, &doubts);
-    browser_say_warnings(browser, &doubts);
-    warnings_deinit(&doubts);
+    TRY(analyze(browser));
+    TRY(show_new_analysis(browser));
+    struct warnings warnings = {0};
+    msprint_error *error = selection_warn(&browser->analysis.selection, &warnings);
+    say_warnings(browser, &warnings);
+    warnings_deinit(&warnings);
     return error;
 }
 
-/* Patterns know a frame by its short name, and one that has none by its object. */
+/* A pattern matches a frame's short name, or the object of a frame that has no name. */
 static void write_expression(const struct browser *browser, const struct symbol *symbol,
                              struct buffer *out)
 {
@@ -180,7 +242,9 @@ static void write_expression(const struct browser *browser, const struct symbol 
 msprint_error *browser_add_filter(struct browser *browser, const struct symbol *symbol,
                                   bool is_focus)
 {
-    struct filter_change change = {browser->selection.options.filter, symbol->name, is_focus};
+    struct filter_change change = {.filter = browser->analysis.selection.options.filter,
+                                   .name = symbol->name,
+                                   .is_focus = is_focus};
     struct buffer written = {0};
     write_expression(browser, symbol, &written);
     struct text expression = buffer_text(&written);
@@ -189,19 +253,15 @@ msprint_error *browser_add_filter(struct browser *browser, const struct symbol *
     buffer_deinit(&written);
     TRY(error);
     TRY(intern_keep(&browser->texts, &change.name));
-    if (!ARRAY_RESERVE(browser->made, browser->made_capacity, browser->made_count + 1))
-        return error_no_memory();
-    struct pattern *made = NULL;
-    TRY(patterns_add(&made, is_focus ? "focus" : "ignore", expression.data, false));
-    browser->made[browser->made_count++] = made;
-    made->next = is_focus ? NULL : change.filter.ignore;
-    *(is_focus ? &change.filter.focus : &change.filter.ignore) = made;
+    TRY(patterns_add(&change.pattern, is_focus ? "focus" : "ignore", expression.data, false));
+    change.pattern->next = is_focus ? NULL : change.filter.ignore;
+    *(is_focus ? &change.filter.focus : &change.filter.ignore) = change.pattern;
     browser->filters[browser->filter_count++] = change;
-    return change_filters(browser);
+    return apply_filters(browser);
 }
 
 msprint_error *browser_undo_filter(struct browser *browser)
 {
-    browser->filter_count--;
-    return change_filters(browser);
+    drop_last_filter(browser);
+    return apply_filters(browser);
 }

@@ -1,71 +1,29 @@
 /*
  * The state of the browser, which knows nothing of terminals. keys.c changes it, views.c makes its
  * rows, and draw.c shows it.
- *
- * A place is kept as the names that were chosen on the way to it, and not as nodes or numbers, so
- * it holds in another snapshot, under another filter and in a profile that has grown.
  */
 #ifndef TUI_BROWSER_H
 #define TUI_BROWSER_H
 
-#include "analyze/fork.h"
-#include "analyze/listing.h"
-#include "tui/history.h"
-
-enum view { VIEW_OWNERS, VIEW_GROWTH, VIEW_TREE, VIEW_COUNT };
+#include "tui/source_page.h"
+#include "tui/views.h"
 
 /* Shown in place of the rows. */
 enum page { PAGE_NONE, PAGE_SOURCE, PAGE_HELP };
 
-enum { MOST_STEPS = 256, MOST_FILTERS = 64 };
+enum { MOST_FILTERS = 64, THRESHOLD_LEVELS = 7 };
 
-/* In place of an index among the selection's detailed snapshots. */
-#define NO_TREE SIZE_MAX
-
-struct row {
-    struct symbol symbol;
-    uint32_t number; /* as a branch's, or ROW_FOLDED */
-    uint64_t bytes;
-    uint64_t marked_bytes;
-    bool may_be_hidden;          /* one of the two trees lacks it, but has a lump here */
-    const struct grower *grower; /* at the top of the growth view; else NULL */
-    struct text via;             /* of an owner, as in its share; otherwise empty */
+/* What a view keeps while another is shown. */
+struct view_state {
+    struct place place;     /* its texts are the browser's own */
+    struct tree_pair trees; /* used only if the view has own_trees */
+    bool has_chosen_trees;  /* the user has moved in time or marked a snapshot */
 };
 
-/* Stands for the rows below the threshold. */
-#define ROW_FOLDED (BRANCH_END - 1)
-
-static inline bool row_is_code(const struct row *row)
-{
-    return row->number < ROW_FOLDED;
-}
-
-/* The row under the cursor at one depth. */
-struct step {
-    struct symbol identity; /* its texts are the browser's own */
-    bool is_chosen;         /* otherwise the cursor is on the first row, whichever that is */
-};
-
-struct place {
-    struct step steps[MOST_STEPS];
-    size_t depth;
-};
-
-/* The snapshot that is shown, and the one that it is compared with. */
-struct moments {
-    size_t shown;
-    size_t marked;
-};
-
-/* One tree, followed to the place. */
-struct walk {
-    size_t index; /* of the tree that was read, or NO_TREE */
-    struct tree tree;
-    struct fork forks[2]; /* used in turn, one for each depth */
-};
-
+/* One press of f or i. */
 struct filter_change {
-    struct filter filter; /* all that holds from then on */
+    struct filter filter;    /* all that holds from then on */
+    struct pattern *pattern; /* the one that it added, and owns */
     struct text name;
     bool is_focus;
 };
@@ -79,44 +37,21 @@ struct browser_options {
     bool is_live;
 };
 
-/* A function's code, with the bytes of its lines. */
-struct source_page {
-    struct listing listing;
-    const struct listed_function *function; /* NULL if it has no bytes in this snapshot */
-    struct source_code code;
-    struct excerpt *lines;
-    size_t count;
-    size_t capacity;
-};
-
 /* Must not move once initialized. */
 struct browser {
     struct browser_options options;
     const msprint_profile *profile;
-    struct selection selection;
-    struct owners owners;
-    struct history *history; /* NULL until it is given, and again after each filter */
+    struct analysis analysis; /* made again after each change of profile or filter */
     struct filter_change filters[MOST_FILTERS];
     size_t filter_count;
-    uint64_t generation;   /* counts the changes of profile and of filter */
-    struct pattern **made; /* kept to the end, since a history in the making may use them */
-    size_t made_count;
-    size_t made_capacity;
-    struct intern texts;
+    struct intern texts; /* those that must outlast the analysis */
 
-    enum view view;
-    struct place places[VIEW_COUNT];
-    struct moments moments;
-    struct moments growth_moments; /* the ends of the growth, until the user moves them */
+    size_t view; /* an index in `views` */
+    struct view_state states[VIEW_COUNT];
+    struct tree_pair shared_trees;
     size_t threshold_level;
 
-    struct walk walks[2]; /* of the shown tree, and of the marked one */
-    struct attribution attribution;
-    struct row *rows;
-    size_t row_count;
-    size_t row_capacity;
-    size_t folded_count;
-    uint64_t whole; /* what the rows are parts of */
+    struct rows rows;
     size_t cursor;
     size_t first_row; /* on the screen */
     size_t height;    /* how many rows, or lines of a page, the screen had room for */
@@ -133,10 +68,7 @@ struct browser {
 
     const char *live_state; /* NULL unless a program is being watched */
     uint64_t editor_line;
-    bool history_is_stale;
-    bool has_moved_growth;
-    bool is_typing;  /* the query */
-    bool is_loading; /* only the first screen's trees are there yet */
+    bool is_typing; /* the query */
     bool is_paused;
     bool wants_editor; /* for the source's path and editor_line */
     bool wants_to_quit;
@@ -146,10 +78,17 @@ struct browser {
 msprint_error *browser_init(struct browser *browser, const msprint_profile *profile,
                             const struct browser_options *options);
 void browser_deinit(struct browser *browser);
-/* Goes on in a fuller profile of the same run. The old one must last until the next history. */
+/* Goes on in a fuller profile of the same run. The old one is then no longer needed. */
 msprint_error *browser_replace_profile(struct browser *browser, const msprint_profile *profile);
-/* Takes over a history of the profile and selection.options as they are now. */
-msprint_error *browser_take_history(struct browser *browser, struct history *history);
+
+/* Makes the rows again, and the source page if it is open. */
+msprint_error *browser_refresh(struct browser *browser);
+/* Puts the cursor on a row, and makes that a part of the place. */
+msprint_error *browser_choose_row(struct browser *browser, size_t index);
+/* Moves to the heaviest match of the query at any depth, if there is one. */
+msprint_error *browser_seek(struct browser *browser, bool *is_found);
+/* Fills the source page for the chosen row. */
+msprint_error *browser_load_source(struct browser *browser);
 
 /* Keeps only the stacks through a symbol, in place of any earlier focus, or drops them. */
 msprint_error *browser_add_filter(struct browser *browser, const struct symbol *symbol,
@@ -159,23 +98,35 @@ msprint_error *browser_undo_filter(struct browser *browser);
 
 /* Replaces the message. */
 void browser_say(struct browser *browser, const char *format, ...) PRINTF_LIKE(2, 3);
-/* The first of some warnings, if there are any. */
-void browser_say_warnings(struct browser *browser, const struct warnings *warnings);
+/* Rows that have less than this percentage of the whole are folded into one. */
+double browser_threshold(const struct browser *browser);
+
+static inline const struct view_ops *browser_view(const struct browser *browser)
+{
+    return &views[browser->view];
+}
 
 static inline struct place *browser_place(struct browser *browser)
 {
-    return &browser->places[browser->view];
+    return &browser->states[browser->view].place;
 }
 
-static inline struct moments *browser_moments(struct browser *browser)
+static inline const struct list_ops *browser_list(const struct browser *browser)
 {
-    return browser->view == VIEW_GROWTH ? &browser->growth_moments : &browser->moments;
+    const struct view_ops *view = browser_view(browser);
+    return browser->states[browser->view].place.depth ? view->below : view->top;
+}
+
+static inline struct tree_pair *browser_trees(struct browser *browser)
+{
+    return browser_view(browser)->own_trees ? &browser->states[browser->view].trees
+                                            : &browser->shared_trees;
 }
 
 /* NULL if there are no rows. */
 static inline const struct row *browser_row(const struct browser *browser)
 {
-    return browser->row_count ? &browser->rows[browser->cursor] : NULL;
+    return browser->rows.count ? &browser->rows.list[browser->cursor] : NULL;
 }
 
 #endif

@@ -29,7 +29,7 @@ struct canvas {
     enum ink line_ink; /* if set, it overrides the others to the end of the line */
 };
 
-/* Which end of a text gives way, and where a shorter one lies. */
+/* How a cell aligns a short text, and which part of a long one it cuts. */
 enum fitting { FIT_LEFT, FIT_RIGHT, FIT_NAME, FIT_END_OF_PATH };
 
 /* Any text will do: it is made printable, and without unicode, ASCII. */

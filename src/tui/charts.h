@@ -2,15 +2,14 @@
 #ifndef TUI_CHARTS_H
 #define TUI_CHARTS_H
 
-#include "tui/browser.h"
 #include "tui/canvas.h"
+#include "tui/rows.h"
 
-/* Takes that many lines, and one more for the axis, which points at the moments. */
+/* Takes that many lines, and one more for the axis, which points at the two trees. */
 void charts_timeline(struct canvas *canvas, const struct selection *selection,
-                     struct moments moments, size_t height);
+                     struct tree_pair trees, size_t height);
 void charts_bar(struct canvas *canvas, uint64_t part, uint64_t whole, size_t width);
-/* Of a row at the top of a view. Blank without a history. */
-void charts_sparkline(struct canvas *canvas, const struct history *history, const struct row *row,
-                      size_t width);
+/* Takes a column for each value, of which there is at least one. A value of 0 is left blank. */
+void charts_sparkline(struct canvas *canvas, const uint64_t *values, size_t count);
 
 #endif

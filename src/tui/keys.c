@@ -1,13 +1,10 @@
 #include "tui/keys.h"
 
-#include "tui/source_page.h"
-#include "tui/views.h"
-
-#include <strings.h>
+#include "tui/terminal.h"
 
 enum { WHEEL_ROWS = 3, LONGEST_QUERY = 200 };
 
-/* Starts the definition of what a key does. The way tells apart the keys that share one. */
+/* Starts the definition of what a key does. Keys that share an action differ in `way`. */
 #define ACTION(name)                                                                               \
     static msprint_error *name(struct browser *browser, int way __attribute__((unused)))
 
@@ -26,9 +23,9 @@ static msprint_error *move(struct browser *browser, size_t distance, int way)
         browser->first_line = stepped(browser->first_line, distance, way, hidden + 1);
     } else if (browser->page == PAGE_SOURCE) {
         browser->page_cursor = stepped(browser->page_cursor, distance, way, browser->source.count);
-    } else if (browser->row_count) {
-        return views_choose_row(browser,
-                                stepped(browser->cursor, distance, way, browser->row_count));
+    } else if (browser->rows.count) {
+        return browser_choose_row(browser,
+                                  stepped(browser->cursor, distance, way, browser->rows.count));
     }
     return NULL;
 }
@@ -52,7 +49,7 @@ static msprint_error *arrive(struct browser *browser)
 {
     browser->page = PAGE_NONE;
     browser->first_row = 0;
-    return views_refresh(browser);
+    return browser_refresh(browser);
 }
 
 ACTION(go_in)
@@ -61,18 +58,19 @@ ACTION(go_in)
     struct place *place = browser_place(browser);
     if (!row || browser->page)
         return NULL;
-    if (row->number == ROW_FOLDED) {
+    if (row->kind == ROW_FOLDED) {
         size_t first_folded = browser->cursor;
         browser->threshold_level = 0;
-        TRY(views_refresh(browser));
-        return views_choose_row(browser, first_folded);
+        TRY(browser_refresh(browser));
+        return browser_choose_row(browser, first_folded);
     }
-    if (row->number == BRANCH_LUMP && browser->view != VIEW_TREE) {
+    /* A lump hides the callers of its stacks, but not their callees. */
+    if (row->kind == ROW_LUMP && browser_view(browser)->shape.direction == TO_CALLERS) {
         browser_say(browser, "The profile does not say whose these are.");
-    } else if (row->number == BRANCH_END || place->depth + 1 == MOST_STEPS) {
+    } else if (row->kind == ROW_END || place->depth + 1 == MOST_STEPS) {
         browser_say(browser, "This is as far as it goes.");
     } else {
-        TRY(views_choose_row(browser, browser->cursor));
+        TRY(browser_choose_row(browser, browser->cursor));
         place->steps[++place->depth].is_chosen = false;
         return arrive(browser);
     }
@@ -88,36 +86,35 @@ ACTION(go_back)
 
 ACTION(change_view)
 {
-    browser->view = (enum view)(((int)browser->view + VIEW_COUNT + way) % VIEW_COUNT);
+    browser->view = (size_t)((int)browser->view + VIEW_COUNT + way) % VIEW_COUNT;
     return arrive(browser);
 }
 
-/* A row that has not been chosen yet would give way to whichever is first in the other tree. */
+/* Unless its row is chosen, the cursor would move to whichever row is first in the next tree. */
 static msprint_error *keep_row(struct browser *browser)
 {
     const struct place *place = browser_place(browser);
-    return browser->row_count && !place->steps[place->depth].is_chosen
-               ? views_choose_row(browser, browser->cursor)
+    return browser->rows.count && !place->steps[place->depth].is_chosen
+               ? browser_choose_row(browser, browser->cursor)
                : NULL;
 }
 
 static msprint_error *show_tree(struct browser *browser, size_t index)
 {
     TRY(keep_row(browser));
-    browser_moments(browser)->shown = index;
-    browser->has_moved_growth |= browser->view == VIEW_GROWTH;
-    return views_refresh(browser);
+    browser_trees(browser)->shown = index;
+    browser->states[browser->view].has_chosen_trees = true;
+    return browser_refresh(browser);
 }
 
 static msprint_error *move_in_time(struct browser *browser, size_t distance, int way)
 {
-    size_t shown = browser_moments(browser)->shown;
-    size_t next = stepped(shown, distance, way, browser->selection.tree_count);
+    size_t shown = browser_trees(browser)->shown;
+    size_t next = stepped(shown, distance, way, browser->analysis.selection.tree_count);
     if (next != shown)
         return show_tree(browser, next);
-    browser_say(browser, browser->is_loading ? "The other snapshots are still being read."
-                         : way < 0           ? "No earlier snapshot has a tree."
-                                             : "No later snapshot has a tree.");
+    browser_say(browser,
+                way < 0 ? "No earlier snapshot has a tree." : "No later snapshot has a tree.");
     return NULL;
 }
 
@@ -133,36 +130,34 @@ ACTION(go_to_end_of_time)
 
 ACTION(go_to_peak)
 {
+    struct selection *selection = &browser->analysis.selection;
     const struct snapshot *peak;
-    TRY(selection_choose(&browser->selection, (struct tree_choice){CHOICE_PEAK, 0}, &peak));
-    return show_tree(browser, (size_t)(peak - browser->selection.detailed));
+    TRY(selection_choose(selection, (struct tree_choice){CHOICE_PEAK, 0}, &peak));
+    return show_tree(browser, (size_t)(peak - selection->detailed));
 }
 
 ACTION(mark)
 {
-    struct moments *moments = browser_moments(browser);
-    moments->marked = moments->marked == moments->shown ? NO_TREE : moments->shown;
-    if (moments->marked != NO_TREE)
-        browser_say(browser,
-                    browser->row_count && browser->rows->grower
-                        ? "Marked: a row's callers now show their change from here."
-                        : "Marked: [ and ] now show the change from here. m here unmarks.");
-    return show_tree(browser, moments->shown);
+    struct tree_pair *trees = browser_trees(browser);
+    trees->marked = trees->marked == trees->shown ? NO_TREE : trees->shown;
+    if (trees->marked != NO_TREE)
+        browser_say(browser, "%s", browser_list(browser)->mark_message);
+    return show_tree(browser, trees->shown);
 }
 
 ACTION(change_threshold)
 {
-    browser->threshold_level = stepped(browser->threshold_level, 1, way, VIEWS_THRESHOLDS);
+    browser->threshold_level = stepped(browser->threshold_level, 1, way, THRESHOLD_LEVELS);
     browser_say(browser, "Rows below %s%% are folded.",
-                number_fixed(views_threshold(browser), 2).string);
-    return views_refresh(browser);
+                number_fixed(browser_threshold(browser), 2).string);
+    return browser_refresh(browser);
 }
 
-/* NULL, with a word of why, unless the cursor is on some code. */
+/* NULL, with a message, unless the cursor is on some code. */
 static const struct row *code_row(struct browser *browser)
 {
     const struct row *row = browser_row(browser);
-    if (row && row_is_code(row))
+    if (row && row->kind == ROW_CODE)
         return row;
     browser_say(browser, "That takes a row that is a frame.");
     return NULL;
@@ -173,9 +168,9 @@ ACTION(add_filter)
     const struct row *row = code_row(browser);
     if (!row)
         return NULL;
-    /* As --focus and --ignore do, they go by the name, and would take more than a finer row. */
-    enum grain grain = browser->options.owners.naming.grain;
-    if (grain == BY_LINE || grain == BY_ADDRESS || symbol_is_no_code(&row->symbol)) {
+    /* Filters match names, as --focus and --ignore do, so they cannot select one line. */
+    enum granularity granularity = browser->options.owners.naming.granularity;
+    if (granularity == BY_LINE || granularity == BY_ADDRESS || symbol_is_no_code(&row->symbol)) {
         browser_say(browser, "f and i take a whole function, file or object.");
         return NULL;
     }
@@ -183,7 +178,7 @@ ACTION(add_filter)
         browser_say(browser, "There are too many filters; u takes one back.");
         return NULL;
     }
-    TRY(views_choose_row(browser, browser->cursor));
+    TRY(browser_choose_row(browser, browser->cursor));
     browser->page = PAGE_NONE;
     return browser_add_filter(browser, &row->symbol, way > 0);
 }
@@ -204,8 +199,8 @@ static msprint_error *find_source(struct browser *browser)
     source_page_clear(&browser->source);
     if (!row)
         return NULL;
-    TRY(views_choose_row(browser, browser->cursor));
-    TRY(source_page_fill(browser, &row->symbol));
+    TRY(browser_choose_row(browser, browser->cursor));
+    TRY(browser_load_source(browser));
     if (!page->function)
         browser_say(browser, "It holds nothing in this snapshot.");
     else if (!page->count)
@@ -213,9 +208,7 @@ static msprint_error *find_source(struct browser *browser)
     else if (!*page->code.path && !browser->message.length)
         browser_say(browser, "%.*s was not found; --source-dir=DIR says where to look.",
                     TEXT_ARGS(page->function->symbol.file));
-    for (size_t i = 0; page->function && i < page->count; i++)
-        if (page->lines[i].number <= (row->symbol.line ? row->symbol : page->function->symbol).line)
-            browser->page_cursor = i;
+    browser->page_cursor = source_page_find(page, &row->symbol);
     return NULL;
 }
 
@@ -241,58 +234,44 @@ ACTION(edit)
     return NULL;
 }
 
-static bool holds_query(const struct browser *browser, struct text text)
-{
-    struct text query = buffer_text(&browser->query);
-    for (; text.length >= query.length; text = text_from(text, 1))
-        if (strncasecmp(text.data, query.data, query.length) == 0)
-            return true;
-    return false;
-}
-
-static bool symbol_holds_query(const struct browser *browser, const struct symbol *symbol)
-{
-    return holds_query(browser, symbol->name) || holds_query(browser, symbol->file) ||
-           holds_query(browser, path_base_name(symbol->object));
-}
-
 /* Looks at every row or line once, from this far past the cursor; SIZE_MAX if none matches. */
 static size_t find_match(const struct browser *browser, size_t offset, int way)
 {
+    struct text query = buffer_text(&browser->query);
     bool is_source = browser->page == PAGE_SOURCE;
-    size_t count = is_source ? browser->source.count : browser->row_count;
+    size_t count = is_source ? browser->source.count : browser->rows.count;
     size_t cursor = is_source ? browser->page_cursor : browser->cursor;
     for (size_t distance = offset; distance < count + offset; distance++) {
         size_t i = (way < 0 ? cursor + count - distance : cursor + distance) % count;
-        if (is_source ? holds_query(browser, browser->source.lines[i].text)
-                      : symbol_holds_query(browser, &browser->rows[i].symbol))
+        if (is_source ? query_matches_text(query, browser->source.lines[i].text)
+                      : query_matches_symbol(query, &browser->rows.list[i].symbol))
             return i;
     }
     return SIZE_MAX;
 }
 
-/* A match below the threshold comes out of the fold, and with none here one is sought elsewhere. */
+/* Folded rows are searched too. If no row matches, some views search their whole tree. */
 static msprint_error *search(struct browser *browser, size_t offset, int way)
 {
     size_t level = browser->threshold_level;
-    bool unfolds = browser->page != PAGE_SOURCE && browser->folded_count;
+    bool unfolds = browser->page != PAGE_SOURCE && browser->rows.folded_count;
     if (!browser->query.length)
         return NULL;
     browser->threshold_level = 0;
     if (unfolds)
-        TRY(views_refresh(browser));
+        TRY(browser_refresh(browser));
     size_t found = find_match(browser, offset, way);
     browser->threshold_level = level;
     bool is_found = found != SIZE_MAX;
     if (is_found && browser->page == PAGE_SOURCE)
         browser->page_cursor = found;
     else if (is_found)
-        TRY(views_choose_row(browser, found));
-    else if (!browser->page && browser->view != VIEW_GROWTH)
-        TRY(views_seek(browser, symbol_holds_query, &is_found));
+        TRY(browser_choose_row(browser, found));
+    else if (!browser->page && browser_view(browser)->searches_all_depths)
+        TRY(browser_seek(browser, &is_found));
     if (!is_found)
         browser_say(browser, "Nothing here matches '%s'.", buffer_string(&browser->query));
-    return unfolds ? views_refresh(browser) : NULL;
+    return unfolds ? browser_refresh(browser) : NULL;
 }
 
 ACTION(start_search)
@@ -347,7 +326,7 @@ ACTION(quit)
     return NULL;
 }
 
-/* In the order of the help. A row with no words shares those of the row before. */
+/* In the order of the help. A binding with no names is described by the one before it. */
 static const struct binding {
     int keys[3];
     int way;

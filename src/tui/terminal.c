@@ -1,12 +1,11 @@
 /*
  * ncurses itself handles Ctrl-Z and a change of size. A signal that would end the program is only
- * noted, so that the caller leaves in good order; a crash puts the terminal back on its way.
+ * noted, so that the caller can clean up. A crash restores the terminal before the program dies.
  */
 #include "tui/terminal.h"
 
 #include "base/library.h"
 #include "base/number.h"
-#include "tui/keys.h"
 
 static const struct library library = LIBRARY_CURSES;
 
@@ -106,7 +105,7 @@ msprint_error *terminal_check(void)
                                    name ? name : "");
 }
 
-/* A signal that was ignored stays so, and a sanitizer keeps its crashes. */
+/* An ignored signal stays ignored, and a sanitizer's handlers for crashes are left in place. */
 static void take_signals(void)
 {
     terminal.ending_signal = 0;
@@ -243,7 +242,7 @@ int terminal_read(int milliseconds)
     };
     call.wtimeout(terminal.window, milliseconds);
     int key = terminal.ending_signal ? ERR : call.wgetch(terminal.window);
-    /* A terminal can go away with no SIGHUP, and then never makes us wait again. */
+    /* A terminal can go away with no SIGHUP, after which every read returns at once. */
     struct pollfd keyboard = {.fd = fileno(terminal.keyboard), .events = POLLIN};
     if (key == ERR)
         return terminal.ending_signal ||
@@ -258,7 +257,7 @@ int terminal_read(int milliseconds)
     return key == KEY_MOUSE ? read_wheel() : key < KEY_CODE_YES ? key : TERMINAL_IDLE;
 }
 
-/* The editor's variable is a piece of shell, as it is to git; the path is only ever an argument. */
+/* As in git, the shell evaluates $EDITOR. The path is passed as an argument, never evaluated. */
 static int run_editor(char *path, char *line, int *status)
 {
     char script[] = "eval \"${EDITOR:-${VISUAL:-vi}}\" '\"$@\"'";
@@ -296,7 +295,7 @@ msprint_error *terminal_edit(const char *path, uint64_t line)
         sigaction(SIGTSTP, &curses_stop, NULL);
     }
     buffer_deinit(&words);
-    /* Those were typed at the editor. */
+    /* Ctrl-C and Ctrl-\ were meant for the editor. */
     if (terminal.ending_signal == SIGINT || terminal.ending_signal == SIGQUIT)
         terminal.ending_signal = 0;
     if (failure)

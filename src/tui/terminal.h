@@ -4,6 +4,23 @@
 
 #include "tui/canvas.h"
 
+/* A key is a byte, or one of these. curses.h has taken the names that start with KEY_. */
+enum press {
+    PRESS_ESCAPE = 27,
+    PRESS_UP = 256,
+    PRESS_DOWN,
+    PRESS_LEFT,
+    PRESS_RIGHT,
+    PRESS_PAGE_UP,
+    PRESS_PAGE_DOWN,
+    PRESS_HOME,
+    PRESS_END,
+    PRESS_BACK_TAB,
+    PRESS_BACKSPACE,
+    PRESS_WHEEL_UP,
+    PRESS_WHEEL_DOWN,
+};
+
 /* In place of a key. */
 enum { TERMINAL_IDLE = -1, TERMINAL_RESIZED = -2, TERMINAL_ENDED = -3 };
 
@@ -18,7 +35,7 @@ int terminal_close(void);
 /* Sets the canvas's width and height. */
 void terminal_measure(struct canvas *canvas);
 void terminal_show(const struct canvas *canvas);
-/* A key of keys.h, if one comes in time. */
+/* A key, if one comes in time. */
 int terminal_read(int milliseconds);
 /* Lends the terminal to the user's editor, and waits for it. */
 msprint_error *terminal_edit(const char *path, uint64_t line);

@@ -1,265 +1,195 @@
 #include "tui/views.h"
 
-#include "analyze/diff.h"
-#include "render/answers/headline.h"
-#include "tui/source_page.h"
+#include "analyze/slices.h"
+#include "render/answers/answer.h"
+#include "render/answers/prose.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
-double views_threshold(const struct browser *browser)
+static msprint_error *fill_calls(struct rows *rows, const struct rows_request *request)
 {
-    static const double percentages[VIEWS_THRESHOLDS] = {0, 0.01, 0.1, 1, 2, 5, 10};
-    return percentages[browser->threshold_level];
+    TRY(rows_fill(rows, request));
+    return rows_rank(rows, request);
 }
 
-static bool is_same(const struct browser *browser, struct symbol symbol,
-                    const struct symbol *identity)
+static void write_mark(const struct analysis *analysis, struct tree_pair trees, struct buffer *out)
 {
-    symbol = symbol_identity(symbol, browser->options.owners.naming.grain);
-    return symbol_compare(&symbol, identity) == 0;
+    if (trees.marked != NO_TREE)
+        buffer_format(out, " (since snapshot %" PRIu64 ")",
+                      analysis->selection.detailed[trees.marked].number);
 }
 
-static struct symbol symbol_of_branch(const struct browser *browser, const struct branch *branch)
+static const char *why_nothing_is_held(const struct analysis *analysis, bool is_live)
 {
-    if (branch->number != BRANCH_END)
-        return branch->symbol;
-    return browser->view == VIEW_TREE ? SYMBOL_NAMED("(its own)") : SYMBOL_NAMED("(end of stack)");
+    (void)analysis;
+    (void)is_live;
+    return "Nothing is held here in this snapshot";
 }
 
-static const struct branch *find_branch(const struct browser *browser, const struct fork *fork,
-                                        const struct symbol *identity)
+/* As in `top`, the stack is a row among the owners. */
+static msprint_error *fill_owners(struct rows *rows, const struct rows_request *request)
 {
-    for (size_t i = 0; i < fork->count; i++)
-        if (is_same(browser, symbol_of_branch(browser, &fork->branches[i]), identity))
-            return &fork->branches[i];
-    return NULL;
-}
-
-/* Gives the fork at the place, and the bytes that reach it. */
-static msprint_error *walk_to_place(struct browser *browser, struct walk *walk, size_t index,
-                                    const struct fork **fork, uint64_t *whole)
-{
-    const struct place *place = browser_place(browser);
-    bool is_inward = browser->view == VIEW_TREE;
-    if (walk->index != index)
-        TRY(selection_read(&browser->selection, &browser->selection.detailed[index], &walk->tree));
-    walk->index = index;
-    *whole = walk->tree.nodes->bytes;
-    *fork = &walk->forks[0];
-    TRY((is_inward ? fork_at_entries : fork_at_owners)(&walk->forks[0], walk->tree.nodes));
-    for (size_t depth = 0; depth < place->depth; depth++) {
-        const struct branch *branch = find_branch(browser, *fork, &place->steps[depth].identity);
-        struct fork *next = &walk->forks[(depth + 1) % 2];
-        *whole = branch ? branch->bytes : 0;
-        TRY(fork_follow(*fork, branch, is_inward ? TO_CALLEES : TO_CALLERS, true, next));
-        *fork = next;
-    }
-    return NULL;
-}
-
-static uint64_t bytes_in(const struct fork *fork, uint32_t number)
-{
-    const struct branch *branch = fork ? fork_find(fork, number) : NULL;
-    return branch ? branch->bytes : 0;
-}
-
-static void add_row(struct browser *browser, const struct branch *branch, const struct fork *shown,
-                    const struct fork *marked)
-{
-    struct row row = {.symbol = symbol_of_branch(browser, branch),
-                      .number = branch->number,
-                      .bytes = bytes_in(shown, branch->number),
-                      .marked_bytes = bytes_in(marked, branch->number),
-                      .via = TEXT("")};
-    row.may_be_hidden = marked && row_is_code(&row) &&
-                        ((!row.bytes && bytes_in(shown, BRANCH_LUMP)) ||
-                         (!row.marked_bytes && bytes_in(marked, BRANCH_LUMP)));
-    browser->rows[browser->row_count++] = row;
-}
-
-static void add_growers(struct browser *browser, const struct fork *shown)
-{
-    const struct growth *growth = &browser->history->growth;
-    for (const struct grower *each = growth->rows; each < growth->rows + growth->count; each++) {
-        struct symbol identity = symbol_identity(each->owner, browser->options.owners.naming.grain);
-        const struct branch *branch = find_branch(browser, shown, &identity);
-        browser->rows[browser->row_count++] = (struct row){.symbol = each->owner,
-                                                           .bytes = branch ? branch->bytes : 0,
-                                                           .grower = each,
-                                                           .via = each->via};
-    }
-}
-
-/* The owners' rows say all that `top` does, and the stack is one of them. */
-static msprint_error *describe_owners(struct browser *browser, bool has_mark,
-                                      uint64_t *marked_whole)
-{
-    const struct attribution *all = &browser->attribution;
-    const struct walk *walks = browser->walks;
-    TRY(attribution_to_owners(&browser->attribution, &browser->owners, walks[0].tree.nodes));
-    for (struct row *row = browser->rows; row < browser->rows + browser->row_count; row++) {
-        if (!row_is_code(row) || !row->bytes)
-            continue;
-        const struct share *share = &all->shares[all->positions[row->number] - 1];
-        row->symbol = share->owner;
-        row->via = share->via;
-    }
-    struct row stack = {
-        .symbol = SYMBOL_NAMED("(stack)"),
-        .number = BRANCH_END,
-        .bytes = headline_stack_bytes(&browser->selection, &walks[0].tree),
-        .marked_bytes = has_mark ? headline_stack_bytes(&browser->selection, &walks[1].tree) : 0,
-        .via = TEXT("")};
+    const struct selection *selection = &request->analysis->selection;
+    struct row stack = row_named(ROW_END, "(stack)");
+    stack.bytes = prose_stack_bytes(selection, request->trees[NEW]->snapshot);
+    if (request->trees[OLD])
+        stack.marked_bytes = prose_stack_bytes(selection, request->trees[OLD]->snapshot);
+    TRY(rows_fill(rows, request));
     if (stack.bytes || stack.marked_bytes)
-        browser->rows[browser->row_count++] = stack;
-    browser->whole = number_add_saturating(browser->whole, stack.bytes);
-    *marked_whole = number_add_saturating(*marked_whole, stack.marked_bytes);
-    return NULL;
+        TRY(rows_add(rows, stack));
+    rows->whole = number_add_saturating(rows->whole, stack.bytes);
+    rows->marked_whole = number_add_saturating(rows->marked_whole, stack.marked_bytes);
+    return rows_rank(rows, request);
 }
 
-/* With no mark, the change is the bytes. Rows that are no code come last. */
-static int compare_rows(const void *left, const void *right)
+/* An owner counts as 0 in a tree that does not show it, even if a lump may hide it. */
+static void slice_owner(const struct analysis *analysis, const struct row *row, uint64_t *values,
+                        size_t count)
 {
-    const struct row *a = left;
-    const struct row *b = right;
-    int order = row_is_code(b) - row_is_code(a);
-    order = order ? order
-                  : number_compare(change_size((uint64_t[]){b->marked_bytes, b->bytes}),
-                                   change_size((uint64_t[]){a->marked_bytes, a->bytes}));
-    order = order ? order : number_compare(b->bytes, a->bytes);
-    return order ? order : symbol_compare(&a->symbol, &b->symbol);
+    const struct selection *selection = &analysis->selection;
+    const struct history *history = &analysis->growth.history;
+    uint32_t owner = call_find(&history->paths, CALL_ROOT, row->key);
+    const uint64_t *sizes = history_sizes(history, &owner, 1);
+    struct slices slices = {.count = count,
+                            .start = selection->snapshots->time,
+                            .end = selection->detailed[selection->tree_count - 1].time};
+    slices.values = values;
+    for (size_t tree = 0; tree < selection->tree_count; tree++)
+        slices_add(&slices, selection->detailed[tree].time, sizes[tree]);
+    slices_end(&slices);
 }
 
-/* The row that the user chose is never folded. */
-static void fold_small_rows(struct browser *browser, uint64_t whole, const struct step *chosen)
+static struct row row_of_grower(const struct analysis *analysis, const struct grower *grower)
 {
-    double floor = (double)whole * views_threshold(browser) / 100;
-    struct row folded = {
-        .symbol = SYMBOL_NAMED("(below the threshold)"), .number = ROW_FOLDED, .via = TEXT("")};
-    size_t kept = 0;
-    for (const struct row *row = browser->rows; row < browser->rows + browser->row_count; row++) {
-        if (!row_is_code(row) || (double)number_max(row->bytes, row->marked_bytes) >= floor ||
-            (chosen->is_chosen && is_same(browser, row->symbol, &chosen->identity))) {
-            browser->rows[kept++] = *row;
-            continue;
-        }
-        folded.bytes += row->bytes;
-        folded.marked_bytes += row->marked_bytes;
-    }
-    browser->folded_count = browser->row_count - kept;
-    browser->row_count = kept;
-    if (browser->folded_count)
-        browser->rows[browser->row_count++] = folded;
+    const struct call_tree *paths = &analysis->growth.history.paths;
+    uint32_t owner = grower->deepest_path;
+    while (paths->nodes[owner].depth > 1)
+        owner = paths->nodes[owner].parent;
+    struct row row = row_of_node(analysis, paths, owner);
+    row.symbol = grower->owner;
+    row.via = grower->via;
+    row.grower = grower;
+    return row;
 }
 
-static msprint_error *make_rows(struct browser *browser)
+/* The rows of `growth`, in its order, each with all that its owner holds in the shown tree. */
+static msprint_error *fill_growers(struct rows *rows, const struct rows_request *request)
 {
-    const struct moments *moments = browser_moments(browser);
-    const struct place *place = browser_place(browser);
-    bool lists_growers = browser->view == VIEW_GROWTH && !place->depth;
-    size_t growers = browser->history ? browser->history->growth.count : 0;
-    const struct fork *shown;
-    const struct fork *marked = NULL;
-    uint64_t marked_whole = 0;
-    browser->row_count = browser->folded_count = 0;
-    TRY(walk_to_place(browser, &browser->walks[0], moments->shown, &shown, &browser->whole));
-    if (moments->marked != NO_TREE && !lists_growers)
-        TRY(walk_to_place(browser, &browser->walks[1], moments->marked, &marked, &marked_whole));
-    if (!ARRAY_RESERVE(browser->rows, browser->row_capacity,
-                       shown->count + (marked ? marked->count : 0) + growers + 2))
+    const struct analysis *analysis = request->analysis;
+    const struct growth *growth = &analysis->growth;
+    TRY(rows_fill(rows, request));
+    uint64_t *held = calloc(analysis->view.symbols.count + 1, sizeof *held);
+    if (!held)
         return error_no_memory();
-    if (lists_growers) {
-        if (growers)
-            add_growers(browser, shown);
-        return NULL;
+    for (size_t i = 0; i < rows->count; i++)
+        if (rows->list[i].kind == ROW_CODE)
+            held[rows->list[i].key] = rows->list[i].bytes;
+    rows->count = 0;
+    msprint_error *error = NULL;
+    for (size_t i = 0; !error && i < growth->count; i++) {
+        struct row row = row_of_grower(analysis, &growth->rows[i]);
+        row.bytes = held[row.key];
+        error = rows_add(rows, row);
     }
-    for (size_t i = 0; i < shown->count; i++)
-        add_row(browser, &shown->branches[i], shown, marked);
-    for (size_t i = 0; marked && i < marked->count; i++)
-        if (!fork_find(shown, marked->branches[i].number))
-            add_row(browser, &marked->branches[i], shown, marked);
-    if (browser->view == VIEW_OWNERS && !place->depth)
-        TRY(describe_owners(browser, marked != NULL, &marked_whole));
-    qsort(browser->rows, browser->row_count, sizeof *browser->rows, compare_rows);
-    fold_small_rows(browser, number_max(browser->whole, marked_whole), &place->steps[place->depth]);
-    return NULL;
+    free(held);
+    return error;
 }
 
-msprint_error *views_refresh(struct browser *browser)
+/* The growth of a row is over this window, whichever snapshots are shown and marked. */
+static void write_growth_window(const struct analysis *analysis, struct tree_pair trees,
+                                struct buffer *out)
 {
-    const struct place *place = browser_place(browser);
-    const struct step *step = &place->steps[place->depth];
-    TRY(make_rows(browser));
-    browser->cursor = 0;
-    for (size_t i = browser->row_count; step->is_chosen && i--;)
-        if (is_same(browser, browser->rows[i].symbol, &step->identity))
-            browser->cursor = i;
-    return browser->page == PAGE_SOURCE ? source_page_fill(browser, &step->identity) : NULL;
+    const struct growth *growth = &analysis->growth;
+    const struct snapshot *detailed = analysis->selection.detailed;
+    if (growth->count)
+        buffer_format(out, " (from snapshot %" PRIu64 " to %" PRIu64 ")",
+                      detailed[growth->first_tree].number, detailed[growth->last_tree].number);
+    else
+        write_mark(analysis, trees, out);
 }
 
-static msprint_error *make_step(struct browser *browser, struct symbol symbol, struct step *step)
+static const char *why_nothing_grows(const struct analysis *analysis, bool is_live)
 {
-    struct symbol identity = symbol_identity(symbol, browser->options.owners.naming.grain);
-    TRY(intern_keep(&browser->texts, &identity.name));
-    TRY(intern_keep(&browser->texts, &identity.file));
-    TRY(intern_keep(&browser->texts, &identity.object));
-    *step = (struct step){identity, true};
-    return NULL;
+    if (!selection_has_timeline(&analysis->selection) && !is_live)
+        return "The profile has no timeline, so nothing can be said of growth";
+    return analysis->growth.has_enough_trees ? answer_growth_verdict(&analysis->growth)
+                                             : "There are too few trees to tell what grows";
 }
 
-msprint_error *views_choose_row(struct browser *browser, size_t index)
+static void slice_grower(const struct analysis *analysis, const struct row *row, uint64_t *values,
+                         size_t count)
 {
-    struct place *place = browser_place(browser);
-    browser->cursor = index;
-    return make_step(browser, browser->rows[index].symbol, &place->steps[place->depth]);
+    growth_slice(&analysis->growth, grower_sizes(&analysis->growth, row->grower), values, count);
 }
 
-/* Where the heaviest stack through the heaviest match ends; NULL if nothing matches. */
-static msprint_error *find_stack(struct browser *browser, views_matcher *matches,
-                                 const msprint_node **end)
+static struct tree_pair ends_of_growth(const struct analysis *analysis, size_t shown)
 {
-    const msprint_node *root = browser->walks[0].tree.nodes;
-    struct symbols *symbols = &browser->owners.symbols;
-    TRY(symbols_cover(symbols, root));
-    bool *is_match = calloc(symbols->count + 1, sizeof *is_match);
-    if (!is_match)
-        return error_no_memory();
-    for (size_t i = 0; i < symbols->count; i++)
-        is_match[i] = matches(browser, &symbols->list[i]);
-    for (const msprint_node *node = root + 1; node < root + root->span; node++)
-        if (is_match[symbols_number(symbols, node)] && node->bytes > (*end ? (*end)->bytes : 0))
-            *end = node;
-    free(is_match);
-    while (*end && !node_own_bytes(*end)) {
-        const msprint_node *parent = (*end)++;
-        FOR_EACH_CHILD (child, parent)
-            *end = child->bytes > (*end)->bytes ? child : *end;
-    }
-    return NULL;
+    const struct growth *growth = &analysis->growth;
+    return growth->has_enough_trees ? (struct tree_pair){growth->last_tree, growth->first_tree}
+                                    : (struct tree_pair){shown, NO_TREE};
 }
 
-msprint_error *views_seek(struct browser *browser, views_matcher *matches, bool *is_found)
-{
-    struct walk *walk = &browser->walks[0];
-    bool is_inward = browser->view == VIEW_TREE;
-    const msprint_node *end = NULL;
-    struct place place = {0};
-    *is_found = false;
-    TRY(find_stack(browser, matches, &end));
-    TRY((is_inward ? fork_at_entries : fork_at_owners)(&walk->forks[0], walk->tree.nodes));
-    for (; end && place.depth < MOST_STEPS; place.depth++) {
-        const struct fork *fork = &walk->forks[place.depth % 2];
-        const struct branch *branch = fork_find_stack(fork, end);
-        if (!branch || !(branch_is_code(branch->number) || (is_inward && !place.depth)))
-            return NULL;
-        TRY(make_step(browser, branch->symbol, &place.steps[place.depth]));
-        if (matches(browser, &branch->symbol)) {
-            *is_found = true;
-            *browser_place(browser) = place;
-            return views_refresh(browser);
-        }
-        TRY(fork_follow(fork, branch, is_inward ? TO_CALLEES : TO_CALLERS, true,
-                        &walk->forks[(place.depth + 1) % 2]));
-    }
-    return NULL;
-}
+#define MARK_MESSAGE "Marked: [ and ] now show the change from here. m here unmarks."
+
+static const struct list_ops owners = {
+    .name_title = "OWNER",
+    .mark_message = MARK_MESSAGE,
+    .fill = fill_owners,
+    .write_period = write_mark,
+    .why_empty = why_nothing_is_held,
+    .slice = slice_owner,
+};
+
+static const struct list_ops growers = {
+    .name_title = "OWNER",
+    .change_title = "GROWTH",
+    .mark_message = "Marked: a row's callers now show their change from here.",
+    .fill = fill_growers,
+    .write_period = write_growth_window,
+    .why_empty = why_nothing_grows,
+    .slice = slice_grower,
+};
+
+static const struct list_ops callers = {
+    .name_title = "CALLER",
+    .mark_message = MARK_MESSAGE,
+    .fill = fill_calls,
+    .write_period = write_mark,
+    .why_empty = why_nothing_is_held,
+};
+
+static const struct list_ops callees = {
+    .name_title = "CALL",
+    .mark_message = MARK_MESSAGE,
+    .fill = fill_calls,
+    .write_period = write_mark,
+    .why_empty = why_nothing_is_held,
+};
+
+const struct view_ops views[VIEW_COUNT] = {
+    {
+        .name = "Owners",
+        .root_name = "All owners",
+        .shape = {FROM_OWNERS, TO_CALLERS, .hides_runtime = true, .folds_recursion = true},
+        .top = &owners,
+        .below = &callers,
+        .searches_all_depths = true,
+    },
+    {
+        .name = "Growth",
+        .root_name = "What grows",
+        .shape = {FROM_OWNERS, TO_CALLERS, .hides_runtime = true, .folds_recursion = true},
+        .top = &growers,
+        .below = &callers,
+        .own_trees = ends_of_growth,
+    },
+    {
+        .name = "From main",
+        .root_name = "All stacks",
+        .shape = {FROM_MAIN, TO_CALLEES, .hides_runtime = true, .folds_recursion = true},
+        .top = &callees,
+        .below = &callees,
+        .searches_all_depths = true,
+    },
+};

@@ -1,25 +1,46 @@
-/* The rows of the browser's views: the owners, what grows, and the tree from main. */
+/*
+ * The browser's views: the owners, what grows, and the tree from main. All that differs between
+ * them is in this table, and no other code asks which view it has.
+ */
 #ifndef TUI_VIEWS_H
 #define TUI_VIEWS_H
 
-#include "tui/browser.h"
+#include "tui/rows.h"
 
-enum { VIEWS_THRESHOLDS = 7, VIEWS_USUAL_THRESHOLD = 2 };
+/* One kind of list: the first that a view shows, or those that its rows lead to. */
+struct list_ops {
+    const char *name_title;
+    const char *change_title; /* NULL if the rows show a change only while a snapshot is marked */
+    const char *mark_message; /* says what marking a snapshot does */
 
-/* Rows that have less than this percentage of the whole are folded into one. */
-double views_threshold(const struct browser *browser);
+    msprint_error *(*fill)(struct rows *rows, const struct rows_request *request);
+    /* Appends which snapshots the rows' changes are between, if they have any. */
+    void (*write_period)(const struct analysis *analysis, struct tree_pair trees,
+                         struct buffer *out);
+    /* A sentence for a list with no rows. */
+    const char *(*why_empty)(const struct analysis *analysis, bool is_live);
+    /* Fills in a row of code's sparkline, whose values start as 0. NULL if the rows have none. */
+    void (*slice)(const struct analysis *analysis, const struct row *row, uint64_t *values,
+                  size_t count);
+};
 
-/* Makes the rows, and any open source page, again: for the view, its place and its moments. */
-msprint_error *views_refresh(struct browser *browser);
-/* Puts the cursor on a row, and makes that a part of the place. */
-msprint_error *views_choose_row(struct browser *browser, size_t index);
+struct view_ops {
+    const char *name;      /* in the title */
+    const char *root_name; /* starts the line that tells the place */
+    struct call_shape shape;
+    const struct list_ops *top;
+    const struct list_ops *below;
+    bool searches_all_depths; /* when no row matches */
+    /*
+     * The trees that it shows until the user chooses others, given the one that the other views
+     * show. NULL if it shares theirs.
+     */
+    struct tree_pair (*own_trees)(const struct analysis *analysis, size_t shown);
+};
 
-typedef bool views_matcher(const struct browser *browser, const struct symbol *symbol);
+enum { VIEW_COUNT = 3 };
 
-/*
- * Moves the place down the heaviest stack that has a matching frame, to that frame. If the view
- * shows none, it leaves the place alone.
- */
-msprint_error *views_seek(struct browser *browser, views_matcher *matches, bool *is_found);
+/* In the order of the Tab key. */
+extern const struct view_ops views[VIEW_COUNT];
 
 #endif

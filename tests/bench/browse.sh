@@ -22,10 +22,9 @@ def read_screen(terminal, cause, wanted=b""):
         last = time.perf_counter()
 
 
-def wait_until_idle(terminal, pid):
-    """Whatever loads does so on a second thread."""
-    while select.select([terminal], [], [], 0.15)[0] and os.read(terminal, 65536) or \
-            len(os.listdir(f"/proc/{pid}/task")) > 1:
+def drain(terminal):
+    """Reads any late output, so that it is not taken for the answer to the next key."""
+    while select.select([terminal], [], [], 0.05)[0] and os.read(terminal, 65536):
         pass
 
 
@@ -36,18 +35,17 @@ def browse():
         os.execve(msprint, [msprint, "browse", profile],
                   {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "LINES": "24", "COLUMNS": "80"})
     first = read_screen(terminal, "starting", b"q quit") - start
-    wait_until_idle(terminal, pid)
-    loaded = time.perf_counter() - start
+    drain(terminal)
     answers = []
     for key in KEYS:
         start = time.perf_counter()
         os.write(terminal, key.encode())
         answers.append(read_screen(terminal, f"key {len(answers) + 1}") - start)
-        wait_until_idle(terminal, pid)
+        drain(terminal)
     os.write(terminal, b"q")
     usage = os.wait4(pid, 0)[2]
     os.close(terminal)
-    return first, loaded, usage.ru_maxrss, answers
+    return first, usage.ru_maxrss, answers
 
 
 def count_lines():
@@ -62,13 +60,12 @@ def verdict(value, target):
 
 count_lines()
 rounds = [(count_lines(), *browse()) for _ in range(ROUNDS)]
-peer, first, loaded, memory = (statistics.median(each[i] for each in rounds) for i in range(4))
-keys = [statistics.median(times) * 1000 for times in zip(*(each[4] for each in rounds))]
+peer, first, memory = (statistics.median(each[i] for each in rounds) for i in range(3))
+keys = [statistics.median(times) * 1000 for times in zip(*(each[3] for each in rounds))]
 print(f"== browse: {os.path.getsize(profile)} bytes, {memory} KB resident")
 print(f"{peer * 1000:10.2f} ms  wc -l")
 print(f"{first * 1000:10.2f} ms  the first screen: {first / peer:.2f} x,",
       verdict(first / peer, FIRST_SCREEN_TARGET))
-print(f"{loaded * 1000:10.2f} ms  all loaded")
 print(f"{statistics.median(keys):10.2f} ms  the median of {len(keys)} keys")
 for i in sorted(range(len(keys)), key=lambda i: -keys[i])[:5]:
     print(f"{keys[i]:10.2f} ms  key {i + 1}, {KEYS[i]!r}:", verdict(keys[i], KEY_TARGET_MS))

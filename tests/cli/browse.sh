@@ -45,7 +45,6 @@ start "cat cache.massif | EDITOR='./editor -x' msprint browse -"
 shows '^> 2,000,000 +62.0% #+ .*render_report +cache.c:34'
 shows '^ +0 \+-+\^-+$'
 shows 'q quit'
-hides loading
 check "the screen is ASCII" is_absent '[^ -~]'
 msprint top --json cache.massif | jq -r '.rows[] | "\(.bytes) \(.name)"' >wanted
 awk '/%.*cache.c/ { sub(/^>/, ""); gsub(/,/, ""); print $1, $(NF - 1) }' screen >got
@@ -123,12 +122,8 @@ check "a fragment has no chart" is_absent '\+---'
 press q
 ends_with 0
 
-# Large enough to be read twice.
-yes '# a comment that only takes up room, to make the file large' | head -n 600000 |
-    cat cache.massif - >large
-start 'msprint browse --at=last large'
+start 'msprint browse --at=last cache.massif'
 shows 'load_table'
-hides loading
 press p
 shows 'Snapshot 21, the peak'
 press Tab

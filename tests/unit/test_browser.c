@@ -47,14 +47,6 @@ static msprint_error *read_code(void *context, const struct listed_function *fun
     return NULL;
 }
 
-static void give_history(struct browser *browser)
-{
-    struct history *history;
-    assert_ok(history_create(browser->profile, &browser->selection.options,
-                             &browser->options.owners, &history));
-    assert_ok(browser_take_history(browser, history));
-}
-
 /* Gives the screen without its inks, and with each run of spaces as one. */
 static struct text draw(struct fixture *fixture, size_t width, size_t height, bool unicode)
 {
@@ -91,7 +83,6 @@ static struct fixture *open_text(struct text input, bool is_live)
     fixture->profile = must_load(input);
     struct browser_options options = {.sources = {read_code, NULL}, .is_live = is_live};
     assert_ok(browser_init(&fixture->browser, fixture->profile, &options));
-    give_history(&fixture->browser);
     draw(fixture, 80, 24, false);
     return fixture;
 }
@@ -117,10 +108,10 @@ static void rows_after(struct fixture *fixture, const char *keys, const char *wa
     const struct browser *browser = &fixture->browser;
     struct buffer rows = {0};
     press(fixture, keys);
-    for (size_t i = 0; i < browser->row_count; i++)
+    for (size_t i = 0; i < browser->rows.count; i++)
         buffer_format(&rows, "%s%s%.*s=%s", i ? " " : "", i == browser->cursor ? ">" : "",
-                      TEXT_ARGS(text_before(browser->rows[i].symbol.name, '\303')),
-                      number_plain(browser->rows[i].bytes).string);
+                      TEXT_ARGS(text_before(browser->rows.list[i].symbol.name, '\303')),
+                      number_plain(browser->rows.list[i].bytes).string);
     assert_text(buffer_text(&rows), text_of(wanted));
     buffer_deinit(&rows);
 }
@@ -168,7 +159,7 @@ TEST(a_mark_ranks_the_rows_by_their_change)
     close_fixture(fixture);
 }
 
-TEST(a_change_that_a_lump_may_explain_is_in_doubt)
+TEST(a_change_that_a_lump_may_explain_has_a_question_mark)
 {
     struct fixture *fixture = open_text(
         TEXT(HEADER SNAPSHOT("0", "0", "9", "peak") "n1: 9 root\n n0: 9 0x1: f (a.c:1)\n" SNAPSHOT(
@@ -197,7 +188,6 @@ TEST(filters_are_undone_one_by_one)
 {
     struct fixture *fixture = open_text(TEXT(RUN), false);
     rows_after(fixture, "i", ">make=6000" FOLDED);
-    assert_true(fixture->browser.history_is_stale);
     rows_after(fixture, "ljfh", ">make=1000");
     assert_holds(press(fixture, ""), "(ignore operator[]) (focus leak)");
     rows_after(fixture, "u", ">make=6000" FOLDED);
@@ -240,6 +230,24 @@ TEST(the_source_opens_at_the_rows_line)
     close_fixture(fixture);
 }
 
+/* Without inline data, Massif gives `f` the file of the header that was inlined into it. */
+TEST(an_owner_keeps_its_line_and_place_when_it_also_calls_from_another_file)
+{
+    struct fixture *fixture =
+        open_text(TEXT(HEADER SNAPSHOT("0", "0", "9", "peak") "n2: 9 root\n"
+                                                              " n1: 6 0x1: f() (b.h:137)\n"
+                                                              "  n0: 6 0x2: main (a.c:5)\n"
+                                                              " n1: 3 0x3: g() (a.c:1)\n"
+                                                              "  n0: 3 0x4: f() (a.c:3)\n"),
+                  false);
+    assert_holds(press(fixture, ""), "f b.h:137");
+    rows_after(fixture, "jl", ">f=3");
+    assert_holds(press(fixture, "hk"), "f b.h:137");
+    rows_after(fixture, "l", ">main=6");
+    assert_holds(press(fixture, "hs"), "> 3 3 three");
+    close_fixture(fixture);
+}
+
 TEST(a_live_view_follows_the_newest_snapshot_until_the_user_steps_back)
 {
     struct fixture *fixture = open_text(TEXT(EARLY_RUN), true);
@@ -266,28 +274,30 @@ TEST(one_tree_has_no_chart_and_no_growth)
 
 static void assert_owners_are_tops(struct browser *browser)
 {
-    struct ranking ranking;
+    struct view view;
+    struct ranking top = {0};
     browser->threshold_level = 0;
     assert_ok(keys_press(browser, 'p'));
-    assert_ok(ranking_init(&ranking, &browser->selection, (struct tree_choice){0},
-                           &browser->options.owners, false));
-    const struct attribution *top = &ranking.attribution;
-    assert_int_equal(browser->row_count,
-                     top->count + (top->unattributed > 0) + (ranking.tree.snapshot.stacks > 0));
-    for (size_t i = 0; i < top->count; i++) {
-        assert_int_equal(symbol_compare(&browser->rows[i].symbol, &top->shares[i].owner), 0);
-        assert_int_equal(browser->rows[i].bytes, top->shares[i].bytes);
+    view_init(&view, &browser->analysis.selection, &browser->options.owners);
+    assert_ok(ranking_choose(&top, &view, (struct tree_choice){0}, (struct call_shape){0}));
+    assert_int_equal(browser->rows.count, top.rows.count + (top.tree->unattributed > 0) +
+                                              (top.tree->snapshot->stacks > 0));
+    for (size_t i = 0; i < top.rows.count; i++) {
+        assert_int_equal(symbol_compare(&browser->rows.list[i].symbol, &top.rows.list[i].symbol),
+                         0);
+        assert_int_equal(browser->rows.list[i].bytes, top.rows.list[i].amount);
     }
-    ranking_deinit(&ranking);
+    ranking_deinit(&top);
+    view_deinit(&view);
 }
 
 static void assert_rows_sum_to_the_whole(const struct browser *browser)
 {
     uint64_t sum = 0;
-    for (size_t i = 0; i < browser->row_count; i++)
-        sum += browser->rows[i].bytes;
-    if (browser->view != VIEW_GROWTH || browser->places[VIEW_GROWTH].depth)
-        assert_int_equal(sum, browser->whole);
+    for (size_t i = 0; i < browser->rows.count; i++)
+        sum += browser->rows.list[i].bytes;
+    if (!browser_list(browser)->change_title)
+        assert_int_equal(sum, browser->rows.whole);
 }
 
 TEST(any_keys_at_any_size_keep_the_figures_of_top)
@@ -308,8 +318,6 @@ TEST(any_keys_at_any_size_keep_the_figures_of_top)
         assert_owners_are_tops(&fixture->browser);
         for (int i = 0; i < 200; i++) {
             assert_ok(keys_press(&fixture->browser, keys[random_below(&dice, sizeof keys - 1)]));
-            if (fixture->browser.history_is_stale && random_below(&dice, 2))
-                give_history(&fixture->browser);
             assert_rows_sum_to_the_whole(&fixture->browser);
             draw(fixture, 1 + (size_t)random_below(&dice, 130), 1 + (size_t)random_below(&dice, 40),
                  i % 2);
@@ -326,11 +334,12 @@ int main(void)
         cmocka_unit_test(enter_goes_to_the_callers_and_escape_comes_back),
         cmocka_unit_test(the_place_holds_from_snapshot_to_snapshot),
         cmocka_unit_test(a_mark_ranks_the_rows_by_their_change),
-        cmocka_unit_test(a_change_that_a_lump_may_explain_is_in_doubt),
+        cmocka_unit_test(a_change_that_a_lump_may_explain_has_a_question_mark),
         cmocka_unit_test(tab_leads_to_the_leak_and_to_the_tree_from_main),
         cmocka_unit_test(filters_are_undone_one_by_one),
         cmocka_unit_test(the_threshold_folds_rows_but_a_search_finds_them),
         cmocka_unit_test(the_source_opens_at_the_rows_line),
+        cmocka_unit_test(an_owner_keeps_its_line_and_place_when_it_also_calls_from_another_file),
         cmocka_unit_test(a_live_view_follows_the_newest_snapshot_until_the_user_steps_back),
         cmocka_unit_test(one_tree_has_no_chart_and_no_growth),
         cmocka_unit_test(any_keys_at_any_size_keep_the_figures_of_top),

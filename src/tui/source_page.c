@@ -49,6 +49,8 @@ size_t source_page_find(const struct source_page *page, const struct symbol *row
     const struct symbol *function = &page->function->symbol;
     uint64_t line =
         row->line && text_equals(row->file, function->file) ? row->line : function->line;
+    /* All that it owns may be in a header that it inlined. */
+    line = line ? line : page->function->lines->number;
     size_t index = 0;
     while (index + 1 < page->count && page->lines[index + 1].number <= line)
         index++;

@@ -60,9 +60,10 @@ survives top --own=words "$SAMPLES/words.massif.gz"
 survives diff --at=peak --at=last p
 survives check --baseline=p --max-heap=1 --max-final=+0% p --markdown
 survives check --baseline=several --max-growth=+1% --max-owner=load=1 --json several
-for format in html svg folded pprof json csv massif; do
+for format in html svg folded pprof json massif; do
     survives export --format=$format --threshold=5 --ignore=render_report p
 done
+survives export --format=csv p
 msprint p >report
 tr '\n' ' ' <report | tr -s ' ' >flattened
 printf 'MIB:2/3/24.33/24/25/0.00/0/0/2.00/2/2/1/0/0/0\nStack for id 2:\n    #0 0x4c in malloc (/a+0x4c)

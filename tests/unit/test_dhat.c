@@ -36,7 +36,8 @@ static void assert_counts(const msprint_profile *profile, size_t tree, size_t no
     for (size_t i = 0; i < stored->samples.length; i++) {
         const struct sample *sample = &stored->samples.list[i];
         for (uint32_t at = sample->stack;; at = profile->stacks.links[at].callee) {
-            sums[sample->count] += is_stack_of(profile, at, &stored->nodes[node]) ? sample->amount : 0;
+            sums[sample->count] +=
+                is_stack_of(profile, at, &stored->nodes[node]) ? sample->amount : 0;
             if (!at)
                 break;
         }

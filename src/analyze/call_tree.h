@@ -88,7 +88,7 @@ struct call_tree {
 msprint_error *call_tree_fill(struct call_tree *tree, struct view *view,
                               const struct view_tree *source, struct call_shape shape);
 /* Gives a node its children, unless it has them or is a CALL_END. */
-msprint_error *call_tree_expand(struct call_tree *tree, uint32_t node);
+msprint_error *call_tree_expand(struct call_tree *tree, uint32_t number);
 void call_tree_deinit(struct call_tree *tree);
 
 static inline bool call_is_code(uint32_t key)
@@ -113,9 +113,9 @@ uint32_t call_find(const struct call_tree *tree, uint32_t node, uint32_t key);
 uint32_t call_next(const struct call_tree *tree, uint32_t node, bool descends);
 
 /* With its heaviest line, which is always shown with the file that it is in. Not for the root. */
-struct symbol call_symbol(const struct call_tree *tree, uint32_t node);
+struct symbol call_symbol(const struct call_tree *tree, uint32_t number);
 /* For an owner, or a node below one: the stack of the heaviest way to its line. */
-msprint_error *call_heaviest_via(struct call_tree *tree, uint32_t node,
+msprint_error *call_heaviest_via(struct call_tree *tree, uint32_t number,
                                  const struct view_stack **stack);
 /* Whether a child that an expanded node lacks may be hidden in a lump, and not truly absent. */
 bool call_may_hide(const struct call_tree *tree, uint32_t node);

@@ -156,16 +156,16 @@ static msprint_error *find_function(struct symbols *symbols, const struct site *
     return NULL;
 }
 
-msprint_error *symbols_add(struct symbols *symbols, uint32_t number)
+msprint_error *symbols_add(struct symbols *symbols, uint32_t site_number)
 {
-    const struct site *site = &symbols->sites->list[number];
+    const struct site *site = &symbols->sites->list[site_number];
     struct symbol symbol = at_granularity(site, symbols->naming);
     if (!ARRAY_RESERVE_ZEROED(symbols->by_site, symbols->by_site_capacity, symbols->sites->count))
         return error_no_memory();
     bool may_be_misplaced = symbols->naming.granularity == BY_FUNCTION && site->code == CODE_OWN &&
                             site->frame->file.length && !site->frame->is_nameless &&
                             !site->is_inlined;
-    uint32_t *number_after = &symbols->by_site[number].symbol;
+    uint32_t *number_after = &symbols->by_site[site_number].symbol;
     return may_be_misplaced ? find_function(symbols, site, symbol, number_after)
                             : find_symbol(symbols, symbol, number_after);
 }
@@ -199,9 +199,9 @@ struct symbol symbols_place(const struct symbols *symbols, uint32_t number, uint
     return symbol;
 }
 
-struct symbol symbols_describe(const struct symbols *symbols, uint32_t number)
+struct symbol symbols_describe(const struct symbols *symbols, uint32_t site_number)
 {
-    const struct site *site = &symbols->sites->list[number];
+    const struct site *site = &symbols->sites->list[site_number];
     struct symbol symbol = symbol_of_site(site, symbols->naming.full_names);
     symbol.address = symbols->naming.granularity == BY_ADDRESS ? site->frame->address : 0;
     return symbol;

@@ -64,7 +64,7 @@ struct symbols {
 
 void symbols_deinit(struct symbols *symbols);
 
-msprint_error *symbols_add(struct symbols *symbols, uint32_t site);
+msprint_error *symbols_add(struct symbols *symbols, uint32_t site_number);
 
 static inline msprint_error *symbols_find(struct symbols *symbols, uint32_t site, uint32_t *number)
 {
@@ -84,7 +84,7 @@ msprint_error *symbols_find_line(struct symbols *symbols, uint32_t site, uint32_
 /* The symbol with the line of one of its sites, unless that is in another file. */
 struct symbol symbols_place(const struct symbols *symbols, uint32_t number, uint32_t site);
 /* A site by itself, whatever the granularity. */
-struct symbol symbols_describe(const struct symbols *symbols, uint32_t site);
+struct symbol symbols_describe(const struct symbols *symbols, uint32_t site_number);
 
 /* Such as "(thread stacks)". */
 static inline bool symbol_is_no_code(const struct symbol *symbol)

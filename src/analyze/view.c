@@ -115,7 +115,7 @@ static msprint_error *add_stack(struct view *view, const struct sample *sample)
 {
     const struct selection_options *options = &view->selection->options;
     uint32_t *entry = &view->by_stack[sample->stack];
-    size_t depth;
+    size_t depth = 0;
     TRY(find_sites(view, sample->stack, &depth));
     if (filter_is_active(&options->filter))
         TRY(apply_filters(view, view->steps + view->step_count, &depth,

@@ -180,9 +180,12 @@ typedef struct msprint_answer msprint_answer;
 /* The owners of a snapshot's tree, largest first. */
 msprint_error *msprint_top(const msprint_profile *profile, size_t position,
                            const msprint_rules *rules, msprint_answer **answer);
-/* The owners that grow steadily, fastest first. It fails if there are too few trees to tell. */
+/* The call paths that keep growing, largest first. It fails if there are too few trees to tell. */
 msprint_error *msprint_growth(const msprint_profile *profile, const msprint_rules *rules,
                               msprint_answer **answer);
+/* Likewise, those that gained memory but are not seen to keep growing. */
+msprint_error *msprint_growth_stopped(const msprint_profile *profile, const msprint_rules *rules,
+                                      msprint_answer **answer);
 /* The owners that differ between two trees, largest change first. */
 msprint_error *msprint_diff(const msprint_profile *old_profile, size_t old_position,
                             const msprint_profile *new_profile, size_t new_position,
@@ -194,12 +197,13 @@ typedef enum msprint_part {
     MSPRINT_NAME = 0,
     MSPRINT_FILE = 1,
     MSPRINT_OBJECT = 2,
-    MSPRINT_VIA = 3,   /* the names that were passed over, from the owner inward, a line each */
-    MSPRINT_CALLER = 4 /* in growth: what tells the paths that grow from the owner's others */
+    MSPRINT_VIA = 3,    /* the names that were passed over, from the owner inward, a line each */
+    MSPRINT_CALLER = 4, /* in growth: what tells the row's paths from the owner's others */
+    MSPRINT_SHAPE = 5   /* in growth: "growing", "stopped", "too_late" or "traded" */
 } msprint_part;
 
 typedef enum msprint_figure {
-    MSPRINT_AMOUNT = 0,     /* of the rules' count; in a diff, the new; in growth, the rise */
+    MSPRINT_AMOUNT = 0,     /* of the rules' count; in a diff, the new; in growth, the gain */
     MSPRINT_OLD_AMOUNT = 1, /* in a diff */
     MSPRINT_LINE = 2,
     MSPRINT_ADDRESS = 3,      /* with MSPRINT_BY_ADDRESS */

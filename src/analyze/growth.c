@@ -1,132 +1,311 @@
 /*
  * A leak often shares its constructor with a large data set, and drowns in their sum. So each call
- * path is tested by itself (analyze/trend.h). Paths nest, and are taken from the longest in: a path
- * that grows replaces those that extend it if they are nearly all of it, so that it names them more
- * briefly, or if they explain less than half of its rise. An owner's sum is the shortest of all.
+ * path is measured by itself (analyze/trend.h). Paths nest, and are taken from the longest in. A
+ * path stands in the place of its extensions if that names them more briefly, or if they explain
+ * less than half of its gain. The paths that are left make a row for each owner and caller.
  */
 #include "analyze/growth.h"
 
 #include "analyze/slices.h"
-#include "analyze/trend.h"
 
 #include <stdlib.h>
 
-#define NEARLY_ALL 0.9
-/* A path is followed while it may hold one of so many parts of the largest heap. */
-enum { LEAST_PART = 2000 };
+enum kind { GROWING, STOPPED, KINDS };
 
-/* Of a path or an owner: the paths that were chosen at or beyond it. */
+/* So many of a path's largest siblings are tried as the one that it trades with. */
+enum { MOST_PARTNERS = 16 };
+
+/* What was found at a node of the paths, and beyond it. */
 struct finding {
-    uint64_t rise;
-    uint64_t size;
-    uint64_t most_uneven; /* the largest rise of an extension that does not grow */
-    uint32_t count;
-    uint32_t best; /* the extension by one frame that rises most, or else is largest */
-    uint64_t own_size;
-    struct trend trend;
+    struct trend trend; /* of the node's own sizes */
+    uint64_t gains[KINDS];
+    uint64_t chosen_size;  /* of the paths that stand for those gains */
+    uint64_t largest_gain; /* of one of them */
+    uint32_t best[KINDS];  /* the child with the largest gain, or CALL_ROOT */
+    uint32_t chosen_count;
     bool is_chosen;
 };
 
-static bool is_followed(const struct call_tree *paths, uint32_t node, uint64_t most_heap)
+static enum kind kind_of(enum trend_shape shape)
 {
-    return call_is_code(paths->nodes[node].key) &&
-           call_amount(paths, node) > most_heap / LEAST_PART;
+    return shape == TREND_GROWING ? GROWING : STOPPED;
 }
 
-static void weigh(const struct growth *growth, uint32_t node, uint64_t most_heap,
-                  struct finding *findings)
+static uint64_t gain_of(const struct finding *finding)
+{
+    return number_add_saturating(finding->gains[GROWING], finding->gains[STOPPED]);
+}
+
+static void choose(struct finding *finding, enum trend_shape shape, uint64_t gain)
+{
+    finding->trend.shape = shape;
+    finding->gains[GROWING] = shape == TREND_GROWING ? gain : 0;
+    finding->largest_gain = gain;
+    finding->gains[STOPPED] = shape == TREND_GROWING ? 0 : gain;
+    finding->chosen_size = finding->trend.size;
+    finding->chosen_count = 1;
+    finding->is_chosen = true;
+}
+
+/* Whether the sums of two series, or the first by itself, vary by under a tenth of the gain. */
+static bool stay_level(const struct growth *growth, const uint64_t *sizes, const uint64_t *others,
+                       struct trend trend)
+{
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+    for (size_t tree = growth->window.first; tree <= trend.end; tree++) {
+        uint64_t sum = sizes[tree] + (others ? others[tree] : 0);
+        bool is_shown = sizes[tree] && (!others || others[tree]);
+        uint64_t hidden = is_shown ? 0 : growth->window.trees[tree].most_hidden;
+        least = number_min(least, number_add_saturating(sum, hidden));
+        most = number_max(most, sum);
+    }
+    return most - number_min(most, least) < trend.gain / 10;
+}
+
+/* As when a cache replaces the entries that another path loaded. */
+static bool only_trades(const struct growth *growth, uint32_t node, const struct finding *findings)
+{
+    const struct history *history = &growth->history;
+    const struct call_tree *paths = &history->paths;
+    uint32_t parent = paths->nodes[node].parent;
+    struct trend trend = findings[node].trend;
+    if (paths->nodes[parent].child_count == 1 || !trend.gain)
+        return false;
+    if (findings[parent].trend.gain < trend.gain / 10 &&
+        stay_level(growth, history_sizes(history, &parent, 1), NULL, trend))
+        return true;
+    memcpy(growth->sizes, history_sizes(history, &node, 1),
+           (trend.end + 1) * sizeof *growth->sizes);
+    for (uint32_t i = 0; i < paths->nodes[parent].child_count && i < MOST_PARTNERS; i++) {
+        uint32_t sibling = paths->nodes[parent].first_child + i;
+        if (findings[sibling].trend.gain)
+            continue;
+        const uint64_t *sizes = history_sizes(history, &sibling, 1);
+        if (call_amount(paths, sibling) - sizes[trend.end] > trend.gain / 2 &&
+            stay_level(growth, growth->sizes, sizes, trend))
+            return true;
+    }
+    return false;
+}
+
+/* Its children have been measured. */
+static struct trend measure(const struct growth *growth, uint32_t node,
+                            const struct finding *findings)
+{
+    const struct call_tree *paths = &growth->history.paths;
+    if (node && paths->nodes[node].child_count == 1)
+        return findings[paths->nodes[node].first_child].trend;
+    uint64_t most = paths->nodes[node].child_count ? 0 : UINT64_MAX;
+    FOR_EACH_CALL (child, paths, node)
+        most = number_add_saturating(most, findings[child].trend.size);
+    const uint64_t *sizes = history_sizes(&growth->history, &node, 1);
+    struct trend_window window = growth->window;
+    if (node && history_last_tree(&growth->history) < window.late)
+        return (struct trend){.end = window.last, .shape = TREND_STOPPED};
+    window.trees = node ? window.trees : NULL;
+    return trend_find(&window, sizes, most);
+}
+
+static void add_child(struct finding *findings, uint32_t node, uint32_t child)
+{
+    struct finding *finding = &findings[node];
+    const struct finding *part = &findings[child];
+    for (enum kind kind = GROWING; kind < KINDS; kind++) {
+        if (part->gains[kind] >
+            (finding->best[kind] ? findings[finding->best[kind]].gains[kind] : 0))
+            finding->best[kind] = child;
+        finding->gains[kind] = number_add_saturating(finding->gains[kind], part->gains[kind]);
+    }
+    finding->chosen_size = number_add_saturating(finding->chosen_size, part->chosen_size);
+    finding->largest_gain = number_max(finding->largest_gain, part->largest_gain);
+    finding->chosen_count += part->chosen_count;
+}
+
+/* An owner's stacks lie in several places of a tree, and each may have been hidden at first. */
+static uint64_t gain_by_surfacing(const struct growth *growth, uint32_t owner)
+{
+    const struct view_tree *first = &growth->history.view->trees[growth->window.first];
+    const struct call_tree *paths = &growth->history.paths;
+    uint64_t hidden = 0;
+    if (paths->nodes[owner].child_count == 1 || !first->most_hidden)
+        return 0;
+    FOR_EACH_CALL (via, paths, owner)
+        if (!history_sizes(&growth->history, &via, 1)[growth->window.first])
+            hidden = number_add_saturating(hidden,
+                                           number_min(first->most_hidden, call_amount(paths, via)));
+    return number_min(hidden, first->concealed);
+}
+
+/* Its children have been weighed. */
+static void weigh(const struct growth *growth, uint32_t node, struct finding *findings)
 {
     const struct call_tree *paths = &growth->history.paths;
     struct finding *finding = &findings[node];
-    if (paths->nodes[node].child_count == 1 && finding->best) {
-        finding->trend = findings[finding->best].trend;
-        finding->own_size = findings[finding->best].own_size;
-    } else {
-        const uint64_t *sizes = history_sizes(&growth->history, &node, 1);
-        finding->trend =
-            trend_find(growth->history.view, sizes,
-                       (struct trend_window){growth->first_tree, growth->last_tree}, most_heap);
-        for (size_t tree = growth->first_tree; tree <= growth->last_tree; tree++)
-            finding->own_size = sizes[tree] ? sizes[tree] : finding->own_size;
+    FOR_EACH_CALL (child, paths, node) {
+        if (findings[child].gains[GROWING] && only_trades(growth, child, findings))
+            choose(&findings[child], TREND_TRADED, gain_of(&findings[child]));
+        add_child(findings, node, child);
     }
-    uint64_t rise = finding->trend.is_steady ? finding->trend.rise : 0;
-    if (finding->most_uneven > rise / 4)
-        rise = 0;
-    if (!finding->trend.is_steady && !finding->count)
-        finding->most_uneven = number_max(finding->most_uneven, finding->trend.rise);
-    finding->is_chosen = rise && (finding->rise < rise / 2 ||
-                                  (double)finding->size >= (double)finding->own_size * NEARLY_ALL);
-    if (finding->is_chosen) {
-        finding->rise = rise;
-        finding->size = finding->own_size;
-        finding->count = 1;
-    }
-    struct finding *parent = &findings[paths->nodes[node].parent];
-    const struct finding *best = &findings[parent->best];
-    if (!parent->best || finding->rise > best->rise ||
-        (finding->rise == best->rise && finding->own_size >= best->own_size))
-        parent->best = node;
-    parent->rise = number_add_saturating(parent->rise, finding->rise);
-    parent->size = number_add_saturating(parent->size, finding->size);
-    parent->most_uneven = number_max(parent->most_uneven, finding->most_uneven);
-    parent->count += finding->count;
+    uint64_t own = finding->trend.gain;
+    uint64_t parts = gain_of(finding);
+    if (own > parts && paths->nodes[node].depth == 1)
+        own -= number_min(own - parts, gain_by_surfacing(growth, node));
+    enum kind kind = kind_of(finding->trend.shape);
+    bool is_briefer = parts && finding->gains[kind] == parts &&
+                      finding->chosen_size >= finding->trend.size - finding->trend.size / 10;
+    /* Many paths that each rise once are a leak, but a step and a small leak are not a large one.
+     */
+    bool is_sum_of_steps =
+        kind == GROWING && finding->gains[GROWING] < own / 2 && finding->largest_gain <= own / 4;
+    bool is_unexplained =
+        parts < own / 2 && !finding->gains[GROWING] && finding->largest_gain <= own / 4;
+    if (own && (!parts || is_unexplained || is_briefer || is_sum_of_steps))
+        choose(finding, finding->trend.shape, number_max(own, parts));
 }
 
-static msprint_error *describe(struct growth *growth, uint32_t owner,
-                               const struct finding *findings, struct grower *row)
+/* Sets *node to the path's extension that gained most, or else is largest; CALL_ROOT at its end. */
+static msprint_error *extend(struct call_tree *paths, const struct finding *findings, size_t count,
+                             uint32_t *node)
+{
+    const struct finding *finding = *node < count ? &findings[*node] : NULL;
+    uint32_t best = !finding                 ? CALL_ROOT
+                    : finding->best[GROWING] ? finding->best[GROWING]
+                                             : finding->best[STOPPED];
+    if (!best)
+        return call_heaviest_child(paths, *node, node);
+    *node = best;
+    return NULL;
+}
+
+/* Adds a row with no paths yet. */
+static struct grower *add_row(struct growth *growth, enum trend_shape shape, uint64_t gain)
+{
+    struct grower *row = &growth->rows[growth->count + growth->stopped_count];
+    ++*(shape == TREND_GROWING ? &growth->count : &growth->stopped_count);
+    growth->gain = number_add_saturating(growth->gain, gain);
+    *row = (struct grower){.number = CALL_LUMP,
+                           .owner = SYMBOL_NAMED(UNATTRIBUTED),
+                           .via = TEXT(""),
+                           .caller = SYMBOL_NAMED(""),
+                           .shape = shape,
+                           .growth = gain,
+                           .ends = {growth->first_tree, growth->last_tree}};
+    return row;
+}
+
+/* The caller is the first frame that a person can open, from where the path ends. */
+static msprint_error *add_path(struct growth *growth, uint32_t node, const struct finding *findings,
+                               size_t count)
 {
     struct call_tree *paths = &growth->history.paths;
     struct view *view = growth->history.view;
-    uint32_t via = findings[owner].best;
-    const struct view_stack *stack;
-    *row = (struct grower){.number = paths->nodes[owner].key,
-                           .caller = SYMBOL_NAMED(""),
-                           .growth = findings[owner].rise,
-                           .deepest_path = owner};
-    TRY(call_heaviest_via(paths, via ? via : owner, &stack));
-    TRY(view_via(view, stack, &row->via));
-    row->owner = symbols_place(&view->symbols, row->number, stack->owner_site);
-    bool needs_caller = !findings[owner].is_chosen && !findings[via].is_chosen;
-    bool is_past_end = false;
-    for (uint32_t node = via; node; node = findings[node].best) {
+    struct grower *row = add_row(growth, findings[node].trend.shape, gain_of(&findings[node]));
+    row->ends[NEW] = findings[node].trend.end;
+    row->largest_path = node;
+    for (bool needs_caller = paths->nodes[node].depth > 2; node;) {
         const struct site *site = &view->sites.list[paths->nodes[node].site];
-        is_past_end |= findings[node].is_chosen;
-        if (needs_caller && is_past_end && site->is_users && !site->frame->is_nameless) {
+        if (needs_caller && site->is_users && !site->frame->is_nameless) {
             row->caller = call_symbol(paths, node);
             needs_caller = false;
         }
         row->deepest_path = node;
+        TRY(extend(paths, findings, count, &node));
     }
-    return NULL;
+    const struct view_stack *stack;
+    TRY(call_heaviest_via(paths, row->deepest_path, &stack));
+    TRY(symbols_find(&view->symbols, stack->owner_site, &row->number));
+    row->owner = symbols_place(&view->symbols, row->number, stack->owner_site);
+    return view_via(view, stack, &row->via);
+}
+
+/* What the whole heap gained beyond the rows lay in lumps, at one end of the window or both. */
+static void add_unattributed(struct growth *growth, const struct finding *findings)
+{
+    struct trend whole = findings[CALL_ROOT].trend;
+    uint32_t lump = call_find(&growth->history.paths, CALL_ROOT, CALL_LUMP);
+    if (whole.gain <= growth->gain)
+        return;
+    uint64_t gain = whole.gain - growth->gain;
+    struct trend own = lump ? findings[lump].trend : (struct trend){0};
+    bool is_in_lumps = own.gain >= gain - gain / 2 && gain > whole.gain / 10;
+    add_row(growth, is_in_lumps ? own.shape : TREND_STOPPED, gain)->largest_path = lump;
+}
+
+static int compare_callers(const struct grower *a, const struct grower *b)
+{
+    int order = (int)a->shape - (int)b->shape;
+    order = order ? order : number_compare(a->number, b->number);
+    order = order ? order : text_compare(a->caller.name, b->caller.name);
+    return order ? order : text_compare(a->caller.file, b->caller.file);
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    const struct grower *a = left;
+    const struct grower *b = right;
+    int order = compare_callers(a, b);
+    order = order ? order : number_compare(b->growth, a->growth);
+    return order ? order : number_compare(a->largest_path, b->largest_path);
+}
+
+/* Joins the rows of one shape, owner and caller, which have one path each so far. */
+static void join_rows(struct growth *growth)
+{
+    size_t count = growth->count + growth->stopped_count;
+    qsort(growth->rows, count, sizeof *growth->rows, compare_paths);
+    growth->count = growth->stopped_count = 0;
+    struct grower *row = NULL;
+    for (size_t i = 0; i < count; i++) {
+        struct grower path = growth->rows[i];
+        if (row && compare_callers(row, &path) == 0) {
+            row->growth = number_add_saturating(row->growth, path.growth);
+        } else {
+            row = row ? row + 1 : growth->rows;
+            *row = path;
+            row->paths = &growth->paths[i];
+            ++*(row->shape == TREND_GROWING ? &growth->count : &growth->stopped_count);
+        }
+        growth->paths[i] = path.largest_path;
+        row->path_count += path.largest_path != CALL_ROOT;
+    }
 }
 
 static int compare_growers(const void *left, const void *right)
 {
     const struct grower *a = left;
     const struct grower *b = right;
-    return a->growth != b->growth ? number_compare(b->growth, a->growth)
-                                  : symbol_compare(&a->owner, &b->owner);
+    int order = (int)kind_of(a->shape) - (int)kind_of(b->shape);
+    order = order ? order : number_compare(b->growth, a->growth);
+    order = order ? order : symbol_compare(&a->owner, &b->owner);
+    return order ? order : compare_callers(a, b);
 }
 
-static msprint_error *make_rows(struct growth *growth, const struct finding *findings)
+static msprint_error *make_rows(struct growth *growth, struct finding *findings)
 {
     const struct call_tree *paths = &growth->history.paths;
-    growth->rows = calloc((size_t)findings->count + 1, sizeof *growth->rows);
-    uint32_t *next = growth->paths = calloc((size_t)findings->count + 1, sizeof *next);
-    if (!growth->rows || !next)
+    size_t count = paths->count;
+    size_t chosen = 1;
+    for (uint32_t node = (uint32_t)count; node--;) {
+        findings[node].trend = measure(growth, node, findings);
+        if (node && call_is_code(paths->nodes[node].key))
+            weigh(growth, node, findings);
+    }
+    growth->last_tree = findings->trend.end;
+    FOR_EACH_CALL (owner, paths, CALL_ROOT)
+        chosen += findings[owner].chosen_count;
+    growth->rows = calloc(chosen, sizeof *growth->rows);
+    growth->paths = calloc(chosen, sizeof *growth->paths);
+    if (!growth->rows || !growth->paths)
         return error_no_memory();
     for (uint32_t node = call_next(paths, CALL_ROOT, true); node;
-         node = call_next(paths, node, findings[node].count && !findings[node].is_chosen)) {
-        if (paths->nodes[node].depth == 1 && findings[node].count) {
-            TRY(describe(growth, node, findings, &growth->rows[growth->count]));
-            growth->rows[growth->count++].paths = next;
-        }
-        if (findings[node].is_chosen) {
-            growth->rows[growth->count - 1].path_count++;
-            *next++ = node;
-        }
-    }
-    qsort(growth->rows, growth->count, sizeof *growth->rows, compare_growers);
+         node = call_next(paths, node, findings[node].chosen_count && !findings[node].is_chosen))
+        if (findings[node].is_chosen)
+            TRY(add_path(growth, node, findings, count));
+    add_unattributed(growth, findings);
+    join_rows(growth);
+    qsort(growth->rows, growth->count + growth->stopped_count, sizeof *growth->rows,
+          compare_growers);
     return NULL;
 }
 
@@ -145,9 +324,12 @@ msprint_error *growth_init(struct growth *growth, struct view *view)
 {
     const struct selection *selection = view->selection;
     struct call_tree *paths = &growth->history.paths;
-    struct trend_window window;
     TRY(history_fill(&growth->history, view));
-    if (!trend_choose_window(selection, &window)) {
+    growth->has_enough_trees =
+        selection_has_timeline(selection) &&
+        trend_choose_window(&growth->window, selection->detailed, selection->tree_count,
+                            selection->snapshots->time);
+    if (!growth->has_enough_trees) {
         const struct snapshot *last = &selection->snapshots[selection->snapshot_count - 1];
         const struct snapshot *first = selection->snapshots;
         while (first + 1 < last && first[1].time <= selection->snapshots->time / 2 + last->time / 2)
@@ -155,23 +337,18 @@ msprint_error *growth_init(struct growth *growth, struct view *view)
         measure_between(first, last, growth);
         return NULL;
     }
-    measure_between(&selection->detailed[window.first], &selection->detailed[window.last], growth);
-    growth->has_enough_trees = true;
-    growth->first_tree = window.first;
-    growth->last_tree = window.last;
-    uint64_t most_heap = 0;
-    for (size_t i = 0; i < selection->tree_count; i++)
-        most_heap = number_max(most_heap, selection->detailed[i].heap);
+    growth->window.trees = view->trees;
+    growth->first_tree = growth->window.first;
+    /* The extensions of a single stack have nothing to add. */
     for (uint32_t node = 1; node < paths->count; node++)
-        if (is_followed(paths, node, most_heap))
+        if (call_is_code(paths->nodes[node].key) && paths->nodes[node].cursor_count > 1)
             TRY(call_tree_expand(paths, node));
     struct finding *findings = calloc(paths->count, sizeof *findings);
-    if (!findings)
-        return error_no_memory();
-    for (uint32_t node = (uint32_t)paths->count; --node;)
-        if (is_followed(paths, node, most_heap))
-            weigh(growth, node, most_heap, findings);
-    msprint_error *error = make_rows(growth, findings);
+    growth->sizes = calloc(selection->tree_count, sizeof *growth->sizes);
+    msprint_error *error =
+        findings && growth->sizes ? make_rows(growth, findings) : error_no_memory();
+    measure_between(&selection->detailed[growth->first_tree],
+                    &selection->detailed[growth->last_tree], growth);
     free(findings);
     return error;
 }
@@ -181,6 +358,7 @@ void growth_deinit(struct growth *growth)
     history_deinit(&growth->history);
     free(growth->rows);
     free(growth->paths);
+    free(growth->sizes);
     *growth = (struct growth){0};
 }
 
@@ -196,19 +374,6 @@ void growth_slice(const struct growth *growth, const uint64_t *sizes, uint64_t *
         if (growth_knows_size(growth, sizes, tree))
             slices_add(&slices, selection->detailed[tree].time, sizes[tree]);
     slices_end(&slices);
-}
-
-bool grower_is_offset(const struct growth *growth, const struct grower *grower)
-{
-    uint32_t owner = call_find(&growth->history.paths, CALL_ROOT, grower->number);
-    const uint64_t *sizes = history_sizes(&growth->history, &owner, 1);
-    uint64_t least = UINT64_MAX;
-    uint64_t most = 0;
-    for (size_t tree = growth->first_tree; tree <= growth->last_tree; tree++) {
-        least = number_min(least, sizes[tree]);
-        most = number_max(most, sizes[tree]);
-    }
-    return most - least < grower->growth / 2;
 }
 
 msprint_error *grower_path(const struct growth *growth, const struct grower *grower,
@@ -231,4 +396,10 @@ msprint_error *grower_path(const struct growth *growth, const struct grower *gro
         path->frames[high - 1] = outer;
     }
     return NULL;
+}
+
+const char *grower_shape_key(const struct grower *grower)
+{
+    static const char *const keys[] = {"growing", "stopped", "too_late", "traded"};
+    return keys[grower->shape];
 }

@@ -115,3 +115,11 @@ const uint64_t *history_sizes(const struct history *history, const uint32_t *nod
     }
     return sum->sizes;
 }
+
+size_t history_last_tree(const struct history *history)
+{
+    size_t last = 0;
+    for (size_t i = 0; i < history->sum->count; i++)
+        last = (size_t)number_max(last, history->sum->trees[i]);
+    return last;
+}

@@ -1,189 +1,169 @@
 /*
- * Last minus first takes start-up for growth, so only the run's last half is judged. There each
- * size is replaced by the least that is held from then on, which is what is never given back: that
- * flattens spikes and sawteeth, once the last tooth, which has not fallen yet, is cut off. What is
- * left is growth if it rises by enough to matter, in both halves of the window, and not mostly in
- * one step. That rules out a step and a cache that has filled.
+ * The gain is measured first and the shape is judged afterwards, so a wrong judgement costs a label
+ * and not a leak. Last minus first would take start-up for growth, so the gain is over the last
+ * half of the run. It is measured from the most that was held in the quarter before, which leaves
+ * a sawtooth next to none. For the shape, each size is replaced by the least that is held from then
+ * on, which flattens spikes, and the rises of what is left are counted.
  */
 #include "analyze/trend.h"
 
-#include "base/number.h"
+/* A rise of less than this part of all rises is noise, and adds to the next. */
+enum { NOISE_PARTS = 50 };
 
-/* A longer window is sampled. */
-enum { MOST_POINTS = 128, FEW_TREES = 4 };
-/* A level may rise so many times, each by less than one of so many parts of the peak. */
-enum { MOST_LEVEL_RISES = 2, LEVEL_PARTS = 50 };
+static uint64_t time_between(const struct trend_window *window, size_t from, size_t to)
+{
+    uint64_t later = window->snapshots[to].time;
+    return later - number_min(later, window->snapshots[from].time);
+}
 
-#define LEAST_OF_ITSELF 0.1 /* the rise, as a share of the subject's own size */
-#define LEAST_OF_HEAP 0.002 /* and of the largest heap */
-#define LEAST_IN_HALF 0.15  /* of the rise, in each half of the window */
-#define MOST_IN_STEP 0.3    /* of the rise, beyond a step's fair share */
-#define TEARDOWN_LEVEL 0.9  /* of the heap before it */
+bool trend_choose_window(struct trend_window *window, const struct snapshot *snapshots,
+                         size_t count, uint64_t start)
+{
+    if (count < TREND_LEAST_TREES)
+        return false;
+    uint64_t end = snapshots[count - 1].time;
+    uint64_t length = end - number_min(end, start);
+    *window =
+        (struct trend_window){.snapshots = snapshots, .last = count - 1, .tenth = length / 10};
+    for (size_t i = 1; i < window->last; i++) {
+        window->quarter = snapshots[i - 1].time < end - length + length / 4 ? i : window->quarter;
+        window->first = snapshots[i].time <= end - length / 2 ? i : window->first;
+        window->late = snapshots[i].time <= end - window->tenth ? i : window->late;
+    }
+    if (snapshots[window->late].time < end - length / 4)
+        window->late++;
+    /* One rise cannot tell a leak from a step. */
+    window->first = (size_t)number_min(window->first, count - TREND_LEAST_TREES);
+    window->quarter = (size_t)number_min(window->quarter, window->first);
+    return end > snapshots[window->first].time;
+}
 
-struct curve {
-    double times[MOST_POINTS];
-    double sizes[MOST_POINTS];
-    bool is_seen[MOST_POINTS]; /* otherwise its size is only the most that it can be */
-    size_t count;
+static uint64_t most_hidden(const struct trend_window *window, size_t at)
+{
+    return window->trees ? window->trees[at].most_hidden : 0;
+}
+
+/*
+ * A fall in the last tenth is teardown if it gives back memory that was held for a tenth of the
+ * run. Otherwise it only ends a spike.
+ */
+static size_t find_end(const struct trend_window *window, const uint64_t *sizes)
+{
+    size_t top = window->last;
+    for (size_t at = window->last; at-- > window->late;)
+        top = sizes[at] > sizes[top] ? at : top;
+    size_t before = top;
+    while (before > window->first && time_between(window, before, top) < window->tenth)
+        before--;
+    return top > window->first && sizes[window->last] < sizes[before] ? top : window->last;
+}
+
+/* If no tree shows the path, the largest size that the threshold could hide is its upper bound. */
+static uint64_t find_base(const struct trend_window *window, const uint64_t *sizes)
+{
+    uint64_t most = 0;
+    uint64_t bound = UINT64_MAX;
+    for (size_t at = window->quarter; at <= window->first; at++) {
+        most = number_max(most, sizes[at]);
+        bound = number_min(bound, most_hidden(window, at));
+    }
+    return most ? most : bound;
+}
+
+/* The least that is held from this tree on, given the least from the next on. */
+static uint64_t kept_from(const struct trend_window *window, const uint64_t *sizes, size_t at,
+                          uint64_t later)
+{
+    return number_min(later, sizes[at] ? sizes[at] : most_hidden(window, at));
+}
+
+struct rises {
+    size_t first; /* the trees that they rose into */
+    size_t last;
+    uint64_t sum;
+    uint64_t largest;
+    uint64_t longest_rest; /* the time for which it was seen to stay level between two */
 };
 
-/*
- * Teardown is a fall of over a tenth that starts in the run's last quarter and lasts to its end.
- * In the run's last tenth it may pause or end on a level, as when a summary is printed.
- */
-static size_t last_before_teardown(const struct selection *selection)
+/* The least that is held from one tree to the end. */
+static uint64_t least_from(const struct trend_window *window, const uint64_t *sizes, size_t from,
+                           size_t end)
 {
-    const struct snapshot *trees = selection->detailed;
-    size_t last = selection->tree_count - 1;
-    uint64_t end = trees[last].time;
-    uint64_t length = end - number_min(end, selection->snapshots->time);
-    uint64_t level = selection_peak(selection)->heap / LEVEL_PARTS;
-    size_t top = last;
-    for (size_t at = last, rises = 0; at; at--) {
-        rises += trees[at].heap > trees[at - 1].heap;
-        bool is_level = trees[at - 1].time >= end - length / 10 && rises <= MOST_LEVEL_RISES &&
-                        trees[at].heap - trees[at - 1].heap <= level;
-        if (trees[at - 1].heap <= trees[at].heap && !is_level)
-            break;
-        top = trees[at - 1].heap > trees[top].heap ? at - 1 : top;
-    }
-    size_t bottom = top;
-    while (trees[bottom].heap > number_add_saturating(trees[last].heap, level))
-        bottom++;
-    bool is_late = trees[top].time >= end - length / 4 && trees[bottom].time >= end - length / 10;
-    bool is_steep = (double)trees[last].heap < (double)trees[top].heap * TEARDOWN_LEVEL;
-    return is_late && is_steep && top + 1 >= TREND_LEAST_TREES ? top : last;
+    uint64_t least = sizes[end];
+    for (size_t at = from; at < end; at++)
+        least = kept_from(window, sizes, at, least);
+    return least;
 }
 
-bool trend_choose_window(const struct selection *selection, struct trend_window *window)
+static struct rises find_rises(const struct trend_window *window, const uint64_t *sizes,
+                               struct trend trend)
 {
-    const struct snapshot *trees = selection->detailed;
-    if (selection->tree_count < TREND_LEAST_TREES || !selection_has_timeline(selection))
-        return false;
-    window->last = last_before_teardown(selection);
-    uint64_t end = trees[window->last].time;
-    uint64_t half = end - (end - number_min(end, selection->snapshots->time)) / 2;
-    /* One flat stretch hides a trend among three trees, so take more where there are some. */
-    window->first =
-        window->last + 1 - (window->last + 1 >= 2 * FEW_TREES - 2 ? FEW_TREES : TREND_LEAST_TREES);
-    while (window->first && trees[window->first - 1].time >= half)
-        window->first--;
-    return end > trees[window->first].time;
-}
-
-/*
- * If a path is missing from a tree, the largest size that the threshold could hide is its upper
- * bound. The tree is left out if that bound is no less than the size seen next to it.
- */
-static void trace(const struct view *view, const uint64_t *sizes, struct trend_window window,
-                  struct curve *curve)
-{
-    size_t trees = window.last - window.first + 1;
-    size_t samples = (size_t)number_min(trees, MOST_POINTS);
-    uint64_t nearest = 0;
-    for (size_t i = samples; i--;)
-        if (sizes[window.first + i * (trees - 1) / (samples - 1)])
-            nearest = sizes[window.first + i * (trees - 1) / (samples - 1)];
-    curve->count = 0;
-    for (size_t i = 0; i < samples; i++) {
-        size_t tree = window.first + i * (trees - 1) / (samples - 1);
-        uint64_t size = sizes[tree] ? sizes[tree] : view->trees[tree].most_hidden;
-        if (!sizes[tree] && size >= nearest)
+    /* After a fall below the earlier high, only what passes that high is new. */
+    uint64_t base = trend.size - trend.gain;
+    uint64_t least = least_from(window, sizes, window->first, trend.end) < base
+                         ? base
+                         : least_from(window, sizes, window->quarter, trend.end);
+    struct rises rises = {0};
+    uint64_t level = sizes[trend.end];
+    uint64_t noise = (level - least) / NOISE_PARTS;
+    uint64_t kept = level;
+    for (size_t at = trend.end; at > window->quarter; at--) {
+        kept = number_max(least, kept_from(window, sizes, at - 1, kept));
+        /* An upper bound that rises is no rise of the path. */
+        level = sizes[at] ? level : kept;
+        if (level - kept <= noise)
             continue;
-        nearest = sizes[tree] ? size : nearest;
-        curve->times[curve->count] = (double)view->selection->detailed[tree].time;
-        curve->is_seen[curve->count] = sizes[tree];
-        curve->sizes[curve->count++] = (double)size;
+        if (rises.last)
+            rises.longest_rest =
+                number_max(rises.longest_rest, time_between(window, at, rises.first - 1));
+        rises.sum += level - kept;
+        rises.largest = number_max(rises.largest, level - kept);
+        rises.last = rises.last ? rises.last : at;
+        rises.first = at;
+        level = kept;
     }
+    return rises;
 }
 
-static void keep_what_is_never_given_back(struct curve *curve)
+/* Whether it has twice given back half of what it has now gained. */
+static bool is_sawtooth(const struct trend_window *window, const uint64_t *sizes,
+                        struct trend trend)
 {
-    for (size_t i = curve->count; i-- > 1;)
-        curve->sizes[i - 1] =
-            curve->sizes[i - 1] < curve->sizes[i] ? curve->sizes[i - 1] : curve->sizes[i];
-}
-
-/*
- * Two falls that are each over half of the rise make a sawtooth. Its troughs are seen only to
- * within the climb from one tree to the next, so that much rise means nothing: it is returned.
- */
-static double cut_last_tooth(struct curve *curve)
-{
-    double least = curve->sizes[0];
-    for (size_t i = 1; i < curve->count; i++)
-        least = curve->sizes[i] < least ? curve->sizes[i] : least;
-    double rise = curve->sizes[curve->count - 1] - least;
     size_t falls = 0;
-    size_t climbs = 0;
-    size_t last_trough = 0;
-    double climbed = 0;
-    for (size_t i = 1; i < curve->count; i++) {
-        double step = curve->sizes[i] - curve->sizes[i - 1];
-        climbs += step > 0;
-        climbed += step > 0 ? step : 0;
-        falls += -step > rise / 2;
-        last_trough = -step > rise / 2 ? i : last_trough;
+    uint64_t top = 0;
+    bool is_falling = false;
+    for (size_t at = 0; at <= trend.end; at++) {
+        uint64_t size = sizes[at] ? sizes[at] : kept_from(window, sizes, at, top);
+        bool has_fallen = size < top && top - size >= trend.gain - trend.gain / 2;
+        falls += has_fallen && !is_falling;
+        is_falling = has_fallen || (is_falling && size <= top);
+        top = has_fallen ? size : number_max(top, size);
     }
-    if (falls < 2 || !climbs)
-        return 0;
-    curve->count = last_trough + 1;
-    return climbed / (double)climbs;
+    return falls > 1;
 }
 
-/* Between two points, on the line that joins them. */
-static double size_at(const struct curve *curve, double time)
+static enum trend_shape find_shape(const struct trend_window *window, const uint64_t *sizes,
+                                   struct trend trend)
 {
-    size_t i = 1;
-    while (i + 1 < curve->count && curve->times[i] < time)
-        i++;
-    double gap = curve->times[i] - curve->times[i - 1];
-    double progress = gap > 0 ? (time - curve->times[i - 1]) / gap : 1;
-    return curve->sizes[i - 1] + progress * (curve->sizes[i] - curve->sizes[i - 1]);
+    struct rises rises = find_rises(window, sizes, trend);
+    uint64_t rest = time_between(window, rises.last, trend.end);
+    bool is_lone = rises.largest >= rises.sum - rises.sum / 10 ||
+                   time_between(window, rises.first, rises.last) < window->tenth;
+    if (is_sawtooth(window, sizes, trend))
+        return TREND_STOPPED;
+    if (is_lone)
+        return rises.last == window->last ? TREND_TOO_LATE : TREND_STOPPED;
+    /* An array that doubles, or a leak that comes in bursts, rests long between its rises. */
+    bool rests_long = rises.longest_rest >= window->tenth && rest / 3 <= rises.longest_rest;
+    return rest <= window->tenth || rests_long ? TREND_GROWING : TREND_STOPPED;
 }
 
-/* What is seen for a short while, or is lost in the lumps early, cannot be said to keep rising. */
-static bool spans_window(const struct curve *curve, const struct selection *selection,
-                         struct trend_window window)
+struct trend trend_find(const struct trend_window *window, const uint64_t *sizes, uint64_t most)
 {
-    double end = (double)selection->detailed[window.last].time;
-    double length = end - (double)selection->detailed[window.first].time;
-    double last_seen = curve->times[curve->count - 1];
-    return last_seen - curve->times[0] >= length / 3 && end - last_seen <= length / 4;
-}
-
-static bool is_steady(const struct curve *curve, double rise)
-{
-    size_t last = curve->count - 1;
-    double length = curve->times[last] - curve->times[0];
-    size_t steps = 0;
-    for (size_t i = 1; length > 0 && i <= last; i++) {
-        double step = (curve->sizes[i] - curve->sizes[i - 1]) / rise;
-        steps += step > 0 && curve->is_seen[i];
-        if (step > (curve->times[i] - curve->times[i - 1]) / length + MOST_IN_STEP)
-            return false;
-    }
-    double late = (curve->sizes[last] - size_at(curve, curve->times[last] - length / 2)) / rise;
-    return steps > 1 && late >= LEAST_IN_HALF && 1 - late >= LEAST_IN_HALF;
-}
-
-struct trend trend_find(const struct view *view, const uint64_t *sizes, struct trend_window window,
-                        uint64_t most_heap)
-{
-    struct trend none = {0};
-    struct curve curve;
-    trace(view, sizes, window, &curve);
-    if (!curve.count)
-        return none;
-    double last_size = curve.sizes[curve.count - 1];
-    double noise = cut_last_tooth(&curve);
-    keep_what_is_never_given_back(&curve);
-    none.rise = number_round(last_size > curve.sizes[0] ? last_size - curve.sizes[0] : 0);
-    double size = curve.sizes[curve.count - 1];
-    double rise = size - curve.sizes[0];
-    if (curve.count < TREND_LEAST_TREES || !spans_window(&curve, view->selection, window) ||
-        rise <= noise || rise <= size * LEAST_OF_ITSELF ||
-        rise <= (double)most_heap * LEAST_OF_HEAP || !is_steady(&curve, rise))
-        return none;
-    return (struct trend){true, number_round(rise)};
+    struct trend trend = {.end = find_end(window, sizes), .shape = TREND_STOPPED};
+    trend.size = number_min(sizes[trend.end], number_max(most, sizes[window->last]));
+    trend.gain = trend.size - number_min(trend.size, find_base(window, sizes));
+    if (trend.gain)
+        trend.shape = find_shape(window, sizes, trend);
+    return trend;
 }

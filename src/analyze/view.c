@@ -134,14 +134,13 @@ static msprint_error *add_stack(struct view *view, const struct sample *sample)
     return NULL;
 }
 
-/* The most that one of a lump's places can hold. A label rounds its percentage to hundredths. */
-static uint64_t most_in_place(const struct frame *lump, uint64_t amount,
-                              const struct snapshot *snapshot)
+/* A label rounds its percentage to hundredths. */
+uint64_t view_most_in_place(const struct view_tree *tree, const struct frame *lump, uint64_t amount)
 {
     if (lump->threshold == NO_THRESHOLD)
         return amount;
     double share = ((double)lump->threshold + 0.5) / 10000;
-    return number_min(amount, number_round((double)snapshot_total(snapshot) * share));
+    return number_min(amount, number_round((double)snapshot_total(tree->snapshot) * share));
 }
 
 static void add_to_sums(const struct view *view, const struct view_stack *stack, uint64_t amount,
@@ -149,8 +148,7 @@ static void add_to_sums(const struct view *view, const struct view_stack *stack,
 {
     const struct frame *lump = view_lump(view, stack);
     if (lump)
-        tree->most_hidden =
-            number_max(tree->most_hidden, most_in_place(lump, amount, tree->snapshot));
+        tree->most_hidden = number_max(tree->most_hidden, view_most_in_place(tree, lump, amount));
     if (!stack->owner.is_known || stack->owner.is_in_doubt)
         tree->concealed += amount;
     if (stack->owner.is_known)
@@ -167,7 +165,6 @@ static msprint_error *read_tree(struct view *view, size_t index)
     const struct stored_tree *stored = profile_tree(selection->profile, snapshot);
     const struct samples *samples = &stored->samples;
     struct view_tree tree = {.snapshot = snapshot, .samples = samples};
-    uint64_t untested = 0;
     for (size_t i = 0; i < samples->length; i++) {
         const struct sample *sample = &samples->list[i];
         if (view->by_stack[sample->stack] == VIEW_UNREAD)
@@ -177,13 +174,13 @@ static msprint_error *read_tree(struct view *view, size_t index)
         if (sample->count == count && stack)
             add_to_sums(view, stack, sample->amount, &tree);
         else if (sample->count == count && view->by_stack[sample->stack] == VIEW_UNTESTED)
-            untested += sample->amount;
+            tree.untested += sample->amount;
     }
     tree.total = tree.totals[count];
     tree.missing = snapshot->heap - number_min(snapshot->heap, samples->totals[count]);
     view->trees[index] = tree;
     struct filter_notes *notes = &selection->filter_notes;
-    notes->most_untested = number_max(notes->most_untested, untested);
+    notes->most_untested = number_max(notes->most_untested, tree.untested);
     if (tree.missing && !selection->first_with_missing)
         selection->first_with_missing = snapshot;
     if (stored->has_excess && !selection->first_with_excess)

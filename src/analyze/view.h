@@ -30,6 +30,7 @@ struct view_tree {
     uint64_t cut_off;   /* of that, what was lost from a text that was cut short */
     uint64_t concealed; /* what may be any owner's: that, and the stacks whose owner is in doubt */
     uint64_t most_hidden; /* that one call path can hold here without being shown */
+    uint64_t untested;    /* in lumps that --focus could not see into, and so dropped */
     uint64_t missing;     /* what the snapshot has, and the tree as it was read has not */
 };
 
@@ -90,6 +91,10 @@ static inline const struct frame *view_lump(const struct view *view, const struc
         stack->depth ? view_site(view, stack, stack->depth - 1U)->frame : NULL;
     return last && last->is_lump ? last : NULL;
 }
+
+/* The most that one of the places in a lump of this amount can hold. */
+uint64_t view_most_in_place(const struct view_tree *tree, const struct frame *lump,
+                            uint64_t amount);
 
 /* As owner_write_via, for a stack that has an owner. The text lasts as long as the view. */
 msprint_error *view_via(struct view *view, const struct view_stack *stack, struct text *via);

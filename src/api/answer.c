@@ -4,11 +4,10 @@
 
 msprint_error *api_answer_add(msprint_answer *answer, struct api_finding finding)
 {
-    struct text texts[] = {[MSPRINT_NAME] = finding.owner.name,
-                           [MSPRINT_FILE] = finding.owner.file,
-                           [MSPRINT_OBJECT] = finding.owner.object,
-                           [MSPRINT_VIA] = finding.via,
-                           [MSPRINT_CALLER] = finding.caller};
+    struct text texts[] = {
+        [MSPRINT_NAME] = finding.owner.name,     [MSPRINT_FILE] = finding.owner.file,
+        [MSPRINT_OBJECT] = finding.owner.object, [MSPRINT_VIA] = finding.via,
+        [MSPRINT_CALLER] = finding.caller,       [MSPRINT_SHAPE] = finding.shape};
     struct api_row row = {.values = {[MSPRINT_AMOUNT] = finding.amount,
                                      [MSPRINT_OLD_AMOUNT] = finding.old_amount,
                                      [MSPRINT_LINE] = finding.owner.line,

@@ -6,7 +6,7 @@
 #include "base/warnings.h"
 
 struct api_row {
-    const char *texts[MSPRINT_CALLER + 1]; /* NULL where there is none */
+    const char *texts[MSPRINT_SHAPE + 1]; /* NULL where there is none */
     uint64_t values[MSPRINT_MAY_BE_HIDDEN + 1];
 };
 
@@ -24,6 +24,7 @@ struct api_finding {
     struct symbol owner;
     struct text via;
     struct text caller;
+    struct text shape;
     uint64_t amount;
     uint64_t old_amount;
     bool may_be_hidden;

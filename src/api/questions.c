@@ -24,6 +24,7 @@ struct question {
     struct selection selections[SIDES];
     struct view views[SIDES];
     const struct view_tree *trees[SIDES];
+    bool wants_stopped; /* of growth's two kinds of row */
     msprint_answer *answer;
 };
 
@@ -138,11 +139,15 @@ static msprint_error *list_growers(struct question *question, const struct growt
                       ": it takes 3 at different times");
     question->answer->total.values[MSPRINT_OLD_AMOUNT] = growth->heap[OLD];
     question->answer->total.values[MSPRINT_AMOUNT] = growth->heap[NEW];
-    for (const struct grower *row = growth->rows; row < growth->rows + growth->count; row++)
-        TRY(api_answer_add(question->answer, (struct api_finding){.owner = row->owner,
-                                                                  .via = row->via,
-                                                                  .caller = row->caller.name,
-                                                                  .amount = row->growth}));
+    const struct grower *first = growth->rows + (question->wants_stopped ? growth->count : 0);
+    size_t count = question->wants_stopped ? growth->stopped_count : growth->count;
+    for (const struct grower *row = first; row < first + count; row++)
+        TRY(api_answer_add(question->answer,
+                           (struct api_finding){.owner = row->owner,
+                                                .via = row->via,
+                                                .caller = row->caller.name,
+                                                .shape = text_of(grower_shape_key(row)),
+                                                .amount = row->growth}));
     return NULL;
 }
 
@@ -198,6 +203,13 @@ msprint_error *msprint_growth(const msprint_profile *profile, const msprint_rule
                               msprint_answer **answer)
 {
     struct question question = {.profiles[NEW] = profile};
+    return ask(&question, rules, find_growth, answer);
+}
+
+msprint_error *msprint_growth_stopped(const msprint_profile *profile, const msprint_rules *rules,
+                                      msprint_answer **answer)
+{
+    struct question question = {.profiles[NEW] = profile, .wants_stopped = true};
     return ask(&question, rules, find_growth, answer);
 }
 

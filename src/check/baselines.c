@@ -32,28 +32,30 @@ const struct run *baselines_find(const struct runs *baselines, const struct run 
     return found;
 }
 
-msprint_error *baselines_warn(const struct runs *baselines, const struct runs *runs,
-                              struct warnings *warnings, size_t *pair_count)
+#define UNPAIRED "only the baseline has this profile, so it was not checked"
+
+msprint_error *baselines_find_unpaired(const struct runs *baselines, struct runs *runs,
+                                       struct warnings *warnings)
 {
     bool *is_paired = calloc(baselines->count + 1, sizeof *is_paired);
     if (!is_paired)
         return error_no_memory();
+    for (size_t i = 0; i < runs->count; i++)
+        if (runs->list[i].baseline)
+            is_paired[runs->list[i].baseline - baselines->list] = true;
     msprint_error *error = NULL;
-    *pair_count = 0;
-    for (size_t i = 0; !error && i < runs->count; i++) {
-        const struct run *run = &runs->list[i];
-        *pair_count += run->baseline != NULL;
-        if (run->baseline)
-            is_paired[run->baseline - baselines->list] = true;
-        else
-            error = warnings_add(warnings, buffer_string(&run->name),
-                                 "the baseline has no '%.*s', so only absolute limits hold for it",
-                                 TEXT_ARGS(run_relative_name(run)));
+    for (size_t i = 0; !error && i < baselines->count; i++) {
+        const char *name = buffer_string(&baselines->list[i].name);
+        if (is_paired[i])
+            continue;
+        error = warnings
+                    ? warnings_add(warnings, name, UNPAIRED)
+                    : runs_add_failure(
+                          runs, error_in_file(error_create(ERROR_REFUSED, UNPAIRED
+                                                           "; if it is gone for good, remove it "
+                                                           "or give --baseline-optional"),
+                                              name));
     }
-    for (size_t i = 0; !error && i < baselines->count; i++)
-        if (!is_paired[i])
-            error = warnings_add(warnings, buffer_string(&baselines->list[i].name),
-                                 "only in the baseline: no profile of that name was checked");
     free(is_paired);
     return error;
 }

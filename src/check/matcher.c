@@ -70,12 +70,13 @@ msprint_error *owner_matcher_test(struct owner_matcher *matcher, const struct vi
                                   const struct view_stack *stack, bool *matches)
 {
     *matches = false;
-    if (!matcher->pattern || !stack->owner.is_known)
+    if (!matcher->pattern)
         return NULL;
     if (!ARRAY_RESERVE_ZEROED(matcher->by_site, matcher->capacity, view->sites.count))
         return error_no_memory();
-    /* The two differ for overhead, which answers both to its name and to its frame. */
-    *matches = site_matches(matcher, view, stack->owner_site) ||
-               site_matches(matcher, view, view->steps[stack->first + stack->owner.at]);
+    size_t passed = stack->owner.is_known ? stack->owner.at + 1U : stack->depth;
+    *matches = stack->owner.overhead && site_matches(matcher, view, stack->owner_site);
+    for (size_t at = 0; at < passed && !*matches; at++)
+        *matches = site_matches(matcher, view, view->steps[stack->first + at]);
     return NULL;
 }

@@ -1,4 +1,4 @@
-/* Which stacks count toward a limit of --max-owner. */
+/* A stack counts toward --max-owner if its owner matches, or a frame passed over to reach it. */
 #ifndef CHECK_MATCHER_H
 #define CHECK_MATCHER_H
 

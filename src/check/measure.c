@@ -2,9 +2,6 @@
 
 #include <stdlib.h>
 
-/* A rise of a fifth of the heap draws a warning, even if it is not steady. */
-enum { NOTABLE_RISE = 5 };
-
 static struct tree_choice explaining_tree(enum metric metric)
 {
     return (struct tree_choice){.kind = metric == METRIC_TOTAL  ? CHOICE_PEAK
@@ -59,17 +56,26 @@ static msprint_error *measure_allocations(struct measurements *all, struct measu
     TRY(validate_figure(&measurement->counted, metric));
     view_init(&measurement->counted_view, &measurement->counted, &all->view.rules);
     TRY(view_choose(&measurement->counted_view, explaining_tree(metric), &tree));
-    measurement->figure = (struct figure){tree->total, tree->total, tree->total, tree->missing};
+    measurement->figure =
+        (struct figure){tree->total,
+                        {[BLIND_MISSING] = number_add_saturating(tree->total, tree->missing),
+                         [BLIND_LUMPS] = tree->total + tree->untested}};
+    measurement->counted.filter_notes.most_untested = 0;
     TRY(rank(measurement, &measurement->counted_view, tree));
     return selection_warn(&measurement->counted, &selection->warnings);
 }
 
-/* The matching owners' bytes in one tree, and what else there may be theirs. */
+/*
+ * The matching stacks' bytes in one tree, and what may come on top. Nearly every tree has lumps,
+ * and all of them are seldom one owner's, so of the recording's own only one hidden stack is added.
+ */
 static msprint_error *sum_tree(const struct view *view, const struct view_tree *tree,
                                struct owner_matcher *matcher, struct figure *figure)
 {
     uint64_t recorded = validate_recorded_threshold(view->selection->profile);
-    *figure = (struct figure){.missing = tree->missing};
+    uint64_t seen = 0;
+    uint64_t later = 0;
+    uint64_t one_stack = 0;
     for (size_t i = 0; i < tree->samples->length; i++) {
         const struct sample *sample = &tree->samples->list[i];
         const struct view_stack *stack = view_stack_of(view, sample);
@@ -77,15 +83,18 @@ static msprint_error *sum_tree(const struct view *view, const struct view_tree *
         if (!stack || sample->count != COUNT_BYTES)
             continue;
         TRY(owner_matcher_test(matcher, view, stack, &matches));
-        bool is_lumped = stack->owner.is_in_doubt && !stack->owner.has_cut_name;
+        const struct frame *lump = stack->owner.is_in_doubt ? view_lump(view, stack) : NULL;
         if (matches)
-            figure->value += sample->amount;
-        if (matches || is_lumped)
-            figure->value_with_lumps += sample->amount;
-        if (matches || stack->owner.has_cut_name ||
-            (is_lumped && validate_lump_is_later(view_lump(view, stack), recorded)))
-            figure->value_with_later_lumps += sample->amount;
+            seen += sample->amount;
+        else if (stack->owner.has_cut_name || (lump && validate_lump_is_later(lump, recorded)))
+            later += sample->amount;
+        else if (lump)
+            one_stack = number_max(one_stack, view_most_in_place(tree, lump, sample->amount));
     }
+    *figure = (struct figure){seen,
+                              {[BLIND_LATER_LUMPS] = seen + later,
+                               [BLIND_MISSING] = number_add_saturating(seen + later, tree->missing),
+                               [BLIND_LUMPS] = seen + number_max(one_stack, tree->untested)}};
     return NULL;
 }
 
@@ -99,22 +108,27 @@ static msprint_error *sum_trees(struct view *view, struct measurement *measureme
         TRY(view_read(view, i, &tree));
         TRY(sum_tree(view, tree, &measurement->matcher, &sums));
         measurement->tree = sums.value > most->value ? i : measurement->tree;
-        *most =
-            (struct figure){number_max(most->value, sums.value),
-                            number_max(most->value_with_lumps, sums.value_with_lumps),
-                            number_max(most->value_with_later_lumps, sums.value_with_later_lumps),
-                            number_max(most->missing, sums.missing)};
+        most->value = number_max(most->value, sums.value);
+        for (size_t spot = 0; spot < BLIND_SPOTS; spot++)
+            most->bounds[spot] = number_max(most->bounds[spot], sums.bounds[spot]);
     }
+    /* The bounds say all that its warning would. */
+    view->selection->filter_notes.most_untested = 0;
     return NULL;
 }
 
 static msprint_error *measure_owners(struct view *view, struct measurement *measurement)
 {
-    /* This refuses a profile with no tree, and warns of a peak with none. */
-    const struct snapshot *peak;
-    TRY(selection_choose(view->selection, (struct tree_choice){.kind = CHOICE_PEAK}, &peak));
+    const struct selection *selection = view->selection;
+    const struct view_tree *tree;
+    struct figure nearest;
     TRY(owner_matcher_init(&measurement->matcher, measurement->limit->owners,
-                           &view->selection->profile->frames));
+                           &selection->profile->frames));
+    TRY(view_choose(view, explaining_tree(METRIC_HEAP), &tree));
+    TRY(sum_tree(view, tree, &measurement->matcher, &nearest));
+    /* What the heap gained above its largest tree may all be the owner's. */
+    measurement->figure.bounds[BLIND_NO_TREE] = number_add_saturating(
+        nearest.value, summary_of(selection).values[METRIC_HEAP] - tree->snapshot->heap);
     return sum_trees(view, measurement);
 }
 
@@ -135,34 +149,50 @@ static msprint_error *rank_matching(struct view *view, struct measurement *measu
     return error;
 }
 
+/* What lumps gained beyond what the rows give them, and the heap beyond what its trees show. */
+static msprint_error *bound_growth(const struct growth *growth, struct figure *figure)
+{
+    const struct view *view = growth->history.view;
+    const struct selection *selection = view->selection;
+    struct trend_window window = growth->window;
+    uint64_t *sizes = calloc(selection->snapshot_count, sizeof *sizes);
+    if (!sizes)
+        return error_no_memory();
+    for (size_t i = 0; i < selection->tree_count; i++)
+        sizes[i] = view->trees[i].unattributed + view->trees[i].untested;
+    window.trees = NULL;
+    uint64_t owned = growth->gain;
+    for (size_t i = 0; i < growth->count + growth->stopped_count; i++)
+        owned -= growth->rows[i].number == CALL_LUMP ? growth->rows[i].growth : 0;
+    figure->bounds[BLIND_LUMPS] = number_add_saturating(owned, trend_find(&window, sizes, 0).gain);
+    free(sizes);
+    const struct snapshot *last_tree = &selection->detailed[selection->tree_count - 1];
+    uint64_t last = selection->snapshots[selection->snapshot_count - 1].heap;
+    figure->bounds[BLIND_NO_TREE] =
+        number_add_saturating(growth->gain, last - number_min(last, last_tree->heap));
+    return NULL;
+}
+
 static msprint_error *add_growth(struct measurement *measurement, const struct growth *growth)
 {
-    struct selection *selection = growth->history.view->selection;
+    const struct selection *selection = growth->history.view->selection;
     struct figure *figure = &measurement->figure;
     if (!growth->has_enough_trees)
         return error_create(ERROR_REFUSED,
                             "too few trees to tell what grows, so --max-growth cannot pass: there "
                             "are %zu; %s",
                             selection->tree_count, selection_advice_for_trees(selection));
-    for (const struct grower *row = growth->rows; row < growth->rows + growth->count; row++) {
-        figure->value = number_add_saturating(figure->value, row->growth);
+    for (size_t i = 0; i < growth->count + growth->stopped_count; i++) {
+        const struct grower *row = &growth->rows[i];
         TRY(ranked_rows_add(
             &measurement->owners,
             (struct ranked_row){.symbol = row->owner, .via = row->via, .amount = row->growth}));
     }
     measurement->has_owners = true;
-    measurement->tree_value = figure->value;
-    /* The figure is by definition what `growth` finds in the file that Massif wrote. */
-    figure->value_with_lumps = figure->value;
-    figure->value_with_later_lumps =
-        number_add_saturating(figure->value, figure->value_with_later_lumps);
-    uint64_t rise = growth->heap[NEW] - number_min(growth->heap[NEW], growth->heap[OLD]);
-    if (rise <= growth->heap[NEW] / NOTABLE_RISE || rise / 2 <= figure->value)
-        return NULL;
-    return warnings_add(&selection->warnings, profile_name(selection->profile),
-                        "the heap rose by %s B in the %zu trees that were judged, but mostly not "
-                        "steadily, so --max-growth does not count that",
-                        number_grouped(rise).string, growth->last_tree - growth->first_tree + 1);
+    measurement->tree_value = figure->value = growth->gain;
+    for (size_t spot = 0; spot < BLIND_SPOTS; spot++)
+        figure->bounds[spot] = number_add_saturating(figure->bounds[spot], growth->gain);
+    return bound_growth(growth, figure);
 }
 
 static msprint_error *measure_growth(struct view *view, struct measurement *measurement)

@@ -21,17 +21,16 @@ static bool is_massifs(const msprint_profile *profile)
 }
 
 /*
- * Nothing tells of a cut between two snapshots, and a report has no room for the comment with which
- * an export says that it is a part. But Massif marks a peak once anything is freed, so a file that
- * falls and has no mark was cut before its peak, unless someone's editing lost the mark.
+ * Nothing marks a cut between two snapshots. But Massif marks a peak once anything is freed, so a
+ * file whose heap falls and that has no mark was cut before its peak.
  */
 static bool lacks_its_peak(const msprint_profile *profile)
 {
-    return is_massifs(profile) && heap_ever_falls(profile) &&
+    return is_massifs(profile) && !profile->provenance.is_sampled && heap_ever_falls(profile) &&
            !snapshots_marked(profile->snapshots, profile->snapshot_count);
 }
 
-msprint_error *validate_profile(struct selection *selection)
+msprint_error *validate_profile(const struct selection *selection)
 {
     const msprint_profile *profile = selection->profile;
     /* Any caveat counts against it, but for a filter, which leaves the totals whole. */
@@ -56,9 +55,9 @@ msprint_error *validate_profile(struct selection *selection)
                             profile->snapshots[0].number);
     if (!lacks_its_peak(profile))
         return NULL;
-    return warnings_add(&selection->warnings, profile_name(profile),
-                        "this may be only the start of a run: its heap falls, yet it "
-                        "lacks the peak that Massif would mark");
+    return error_create(ERROR_REFUSED, "this is only the start of a run, " NO_PASS
+                                       ": its heap falls, yet it lacks "
+                                       "the peak that Massif would mark; check the whole file");
 }
 
 static msprint_error *validate_trees(const struct selection *selection, enum metric metric)
@@ -80,7 +79,7 @@ static msprint_error *validate_trees(const struct selection *selection, enum met
 }
 
 /* A program may need only stack, but Massif is also blind to the heap of a static one. */
-static msprint_error *validate_without_heap(struct selection *selection, enum metric metric)
+static msprint_error *validate_without_heap(const struct selection *selection, enum metric metric)
 {
     bool is_by_choice =
         text_equals(header_option(&selection->profile->header, TEXT("--heap=")), TEXT("no"));
@@ -88,15 +87,25 @@ static msprint_error *validate_without_heap(struct selection *selection, enum me
         return error_create(ERROR_REFUSED, "no heap was measured, so --max-%s cannot pass: %s",
                             metric_name(metric),
                             is_by_choice ? "Massif ran with --heap=no" : ADVICE_FOR_NO_HEAP);
-    return is_by_choice ? NULL
-                        : warnings_add(&selection->warnings, profile_name(selection->profile),
-                                       "--max-%s is held to the stack alone: " ADVICE_FOR_NO_HEAP,
-                                       metric_name(metric));
+    return is_by_choice
+               ? NULL
+               : error_create(
+                     ERROR_REFUSED,
+                     "only stack was measured, so --max-%s cannot pass: " ADVICE_FOR_NO_HEAP
+                     " If it needs no heap, use --max-stacks",
+                     metric_name(metric));
 }
 
-msprint_error *validate_figure(struct selection *selection, enum metric metric)
+/* As vgdb writes, and --xtree-memory. */
+static bool is_one_moment(const msprint_profile *profile)
 {
-    const char *name = profile_name(selection->profile);
+    if (profile->snapshot_count > 1)
+        return profile->snapshots[1].is_tally;
+    return is_massifs(profile) && profile->snapshots->kind != SNAPSHOT_MARKED;
+}
+
+msprint_error *validate_figure(const struct selection *selection, enum metric metric)
+{
     enum measure measure = selection->provenance.measure;
     if (measure == MEASURE_ALLOCATED && selection->options.count == COUNT_BYTES)
         return error_create(ERROR_REFUSED, "the bytes are %s, so --max-%s cannot pass",
@@ -110,19 +119,18 @@ msprint_error *validate_figure(struct selection *selection, enum metric metric)
     if (metric_needs_trees(metric))
         return validate_trees(selection, metric);
     if (metric == METRIC_STACKS && !summary.values[METRIC_STACKS])
-        return warnings_add(&selection->warnings, name,
-                            "no stack was measured, so --max-stacks cannot fail; run Massif with "
-                            "--stacks=yes");
-    if (metric != METRIC_FINAL && measure <= MEASURE_PAGES && summary.snapshot_count == 1)
-        return warnings_add(&selection->warnings, name,
-                            "--max-%s is held to one snapshot, which need not be the run's peak",
-                            metric_name(metric));
-    if (metric != METRIC_FINAL && selection->provenance.is_sampled)
-        return warnings_add(&selection->warnings, name,
-                            "--max-%s is held to snapshots that were taken from outside, which may "
-                            "have missed the run's peak",
-                            metric_name(metric));
-    return NULL;
+        return error_create(ERROR_REFUSED,
+                            "no stack was measured, so --max-stacks cannot pass; run "
+                            "Massif with --stacks=yes");
+    if (metric == METRIC_FINAL ||
+        !(selection->provenance.is_sampled || is_one_moment(selection->profile)))
+        return NULL;
+    return error_create(ERROR_REFUSED,
+                        "%s, and the run's peak is unknown, so --max-%s cannot pass; use "
+                        "--max-final, or check the profile that Massif writes at exit",
+                        selection->provenance.is_sampled ? "the snapshots were taken from outside"
+                                                         : "this is one snapshot",
+                        metric_name(metric));
 }
 
 uint64_t validate_recorded_threshold(const msprint_profile *profile)
@@ -142,43 +150,33 @@ bool validate_lump_is_later(const struct frame *lump, uint64_t recorded_threshol
            text_contains(lump->label, TEXT("ms_print's"));
 }
 
-msprint_error *validate_pass(struct selection *selection, const struct limit *limit,
-                             const struct figure *figure, uint64_t most)
+msprint_error *validate_pass(const struct limit *limit, const struct figure *figure, uint64_t most)
 {
-    /* Massif's trees hold the whole heap, so this tells of a filter whose comment was lost. */
-    if (figure->missing &&
-        number_add_saturating(figure->value_with_later_lumps, figure->missing) > most)
-        return error_create(ERROR_REFUSED,
-                            "a tree lacks %s %s of its snapshot, as after a filter, so "
-                            "--max-%s cannot pass; check the file that Massif wrote",
-                            number_grouped(figure->missing).string,
-                            limit->metric == METRIC_ALLOCATIONS ? "allocations" : "B",
-                            metric_name(limit->metric));
-    if (figure->value_with_later_lumps > most)
-        return error_create(ERROR_REFUSED,
-                            "a report's or an export's threshold%s hides up to %s B of a tree, so "
-                            "--max-%s cannot pass; check the file that Massif wrote",
-                            selection->profile->frames.has_cut_names ? ", or a name cut at '#',"
-                                                                     : "",
-                            number_grouped(figure->value_with_later_lumps - figure->value).string,
-                            metric_name(limit->metric));
-    /* Nearly every profile has lumps, so those that are small beside the figure go untold. */
-    if (figure->value_with_lumps <= most ||
-        figure->value_with_lumps - figure->value <= figure->value)
-        return NULL;
-    return warnings_add(
-        &selection->warnings, profile_name(selection->profile),
-        "up to %s B more of '%s' may lie in lumps; a lower --threshold for Massif would tell",
-        number_grouped(figure->value_with_lumps - figure->value).string, limit->expression);
+    static const struct {
+        const char *cause;
+        const char *cure;
+    } words[BLIND_SPOTS] = {
+        [BLIND_LATER_LUMPS] = {"a report's or an export's threshold, or a name cut at '#', hides",
+                               "check the file that Massif wrote"},
+        [BLIND_MISSING] = {"a tree lacks part of its snapshot, as after a filter, and may hide",
+                           "check the file that Massif wrote"},
+        [BLIND_LUMPS] = {"stacks below Massif's threshold may hide",
+                         "record with a lower one, such as --threshold=0.01"},
+        [BLIND_NO_TREE] = {"snapshots with no tree may hide",
+                           "record with 'msprint run', or give Massif --detailed-freq=1"},
+    };
+    for (size_t spot = 0; spot < BLIND_SPOTS; spot++)
+        if (figure->bounds[spot] > most)
+            return error_create(
+                ERROR_REFUSED, "%s up to %s %s more, so --max-%s%s%s cannot pass; %s",
+                words[spot].cause, number_grouped(figure->bounds[spot] - figure->value).string,
+                limit->metric == METRIC_ALLOCATIONS ? "allocations" : "B",
+                metric_name(limit->metric), limit->expression ? "=" : "",
+                limit->expression ? limit->expression : "", words[spot].cure);
+    return NULL;
 }
 
-static struct text program_of(const struct run *run)
-{
-    return path_base_name(text_before(text_trim(buffer_text(&run->command)), ' '));
-}
-
-msprint_error *validate_baseline(const struct run *baseline, const struct run *run,
-                                 struct warnings *warnings)
+msprint_error *validate_baseline(const struct run *baseline, const struct run *run)
 {
     const char *name = buffer_string(&run->name);
     if (baseline->measure != run->measure)
@@ -188,31 +186,34 @@ msprint_error *validate_baseline(const struct run *baseline, const struct run *r
                             measure_meaning(run->measure), buffer_string(&baseline->name),
                             measure_meaning(baseline->measure));
     if (name[run->path_length] && strcmp(name, buffer_string(&baseline->name)) == 0)
-        TRY(warnings_add(warnings, name,
-                         "this is its own baseline; of two --member options, the first is the "
-                         "baseline's"));
+        return error_create(ERROR_REFUSED,
+                            "this is its own baseline, " NO_PASS
+                            "; of two --member options, the first is the baseline's");
+    return NULL;
+}
+
+msprint_error *validate_rise(const struct run *baseline, const struct run *run, enum metric metric)
+{
     const uint64_t *old = baseline->summary.values;
     const uint64_t *new = run->summary.values;
+    bool has_overhead = metric == METRIC_TOTAL || metric == METRIC_FINAL;
     if (new[METRIC_TOTAL] < old[METRIC_TOTAL] / 10 + (old[METRIC_TOTAL] % 10 != 0))
-        TRY(warnings_add(warnings, name,
-                         "this may be the wrong run: its peak fell by over nine tenths from the "
-                         "baseline's, from %s B to %s B; did the program end early?",
-                         number_grouped(old[METRIC_TOTAL]).string,
-                         number_grouped(new[METRIC_TOTAL]).string));
-    struct text was = program_of(baseline);
-    struct text is = program_of(run);
-    if (was.length && is.length && !text_equals(was, is))
-        TRY(warnings_add(warnings, name,
-                         "this may be the wrong run: its program is '%.*s', and the baseline's is "
-                         "'%.*s'",
-                         TEXT_ARGS(is), TEXT_ARGS(was)));
-    if (baseline->has_no_timeline != run->has_no_timeline)
-        TRY(warnings_add(warnings, name,
-                         "it and its baseline are from different tools, and DHAT's totals hold no "
-                         "overhead; only the heap compares"));
-    if (old[METRIC_STACKS] && !new[METRIC_STACKS])
-        TRY(warnings_add(warnings, name,
-                         "the baseline's totals hold stack, and these do not; run Massif with "
-                         "--stacks=yes for both"));
+        return error_create(
+            ERROR_REFUSED,
+            "its peak fell by over nine tenths from the baseline's, from %s B to %s "
+            "B, so no rise can pass: did the program end early? If the fall is "
+            "real, make this the baseline",
+            number_grouped(old[METRIC_TOTAL]).string, number_grouped(new[METRIC_TOTAL]).string);
+    if (has_overhead && baseline->has_no_timeline != run->has_no_timeline)
+        return error_create(ERROR_REFUSED,
+                            "it and its baseline are from different tools, and DHAT's totals hold "
+                            "no overhead, so --max-%s cannot pass; use --max-heap",
+                            metric_name(metric));
+    if (has_overhead && old[METRIC_STACKS] && !new[METRIC_STACKS])
+        return error_create(
+            ERROR_REFUSED,
+            "the baseline's totals hold stack, and these do not, so --max-%s cannot "
+            "pass; run Massif with --stacks=yes for both",
+            metric_name(metric));
     return NULL;
 }

@@ -16,15 +16,17 @@ msprint_error *verdict_reach(struct run *run, const struct measurements *measure
 {
     run->baseline = baseline;
     if (baseline)
-        TRY(validate_baseline(baseline, run, &measurements->view.selection->warnings));
+        TRY(validate_baseline(baseline, run));
     for (size_t i = 0; i < measurements->count; i++) {
+        const struct measurement *measurement = &measurements->list[i];
         struct result *result = &run->results[i];
-        result->is_limited =
-            limit_resolve(measurements->list[i].limit,
-                          baseline ? &baseline->results[i].value : NULL, &result->most);
-        if (result->is_limited && !result_is_over(result))
-            TRY(validate_pass(measurements->view.selection, measurements->list[i].limit,
-                              &measurements->list[i].figure, result->most));
+        result->is_limited = limit_resolve(
+            measurement->limit, baseline ? &baseline->results[i].value : NULL, &result->most);
+        if (!result->is_limited || result_is_over(result))
+            continue;
+        TRY(validate_pass(measurement->limit, &measurement->figure, result->most));
+        if (baseline && limit_has_rise(measurement->limit))
+            TRY(validate_rise(baseline, run, measurement->limit->metric));
     }
     return NULL;
 }

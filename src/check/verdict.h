@@ -9,7 +9,7 @@
 msprint_error *verdict_note_values(struct run *run, const struct measurements *measurements);
 /*
  * Adds the limits to those results. An error if the run must not pass, though none is over. The
- * baseline may be NULL, and must outlive the run. Warnings go to the selection's.
+ * baseline may be NULL, and must outlive the run.
  */
 msprint_error *verdict_reach(struct run *run, const struct measurements *measurements,
                              const struct run *baseline);

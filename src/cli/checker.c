@@ -40,7 +40,7 @@ STATE_GROUP(options_limits, struct budget, deinit_budget,
     {"max-heap", 0, "SIZE", "limit on the most heap asked for", add_limit, METRIC_HEAP, NULL},
     {"max-stacks", 0, "SIZE", "limit on the most stack", add_limit, METRIC_STACKS, NULL},
     {"max-final", 0, "SIZE", "limit on the last snapshot's total", add_limit, METRIC_FINAL, NULL},
-    {"max-growth", 0, "SIZE", "limit on the sum of what keeps growing", add_limit, METRIC_GROWTH,
+    {"max-growth", 0, "SIZE", "limit on what is gained in the last half", add_limit, METRIC_GROWTH,
      NULL},
     {"max-owner", 0, "RE=SIZE", "limit on the most that matching owners hold", add_limit,
      METRIC_OWNER, NULL},
@@ -144,6 +144,23 @@ static msprint_error *blame_after_reload(const struct checker *checker, struct r
     return error;
 }
 
+/* For a run that a directory of baselines lacks. */
+static msprint_error *account_for_new(const struct checker *checker, const struct run *run,
+                                      struct warnings *warnings)
+{
+    bool has_limit = baseline_is_optional(checker->settings);
+    for (size_t i = 0; i < run->result_count; i++)
+        has_limit |= run->results[i].is_limited;
+    if (has_limit)
+        return warnings_add(warnings, buffer_string(&run->name),
+                            "the baseline has no '%.*s', so only absolute limits hold for it",
+                            TEXT_ARGS(run_relative_name(run)));
+    return error_create(ERROR_REFUSED,
+                        "the baseline has no '%.*s', so no limit holds for it; add an absolute "
+                        "limit, or give --baseline-optional",
+                        TEXT_ARGS(run_relative_name(run)));
+}
+
 static msprint_error *hold_to_limits(const struct checker *checker, struct runs *runs,
                                      struct measurements *measurements)
 {
@@ -153,6 +170,8 @@ static msprint_error *hold_to_limits(const struct checker *checker, struct runs 
             ? baselines_find(&checker->baselines, run, checker->tries_longer_names)
             : checker->baselines.list;
     TRY(verdict_reach(run, measurements, baseline));
+    if (checker->has_directory && !baseline && budget_rise(checker->budget))
+        TRY(account_for_new(checker, run, &measurements->view.selection->warnings));
     if (!run_is_over(run) || !measurements->view.selection->tree_count)
         return NULL;
     if (baseline && checker->has_directory)
@@ -233,10 +252,6 @@ static msprint_error *load_baselines(struct checker *checker, const char *output
         TRY(load_baseline_directory(checker, output));
     else if (!is_optional || !is_missing(path))
         TRY(load_baseline_file(checker));
-    /* An owner that only the baseline has was renamed, and its limit now holds nothing. */
-    for (size_t i = 0; i < checker->budget->count; i++)
-        if (checker->budget->limits[i].owners)
-            checker->budget->limits[i].owners->has_matched = false;
     if (checker->baselines.count)
         return NULL;
     if (is_optional)
@@ -269,27 +284,61 @@ msprint_error *checker_screen(const struct checker *checker, const msprint_profi
                           &checker->settings->owners, is_over);
 }
 
-static msprint_error *account_for_pairs(const struct checker *checker, const struct runs *runs)
+static msprint_error *account_for_pairs(const struct checker *checker, struct runs *runs)
 {
-    size_t pair_count;
-    TRY(baselines_warn(&checker->baselines, runs, &checker->job->warnings, &pair_count));
-    if (pair_count || runs->failure_count || !budget_rise(checker->budget))
+    bool has_pair = false;
+    for (size_t i = 0; i < runs->count; i++)
+        has_pair |= runs->list[i].baseline != NULL;
+    if (runs->failure_count || !budget_rise(checker->budget))
         return NULL;
-    return error_in_file(
-        error_create(ERROR_REFUSED, "no profile has the name of one here, so no rise was checked; "
-                                    "name the profiles with --massif-out-file, and without %%p"),
-        checker->settings->baseline);
+    if (!has_pair)
+        return error_in_file(
+            error_create(ERROR_REFUSED,
+                         "no profile has the name of one here, so no rise was checked; "
+                         "name the profiles with --massif-out-file, and without %%p"),
+            checker->settings->baseline);
+    /* Whoever names files asks about those alone. */
+    if (checker->tries_longer_names)
+        return NULL;
+    TRY(baselines_find_unpaired(&checker->baselines, runs,
+                                baseline_is_optional(checker->settings) ? &checker->job->warnings
+                                                                        : NULL));
+    for (size_t i = 0; i < runs->failure_count; i++)
+        TRY(warnings_add(&checker->job->failures, "", "%s", runs->failures[i]->message));
+    return NULL;
+}
+
+/* An expression that matches nothing, in any profile or baseline, leaves its limit nothing to hold.
+ */
+static msprint_error *validate_patterns(const struct checker *checker)
+{
+    const struct budget *budget = checker->budget;
+    for (const struct limit *limit = budget->limits; limit < budget->limits + budget->count;
+         limit++)
+        if (limit->owners && !limit->owners->has_matched)
+            return error_create(ERROR_REFUSED,
+                                "--max-owner=%s matches nothing, so it cannot pass: 'msprint top' "
+                                "lists the owners, and a lower --threshold for Massif shows more",
+                                limit->expression);
+    for (const struct pattern *focus = checker->settings->selection.filter.focus;
+         focus && budget_needs_trees(budget); focus = focus->next)
+        if (!focus->has_matched)
+            return error_create(ERROR_REFUSED,
+                                "--focus=%s matches nothing, so no limit on its stacks can pass: "
+                                "'msprint top --cumulative' lists the frames",
+                                focus->source);
+    return NULL;
 }
 
 static msprint_error *warn(const struct checker *checker, const struct runs *runs)
 {
     const struct budget *budget = checker->budget;
     struct job *job = checker->job;
+    if (runs->count)
+        TRY(validate_patterns(checker));
     /* Until trees are read, every pattern seems to match nothing. */
     if (runs->count && (runs_are_over(runs) || budget_needs_trees(budget)))
         TRY(job_warn(job));
-    for (size_t i = 0; runs->count && i < budget->count; i++)
-        TRY(patterns_warn(budget->limits[i].owners, &job->warnings));
     return metric_needs_trees(budget->limits[0].metric) ? NULL : batch_warn_of_filters(job);
 }
 

@@ -1,6 +1,7 @@
 #include "input/archive.h"
 
 #include "base/library.h"
+#include "base/number.h"
 
 static const struct library library = LIBRARY_ARCHIVE;
 
@@ -47,7 +48,7 @@ bool archive_recognizes(struct text head)
     X(archive_read_set_seek_callback) X(archive_entry_hardlink) X(archive_entry_symlink) \
     X(archive_read_open) X(archive_read_next_header) X(archive_read_data_block) \
     X(archive_read_free) X(archive_error_string) X(archive_entry_pathname) \
-    X(archive_entry_filetype)
+    X(archive_entry_filetype) X(archive_filter_bytes)
 // clang-format on
 
 struct reader {
@@ -58,6 +59,8 @@ struct reader {
     struct stream *source;
     const struct origin *seekable; /* NULL unless this is a zip that is read by its directory */
     struct origin copy;            /* then this is the source */
+    struct text supplied;          /* the latest bytes that libarchive was given */
+    uint64_t supplied_count;       /* with those */
     bool is_zip;
     bool source_ended;
 };
@@ -76,6 +79,8 @@ static la_ssize_t supply(struct archive *archive, void *context, const void **by
     struct text next = stream_available(reader->source);
     stream_skip(reader->source, next.length);
     reader->source_ended = !next.length && !reader->seekable;
+    reader->supplied = next;
+    reader->supplied_count += next.length;
     *bytes = next.data;
     return (la_ssize_t)next.length;
 }
@@ -167,6 +172,32 @@ static msprint_error *read_member(struct stream *stream, char *bytes, size_t siz
     return NULL;
 }
 
+/* libarchive stops at the first end mark, and would silently miss an archive that follows it. */
+static msprint_error *read_rest(struct reader *reader)
+{
+    enum { ZIP_MEMBER = 'P' << 24 | 'K' << 16 | 3 << 8 | 4 };
+    uint64_t unread =
+        reader->supplied_count - (uint64_t)reader->call.archive_filter_bytes(reader->archive, 0);
+    struct text rest =
+        text_from(reader->supplied,
+                  reader->supplied.length - (size_t)number_min(unread, reader->supplied.length));
+    uint32_t latest = 0;
+    do {
+        for (size_t i = 0; i < rest.length; i++) {
+            latest = latest << 8 | (unsigned char)rest.data[i];
+            if (reader->is_zip ? latest == ZIP_MEMBER : latest != 0)
+                return error_create(
+                    ERROR_REFUSED,
+                    "more follows the end of the %s archive, as when two are joined "
+                    "by cat; give each as a file of its own",
+                    reader->is_zip ? "zip" : "tar");
+        }
+        rest = stream_available(reader->source);
+        stream_skip(reader->source, rest.length);
+    } while (rest.length);
+    return stream_check(reader->source);
+}
+
 static msprint_error *visit_members(struct reader *reader, archive_visitor *visit, void *context)
 {
     if (reader->seekable) {
@@ -184,7 +215,7 @@ static msprint_error *visit_members(struct reader *reader, archive_visitor *visi
         int status = reader->call.archive_read_next_header(reader->archive, &entry);
         /* libarchive accepts a tar that stops between two members, with no end mark. */
         if (status == ARCHIVE_EOF && (reader->is_zip || !reader->source_ended))
-            return stream_drain(reader->source, UINT64_MAX);
+            return reader->seekable ? stream_drain(reader->source, UINT64_MAX) : read_rest(reader);
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return explain_failure(reader, false);
         const char *hard_link = reader->call.archive_entry_hardlink(entry);

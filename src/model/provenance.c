@@ -7,6 +7,7 @@
 /* Stored reports hold these in their description, so they must not change either. */
 #define TWO_MOMENTS "only the peak and the exit were recorded"
 #define KILLED "(the process was killed)"
+#define PARTIAL " (partial profile:"
 #define UNDERCOUNT "its source left out some of the memory"
 
 static const struct {
@@ -46,12 +47,13 @@ static const struct {
 static const struct {
     const char *key;
     size_t offset;
+    bool is_partial;
 } traits[] = {
-    {"omits_trees", offsetof(struct provenance, omits_trees)},
-    {"alters_stacks", offsetof(struct provenance, alters_stacks)},
-    {"sampled", offsetof(struct provenance, is_sampled)},
-    {"no_timeline", offsetof(struct provenance, has_no_timeline)},
-    {"at_exit", offsetof(struct provenance, ends_at_exit)},
+    {"omits_trees", offsetof(struct provenance, omits_trees), true},
+    {"alters_stacks", offsetof(struct provenance, alters_stacks), true},
+    {"sampled", offsetof(struct provenance, is_sampled), true},
+    {"no_timeline", offsetof(struct provenance, has_no_timeline), false},
+    {"at_exit", offsetof(struct provenance, ends_at_exit), false},
 };
 
 const char *measure_key(enum measure measure)
@@ -91,57 +93,81 @@ msprint_error *provenance_write_sentences(const struct provenance *provenance,
     return error;
 }
 
-/* Appends nothing for a file as Massif wrote it. */
-static void write_keys(const struct provenance *provenance, struct buffer *out)
+/* Appends " KEY" for each way in which it differs from a file as Massif wrote it. */
+static void write_keys(const struct provenance *provenance, bool only_partial, struct buffer *out)
 {
-    size_t start = out->length;
-    buffer_format(out, COMMENT KEYS " %s", measure_key(provenance->measure));
-    size_t after_measure = out->length;
     for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
         if (provenance->caveats >> bit & 1)
             buffer_format(out, " %s", caveats[bit].key);
     for (size_t i = 0; i < COUNT_OF(traits); i++)
-        if (*((const bool *)provenance + traits[i].offset))
+        if (*((const bool *)provenance + traits[i].offset) &&
+            (traits[i].is_partial || !only_partial))
             buffer_format(out, " %s", traits[i].key);
+}
+
+/* Appends nothing for a file as Massif wrote it. */
+static void write_comment(const struct provenance *provenance, struct buffer *out)
+{
+    size_t start = out->length;
+    buffer_format(out, COMMENT KEYS " %s", measure_key(provenance->measure));
+    size_t after_measure = out->length;
+    write_keys(provenance, false, out);
     if (out->length == after_measure && provenance->measure <= MEASURE_PAGES)
         buffer_truncate(out, start);
 }
 
+/* A report keeps "desc:" up to any '#', so these words last where the comment does not. */
+static void write_partial(const struct provenance *provenance, size_t description,
+                          struct buffer *out)
+{
+    struct text lines = text_from(buffer_text(out), description);
+    size_t start = out->length;
+    if (!lines.length || text_contains(lines, TEXT("#")))
+        buffer_append_text(out, lines.length ? TEXT("\ndesc:") : TEXT("desc:"));
+    buffer_append_text(out, TEXT(PARTIAL));
+    size_t first_key = out->length;
+    write_keys(provenance, true, out);
+    if (out->length == first_key)
+        buffer_truncate(out, start);
+    else
+        buffer_append_text(out, TEXT(")"));
+}
+
 struct text provenance_without_keys(struct text description)
 {
+    description = text_upto(description, text_find(description, TEXT("\ndesc:" PARTIAL)));
+    description = text_upto(description, text_find(description, TEXT(PARTIAL)));
     return text_upto(description, text_find(description, TEXT(COMMENT KEYS)));
 }
 
-/* massif-visualizer refuses a line that is only a comment, so the keys end "desc:" if there is one.
- */
+/* massif-visualizer refuses a line that is only a comment, so it ends "desc:" if there is one. */
 msprint_error *provenance_write_header(const struct provenance *provenance,
                                        const struct header *header, struct buffer *out)
 {
     struct text description = buffer_text(&header->description);
-    if (description.length) {
-        description.length--;
-        buffer_append_text(out, provenance_without_keys(description));
-        write_keys(provenance, out);
+    size_t start = out->length;
+    buffer_append_text(out,
+                       provenance_without_keys(text_upto(description, description.length - 1)));
+    write_partial(provenance, start, out);
+    bool has_description = out->length > start;
+    if (has_description) {
+        write_comment(provenance, out);
         buffer_append_text(out, TEXT("\n"));
     }
     buffer_append_text(out, TEXT("cmd: "));
     buffer_append_text(out, buffer_text(&header->command));
     buffer_format(out, "\ntime_unit: %s\n", time_unit_name(header->time_unit));
     size_t end = out->length;
-    if (!header->description.length)
-        write_keys(provenance, out);
+    if (!has_description)
+        write_comment(provenance, out);
     buffer_append_text(out, out->length > end ? TEXT("\n") : TEXT(""));
     if (provenance->caveats & CAVEAT_FILTERED)
         buffer_append_text(out, TEXT(COMMENT FILTERED "\n"));
     return buffer_check(out);
 }
 
-void provenance_read_comment(struct provenance *provenance, struct text line)
+static void read_keys(struct provenance *provenance, struct text line)
 {
-    if (text_starts(line, TEXT(COMMENT FILTERED)))
-        provenance->caveats |= CAVEAT_FILTERED;
-    if (!text_take(&line, TEXT(COMMENT KEYS)))
-        return;
     for (line = text_trim(line); line.length;) {
         struct text key = text_split(&line, ' ');
         for (size_t i = 0; i < COUNT_OF(traits); i++)
@@ -153,6 +179,14 @@ void provenance_read_comment(struct provenance *provenance, struct text line)
             if (text_equals(key, text_of(caveats[bit].key)))
                 provenance->caveats |= 1U << bit;
     }
+}
+
+void provenance_read_comment(struct provenance *provenance, struct text line)
+{
+    if (text_starts(line, TEXT(COMMENT FILTERED)))
+        provenance->caveats |= CAVEAT_FILTERED;
+    if (text_take(&line, TEXT(COMMENT KEYS)))
+        read_keys(provenance, line);
 }
 
 msprint_error *provenance_write_description(const struct provenance *provenance, struct buffer *out)
@@ -176,6 +210,9 @@ void provenance_read_header(struct provenance *provenance, const struct header *
     struct text description = buffer_text(&header->description);
     struct text comment = text_from(description, text_find(description, TEXT(COMMENT KEYS)));
     provenance_read_comment(provenance, text_before(comment, '\n'));
+    struct text partial = text_from(description, text_find(description, TEXT(PARTIAL)));
+    if (text_take(&partial, TEXT(PARTIAL)))
+        read_keys(provenance, text_before(partial, ')'));
     if (text_equals(header_option(header, TEXT("--pages-as-heap=")), TEXT("yes")))
         provenance->measure = MEASURE_PAGES;
     provenance->has_no_timeline |= text_contains(description, TEXT(TWO_MOMENTS));

@@ -51,7 +51,8 @@ msprint_error *provenance_write_sentences(const struct provenance *provenance,
 
 /*
  * Appends the header of massif.out, with a comment that carries the provenance unless it is that of
- * a file as Massif wrote it. A report drops the comment, as ms_print's does.
+ * a file as Massif wrote it. A report drops the comment, as ms_print's does, so whatever makes the
+ * profile partial is in the description too.
  */
 msprint_error *provenance_write_header(const struct provenance *provenance,
                                        const struct header *header, struct buffer *out);

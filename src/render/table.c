@@ -14,7 +14,8 @@ void table_add_column(struct table *table, struct column column)
     size_t index = table->column_count++;
     table->columns[index] = column;
     table_text(table, TONE_STRONG, text_of(column.title));
-    table->is_used[index] = column.kind != COLUMN_OPTIONAL_FIGURE && column.kind != COLUMN_NOTE;
+    table->is_used[index] = column.kind != COLUMN_OPTIONAL_FIGURE &&
+                            column.kind != COLUMN_OPTIONAL_WORD && column.kind != COLUMN_NOTE;
 }
 
 void table_text(struct table *table, enum tone tone, struct text text)

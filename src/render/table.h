@@ -16,6 +16,7 @@ enum column_kind {
     COLUMN_FIGURE,          /* set to the right */
     COLUMN_OPTIONAL_FIGURE, /* left out if all its cells are empty, as a note is */
     COLUMN_WORD,
+    COLUMN_OPTIONAL_WORD,
     /* These hold text from a file, and give way in a narrow terminal. */
     COLUMN_NAME, /* loses its middle */
     COLUMN_PATH, /* loses its start */

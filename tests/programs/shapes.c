@@ -1,12 +1,15 @@
 /*
- * shapes SEED: a run with a data set, a cache that fills, a sawtooth, a step, a spike and perhaps a
- * teardown, of sizes and at times that the seed chooses. With an odd seed, leak() also loses 3% of
- * the heap, through the constructor that all the others use.
+ * shapes SEED: a run with a data set, a cache that fills, a sawtooth, a step, a spike, two paths
+ * that trade bytes and perhaps a teardown, of sizes and at times that the seed chooses. With an odd
+ * seed, leak() also loses 3% to 6% of the heap, through the constructor that all the others use.
+ * The odd seeds take the forms of enum leak_form in turn.
  */
 #include <stdint.h>
 #include <stdlib.h>
 
 enum { TICKS = 1000, DATA_BYTES = 4000000, RECORD_BYTES = 200 };
+
+enum leak_form { STEADY, PAUSING, LATE, ACCELERATING, BURSTS, DOUBLING, AFTER_SPIKE, FORMS };
 
 #define APART __attribute__((noinline))
 
@@ -56,10 +59,64 @@ HOLDER(saw)
 HOLDER(step)
 HOLDER(spike)
 HOLDER(leak)
+HOLDER(preload)
+HOLDER(refresh)
 
 static int percent_of_data(int least, int most)
 {
     return DATA_BYTES / 100 * between(least, most);
+}
+
+struct leak {
+    enum leak_form form;
+    int bytes;
+    int start; /* of a pause, of a late leak, or of the last doubling */
+    int length;
+};
+
+static struct leak choose_leak(unsigned long seed, int heap)
+{
+    struct leak plan = {.form = (enum leak_form)(seed / 2 % FORMS)};
+    plan.bytes = seed % 2 ? heap / 100 * between(3, 6) : 0;
+    plan.start = plan.form == LATE       ? between(550, 780)
+                 : plan.form == DOUBLING ? between(510, 990)
+                                         : between(350, 550);
+    plan.length = plan.form == BURSTS ? between(60, 170) : between(100, 300);
+    return plan;
+}
+
+/* What the leak's path holds after a tick. */
+static int leak_size(struct leak plan, int tick)
+{
+    double progress = (double)tick / TICKS;
+    int size = plan.bytes;
+    switch (plan.form) {
+    case PAUSING:
+        tick -= tick < plan.start                 ? 0
+                : tick < plan.start + plan.length ? tick - plan.start
+                                                  : plan.length;
+        return plan.bytes / (TICKS - plan.length) * tick;
+    case LATE:
+        return tick < plan.start ? 0 : plan.bytes / (TICKS - plan.start) * (tick - plan.start);
+    case ACCELERATING:
+        return (int)(plan.bytes * progress * progress * progress);
+    case BURSTS:
+        return plan.bytes / (TICKS / plan.length) * (tick / plan.length);
+    case DOUBLING:
+        for (int time = plan.start; time > tick; time /= 2)
+            size /= 2;
+        return size;
+    default:
+        return (int)(plan.bytes * progress) +
+               (plan.form == AFTER_SPIKE && tick < plan.length / 2 ? 3 * plan.bytes : 0);
+    }
+}
+
+static void drop_one(struct record **list)
+{
+    struct record *first = *list;
+    *list = first->next;
+    free(first);
 }
 
 int main(int argc, char **argv)
@@ -76,14 +133,26 @@ int main(int argc, char **argv)
     int spike_at = between(100, 940);
     int spike_length = between(1, 50);
     int spike_bytes = percent_of_data(10, 100);
-    int leak_bytes = (DATA_BYTES + cache_bytes + step_bytes + saw_bytes / 2) / 100 * 3;
-    for (int tick = 0; tick < TICKS; tick++) {
+    int trades = between(0, 1) * between(200, 600);
+    struct leak plan = choose_leak(seed, DATA_BYTES + cache_bytes + step_bytes + saw_bytes / 2);
+    preload(trades * RECORD_BYTES * 5);
+    for (int tick = 0, leaked = 0; tick < TICKS; tick++) {
         data(tick < loaded_at ? DATA_BYTES / loaded_at : 0);
         cache(tick < full_at ? cache_bytes / full_at : 0);
         saw(saw_bytes / period);
         step(tick == step_at ? step_bytes : 0);
         spike(tick >= spike_at && tick < spike_at + spike_length ? spike_bytes / spike_length : 0);
-        leak(seed % 2 ? between(0, 2 * leak_bytes / TICKS) : 0);
+        int size = leak_size(plan, tick);
+        if (size < leaked) {
+            drop(&leak_list);
+            leaked = 0;
+        }
+        leak(size - leaked);
+        leaked = size;
+        if (tick * trades / TICKS < (tick + 1) * trades / TICKS) {
+            drop_one(&preload_list);
+            refresh(RECORD_BYTES * 5);
+        }
         if (tick % period == period - 1)
             drop(&saw_list);
         if (tick == spike_at + spike_length)

@@ -220,7 +220,7 @@ TEST(a_diff_with_itself_is_empty_and_swapping_negates)
 }
 
 /* Each digit is one owner's thousands of bytes in a tree; a '-' is a snapshot with no tree. */
-static uint64_t growth_of(const char *digits)
+static void grows(const char *digits, const char *wanted)
 {
     struct buffer input = {0};
     buffer_append_text(&input, TEXT(HEADER));
@@ -235,36 +235,48 @@ static uint64_t growth_of(const char *digits)
     struct growth growth = {0};
     must_select(&all, buffer_text(&input), NULL);
     assert_ok(growth_init(&growth, &all.view));
-    uint64_t result = growth.count ? growth.rows->growth : 0;
+    struct buffer got = {0};
+    if (growth.gain)
+        buffer_format(&got, "%s %d", grower_shape_key(growth.rows), (int)growth.gain / 1000);
+    assert_text(buffer_text(&got), text_of(wanted));
+    buffer_deinit(&got);
     growth_deinit(&growth);
     selected_deinit(&all);
     buffer_deinit(&input);
-    return result;
 }
 
-TEST(only_a_steady_rise_is_growth)
+TEST(a_leak_keeps_growing_whatever_its_pace)
 {
-    assert_int_equal(growth_of("123456789"), 4000);
-    assert_int_equal(growth_of("123"), 2000);
-    assert_true(growth_of("11223344556677889950") > 0);      /* then teardown */
-    assert_true(growth_of("1122334455966778899") > 0);       /* with a spike */
-    assert_int_equal(growth_of("19"), 0);                    /* too few trees */
-    assert_int_equal(growth_of("159999999999"), 0);          /* start-up */
-    assert_int_equal(growth_of("00112345678999999"), 0);     /* a cache that fills */
-    assert_int_equal(growth_of("00----1-8-----------9"), 0); /* the same, with few trees */
-    assert_int_equal(growth_of("111111119111"), 0);          /* a spike */
-    assert_int_equal(growth_of("11119"), 0);                 /* one at the very end */
-    assert_int_equal(growth_of("111111111999"), 0);          /* one step */
-    assert_int_equal(growth_of("00000000001248---"), 0);     /* one whose fall has no tree */
-    assert_int_equal(growth_of("123456787654321"), 0);
-    assert_int_equal(growth_of("147147258147258369"), 0); /* teeth, seen at shifting phases */
-    assert_int_equal(growth_of("1234567812345678912345678"), 0); /* teeth of a third of the run */
-    assert_true(growth_of("1191222333944556677889") > 0); /* spikes, but each trough is higher */
-    assert_true(growth_of("111122223933944445555666677778888") > 0); /* two spikes, then a leak */
-    assert_true(growth_of("000001111122229293333344445555666") > 0);
-    assert_true(growth_of("11122233344455566677788899900") > 0); /* teardown, and a tree at exit */
-    assert_true(growth_of("1111222233334444555566667777888899995500") > 0); /* in two stages */
-    assert_true(growth_of("12345677") > 0); /* a last tree at exit */
+    grows("123456789", "growing 4");
+    grows("123", "growing 2");
+    grows("12345677", "growing 3");                                 /* a last tree at exit */
+    grows("112233445566778899950", "growing 3");                    /* then teardown */
+    grows("1111222233334444555566667777888899995500", "growing 4"); /* in two stages */
+    grows("1122334455966778899", "growing 4");                      /* with a spike */
+    grows("991122233344455566677", "growing 3");                    /* a larger one at start-up */
+    grows("123344444444444444567", "growing 3");                    /* a long pause */
+    grows("000000000000000123456", "growing 6");                    /* a late start */
+    grows("111111111111222233469", "growing 8");                    /* ever faster */
+    grows("011133335555777799999", "growing 4");                    /* in bursts */
+    grows("111222244444448888888", "growing 4");                    /* an array that doubles */
+}
+
+TEST(a_step_or_a_full_cache_has_stopped_and_still_counts)
+{
+    grows("111111111999", "stopped 8");
+    grows("00112345678999999", "stopped 2");
+    grows("11119", "too_late 8");
+    grows("147147258147258369", "stopped 1"); /* teeth, seen at shifting phases */
+}
+
+TEST(start_up_spikes_and_teeth_gain_nothing)
+{
+    grows("19", ""); /* too few trees */
+    grows("159999999999", "");
+    grows("111111119111", "");
+    grows("11111111111111111111191", "");
+    grows("123456787654321", "");
+    grows("1234567812345678912345678", "");
 }
 
 int main(void)
@@ -278,7 +290,9 @@ int main(void)
             a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_was_cut),
         cmocka_unit_test(rows_sum_to_the_root_and_callers_and_callees_to_their_row),
         cmocka_unit_test(a_diff_with_itself_is_empty_and_swapping_negates),
-        cmocka_unit_test(only_a_steady_rise_is_growth),
+        cmocka_unit_test(a_leak_keeps_growing_whatever_its_pace),
+        cmocka_unit_test(a_step_or_a_full_cache_has_stopped_and_still_counts),
+        cmocka_unit_test(start_up_spikes_and_teeth_gain_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,6 +18,11 @@ static msprint_error *run(struct job *job)
                              "too few trees to tell what grows: it takes 3 at different times, and "
                              "there are %zu; %s",
                              selection->tree_count, selection_advice_for_trees(selection));
+    if (!error && growth.stopped_count && answer.layout == LAYOUT_CSV)
+        error = warnings_add(&job->warnings, "",
+                             "CSV has only the paths that keep growing; --json also has the %zu "
+                             "that rose and have stopped",
+                             growth.stopped_count);
     if (!error)
         answer_growth(&answer, &growth);
     growth_deinit(&growth);
@@ -31,9 +36,9 @@ const struct command command_growth = {
     .most_files = SIZE_MAX,
     .operands = "FILE...",
     .question = "what keeps growing?",
-    .details = "Lists the owners with call paths that rise steadily through the last half of the\n"
-               "run. Start-up, teardown, a spike, a step and a cache that has filled are not\n"
-               "growth. Where only some of an owner's paths grow, their caller is named.\n",
+    .details = "Lists the call paths that gained memory in the last half of the run: first those\n"
+               "that keep growing, then those that have stopped, such as a step or a full cache.\n"
+               "Start-up, teardown and spikes are left out.\n",
     .examples = "  msprint growth massif.out.1234\n"
                 "  msprint growth --to=80% --by=line massif.out.1234\n",
     .run = run,

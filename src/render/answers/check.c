@@ -2,8 +2,8 @@
 #include "render/answers/cells.h"
 #include "render/answers/prose.h"
 
-/* A forge refuses a long comment, and standard error has them all. */
-enum { MOST_MESSAGES = 20 };
+/* GitHub refuses a comment of over 65,536 characters. This leaves room for a heading. */
+enum { MOST_MARKDOWN_BYTES = 64000, MOST_MARKDOWN_ROWS = 512, MOST_MESSAGES = 20 };
 
 /* One limit of one run. */
 struct row {
@@ -26,7 +26,7 @@ static struct row row_at(const struct runs *runs, const struct budget *budget, s
     (limit)->expression ? " " : "", (limit)->expression ? (limit)->expression : ""
 
 static void write_owners(const struct answer *answer, struct json *json, const struct runs *runs,
-                         struct row row)
+                         struct row row, size_t most)
 {
     enum { CELL_RISE };
     const struct blame *blame = row.result->blame;
@@ -36,7 +36,7 @@ static void write_owners(const struct answer *answer, struct json *json, const s
     const struct sheet_column columns[] = {
         CHANGE_COLUMNS(CELL_RISE, row.baseline ? rise : NULL, NULL, row.baseline ? NULL : amount)};
     struct sheet sheet = answer_sheet(answer, json, "owners", SHEET_COLUMNS(columns));
-    for (size_t i = 0; blame && i < blame->count; i++) {
+    for (size_t i = 0; blame && i < blame->count && i < most; i++) {
         struct change change = runs_unpack_change(runs, &blame->rows[i]);
         cells_change(&sheet, CELL_RISE, &change);
         sheet_row(&sheet);
@@ -44,7 +44,8 @@ static void write_owners(const struct answer *answer, struct json *json, const s
     sheet_end(&sheet);
 }
 
-static void write_blame(const struct answer *answer, const struct runs *runs, struct row row)
+static void write_blame(const struct answer *answer, const struct runs *runs, struct row row,
+                        size_t most)
 {
     const struct blame *blame = row.result->blame;
     enum metric metric = row.limit->metric;
@@ -68,7 +69,7 @@ static void write_blame(const struct answer *answer, const struct runs *runs, st
                    "That is the nearest tree, of %s B; the snapshot over the limit has none.",
                    number_grouped(blame->tree_value).string);
     writer_repeat(answer->out, '\n', answer->style.markdown);
-    write_owners(answer, NULL, runs, row);
+    write_owners(answer, NULL, runs, row, most);
 }
 
 enum {
@@ -134,8 +135,9 @@ static void set_result(struct sheet *sheet, struct row row)
     sheet_bool(sheet, CELL_WINDOW, row.run->is_window);
 }
 
+/* If there are more than the most, those that are over come first. */
 static void write_results(const struct answer *answer, struct json *json, const struct runs *runs,
-                          const struct budget *budget)
+                          const struct budget *budget, size_t most)
 {
     bool has_baseline = false;
     for (size_t i = 0; i < runs->count; i++)
@@ -159,9 +161,13 @@ static void write_results(const struct answer *answer, struct json *json, const 
         KEY_COLUMN(CELL_WINDOW, "window"),
     };
     struct sheet sheet = answer_sheet(answer, json, "results", SHEET_COLUMNS(columns));
-    for (size_t i = 0; i < runs->count * budget->count; i++) {
-        struct row row = row_at(runs, budget, i);
+    size_t count = runs->count * budget->count;
+    for (size_t i = count > most ? 0 : count, shown = 0; i < 2 * count && shown < most; i++) {
+        struct row row = row_at(runs, budget, i % count);
         const struct blame *blame = row.result->blame;
+        if (count > most && result_is_over(row.result) != (i < count))
+            continue;
+        shown++;
         set_result(&sheet, row);
         sheet_open_row(&sheet);
         if (sheet.json) {
@@ -169,31 +175,32 @@ static void write_results(const struct answer *answer, struct json *json, const 
                          blame && row.limit->metric != METRIC_GROWTH
                              ? number_plain(blame->snapshot_number).string
                              : "null");
-            write_owners(answer, json, runs, row);
+            write_owners(answer, json, runs, row, SIZE_MAX);
         }
         sheet_close_row(&sheet);
     }
     sheet_end(&sheet);
 }
 
-static void write_message(const struct answer *answer, size_t index, const char *kind,
+static void write_message(const struct answer *answer, size_t index, size_t most, const char *kind,
                           const char *message)
 {
-    if (index > MOST_MESSAGES)
+    if (index > most)
         return;
     writer_format(answer->out, "- **%s:** ", kind);
     ANSWER_SAY(answer, TONE_PLAIN, "%s",
-               index < MOST_MESSAGES ? message : "there are more, in the job's log");
+               index < most ? message : "there are more, in the job's log");
 }
 
 /* Whoever reads the comment does not see standard error. */
-static void write_markdown_messages(const struct answer *answer, const struct runs *runs)
+static void write_markdown_messages(const struct answer *answer, const struct runs *runs,
+                                    size_t most)
 {
     size_t warned = 0;
     for (size_t i = 0; i < runs->failure_count; i++)
-        write_message(answer, i, "Error", runs->failures[i]->message);
+        write_message(answer, i, most, "Error", runs->failures[i]->message);
     for (const char *each = NULL; (each = warnings_next(answer->warnings, each));)
-        write_message(answer, warned++, "Warning", each);
+        write_message(answer, warned++, most, "Warning", each);
     writer_repeat(answer->out, '\n', warned || runs->failure_count);
 }
 
@@ -209,26 +216,61 @@ static void write_verdict(const struct answer *answer, const struct runs *runs, 
         ANSWER_SAY(answer, TONE_PLAIN, "Nothing to hold it to yet: every limit is a rise.");
 }
 
+/* Each of its lists is cut to the most. */
 static void write_table(const struct answer *answer, const struct runs *runs,
-                        const struct budget *budget)
+                        const struct budget *budget, size_t most)
 {
+    size_t count = runs->count * budget->count;
+    size_t broken = 0;
     bool any_is_limited = false;
-    write_results(answer, NULL, runs, budget);
-    for (size_t i = 0; i < runs->count * budget->count; i++) {
+    bool cuts_owners = false;
+    write_results(answer, NULL, runs, budget, most);
+    for (size_t i = 0; i < count; i++) {
         struct row row = row_at(runs, budget, i);
         any_is_limited |= row.result->is_limited;
-        if (result_is_over(row.result))
-            write_blame(answer, runs, row);
+        if (result_is_over(row.result) && broken++ < most)
+            write_blame(answer, runs, row, most);
+        cuts_owners |= row.result->blame && row.result->blame->count > most;
     }
     writer_byte(answer->out, '\n');
+    if (count > most)
+        ANSWER_SAY(
+            answer, TONE_PLAIN,
+            "To fit in a comment, this leaves out %zu of %zu results, %zu of them over budget.",
+            count - most, count, broken - (size_t)number_min(broken, most));
+    if (cuts_owners)
+        ANSWER_SAY(answer, TONE_PLAIN,
+                   "To fit in a comment, this shows at most %zu owners of each.", most);
+    writer_repeat(answer->out, '\n', count > most || cuts_owners);
     if (answer->style.markdown)
-        write_markdown_messages(answer, runs);
-    prose_run_caveats(answer, runs->list, runs->count);
+        write_markdown_messages(answer, runs, (size_t)number_min(most, MOST_MESSAGES));
+    prose_run_caveats(answer, runs->list, (size_t)number_min(runs->count, most));
     if (runs->list[0].is_window)
         ANSWER_SAY(answer, TONE_PLAIN, "Only the time between --from and --to was checked.");
     if (budget_limits(budget, METRIC_FINAL))
         prose_final_note(answer, runs->list, runs->count);
     write_verdict(answer, runs, any_is_limited);
+}
+
+static void write_markdown(const struct answer *answer, const struct runs *runs,
+                           const struct budget *budget)
+{
+    struct buffer text = {0};
+    struct writer trial;
+    struct answer shorter = *answer;
+    shorter.out = &trial;
+    msprint_error *error = writer_init(&trial, WRITER_CAPACITY, drain_to_buffer, &text);
+    for (size_t most = MOST_MARKDOWN_ROWS; !error; most = most * 3 / 4) {
+        buffer_truncate(&text, 0);
+        write_table(&shorter, runs, budget, most);
+        error = writer_flush(&trial);
+        if (text.length <= MOST_MARKDOWN_BYTES || !most)
+            break;
+    }
+    writer_fail(answer->out, error);
+    writer_text(answer->out, buffer_text(&text));
+    writer_deinit(&trial);
+    buffer_deinit(&text);
 }
 
 void answer_check(const struct answer *answer, const struct runs *runs, const struct budget *budget)
@@ -237,12 +279,14 @@ void answer_check(const struct answer *answer, const struct runs *runs, const st
     if (answer->layout == LAYOUT_JSON) {
         json_begin_document(&json);
         json_bool(&json, "ok", !runs->failure_count && !runs_are_over(runs));
-        write_results(answer, &json, runs, budget);
+        write_results(answer, &json, runs, budget, SIZE_MAX);
         json_errors(&json, runs->failures, runs->failure_count);
         json_end_document(&json, answer->warnings);
     } else if (answer->layout == LAYOUT_CSV) {
-        write_results(answer, NULL, runs, budget);
+        write_results(answer, NULL, runs, budget, SIZE_MAX);
+    } else if (answer->layout == LAYOUT_MARKDOWN) {
+        write_markdown(answer, runs, budget);
     } else {
-        write_table(answer, runs, budget);
+        write_table(answer, runs, budget, SIZE_MAX);
     }
 }

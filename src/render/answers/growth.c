@@ -2,18 +2,21 @@
 #include "render/answers/cells.h"
 #include "render/answers/prose.h"
 
-/* A rise is told of above these parts of its own size, and for lumps of the heap. */
+/* The stack is said to have risen above this part of its size, and lumps above this of the heap. */
 enum { NOTABLE_RISE = 20, NOTABLE_LUMPS = 50 };
+/* A table shows so many of the paths that have stopped, of at least this part of the heap. */
+enum { STOPPED_ROWS = 5, STOPPED_PARTS = 1000 };
 
-enum { CELL_GROWTH, CELL_RATE, CELL_OVER_TIME, CELL_FROM, CELL_TO, CELL_CALLER };
-
-static const struct {
-    const char *title;
-    double time;
-} rates[] = {
-    [TIME_INSTRUCTIONS] = {"PER 1M INSTR", 1e6},
-    [TIME_MILLISECONDS] = {"PER SECOND", 1e3},
-    [TIME_BYTES] = {"PER MiB OF TIME", 1 << 20},
+enum {
+    CELL_GROWTH,
+    CELL_START,
+    CELL_END,
+    CELL_OVER_TIME,
+    CELL_FROM,
+    CELL_TO,
+    CELL_CALLER,
+    CELL_SHAPE,
+    CELL_NOTE = CELL_COUNTS,
 };
 
 static const struct selection *selection_of(const struct growth *growth)
@@ -40,23 +43,26 @@ static void write_series(struct json *json, const struct growth *growth, const u
 static void add_grower(const struct answer *answer, struct sheet *sheet,
                        const struct growth *growth, const struct grower *row)
 {
-    enum count count = selection_of(growth)->options.count;
-    double rate = (double)row->growth / (double)(growth->to - growth->from) *
-                  rates[selection_of(growth)->profile->header.time_unit].time;
+    static const char *const notes[] = {
+        [TREND_TOO_LATE] = "too late to tell", [TREND_TRADED] = "replaces another path"};
+    const uint64_t *sizes = grower_sizes(growth, row);
     uint64_t bars[SUMMARY_SLICES] = {0};
-    growth_slice(growth, grower_sizes(growth, row), bars, SUMMARY_SLICES);
     sheet_change(sheet, CELL_GROWTH, 0, row->growth);
-    sheet_tone(sheet, CELL_GROWTH, TONE_BAD);
-    if (rate < 10)
-        sheet_format(sheet, CELL_RATE, "%s%s", number_fixed(rate, 3).string,
-                     count_is_of_bytes(count) ? " B" : "");
-    else
-        sheet_string(sheet, CELL_RATE, count_briefly(count, number_round(rate)).string);
+    sheet_tone(sheet, CELL_GROWTH, row->shape == TREND_GROWING ? TONE_BAD : TONE_PLAIN);
+    for (enum side side = OLD; side < SIDES; side++)
+        if (growth_knows_size(growth, sizes, row->ends[side]))
+            sheet_number(sheet, CELL_START + side, sizes[row->ends[side]]);
+        else if (sheet->is_table)
+            sheet_string(sheet, CELL_START + side, "0?");
+    if (sheet->is_table)
+        growth_slice(growth, sizes, bars, SUMMARY_SLICES);
     sheet_sparkline(sheet, CELL_OVER_TIME, bars, SUMMARY_SLICES);
     sheet_number(sheet, CELL_FROM, growth->from);
     sheet_number(sheet, CELL_TO, growth->to);
     cells_owner(sheet, "", &row->owner, row->via);
     sheet_optional_text(sheet, CELL_CALLER, row->caller.name);
+    sheet_string(sheet, CELL_SHAPE, grower_shape_key(row));
+    sheet_string(sheet, CELL_NOTE, notes[row->shape] ? notes[row->shape] : "");
     if (answer->shows_stacks) {
         struct call_path path = {0};
         writer_fail(answer->out, grower_path(growth, row, &path));
@@ -73,37 +79,76 @@ static void add_grower(const struct answer *answer, struct sheet *sheet,
     }
 }
 
-static void write_rows(const struct answer *answer, struct json *json, const struct growth *growth)
+static size_t count_shown(const struct answer *answer, const struct growth *growth,
+                          const struct grower *rows, size_t count)
 {
-    const struct selection *selection = selection_of(growth);
+    size_t shown = answer_shown(answer, count);
+    if (!answer_is_for_people(answer) || rows < growth->rows + growth->count ||
+        (answer->row_limit && !answer->is_part))
+        return shown;
+    shown = (size_t)number_min(shown, STOPPED_ROWS);
+    while (shown && rows[shown - 1].growth < growth->heap[NEW] / STOPPED_PARTS)
+        shown--;
+    return shown;
+}
+
+static uint64_t sum_rows(const struct grower *rows, size_t count)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum = number_add_saturating(sum, rows[i].growth);
+    return sum;
+}
+
+static void write_rows(const struct answer *answer, struct json *json, const struct growth *growth,
+                       bool are_stopped)
+{
     const struct sheet_column columns[] = {
         SYMBOL_COLUMNS("OWNER"),
         FIGURE_COLUMN(CELL_GROWTH, "growth",
-                      count_is_of_bytes(selection->options.count) ? "GROWTH (B)"
-                                                                  : "GROWTH (BLOCKS)"),
-        FIGURE_COLUMN(CELL_RATE, NULL, rates[selection->profile->header.time_unit].title),
+                      count_is_of_bytes(selection_of(growth)->options.count) ? "GAIN (B)"
+                                                                             : "GAIN (BLOCKS)"),
         {CELL_OVER_TIME, NULL, "OVER TIME", COLUMN_WORD},
         KEY_COLUMN(CELL_FROM, "from"),
         KEY_COLUMN(CELL_TO, "to"),
         VIA_COLUMNS,
         KEY_COLUMN(CELL_CALLER, "caller"),
         STACK_COLUMN(answer),
+        FIGURE_COLUMN(CELL_START, "start", "START"),
+        FIGURE_COLUMN(CELL_END, "end", "END"),
+        KEY_COLUMN(CELL_SHAPE, "shape"),
+        {CELL_NOTE, NULL, "NOTE", COLUMN_OPTIONAL_WORD},
     };
-    struct sheet sheet = answer_sheet(answer, json, "rows", SHEET_COLUMNS(columns));
-    size_t shown = answer_shown(answer, growth->count);
-    uint64_t rest = 0;
-    for (size_t i = 0; i < growth->count; i++)
-        if (i < shown)
-            add_grower(answer, &sheet, growth, &growth->rows[i]);
-        else
-            rest = number_add_saturating(rest, growth->rows[i].growth);
-    if (sheet.is_table && shown < growth->count) {
+    const struct grower *rows = growth->rows + (are_stopped ? growth->count : 0);
+    size_t count = are_stopped ? growth->stopped_count : growth->count;
+    size_t shown = count ? count_shown(answer, growth, rows, count) : 0;
+    struct sheet sheet =
+        answer_sheet(answer, json, are_stopped ? "stopped" : "rows", SHEET_COLUMNS(columns));
+    for (size_t i = 0; i < shown; i++)
+        add_grower(answer, &sheet, growth, &rows[i]);
+    if (sheet.is_table && shown < count) {
         sheet.tone = TONE_FAINT;
-        sheet_change(&sheet, CELL_GROWTH, 0, rest);
-        cells_more(&sheet, growth->count - shown);
+        sheet_change(&sheet, CELL_GROWTH, 0, sum_rows(rows + shown, count - shown));
+        cells_more(&sheet, count - shown);
         sheet_row(&sheet);
     }
     sheet_end(&sheet);
+}
+
+static void write_stopped(const struct answer *answer, const struct growth *growth)
+{
+    const struct grower *rows = growth->rows + growth->count;
+    writer_byte(answer->out, '\n');
+    if (count_shown(answer, growth, rows, growth->stopped_count)) {
+        ANSWER_SAY(answer, TONE_STRONG, "These rose, but are not seen to keep growing:");
+        writer_byte(answer->out, '\n');
+        write_rows(answer, NULL, growth, true);
+        return;
+    }
+    ANSWER_SAY(answer, TONE_PLAIN, "Small rises that have stopped add %s %s; %s-n 0 shows them.",
+               number_grouped(sum_rows(rows, growth->stopped_count)).string,
+               count_words(selection_of(growth)->options.count)->unit,
+               answer->is_part ? "growth " : "");
 }
 
 static bool has_risen(const uint64_t ends[SIDES])
@@ -113,9 +158,9 @@ static bool has_risen(const uint64_t ends[SIDES])
 
 const char *answer_growth_verdict(const struct growth *growth)
 {
-    return growth->count               ? "Steady growth"
-           : has_risen(growth->stacks) ? "The stack rose, but no heap grows steadily"
-           : has_risen(growth->heap)   ? "The heap rose, but nothing grows steadily"
+    return growth->count               ? "Memory keeps growing"
+           : has_risen(growth->stacks) ? "The stack rose, but no heap keeps growing"
+           : growth->stopped_count     ? "Memory rose, but nothing is seen to keep growing"
                                        : "Nothing grows";
 }
 
@@ -164,24 +209,13 @@ static void write_advice(const struct answer *answer, const struct growth *growt
         ANSWER_SAY(answer, TONE_PLAIN, "Lumps of small stacks rose by %s %s; %s.",
                    number_grouped(change_size(lumped)).string,
                    count_words(selection->options.count)->unit, for_lumps);
-    for (size_t i = 0; i < answer_shown(answer, growth->count); i++)
-        if (grower_is_offset(growth, &growth->rows[i]))
-            ANSWER_SAY(answer, TONE_PLAIN,
-                       "In all, %.*s stays level: its other paths fell as these rose, as when "
-                       "a cache replaces its entries.",
-                       TEXT_ARGS(growth->rows[i].owner.name));
     if (growth->count && text_equals(growth->rows->owner.name, TEXT("???")))
         ANSWER_SAY(answer, TONE_PLAIN, "The %s.",
                    prose_advice_for_stripped_code(growth->history.view->rules.naming));
-    if (answer->is_part || (growth->count ? answer->shows_stacks : !has_risen(growth->heap)))
+    if (answer->is_part || answer->shows_stacks || !growth->gain)
         return;
     writer_byte(answer->out, '\n');
-    if (growth->count)
-        ANSWER_SAY(answer, TONE_FAINT, "Next: --stacks shows the call path that grows.");
-    else
-        ANSWER_SAY(answer, TONE_FAINT, "Next: 'msprint diff --at=%s --at=%s FILE' shows who rose.",
-                   number_plain(selection->detailed[growth->first_tree].number).string,
-                   number_plain(selection->detailed[growth->last_tree].number).string);
+    ANSWER_SAY(answer, TONE_FAINT, "Next: --stacks shows each row's call path.");
 }
 
 static void write_json(const struct answer *answer, const struct growth *growth)
@@ -202,14 +236,15 @@ static void write_json(const struct answer *answer, const struct growth *growth)
                  selection_has_timeline(selection_of(growth)) ? heap.string : "null");
     json_literal(&json, "stacks_growth",
                  selection_has_timeline(selection_of(growth)) ? stacks.string : "null");
-    write_rows(answer, &json, growth);
+    write_rows(answer, &json, growth, false);
+    write_rows(answer, &json, growth, true);
     json_end_document(&json, answer->warnings);
 }
 
 void answer_growth(const struct answer *answer, const struct growth *growth)
 {
     if (answer->layout == LAYOUT_CSV) {
-        write_rows(answer, NULL, growth);
+        write_rows(answer, NULL, growth, false);
     } else if (answer->layout == LAYOUT_JSON) {
         write_json(answer, growth);
     } else {
@@ -217,8 +252,10 @@ void answer_growth(const struct answer *answer, const struct growth *growth)
         prose_caveats(answer, &selection_of(growth)->provenance);
         if (growth->count) {
             writer_byte(answer->out, '\n');
-            write_rows(answer, NULL, growth);
+            write_rows(answer, NULL, growth, false);
         }
+        if (growth->stopped_count)
+            write_stopped(answer, growth);
         write_advice(answer, growth);
     }
 }

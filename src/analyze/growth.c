@@ -1,8 +1,8 @@
 /*
  * A leak often shares its constructor with a large data set, and drowns in their sum. So each call
  * path is measured by itself (analyze/trend.h). Paths nest, and are taken from the longest in. A
- * path stands in the place of its extensions if that names them more briefly, or if they explain
- * less than half of its gain. The paths that are left make a row for each owner and caller.
+ * path stands in the place of its extensions if that names them more briefly, or if they do not
+ * show its gain. The paths that are left make a row for each owner and caller.
  */
 #include "analyze/growth.h"
 
@@ -156,11 +156,11 @@ static void weigh(const struct growth *growth, uint32_t node, struct finding *fi
                       finding->chosen_size >= finding->trend.size - finding->trend.size / 10;
     /* Many paths that each rise once are a leak, but a step and a small leak are not a large one.
      */
-    bool is_sum_of_steps =
-        kind == GROWING && finding->gains[GROWING] < own / 2 && finding->largest_gain <= own / 4;
-    bool is_unexplained =
-        parts < own / 2 && !finding->gains[GROWING] && finding->largest_gain <= own / 4;
-    if (own && (!parts || is_unexplained || is_briefer || is_sum_of_steps))
+    bool is_sum_of_steps = kind == GROWING && finding->gains[STOPPED] > own / 2 &&
+                           finding->largest_gain <= own / 4;
+    uint32_t lump = call_find(paths, node, CALL_LUMP);
+    bool is_in_lump = lump && parts < own / 2 && findings[lump].trend.gain > own / 2;
+    if (own && (!parts || is_in_lump || is_briefer || is_sum_of_steps))
         choose(finding, finding->trend.shape, number_max(own, parts));
 }
 

@@ -194,6 +194,8 @@ static msprint_error *rank_owners(struct bands *bands, enum side side, double th
         candidates[i].is_large |= most > 0 && most >= (double)largest_tree * threshold / 100;
     }
     for (size_t i = 0; i < timeline->growth.count; i++) {
+        if (!call_is_code(timeline->growth.rows[i].number))
+            continue;
         uint32_t owner = timeline->owners[timeline->growth.rows[i].number];
         candidates[owner].grows_most |= i == 0;
         bands->owners[owner].grows |= side == NEW;

@@ -126,3 +126,12 @@ struct text path_base_name(struct text path)
     size_t slash = text_find_last(path, '/');
     return slash == TEXT_NOT_FOUND ? path : text_from(path, slash + 1);
 }
+
+struct text path_shared_folder(struct text folder, struct text path)
+{
+    size_t length = 0;
+    for (size_t at = 0; at < folder.length && at < path.length && folder.data[at] == path.data[at];
+         at++)
+        length = folder.data[at] == '/' ? at + 1 : length;
+    return text_upto(folder, length);
+}

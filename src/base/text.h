@@ -97,6 +97,12 @@ struct text text_trim(struct text text);
 /* What follows the last slash. */
 struct text path_base_name(struct text path);
 
+/*
+ * The folder that holds both a folder and a path, with its last slash; it may be empty. To find the
+ * folder that many paths share, start from the first path as the folder.
+ */
+struct text path_shared_folder(struct text folder, struct text path);
+
 /* The length of the well-formed UTF-8 character that starts a non-empty text, or 0. */
 size_t text_utf8_length(struct text text);
 

@@ -403,3 +403,9 @@ const char *grower_shape_key(const struct grower *grower)
     static const char *const keys[] = {"growing", "stopped", "too_late", "traded"};
     return keys[grower->shape];
 }
+
+const char *grower_shape_words(const struct grower *grower)
+{
+    static const char *const words[] = {"", "stopped", "too late to tell", "replaces another path"};
+    return words[grower->shape];
+}

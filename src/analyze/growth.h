@@ -64,6 +64,8 @@ void growth_slice(const struct growth *growth, const uint64_t *sizes, uint64_t *
 /* Appends the stack that gained most, with its bytes in the last tree that shows each frame. */
 msprint_error *grower_path(const struct growth *growth, const struct grower *grower,
                            struct call_path *path);
+/* For people; empty if it keeps growing. */
+const char *grower_shape_words(const struct grower *grower);
 /* "growing", "stopped", "too_late" or "traded". */
 const char *grower_shape_key(const struct grower *grower);
 

@@ -123,3 +123,22 @@ size_t history_last_tree(const struct history *history)
         last = (size_t)number_max(last, history->sum->trees[i]);
     return last;
 }
+
+msprint_error *history_samples(const struct history *history, const uint32_t *nodes, size_t count,
+                               size_t tree, struct samples *samples)
+{
+    const struct call_tree *paths = &history->paths;
+    *samples = (struct samples){.list = samples->list, .capacity = samples->capacity};
+    for (size_t i = 0; i < count; i++) {
+        const struct call_node *node = &paths->nodes[nodes[i]];
+        for (size_t at = node->first_cursor; at < node->first_cursor + node->cursor_count; at++) {
+            struct sample sample = paths->samples[paths->cursors[at].sample];
+            size_t stack = (size_t)(view_stack_of(history->view, &sample) - history->view->stacks);
+            for (size_t each = history->starts[stack]; each < history->starts[stack + 1]; each++) {
+                sample.amount = history->trees[each] == tree ? history->amounts[each] : 0;
+                TRY(samples_add(samples, sample));
+            }
+        }
+    }
+    return NULL;
+}

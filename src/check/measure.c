@@ -149,7 +149,7 @@ static msprint_error *rank_matching(struct view *view, struct measurement *measu
     return error;
 }
 
-/* What lumps gained beyond what the rows give them, and the heap beyond what its trees show. */
+/* Adds to the rows what lumps gained or hid, and what the heap gained after its last tree. */
 static msprint_error *bound_growth(const struct growth *growth, struct figure *figure)
 {
     const struct view *view = growth->history.view;
@@ -161,9 +161,17 @@ static msprint_error *bound_growth(const struct growth *growth, struct figure *f
     for (size_t i = 0; i < selection->tree_count; i++)
         sizes[i] = view->trees[i].unattributed + view->trees[i].untested;
     window.trees = NULL;
-    uint64_t owned = growth->gain;
-    for (size_t i = 0; i < growth->count + growth->stopped_count; i++)
-        owned -= growth->rows[i].number == CALL_LUMP ? growth->rows[i].growth : 0;
+    uint64_t owned = 0;
+    for (size_t i = 0; i < growth->count + growth->stopped_count; i++) {
+        const struct grower *row = &growth->rows[i];
+        const uint64_t *held = grower_sizes(growth, row);
+        /* A path that was hidden at first may have started from nothing. */
+        uint64_t most = held[row->ends[OLD]] ? 0 : held[row->ends[NEW]];
+        uint64_t hidden = view->trees[row->ends[OLD]].most_hidden;
+        most = number_min(most, number_add_saturating(row->growth, hidden));
+        if (row->number != CALL_LUMP)
+            owned = number_add_saturating(owned, number_max(row->growth, most));
+    }
     figure->bounds[BLIND_LUMPS] = number_add_saturating(owned, trend_find(&window, sizes, 0).gain);
     free(sizes);
     const struct snapshot *last_tree = &selection->detailed[selection->tree_count - 1];

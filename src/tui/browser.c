@@ -70,7 +70,9 @@ msprint_error *browser_refresh(struct browser *browser)
 
 static msprint_error *set_step(struct browser *browser, const struct row *row, struct step *step)
 {
-    *step = (struct step){row->identity, row->symbol.file, true};
+    *step = (struct step){row->identity, row->symbol.file, row->grower ? row->grower->caller.name : TEXT(""),
+                          row->grower ? row->grower->shape : TREND_GROWING, true};
+    TRY(intern_keep(&browser->texts, &step->caller));
     TRY(intern_keep(&browser->texts, &step->identity.name));
     TRY(intern_keep(&browser->texts, &step->identity.file));
     TRY(intern_keep(&browser->texts, &step->identity.object));

@@ -86,7 +86,7 @@ static void write_details(const struct browser *browser, struct buffer *out)
         return;
     buffer_append_text(out, row->symbol.name);
     if (row->grower && row->grower->caller.name.length)
-        buffer_format(out, " grows from %.*s", TEXT_ARGS(row->grower->caller.name));
+        buffer_format(out, " from %.*s", TEXT_ARGS(row->grower->caller.name));
     buffer_append_text(out, row->via.length ? TEXT(", via ") : TEXT(""));
     buffer_append_joined(out, row->via, TEXT(", "));
     buffer_append_text(out, TEXT("  "));

@@ -61,8 +61,10 @@ msprint_error *rows_add(struct rows *rows, struct row row)
 void rows_deinit(struct rows *rows)
 {
     free(rows->list);
-    call_tree_deinit(&rows->calls[OLD]);
-    call_tree_deinit(&rows->calls[NEW]);
+    for (enum side side = OLD; side < SIDES; side++) {
+ call_tree_deinit(&rows->calls[side]);
+ free(rows->subsets[side].list);
+}
 }
 
 /* How far one tree could be followed toward the place. */

@@ -35,6 +35,9 @@ enum { MOST_STEPS = 256 };
 struct step {
     struct symbol identity;
     struct text file; /* that the row showed; it may be a header that the function inlined */
+    /* One owner can have several rows of growth. These two tell them apart. */
+    struct text caller;
+    enum trend_shape shape;
     bool is_chosen;   /* otherwise the cursor is on the first row, whichever that is */
 };
 
@@ -81,6 +84,7 @@ struct rows {
     uint64_t marked_whole;
 
     struct call_tree calls[SIDES]; /* OLD is the marked tree, and NEW the shown one */
+    struct samples subsets[SIDES]; /* for a fill that keeps to some of their stacks */
 };
 
 struct rows_request {
@@ -106,7 +110,9 @@ struct row row_named(enum row_kind kind, const char *name);
 
 static inline bool row_is_chosen(const struct row *row, const struct step *step)
 {
-    return step->is_chosen && symbol_compare(&row->identity, &step->identity) == 0;
+    return step->is_chosen && symbol_compare(&row->identity, &step->identity) == 0 &&
+           (!row->grower ||
+            (row->grower->shape == step->shape && text_equals(row->grower->caller.name, step->caller)));
 }
 
 /* Whether a text holds the query, in any case; and whether a symbol's name or location does. */

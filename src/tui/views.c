@@ -63,37 +63,54 @@ static void slice_owner(const struct analysis *analysis, const struct row *row, 
 static struct row row_of_grower(const struct analysis *analysis, const struct grower *grower)
 {
     const struct call_tree *paths = &analysis->growth.history.paths;
-    uint32_t owner = grower->deepest_path;
+    uint32_t owner = grower->largest_path;
     while (paths->nodes[owner].depth > 1)
         owner = paths->nodes[owner].parent;
-    struct row row = row_of_node(analysis, paths, owner);
+    struct row row = owner ? row_of_node(analysis, paths, owner) : row_named(ROW_LUMP, UNATTRIBUTED);
     row.symbol = grower->owner;
     row.via = grower->via;
     row.grower = grower;
     return row;
 }
 
-/* The rows of `growth`, in its order, each with all that its owner holds in the shown tree. */
+/* The rows of `growth`, in its order, each with what its paths hold in the shown tree. */
 static msprint_error *fill_growers(struct rows *rows, const struct rows_request *request)
 {
     const struct analysis *analysis = request->analysis;
     const struct growth *growth = &analysis->growth;
-    TRY(rows_fill(rows, request));
-    uint64_t *held = calloc(analysis->view.symbols.count + 1, sizeof *held);
-    if (!held)
-        return error_no_memory();
-    for (size_t i = 0; i < rows->count; i++)
-        if (rows->list[i].kind == ROW_CODE)
-            held[rows->list[i].key] = rows->list[i].bytes;
-    rows->count = 0;
-    msprint_error *error = NULL;
-    for (size_t i = 0; !error && i < growth->count; i++) {
+    size_t shown = (size_t)(request->trees[NEW] - analysis->view.trees);
+    rows->count = rows->folded_count = 0;
+    rows->whole = request->trees[NEW]->total;
+    for (size_t i = 0; i < growth->count + growth->stopped_count; i++) {
         struct row row = row_of_grower(analysis, &growth->rows[i]);
-        row.bytes = held[row.key];
-        error = rows_add(rows, row);
+        row.bytes = grower_sizes(growth, row.grower)[shown];
+        TRY(rows_add(rows, row));
     }
-    free(held);
-    return error;
+    return NULL;
+}
+
+/* Below a row of `growth`, the owner's other paths would only mislead. */
+static msprint_error *fill_growing_calls(struct rows *rows, const struct rows_request *request)
+{
+    const struct growth *growth = &request->analysis->growth;
+    const struct grower *chosen = NULL;
+    for (size_t i = 0; !chosen && i < growth->count + growth->stopped_count; i++) {
+        struct row row = row_of_grower(request->analysis, &growth->rows[i]);
+        chosen = row_is_chosen(&row, request->place->steps) ? row.grower : NULL;
+    }
+    struct rows_request narrower = *request;
+    struct view_tree trees[SIDES];
+    for (enum side side = OLD; chosen && side < SIDES; side++) {
+        if (!request->trees[side])
+            continue;
+        trees[side] = *request->trees[side];
+        trees[side].samples = &rows->subsets[side];
+        narrower.trees[side] = &trees[side];
+        TRY(history_samples(&growth->history, chosen->paths, chosen->path_count,
+                            (size_t)(request->trees[side] - request->analysis->view.trees),
+                            &rows->subsets[side]));
+    }
+    return fill_calls(rows, &narrower);
 }
 
 /* The growth of a row is over this window, whichever snapshots are shown and marked. */
@@ -102,7 +119,7 @@ static void write_growth_window(const struct analysis *analysis, struct tree_pai
 {
     const struct growth *growth = &analysis->growth;
     const struct snapshot *detailed = analysis->selection.detailed;
-    if (growth->count)
+    if (growth->gain)
         buffer_format(out, " (from snapshot %" PRIu64 " to %" PRIu64 ")",
                       detailed[growth->first_tree].number, detailed[growth->last_tree].number);
     else
@@ -143,7 +160,7 @@ static const struct list_ops owners = {
 
 static const struct list_ops growers = {
     .name_title = "OWNER",
-    .change_title = "GROWTH",
+    .change_title = "GAIN",
     .mark_message = "Marked: a row's callers now show their change from here.",
     .fill = fill_growers,
     .write_period = write_growth_window,
@@ -155,6 +172,14 @@ static const struct list_ops callers = {
     .name_title = "CALLER",
     .mark_message = MARK_MESSAGE,
     .fill = fill_calls,
+    .write_period = write_mark,
+    .why_empty = why_nothing_is_held,
+};
+
+static const struct list_ops growing_callers = {
+    .name_title = "CALLER",
+    .mark_message = MARK_MESSAGE,
+    .fill = fill_growing_calls,
     .write_period = write_mark,
     .why_empty = why_nothing_is_held,
 };
@@ -181,7 +206,7 @@ const struct view_ops views[VIEW_COUNT] = {
         .root_name = "What grows",
         .shape = {FROM_OWNERS, TO_CALLERS, .hides_runtime = true, .folds_recursion = true},
         .top = &growers,
-        .below = &callers,
+        .below = &growing_callers,
         .own_trees = ends_of_growth,
     },
     {

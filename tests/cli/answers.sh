@@ -108,13 +108,14 @@ equal "a rise" $status 3
 # shellcheck disable=SC2016 # Markdown
 holds out '| +1,024,000 | `load_table` |'
 run check --baseline=old --max-heap=+1G pages && holds err "measure different things"
-run check --max-total=1 --csv treeless && holds out "treeless,total,$peak,1,false"
-run check --max-total=1 treeless && holds out "the owners are unknown"
+sed '1s/.*/desc: another profiler/' treeless >foreign
+run check --max-total=1 --csv foreign && holds out "foreign,total,$peak,1,false"
+run check --max-total=1 foreign && holds out "the owners are unknown"
 run check --max-final=1 late && holds out "the snapshot over the limit has none"
 msprint --to=30% old >window && fails 1 "may be cut" check --max-total=1G window
 { msprint new && cat old; } >mixed
 succeeds summary mixed && holds err "only the report was read"
-succeeds check --max-stacks=1 old && holds err "--stacks=yes"
+fails 1 "--stacks=yes" check --max-stacks=1 old
 run check --json --max-total=1 old missing
 equal "an error outranks a broken budget" $status 1
 sed 's/_B=.*/_B=0/' treeless >zero

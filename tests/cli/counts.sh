@@ -67,8 +67,11 @@ fi
 allocations=$(msprint check --csv --max-allocations=1000000000 once.xtree.ms 2>err |
     sed -n 's/^once.xtree.ms,allocations,\([0-9]*\),.*/\1/p')
 msprint export --format=massif --ignore=main once.xtree.ms 2>err | msprint - >filtered-report 2>err
+fails 1 "its trees were filtered" check --max-allocated=1 filtered-report
+# As the report of an export of release 1.1 is.
+sed 's/ (partial profile: filtered)//' filtered-report >unmarked && mv unmarked filtered-report
 fails 1 "a tree lacks" check --max-allocations=$((allocations - 1)) filtered-report
-tr -d , <err >cause && holds cause "lacks $allocations allocations"
+tr -d , <err >cause && holds cause "$allocations allocations more"
 fails 1 "a tree lacks" check --max-allocated=1 filtered-report
 
 # An xtree file is of the exit alone.

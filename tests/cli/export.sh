@@ -65,7 +65,8 @@ done
 for filter in --focus=open_session --ignore=strdup --alloc-fn=strdup --to=50%; do
     succeeds export cache.massif $filter -o filtered.massif
     check "ms_print reads the export with $filter" oracle filtered.massif
-    body wanted >theirs
+    holds wanted "(partial profile: "
+    body wanted | sed 's/ (partial profile: [a-z_]*)//' >theirs
     msprint $filter cache.massif 2>/dev/null | body >ours
     same ours theirs
 done

@@ -2,7 +2,7 @@
 # check: its limits, its baselines, and the profiles that it must not pass.
 # shellcheck source=tests/support/lib.sh
 . "$SOURCE/tests/support/lib.sh"
-need jq
+need jq zip
 cp "$SAMPLES/cache.massif" old
 sed 's/^cmd: .*/cmd: build\/cache -v/' "$SAMPLES/cache-fixed.massif" >new
 
@@ -20,8 +20,14 @@ if has ARCHIVE; then
     tar -cf both.tar old new
     over check --json --baseline=both.tar --member=old --member=new --max-heap=+5% both.tar
     json '.results[] | [.file, .baseline_file]' '["both.tar:new","both.tar:old"]'
-    succeeds check --baseline=both.tar --member=new --max-heap=+5% both.tar
-    holds err "its own baseline"
+    fails 1 "its own baseline" check --baseline=both.tar --member=new --max-heap=+5% both.tar
+    tar -cf first.tar old && tar -cf second.tar new && cat first.tar second.tar >joined.tar
+    gzip -c first.tar >joined.tgz && gzip -c second.tar >>joined.tgz
+    zip -q first.zip old && zip -q second.zip new && cat first.zip second.zip >joined.zip
+    for joined in joined.tar joined.tgz joined.zip; do
+        run check --max-total=3500000 $joined
+        equal "$last" $status 1 && holds err "joined by cat"
+    done
     head -n 30 new >r && tar -cf updated.tar r && head -c -1 new >r && tar -rf updated.tar r
     cp new r && tar -rf updated.tar r && cp old r && tar -rf updated.tar r
     succeeds check --max-total=3500000 updated.tar
@@ -42,34 +48,44 @@ fails 1 "--from or --to" check --max-total=1G start
 fails 1 "--from or --to" check --baseline=start --max-total=+1G old
 fails 1 "--salvage" check --max-total=1G salvaged
 fails 1 "--salvage" check --max-total=1G salvaged-report
-fails 1 "starts at snapshot" check --max-total=1G end-report
+fails 1 "--from or --to" check --max-total=1G end-report
+msprint start >start-report 2>err && fails 1 "--from or --to" check --max-total=1G start-report
+sed 's/ (partial profile: window)//' end-report >late-start
+fails 1 "starts at snapshot" check --max-total=1G late-start
 sed 's/=peak/=detailed/' old | msprint - >unmarked-report
-succeeds check --max-total=1G unmarked-report && holds err "only the start of a run"
+fails 1 "only the start of a run" check --max-total=1G unmarked-report
 succeeds check --max-total=1G --to=50% old && holds out "Only the time between"
 succeeds check --salvage --max-total=1G old
 msprint export --format=massif --ignore=load_table old >filtered
 succeeds check --max-total=1G filtered
 fails 1 "its trees were filtered" check --max-owner=load_table=1 filtered
-msprint --threshold=0 filtered >filtered-report 2>err
-fails 1 "a tree lacks 1,024,000 B" check --max-owner=load_table=1023999 filtered-report
+msprint filtered >filtered-report 2>err
+fails 1 "its trees were filtered" check --max-owner=load_table=1 filtered-report
+# The report of an export of release 1.1 has no such words.
+unmarked() {
+    msprint "$@" 2>err | sed 's/ (partial profile: filtered)//'
+}
+unmarked --threshold=0 filtered >filtered-report
+fails 1 "may hide up to 1,024,000 B" check --max-owner=load_table=1023999 filtered-report
 fails 1 "a tree lacks" check --max-owner=load_table=1 --focus=load_table filtered-report
 fails 1 "a tree lacks" check --max-growth=300000 filtered-report
-succeeds check --max-total=1G --max-owner=load_table=1024000 filtered-report
-succeeds check --max-owner=load_table=1 --ignore=load_table old
+succeeds check --max-total=1G --max-owner=open_session=2M filtered-report
+succeeds check --max-owner='load_table|open_session=600000' --ignore=load_table old
+fails 1 "--focus=typo matches nothing" check --max-growth=1M --focus=typo old
 # Neither what the filter took nor what the threshold hid would break this limit by itself.
-msprint --threshold=60 filtered >lumped-report 2>err
+unmarked --threshold=60 filtered >lumped-report
 fails 1 "a tree lacks" check --max-owner='load_table|open_session=1100000' lumped-report
 sed '/^snapshot=1$/,$d; s/^mem_heap_B=0/mem_heap_B=327221/' old >moment
-succeeds check --max-total=1G moment && holds err "need not be the run's peak"
+fails 1 "this is one snapshot" check --max-total=1G moment
+succeeds check --max-final=1G moment
 
 # The wrong run.
-succeeds check --markdown --baseline=old --max-total=+5% moment
-holds out "fell by over nine tenths" && holds err "fell by over nine tenths"
+fails 1 "fell by over nine tenths" check --baseline=old --max-final=+5% moment
 sed 's/=327221/=327223/' moment >tenth
-succeeds check --baseline=old --max-total=+5% tenth && lacks err "nine tenths"
-sed 's/^cmd: .*/cmd: .\/run.sh cache/' old >wrapper
-succeeds check --markdown --baseline=old --max-total=+5% wrapper
-holds out "its program is 'run.sh', and the baseline's is 'cache'"
+succeeds check --baseline=old --max-final=+5% tenth
+sed 's/^mem_stacks_B=0/mem_stacks_B=9/' old >with-stack
+fails 1 "--stacks=yes for both" check --baseline=with-stack --max-total=+5% old
+succeeds check --baseline=with-stack --max-heap=+5% old
 run check --markdown --max-total=1G old short
 holds out "short:30" && lacks out "Within budget"
 
@@ -81,9 +97,10 @@ sed '3a\
 succeeds summary exited && lacks out "freed later"
 succeeds summary --json old exited && json '[.profiles[].ends_at_exit]' '[true,false]'
 
-# Growth is the sum of growth's rows.
-growth=$(msprint growth --json old | jq '[.rows[].growth] | add')
-succeeds check --max-growth="$growth" old
+# Growth is the sum of both kinds of row.
+growth=$(msprint growth --json old | jq '[.rows[], .stopped[] | .growth] | add')
+fails 1 "snapshots with no tree may hide up to 22,200 B" check --max-growth="$growth" old
+succeeds check --max-growth=$((growth + 22200)) old
 over check --json --max-growth=$((growth - 1)) old
 json '.results[] | [.metric, .value, .owners[0].name]' "[\"growth\",$growth,\"open_session\"]"
 over check --baseline=new --max-growth=+10% old
@@ -91,15 +108,17 @@ fails 1 "too few trees" check --max-growth=1G --from=99% old
 fails 1 "too few trees" check --max-growth=1G moment
 
 # Owners count together, in whichever tree they are largest.
-succeeds check --max-owner=load_table=1024000 old && lacks err warning
+fails 1 "threshold may hide up to 7,800 B" check --max-owner=load_table=1031799 old
+succeeds check --max-owner=load_table=1031800 old && lacks err warning
 over check --json --max-owner='^(load|render)=3023999' --max-owner=open_session=300000 old
 json '[.results[] | [.pattern, .value, [.owners[].name]]]' \
     '[["^(load|render)",3024000,["render_report","load_table"]],["open_session",574400,["open_session"]]]'
 over check --baseline=old --max-owner=load=+99% new && holds out "+100.0%"
-succeeds check --max-owner=serve=0 old && holds err "--max-owner=serve matches nothing"
+fails 1 "--max-owner=serve matches nothing" check --max-owner=serve=1M old
+over check --max-owner=strdup=1023999 old && holds out load_table
 over check --max-owner=serve=0 --alloc-fn=render_report old
 sed 's/load_table/read_table/' new >renamed
-succeeds check --baseline=old --max-owner=load=+5% renamed && holds err "matches nothing"
+succeeds check --baseline=old --max-owner=load=+5% renamed && holds out "-100.0%"
 fails 1 "has a tree" check --max-owner=a=1 moment
 fails 2 "takes an expression" check --max-owner=1M old
 sed 's/render_report/xmalloc/' old >wrapped
@@ -112,7 +131,7 @@ succeeds check --max-owner=load_table=1100000 report
 msprint --trees=peak old >peak-report
 fails 1 "left out with --trees" check --max-owner=open_session=300000 peak-report
 msprint --threshold=50 old >coarse-report
-fails 1 "threshold hides" check --max-owner=open_session=1000 coarse-report
+fails 1 "an export's threshold" check --max-owner=open_session=1000 coarse-report
 
 # An xtree file tallies what was allocated.
 xtree() {
@@ -159,18 +178,24 @@ cp new runs/a && cp new runs/deep/a && cp new runs/added
 pairs='[.results[] | [.file, .baseline_file, .ok, .owners[0].change]] | sort'
 for operands in runs runs/ 'runs/*' 'runs/a runs/added runs/deep/a'; do
     # shellcheck disable=SC2086 # several operands
-    over check --json --baseline=base --max-heap=+5% $operands
+    run check --baseline=base --max-heap=+5% $operands
+    equal "$last" $status 1 && holds err "no limit holds for it"
+    # shellcheck disable=SC2086 # several operands
+    over check --json --baseline=base --baseline-optional --max-heap=+5% $operands
     json "$pairs" '[["runs/a","base/a",true,null],["runs/added",null,true,null],["runs/deep/a","base/deep/a",false,1024000]]'
-    holds err "runs/added: the baseline has no 'added'" && holds err "base/gone: only in the baseline"
+    holds err "runs/added: the baseline has no 'added'"
 done
+run check --baseline=base --max-heap=+200% --max-heap=1G runs
+equal "$last" $status 1 && holds err "base/gone: only the baseline has this" && lacks out "Within"
+succeeds check --baseline=base --max-heap=+200% runs/a && lacks err warning
 if has ARCHIVE; then
-    tar -cf runs.tar -C runs . && over check --baseline=base --max-heap=+5% runs.tar
+    tar -cf runs.tar -C runs . && over check --baseline=base --baseline-optional --max-heap=+5% runs.tar
     mkdir packed-base packed && tar -cf packed-base/p.tar -C base . && cp runs.tar packed/p.tar
-    over check --baseline=packed-base --max-heap=+5% packed && holds out "+1,024,000  load_table"
+    over check --baseline=packed-base --baseline-optional --max-heap=+5% packed && holds out "+1,024,000  load_table"
 fi
-over check --markdown --baseline=base/ --max-heap=+5% --max-heap=4000000 runs
-holds out "| **FAIL** | heap | 4,048,200 | none |  | 4,000,000 |" && holds out "base/gone: only in"
-fails 1 "no rise was checked" check --baseline=base --max-heap=+5% old
+over check --markdown --baseline=base/ --baseline-optional --max-heap=+5% --max-heap=4000000 runs
+holds out "| **FAIL** | heap | 4,048,200 | none |  | 4,000,000 |" && holds out "base/gone: only the"
+fails 1 "no rise was checked" check --baseline=base --max-heap=+5% --max-heap=1G old
 cp short base/massif.out.1 && fails 1 "base/massif.out.1:30" check --baseline=base --max-heap=+5% runs
 
 # The first run.
@@ -192,12 +217,13 @@ fails 2 "needs --baseline" check --baseline-optional --max-heap=1G new
 awk '/^mem_heap/ { sub(/=.*/, "=0") } /^mem_stacks/ { $0 = "mem_stacks_B=900" }
      /^heap_tree/ { $0 = "heap_tree=empty" } !/^ *n[0-9]/' old >static
 fails 1 "no heap was measured" check --max-heap=1M static
-succeeds check --max-total=1M static && holds err "the stack alone"
+fails 1 "only stack was measured" check --max-total=1M static
+succeeds check --max-stacks=1M static
 
 # Valgrind takes the last of an option.
 sed '1s/$/ --threshold=50 --threshold=1/' old >twice
 msprint export --threshold=50 twice -o lumped.massif
-fails 1 "threshold hides" check --max-owner=open_session=1K lumped.massif
+fails 1 "an export's threshold" check --max-owner=open_session=1K lumped.massif
 sed '1s/$/ --pages-as-heap=yes --pages-as-heap=no/' old >twice
 succeeds top --json twice && json .measure heap
 fails 2 "takes a size" check --max-heap=1.0e-2GB old
@@ -210,4 +236,13 @@ sed -n '1,3p; /^snapshot=21$/,/^snapshot=22$/p' old | sed '$d; s/^snapshot=21/sn
         text = all; sub(/render_report/, "f" i, text); printf "%s", text >("many/" i); close("many/" i) } }'
 over check --json --max-total=1 many
 json '[.results[] | select(.owners[0].name == "f" + .file[5:])] | length' 1100
+
+# A comment has room for only some of them, and those that are over come first.
+cp new many/9999
+over check --markdown --max-total=3500000 many
+check "the comment is short enough" [ "$(wc -c <out)" -le 65536 ]
+equal "its first row" "$(sed -n 3p out | cut -d ' ' -f 2)" '**FAIL**'
+holds out "of 1101 results, 0 of them over budget"
+over check --markdown --max-total=1 -n 0 many
+check "so is one of 1,101 failures" [ "$(wc -c <out)" -le 65536 ] && holds out "Over budget."
 finish

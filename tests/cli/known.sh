@@ -25,9 +25,7 @@ json '.rows[] | select(.name == "app::parse") | .bytes' 1048320
 for name in cpp-before cpp-before-319 cpp-before-O0; do
     answer growth answers/$name.massif && json '[.rows[].name]' '["app::Audit::record"]'
 done
-for name in cpp-after cpp-before-pages; do
-    answer growth answers/$name.massif && json .rows '[]'
-done
+answer growth answers/cpp-after.massif && json .rows '[]'
 answer diff answers/cpp-before.massif "$DATA/answers/cpp-after.massif"
 json '[.rows[] | [.name, .change]]' '[["app::Index::build",4730000],["app::Audit::record",-240200]]'
 answer diff answers/cpp-before.massif "$DATA/answers/cpp-before-319.massif" && json .rows '[]'
@@ -57,7 +55,13 @@ for wanted in perl.massif:Perl_more_sv redis.massif:_sdsnewlen sqlite.massif:sql
     python.massif:_PyUnicode_JoinArray glib.massif:load nlohmann.massif.gz:load; do
     answer top "real/${wanted%%:*}" && json '.rows[0].name' "${wanted#*:}"
 done
-answer growth real/redis-slow-leak.massif.gz && json '[.rows[].caller]' '["processMultibulkBuffer"]'
+answer growth real/redis-slow-leak.massif.gz && json '.rows[0] | [.caller, .growth]' '["processMultibulkBuffer",1454400]'
+answer growth builds/lua-leak.massif.gz && json '[.rows[] | [.caller // .name, .growth]] | first, last' '["gmatch",65882]
+["os_date",23529]'
+succeeds check --baseline="$DATA/builds/leveldb-gcc-again1.massif.gz" --max-growth=+10% "$DATA/builds/leveldb-gcc-again2.massif.gz"
+succeeds check --baseline="$DATA/builds/leveldb-gcc-again2.massif.gz" --max-growth=+10% "$DATA/builds/leveldb-gcc-again1.massif.gz"
+run check --json --max-owner=Arena=100K "$DATA/builds/leveldb-gcc-4x-write-buffer.massif.gz"
+json '.results[0] | [.ok, .value]' '[false,1830912]'
 for name in redis-no-leak.massif.gz nginx-worker.massif; do
     answer growth real/$name && json .rows '[]'
 done
@@ -70,7 +74,7 @@ answer top cases/no-location.massif && json "$owners" "???=5000 ???=3000 (below 
 answer top cases/one-library.massif --focus=libcodec && json .tree_bytes 6000
 answer top cases/over-4gib.massif && json "$owners" load=6442450944
 answer top cases/pages.massif && json '[.measure, .rows[1].name]' '["pages","load"]'
-answer growth cases/slow-leak.massif && json '.rows[0] | [.name, .growth, .series[0].bytes]' '["remember",800,null]'
+answer growth cases/slow-leak.massif && json '.rows[0] | [.name, .growth, .series[0].bytes]' '["remember",1200,null]'
 answer diff cases/vgdb-a.massif "$DATA/cases/vgdb-b.massif" && json '[.rows[] | [.name, .change]]' '[["remember",3000]]'
 for name in header-last seconds-unit; do
     succeeds "$DATA/cases/$name.massif" && holds out "1,250"

@@ -24,7 +24,7 @@ comment_on() {
     render
 }
 
-sed 's/^cmd:.*/cmd: other/' "$SAMPLES/cache.massif" >baseline
+{ cat "$SAMPLES/cache.massif" && echo 'Sent from my phone'; } >baseline
 comment_on plain
 wanted=$(tags)
 equal "the tables" "$(grep -c '<table>' html)" 2

@@ -54,8 +54,9 @@ in_trees 'a = 100000; A = "n0: %d 0x1: data (a.c:1)"; b = i * 1000
 succeeds growth --json late && json .rows '[]'
 in_trees 'a = 9000 - i * 1000; A = "n1: %d 0x1: make (a.c:1)\nn0: %d 0x2: load (a.c:2)"
     b = i * 1000; B = "n1: %d 0x1: make (a.c:1)\nn0: %d 0x4: refresh (a.c:3)"' >cache
-succeeds growth cache && holds out refresh && holds out "make stays level"
-succeeds growth leak && lacks out "stays level"
+succeeds growth --json cache && json '[.rows, [.stopped[] | .caller, .shape]]' '[[],["refresh","traded"]]'
+succeeds growth cache && holds out "replaces another path"
+succeeds growth leak && lacks out "replaces"
 
 # A file is known however much of its path a build records.
 for path in /app/net/util.c build/../net/util.c util.c db/util.c; do

@@ -76,7 +76,11 @@ fails 1 "holds no profile" growth empty
 fails 1 "holds no profile" top empty
 
 succeeds diff --json --at=0 --at=last snaps && json '[.old.snapshot, .new.snapshot]' '[0,11]'
-succeeds check --max-heap=1G joined && holds err "may have missed the run's peak"
+msprint joined >joined.txt
+for series in joined joined.txt; do
+    fails 1 "taken from outside" check --max-heap=1G $series
+    succeeds check --max-final=1G --max-growth=1G $series
+done
 
 # `top` takes the largest, whether or not they are of one run.
 succeeds top snaps

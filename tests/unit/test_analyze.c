@@ -238,7 +238,8 @@ static void grows(const char *digits, const char *wanted)
     struct buffer got = {0};
     if (growth.gain)
         buffer_format(&got, "%s %d", grower_shape_key(growth.rows), (int)growth.gain / 1000);
-    assert_text(buffer_text(&got), text_of(wanted));
+    if (strcmp(buffer_string(&got), wanted) != 0)
+        fail_msg("%s: got '%s', wanted '%s'", digits, buffer_string(&got), wanted);
     buffer_deinit(&got);
     growth_deinit(&growth);
     selected_deinit(&all);
@@ -264,7 +265,7 @@ TEST(a_leak_keeps_growing_whatever_its_pace)
 TEST(a_step_or_a_full_cache_has_stopped_and_still_counts)
 {
     grows("111111111999", "stopped 8");
-    grows("00112345678999999", "stopped 2");
+    grows("00112345678999999", "stopped 3");
     grows("11119", "too_late 8");
     grows("147147258147258369", "stopped 1"); /* teeth, seen at shifting phases */
 }

@@ -138,7 +138,7 @@ TEST(the_place_holds_from_snapshot_to_snapshot)
 {
     struct fixture *fixture = open_text(TEXT(RUN), false);
     rows_after(fixture, "jlj]", "table=5000 >leak=2000");
-    rows_after(fixture, "}", ">leak=8000 table=5000");
+    rows_after(fixture, "}", ">leak=8000");
     assert_holds(press(fixture, "]"), "No later snapshot");
     rows_after(fixture, "{", ">table=5000");
     rows_after(fixture, "p", "table=5000 >leak=1000");
@@ -174,13 +174,13 @@ TEST(a_change_that_a_lump_may_explain_has_a_question_mark)
 TEST(tab_leads_to_the_leak_and_to_the_tree_from_main)
 {
     struct fixture *fixture = open_text(TEXT(RUN), false);
-    rows_after(fixture, "\t", ">make=13000");
-    rows_after(fixture, "\n", ">leak=8000 table=5000");
+    rows_after(fixture, "\t", ">make=8000");
+    rows_after(fixture, "\n", ">leak=8000");
     rows_after(fixture, "\t", ">main=96000" FOLDED);
     rows_after(fixture, "\n", ">operator[]=90000 table=5000 leak=1000");
     rows_after(fixture, "jl", ">make=5000");
     rows_after(fixture, "l", ">(its own)=5000");
-    rows_after(fixture, "\t\t", ">leak=8000 table=5000");
+    rows_after(fixture, "\t\t", ">leak=8000");
     close_fixture(fixture);
 }
 

@@ -43,8 +43,6 @@ static void write_series(struct json *json, const struct growth *growth, const u
 static void add_grower(const struct answer *answer, struct sheet *sheet,
                        const struct growth *growth, const struct grower *row)
 {
-    static const char *const notes[] = {
-        [TREND_TOO_LATE] = "too late to tell", [TREND_TRADED] = "replaces another path"};
     const uint64_t *sizes = grower_sizes(growth, row);
     uint64_t bars[SUMMARY_SLICES] = {0};
     sheet_change(sheet, CELL_GROWTH, 0, row->growth);
@@ -62,7 +60,7 @@ static void add_grower(const struct answer *answer, struct sheet *sheet,
     cells_owner(sheet, "", &row->owner, row->via);
     sheet_optional_text(sheet, CELL_CALLER, row->caller.name);
     sheet_string(sheet, CELL_SHAPE, grower_shape_key(row));
-    sheet_string(sheet, CELL_NOTE, notes[row->shape] ? notes[row->shape] : "");
+    sheet_string(sheet, CELL_NOTE, row->shape == TREND_STOPPED ? "" : grower_shape_words(row));
     if (answer->shows_stacks) {
         struct call_path path = {0};
         writer_fail(answer->out, grower_path(growth, row, &path));

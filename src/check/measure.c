@@ -83,7 +83,9 @@ static msprint_error *sum_tree(const struct view *view, const struct view_tree *
         if (!stack || sample->count != COUNT_BYTES)
             continue;
         TRY(owner_matcher_test(matcher, view, stack, &matches));
-        const struct frame *lump = stack->owner.is_in_doubt ? view_lump(view, stack) : NULL;
+        /* Growth, which has no pattern, is a matter of whole paths, and any lump hides some. */
+        const struct frame *lump =
+            stack->owner.is_in_doubt || !matcher->pattern ? view_lump(view, stack) : NULL;
         if (matches)
             seen += sample->amount;
         else if (stack->owner.has_cut_name || (lump && validate_lump_is_later(lump, recorded)))

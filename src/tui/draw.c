@@ -251,6 +251,10 @@ static void draw_row(const struct browser *browser, struct canvas *canvas,
     }
     struct buffer location = {0};
     symbol_write_location(&row->symbol, &location);
+    if (row->grower && row->grower->caller.name.length)
+        buffer_format(&location, ", from %.*s", TEXT_ARGS(row->grower->caller.name));
+    if (row->grower && *grower_shape_words(row->grower))
+        buffer_format(&location, " (%s)", grower_shape_words(row->grower));
     canvas_cell(canvas, ink, row->symbol.name, location.length ? layout->name : canvas_room(canvas),
                 FIT_NAME);
     canvas_string(canvas, INK_PLAIN, "  ");

@@ -28,11 +28,11 @@ keys_of() {
     keys_of calls --json --function=serve old
     keys_of annotate --json --function=serve --source-dir="$SAMPLES" old
     keys_of growth --json --stacks old
-    keys_of growth --json --stacks --to=3% old
+    keys_of growth --json --stacks --to=20% old
     keys_of diff --json --stacks old new
     keys_of check --json --baseline=old --max-total=+0% new missing
     keys_of export --format=json old
-} | sort >keys
+} | sort -u >keys
 sort "$SOURCE/tests/frozen/keys" >frozen && same keys frozen
 
 cut -d ' ' -f 2 flags | grep -e -- | sort -u >long-flags

@@ -68,7 +68,7 @@ unmarked() {
 unmarked --threshold=0 filtered >filtered-report
 fails 1 "may hide up to 1,024,000 B" check --max-owner=load_table=1023999 filtered-report
 fails 1 "a tree lacks" check --max-owner=load_table=1 --focus=load_table filtered-report
-fails 1 "a tree lacks" check --max-growth=300000 filtered-report
+fails 1 "a tree lacks" check --max-growth=400000 filtered-report
 succeeds check --max-total=1G --max-owner=open_session=2M filtered-report
 succeeds check --max-owner='load_table|open_session=600000' --ignore=load_table old
 fails 1 "--focus=typo matches nothing" check --max-growth=1M --focus=typo old

@@ -61,7 +61,7 @@ answer growth builds/lua-leak.massif.gz && json '[.rows[] | [.caller // .name, .
 succeeds check --baseline="$DATA/builds/leveldb-gcc-again1.massif.gz" --max-growth=+10% "$DATA/builds/leveldb-gcc-again2.massif.gz"
 succeeds check --baseline="$DATA/builds/leveldb-gcc-again2.massif.gz" --max-growth=+10% "$DATA/builds/leveldb-gcc-again1.massif.gz"
 run check --json --max-owner=Arena=100K "$DATA/builds/leveldb-gcc-4x-write-buffer.massif.gz"
-json '.results[0] | [.ok, .value]' '[false,1830912]'
+json '.results[0] | [.ok, .value]' '[false,6078464]' # 1,830,912 B at the peak, and most before a flush
 for name in redis-no-leak.massif.gz nginx-worker.massif; do
     answer growth real/$name && json .rows '[]'
 done

@@ -20,15 +20,15 @@ comment_on() {
     NAME=$1 awk '/^cmd:/ { $0 = "cmd: " ENVIRON["NAME"] }
         /^ n.* render_report / { $0 = " " $1 " " $2 " 0x1: f (" ENVIRON["NAME"] ":1)" } 1' \
         "$SAMPLES/cache.massif" >"$1"
-    run check --markdown --baseline=baseline --max-total=1 -- "$1" "$1.missing"
+    run check --alloc-fn=typo --markdown --baseline=baseline --max-total=1 -- "$1" "$1.missing"
     render
 }
 
-{ cat "$SAMPLES/cache.massif" && echo 'Sent from my phone'; } >baseline
+cp "$SAMPLES/cache.massif" baseline
 comment_on plain
 wanted=$(tags)
 equal "the tables" "$(grep -c '<table>' html)" 2
-equal "the error and the warning" "$(grep -c '<li>' html)" 2
+equal "the error and the warnings" "$(grep -c '<li>' html)" 3
 while IFS= read -r name; do
     comment_on "$name"
     equal "the tags for '$name'" "$(tags)" "$wanted"

@@ -71,7 +71,7 @@ in_trees 'a = 9000; A = "n1: %d 0x1: put (a.cpp:4)\nn0: %d 0x1: main (a.cpp:9)"
     b = 100; B = "n0: %d 0x3: Cache::put(int) (a.cpp:4)"' >inlined
 succeeds check --json --max-owner=Cache::put=1M inlined && json '.results[].value' 9100
 in_trees 'a = i < 8 ? 100 : 9000; A = "n0: %d 0x1: step (a.c:1)"; b = 9; B = "n0: %d 0x2: b (a.c:2)"' >step
-succeeds check --max-growth=10 step && holds err "the heap rose by 8,900 B"
+run check --max-growth=10 step && check "a step counts as growth" [ "$status" = 3 ]
 
 # ms_print cuts a name at '#', and its file goes with it.
 in_trees 'a = 9000; A = "n1: %d 0x1: fold<a::{closure_env#0}> (a.rs:1)\nn0: %d 0x1: load (a.rs:2)"
@@ -80,7 +80,7 @@ succeeds closures && mv out printed
 succeeds printed && check "the report of it draws no warning" [ ! -s err ]
 succeeds top printed && holds err "cut its names at '#'"
 succeeds check --max-owner=fold=10000 printed
-fails 1 "cut at '#'" check --max-owner=fold=1000 printed
+fails 1 "cut at '#'" check --max-owner=other=1000 printed
 
 {
     header

@@ -138,7 +138,7 @@ TEST(the_place_holds_from_snapshot_to_snapshot)
 {
     struct fixture *fixture = open_text(TEXT(RUN), false);
     rows_after(fixture, "jlj]", "table=5000 >leak=2000");
-    rows_after(fixture, "}", ">leak=8000");
+    rows_after(fixture, "}", ">leak=8000 table=5000");
     assert_holds(press(fixture, "]"), "No later snapshot");
     rows_after(fixture, "{", ">table=5000");
     rows_after(fixture, "p", "table=5000 >leak=1000");
@@ -175,6 +175,7 @@ TEST(tab_leads_to_the_leak_and_to_the_tree_from_main)
 {
     struct fixture *fixture = open_text(TEXT(RUN), false);
     rows_after(fixture, "\t", ">make=8000");
+    assert_holds(press(fixture, ""), "a.c:2, from leak");
     rows_after(fixture, "\n", ">leak=8000");
     rows_after(fixture, "\t", ">main=96000" FOLDED);
     rows_after(fixture, "\n", ">operator[]=90000 table=5000 leak=1000");

@@ -168,6 +168,28 @@ void diff_deinit(struct diff *diff)
     free(diff->children);
 }
 
+struct change diff_main_cause(const struct diff *diff, bool is_rise)
+{
+    const struct view_tree *old = diff->sides[OLD].tree;
+    const struct view_tree *new = diff->sides[NEW].tree;
+    const struct change others[] = {
+        {SYMBOL_NAMED(UNATTRIBUTED), .bytes = {old->unattributed, new->unattributed}},
+        {SYMBOL_NAMED("(overhead)"), .bytes = {old->snapshot->extra, new->snapshot->extra}},
+        {SYMBOL_NAMED("(stack)"), .bytes = {old->snapshot->stacks, new->snapshot->stacks}},
+    };
+    /* No filter can say whose the last two are. */
+    bool is_filtered = diff->sides[NEW].view->selection->provenance.caveats & CAVEAT_FILTERED;
+    size_t count = diff->changes.count;
+    struct change best = {.owner = SYMBOL_NAMED(UNATTRIBUTED)};
+    for (size_t i = 0; i < count + (is_filtered ? 1 : COUNT_OF(others)); i++) {
+        const struct change *each = i < count ? &diff->changes.rows[i] : &others[i - count];
+        if ((each->bytes[NEW] > each->bytes[OLD]) == is_rise &&
+            change_size(each->bytes) > change_size(best.bytes))
+            best = *each;
+    }
+    return best;
+}
+
 /* Gives the pair of children, one on each side or CALL_ROOT, that have this child's name. */
 static msprint_error *find_pair(struct diff *diff, enum side side, uint32_t child, uint32_t **pair)
 {

@@ -47,6 +47,8 @@ struct diff {
 msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
                          const struct view_tree *const trees[SIDES]);
 void diff_deinit(struct diff *diff);
+/* What moved most in this direction: a row, or else the unattributed bytes, overhead or stack. */
+struct change diff_main_cause(const struct diff *diff, bool is_rise);
 /* Appends the call path of a row that went furthest the way that the row did. */
 msprint_error *diff_path(struct diff *diff, const struct change *row, struct call_path *path);
 

@@ -51,7 +51,7 @@ static bool is_selected(const struct selection *selection, const struct snapshot
 {
     return snapshot->time >= selection->start_time && snapshot->time <= end_time &&
            (!snapshot->is_tally ||
-            (selection->options.as_written && selection->options.count == COUNT_BYTES));
+            (selection->options.keeps_tallies && selection->options.count == COUNT_BYTES));
 }
 
 /* The root's amount of a count, where the tree has it or an xtree file tallies it. */
@@ -96,7 +96,7 @@ static msprint_error *select_snapshots(struct selection *selection, uint64_t end
     size_t tallies = 0;
     for (size_t i = 0; i < profile->snapshot_count; i++) {
         count += is_selected(selection, &profile->snapshots[i], end_time);
-        tallies += profile->snapshots[i].is_tally && !selection->options.as_written;
+        tallies += profile->snapshots[i].is_tally && !selection->options.keeps_tallies;
     }
     if (tallies == profile->snapshot_count)
         return error_create(ERROR_REFUSED, "the xtree file has no 'curB' snapshot of live bytes");
@@ -147,6 +147,7 @@ msprint_error *selection_init(struct selection *selection, const msprint_profile
 {
     *selection = (struct selection){
         .profile = profile, .options = *options, .provenance = profile->provenance};
+    selection->options.keeps_tallies |= options->as_written;
     return error_in_file(select_all(selection), profile_name(profile));
 }
 

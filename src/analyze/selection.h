@@ -20,8 +20,8 @@ struct selection_options {
     struct time_bound to;
     struct filter filter;
     enum count count;
-    /* For copies of a profile. They need its trees as nodes, and keep an xtree file's tallies. */
-    bool as_written;
+    bool as_written;    /* for copies of a profile, which need its trees as nodes */
+    bool keeps_tallies; /* of an xtree file, as a copy always does */
 };
 
 /* How to read a file so that the chosen trees, or with NULL all of them, can be selected. */

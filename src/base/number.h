@@ -86,6 +86,13 @@ static inline uint64_t number_round(double value)
     return value < (double)UINT64_MAX ? (uint64_t)(value + 0.5) : UINT64_MAX; // NOLINT(bugprone-*)
 }
 
+/* A part of a whole, in so many steps. One that is not 0 gets at least one, so that it is seen. */
+static inline uint64_t number_scale(uint64_t part, uint64_t whole, size_t steps)
+{
+    double share = part ? (double)part / (double)number_max(whole, part) : 0;
+    return number_max(part > 0, number_round((double)steps * share));
+}
+
 /* -1, 0 or 1, for qsort. */
 static inline int number_compare(uint64_t a, uint64_t b)
 {

@@ -14,6 +14,34 @@ int text_compare(struct text a, struct text b)
     return order ? order : (a.length > b.length) - (a.length < b.length);
 }
 
+static size_t count_digits(struct text text, size_t from)
+{
+    size_t end = from;
+    while (end < text.length && byte_is_digit(text.data[end]))
+        end++;
+    return end - from;
+}
+
+int text_compare_naturally(struct text a, struct text b)
+{
+    for (struct text left = a, right = b;;) {
+        size_t lengths[] = {count_digits(left, 0), count_digits(right, 0)};
+        bool are_numbers = lengths[0] && lengths[1];
+        while (are_numbers && lengths[0] > 1 && text_take(&left, TEXT("0")))
+            lengths[0]--;
+        while (are_numbers && lengths[1] > 1 && text_take(&right, TEXT("0")))
+            lengths[1]--;
+        if (are_numbers && lengths[0] != lengths[1])
+            return lengths[0] < lengths[1] ? -1 : 1;
+        size_t length = are_numbers ? lengths[0] : 1;
+        int order = text_compare(text_upto(left, length), text_upto(right, length));
+        if (order || !left.length)
+            return order ? order : text_compare(a, b);
+        left = text_from(left, length);
+        right = text_from(right, length);
+    }
+}
+
 size_t text_find(struct text text, struct text needle)
 {
     const char *found = memmem(text.data, text.length, needle.data, needle.length);

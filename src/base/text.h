@@ -83,6 +83,8 @@ static inline bool byte_is_word(char byte)
 int byte_hex_value(char byte);
 
 int text_compare(struct text a, struct text b);
+/* The same, but numbers go by their values, so that "run-9" comes before "run-10". */
+int text_compare_naturally(struct text a, struct text b);
 /* Offsets, or TEXT_NOT_FOUND. */
 size_t text_find(struct text text, struct text needle);
 size_t text_find_last(struct text text, char byte);

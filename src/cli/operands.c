@@ -58,6 +58,21 @@ static msprint_error *gather(struct gathering *gathering, const char *path,
     return error_in_file(error_create(ERROR_REFUSED, "the directory holds no profile"), path);
 }
 
+void operands_write_name(const char *const *paths, size_t count, struct buffer *name)
+{
+    buffer_append_text(name, text_of(paths[0]));
+    if (count > 1)
+        buffer_format(name, " and %zu more", count - 1);
+}
+
+bool operands_can_be_read_again(const struct settings *settings)
+{
+    for (const char **path = settings->files; *path; path++)
+        if (strcmp(*path, "-") == 0 || operand_has_type(*path, S_IFIFO))
+            return false;
+    return true;
+}
+
 static msprint_error *add_to_series(void *series, msprint_profile *profile)
 {
     return series_add(series, profile);
@@ -70,9 +85,7 @@ static msprint_error *join(const struct settings *settings, const char *const *p
     struct series series = {0};
     struct gathering gathering = {settings, .take = add_to_series, .context = &series};
     struct buffer name = {0};
-    buffer_append_text(&name, text_of(paths[0]));
-    if (count > 1)
-        buffer_format(&name, " and %zu more", count - 1);
+    operands_write_name(paths, count, &name);
     msprint_error *error = buffer_check(&name);
     for (size_t i = 0; !error && i < count; i++)
         error = gather(&gathering, paths[i], store_plan(NULL));

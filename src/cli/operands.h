@@ -14,4 +14,9 @@ msprint_error *job_load_series(struct job *job, struct load_request request,
 msprint_error *job_load_largest(struct job *job, struct load_request request,
                                 struct selection **selection);
 
+/* The first path, and how many follow. */
+void operands_write_name(const char *const *paths, size_t count, struct buffer *name);
+/* False if one of the command's operands is a pipe. */
+bool operands_can_be_read_again(const struct settings *settings);
+
 #endif

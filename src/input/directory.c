@@ -87,7 +87,8 @@ static msprint_error *list_one(struct walk *walk, const char *path)
 
 static int compare_paths(const void *a, const void *b)
 {
-    return strcmp(((const struct listed_file *)a)->path, ((const struct listed_file *)b)->path);
+    return text_compare_naturally(text_of(((const struct listed_file *)a)->path),
+                                  text_of(((const struct listed_file *)b)->path));
 }
 
 static void sort_from(struct file_list *list, size_t first)

@@ -155,8 +155,6 @@ msprint_error *collector_finish(struct collector *collector)
     if (warnings_next(&profile->warnings, NULL))
         untold.caveats &= CAVEAT_FILTERED | CAVEAT_WINDOW;
     TRY(provenance_describe(&untold, profile_name(profile), &profile->warnings));
-    enum measure measure = profile->provenance.measure;
-    profile->frames.are_plain_names = measure == MEASURE_MAPPED || measure == MEASURE_RESIDENT;
     TRY(profile_attach_tallies(profile));
-    return frames_complete(&profile->frames);
+    return profile_complete_frames(profile);
 }

@@ -34,6 +34,8 @@ void profile_destroy(msprint_profile *profile)
     tree_spool_destroy(profile->spools);
     stacks_deinit(&profile->stacks);
     free(profile->snapshots);
+    free(profile->run_names);
+    intern_deinit(&profile->run_name_texts);
     frames_deinit(&profile->frames);
     buffer_deinit(&profile->name);
     buffer_deinit(&profile->header.description);
@@ -82,6 +84,13 @@ bool profile_has_count(const msprint_profile *profile, enum count count)
 {
     return count == COUNT_BYTES || profile_tally(profile, count) ||
            (profile->tree_count && profile->trees->samples.knows[count]);
+}
+
+msprint_error *profile_complete_frames(msprint_profile *profile)
+{
+    enum measure measure = profile->provenance.measure;
+    profile->frames.are_plain_names = measure == MEASURE_MAPPED || measure == MEASURE_RESIDENT;
+    return frames_complete(&profile->frames);
 }
 
 uint64_t profile_peak(const msprint_profile *profile)

@@ -40,6 +40,10 @@ struct msprint_profile {
     struct frames frames;
     struct stacks stacks; /* of the samples */
 
+    /* By snapshot, if those are the runs of a model/run_table.h; otherwise NULL. */
+    struct text *run_names;
+    struct intern run_name_texts;
+
     struct warnings warnings;
 };
 
@@ -53,6 +57,15 @@ static inline const char *profile_name(const msprint_profile *profile)
     return buffer_string(&profile->name);
 }
 
+/* Empty unless each snapshot is a run of its own. */
+static inline struct text profile_run_name(const msprint_profile *profile,
+                                           const struct snapshot *snapshot)
+{
+    return profile->run_names ? profile->run_names[snapshot->number] : TEXT("");
+}
+
+/* Call it once the measure is known and the last label has been added. */
+msprint_error *profile_complete_frames(msprint_profile *profile);
 /* The largest total of live bytes. */
 uint64_t profile_peak(const msprint_profile *profile);
 /* NULL if the snapshot has no tree, or its tree was not kept. */

@@ -19,6 +19,12 @@ struct header {
 /* The value after a name such as "--depth=" in desc:. As for Valgrind, the last one counts. */
 struct text header_option(const struct header *header, struct text name);
 
+/* The base name of the first word of a command. */
+static inline struct text command_program(struct text command)
+{
+    return path_base_name(text_before(text_trim_start(command), ' '));
+}
+
 /* "i", "ms" or "B". */
 const char *time_unit_name(enum time_unit unit);
 bool time_unit_parse(struct text name, enum time_unit *unit);

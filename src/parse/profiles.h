@@ -48,9 +48,9 @@ struct profile_visitor {
 };
 
 /*
- * Operands keep their order, and a directory's files are sorted by path. Inside a directory or an
- * archive, files that are not profiles are skipped. A file that cannot be read goes to the visitor
- * as a failure, so this fails only if the visitor does or memory runs out.
+ * Operands keep their order, and a directory's files are sorted naturally by path. Inside a
+ * directory or an archive, files that are not profiles are skipped. A file that cannot be read goes
+ * to the visitor as a failure, so this fails only if the visitor does or memory runs out.
  */
 msprint_error *profiles_visit(const char *const *operands, size_t count,
                               const struct read_options *options,

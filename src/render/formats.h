@@ -20,7 +20,7 @@ struct export_request {
 
 /* What a format shows, and so what must be loaded for it. */
 enum export_content {
-    CONTENT_TABLE,   /* no tree */
+    CONTENT_TABLE,   /* the total of every tree */
     CONTENT_TREE,    /* one tree */
     CONTENT_PROFILE, /* every tree, as written */
     CONTENT_PICTURE, /* every tree, and their owners */

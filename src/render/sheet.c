@@ -124,6 +124,16 @@ void sheet_sparkline(struct sheet *sheet, unsigned cell, const uint64_t *values,
     set(sheet, cell, CELL_IS_TEXT, start);
 }
 
+void sheet_bar(struct sheet *sheet, unsigned cell, uint64_t part, uint64_t whole, size_t width)
+{
+    struct buffer bar = {0};
+    if (sheet->is_table)
+        bar_append(&bar, part, whole, width, sheet->table.style->unicode);
+    sheet_text(sheet, cell, text_trim_end(buffer_text(&bar)));
+    writer_fail(sheet->out, buffer_check(&bar));
+    buffer_deinit(&bar);
+}
+
 void sheet_tone(struct sheet *sheet, unsigned cell, enum tone tone)
 {
     sheet->cells[cell].tone = tone;

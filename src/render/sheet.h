@@ -65,6 +65,8 @@ void sheet_change(struct sheet *sheet, unsigned cell, uint64_t old, uint64_t new
 void sheet_bool(struct sheet *sheet, unsigned cell, bool value);
 /* A bar for each value, scaled to the largest. */
 void sheet_sparkline(struct sheet *sheet, unsigned cell, const uint64_t *values, size_t count);
+/* A bar of up to so many columns, for a part of the whole. */
+void sheet_bar(struct sheet *sheet, unsigned cell, uint64_t part, uint64_t whole, size_t width);
 /* Changes the tone of a cell that is set. */
 void sheet_tone(struct sheet *sheet, unsigned cell, enum tone tone);
 

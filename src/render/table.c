@@ -27,6 +27,21 @@ void table_text(struct table *table, enum tone tone, struct text text)
     buffer_append_text(&table->cells, TEXT("\n"));
 }
 
+void bar_append(struct buffer *out, uint64_t part, uint64_t whole, size_t width, bool unicode)
+{
+    enum { EIGHTHS = 8 };
+    static const char *const blocks[][EIGHTHS + 1] = {
+        {" ", ".", ".", ".", "#", "#", "#", "#", "#"},
+        {" ", "\u258F", "\u258E", "\u258D", "\u258C", "\u258B", "\u258A", "\u2589", "\u2588"},
+    };
+    uint64_t eighths = number_scale(part, whole, width * EIGHTHS);
+    for (size_t x = 0; x < width; x++) {
+        uint64_t here = number_min(eighths, EIGHTHS);
+        buffer_append_text(out, text_of(blocks[unicode][here]));
+        eighths -= here;
+    }
+}
+
 void sparkline_append(struct buffer *out, const uint64_t *values, size_t count, bool unicode)
 {
     static const char *const bars[][SPARK_LEVELS] = {

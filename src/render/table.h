@@ -49,6 +49,8 @@ void table_text(struct table *table, enum tone tone, struct text text);
 /* Writes the table and releases it. */
 void table_end(struct table *table, struct writer *out);
 
+/* A bar that is filled out with spaces to the width, for a part that is at most the whole. */
+void bar_append(struct buffer *out, uint64_t part, uint64_t whole, size_t width, bool unicode);
 /* A bar for each value, scaled to the largest. */
 void sparkline_append(struct buffer *out, const uint64_t *values, size_t count, bool unicode);
 

@@ -16,14 +16,6 @@ static const char *upright_block(const struct canvas *canvas, uint64_t eighths)
     return blocks[canvas->unicode][number_min(eighths, EIGHTHS)];
 }
 
-/* A part that is not 0 gets at least one step, so that it can be seen. */
-static uint64_t scaled(uint64_t part, uint64_t whole, size_t steps)
-{
-    return part ? number_max(1, number_round((double)steps * (double)part /
-                                             (double)number_max(whole, part)))
-                : 0;
-}
-
 static void draw_axis(struct canvas *canvas, size_t width, size_t shown, size_t marked)
 {
     canvas_cell(canvas, INK_FAINT, TEXT("0 "), LABEL_WIDTH, FIT_RIGHT);
@@ -63,7 +55,7 @@ void charts_timeline(struct canvas *canvas, const struct selection *selection,
                     LABEL_WIDTH - 1, FIT_RIGHT);
         canvas_string(canvas, INK_FAINT, canvas->unicode ? " \u2502" : " |");
         for (size_t x = 0; x < width; x++) {
-            uint64_t eighths = scaled(columns.values[x], most, height * EIGHTHS);
+            uint64_t eighths = number_scale(columns.values[x], most, height * EIGHTHS);
             eighths -= number_min(eighths, line * EIGHTHS);
             canvas_string(canvas, x == shown ? INK_MARK : INK_CHART,
                           upright_block(canvas, eighths));
@@ -76,16 +68,11 @@ void charts_timeline(struct canvas *canvas, const struct selection *selection,
 
 void charts_bar(struct canvas *canvas, uint64_t part, uint64_t whole, size_t width)
 {
-    static const char *const blocks[][EIGHTHS + 1] = {
-        {" ", ".", ".", ".", "#", "#", "#", "#", "#"},
-        {" ", "\u258F", "\u258E", "\u258D", "\u258C", "\u258B", "\u258A", "\u2589", "\u2588"},
-    };
-    uint64_t eighths = scaled(part, whole, width * EIGHTHS);
-    for (size_t x = 0; x < width; x++) {
-        uint64_t here = number_min(eighths, EIGHTHS);
-        canvas_string(canvas, INK_CHART, blocks[canvas->unicode][here]);
-        eighths -= here;
-    }
+    struct buffer bar = {0};
+    bar_append(&bar, part, whole, width, canvas->unicode);
+    canvas_text(canvas, INK_CHART, buffer_text(&bar));
+    canvas->text.failed |= bar.failed;
+    buffer_deinit(&bar);
 }
 
 void charts_sparkline(struct canvas *canvas, const uint64_t *values, size_t count)

@@ -15,9 +15,14 @@ static msprint_error *fill_calls(struct rows *rows, const struct rows_request *r
 
 static void write_mark(const struct analysis *analysis, struct tree_pair trees, struct buffer *out)
 {
-    if (trees.marked != NO_TREE)
-        buffer_format(out, " (since snapshot %" PRIu64 ")",
-                      analysis->selection.detailed[trees.marked].number);
+    if (trees.marked == NO_TREE)
+        return;
+    const struct snapshot *marked = &analysis->selection.detailed[trees.marked];
+    struct text run = profile_run_name(analysis->selection.profile, marked);
+    if (run.length)
+        buffer_format(out, " (since %.*s)", TEXT_ARGS(path_base_name(run)));
+    else
+        buffer_format(out, " (since snapshot %" PRIu64 ")", marked->number);
 }
 
 static const char *why_nothing_is_held(const struct analysis *analysis, bool is_live)
@@ -66,7 +71,8 @@ static struct row row_of_grower(const struct analysis *analysis, const struct gr
     uint32_t owner = grower->largest_path;
     while (paths->nodes[owner].depth > 1)
         owner = paths->nodes[owner].parent;
-    struct row row = owner ? row_of_node(analysis, paths, owner) : row_named(ROW_LUMP, UNATTRIBUTED);
+    struct row row =
+        owner ? row_of_node(analysis, paths, owner) : row_named(ROW_LUMP, UNATTRIBUTED);
     row.symbol = grower->owner;
     row.via = grower->via;
     row.grower = grower;

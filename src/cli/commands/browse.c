@@ -1,4 +1,4 @@
-#include "cli/operands.h"
+#include "cli/many_runs.h"
 #include "cli/screen.h"
 #include "cli/sources.h"
 #include "tui/terminal.h"
@@ -8,7 +8,7 @@ static msprint_error *run(struct job *job)
     struct selection *selection;
     TRY(error_append(terminal_check(), "; 'msprint top', 'growth', 'calls' and 'annotate' print "
                                        "what browse would show"));
-    TRY(job_load_series(job, (struct load_request){0}, &selection));
+    TRY(job_load_timeline(job, (struct load_request){0}, &selection));
     TRY(screen_browse(job, selection->profile));
     return job_warn(job);
 }
@@ -21,7 +21,7 @@ const struct command command_browse = {
     .operands = "FILE...",
     .question = "explore it on a full screen",
     .details = "Shows the timeline and the owners. Enter goes to a row's callers, s to its line,\n"
-               "and Tab to what grows; ? lists the keys. Several files are one series.\n",
+               "and Tab to what grows; ? lists the keys. Many runs are one timeline.\n",
     .examples = "  msprint browse massif.out.1234\n"
                 "  msprint browse --at=last --source-dir=src massif.out.1234\n",
     .run = run,

@@ -1,16 +1,36 @@
+#include "cli/many_runs.h"
 #include "cli/operands.h"
 
 static msprint_error *validate(const struct settings *settings)
 {
-    if (settings->file_count == 1 && settings->at_count < 2)
-        return error_create(ERROR_USAGE, "diff takes two files, or one with --at=A --at=B");
-    if (settings->file_count == 2 && strcmp(settings->files[0], "-") == 0 &&
-        strcmp(settings->files[1], "-") == 0)
-        return error_create(ERROR_USAGE, "only one side can be standard input");
+    size_t pipes = 0;
+    for (size_t i = 0; i < settings->file_count; i++)
+        pipes += strcmp(settings->files[i], "-") == 0;
+    if (settings->file_count > 2 && (settings->at_count == 2 || settings->earlier_member))
+        return error_create(ERROR_USAGE, "many runs take only one --at and one --member");
+    return pipes > 1 ? error_create(ERROR_USAGE, "only one side can be standard input") : NULL;
+}
+
+static msprint_error *compare_runs(struct job *job, struct run_table *table)
+{
+    struct selection *selection;
+    TRY(job_load_runs(job, table, &selection));
+    if (!selection && warnings_next(&job->failures, NULL))
+        return NULL;
+    if (!selection)
+        return error_create(ERROR_USAGE, "diff takes two files or more, a folder or an archive of "
+                                         "runs, or one file with --at=A --at=B");
+    struct view *view = job_view(job, selection);
+    const struct view_tree *tree;
+    for (size_t i = 0; i < selection->tree_count; i++)
+        TRY(view_read(view, i, &tree));
+    TRY(job_warn(job));
+    struct answer answer = job_answer(job);
+    answer_runs(&answer, table, view);
     return NULL;
 }
 
-static msprint_error *run(struct job *job)
+static msprint_error *compare_two(struct job *job)
 {
     const struct settings *settings = job->settings;
     const struct tree_choice at[SIDES] = {settings->at[0], settings->at[settings->at_count == 2]};
@@ -37,17 +57,29 @@ static msprint_error *run(struct job *job)
     return error;
 }
 
+static msprint_error *run(struct job *job)
+{
+    if (job->settings->file_count == 2 || job->settings->at_count == 2)
+        return compare_two(job);
+    struct run_table table = {0};
+    msprint_error *error = compare_runs(job, &table);
+    run_table_deinit(&table);
+    return error;
+}
+
 const struct command command_diff = {
     .name = "diff",
     .groups = {&options_at, &options_stacks, &options_count, &options_owners, &options_selection,
                &options_answer, &options_output, &options_reading, &options_help},
     .compares = true,
-    .most_files = 2,
-    .operands = "OLD NEW",
+    .most_files = SIZE_MAX,
+    .operands = "OLD NEW...",
     .question = "what changed?",
     .details = "The change in each owner's bytes between two peaks, or two snapshots of one\n"
-               "file. Owners are matched by name and file, so the builds may differ.\n",
+               "file. Owners are matched by name and file, so the builds may differ. Three\n"
+               "files or more, a folder or an archive give a row for each run, and the steps.\n",
     .examples = "  msprint diff before.massif after.massif\n"
+                "  msprint diff nightly.tar.gz\n"
                 "  msprint diff --at=last before.massif after.massif\n"
                 "  msprint diff --at=peak --at=last massif.out.1234\n",
     .validate = validate,

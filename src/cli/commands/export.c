@@ -1,3 +1,4 @@
+#include "cli/many_runs.h"
 #include "cli/operands.h"
 #include "cli/output.h"
 #include "render/formats.h"
@@ -103,14 +104,13 @@ static msprint_error *load_side(struct job *job, enum side side,
     const struct settings *settings = job->settings;
     enum export_content content = format_of(settings)->content;
     bool is_picture = content == CONTENT_PICTURE;
-    /* The table has only bytes; another count's totals are in the trees. */
-    bool needs_every_tree =
-        content == CONTENT_TABLE ? wanted->count != COUNT_BYTES : content != CONTENT_TREE;
     struct tree_choice at = settings->at[side == NEW && settings->at_count == 2];
-    const struct store_settings chosen = {{at}, content == CONTENT_TREE};
+    const struct store_settings chosen = {{at}, 1};
     struct load_request load = {side == OLD ? settings->baseline : NULL,
-                                needs_every_tree ? NULL : &chosen, wanted, side == OLD};
-    TRY(job_load_series(job, load, &request->selection));
+                                content == CONTENT_TREE ? &chosen : NULL, wanted, side == OLD};
+    bool takes_runs = is_picture && !settings->baseline;
+    TRY((takes_runs ? job_load_timeline : job_load_series)(job, load, &request->selection));
+    at = takes_runs ? *job->settings->at : at;
     request->views[side] = job_view(job, request->selection);
     if (content == CONTENT_TREE || (is_picture && (request->selection->tree_count ||
                                                    settings->at_count || settings->baseline)))
@@ -130,7 +130,8 @@ static msprint_error *run(struct job *job)
         .threshold = ((struct export_settings *)settings_of(settings, &own_options))->threshold,
         .warnings = &job->warnings};
     struct selection_options wanted = settings->selection;
-    wanted.as_written = content == CONTENT_TABLE || content == CONTENT_PROFILE;
+    wanted.as_written = content == CONTENT_PROFILE;
+    wanted.keeps_tallies = content == CONTENT_TABLE;
     if (settings->baseline)
         TRY(load_side(job, OLD, &wanted, &request));
     TRY(load_side(job, NEW, &wanted, &request));
@@ -138,7 +139,7 @@ static msprint_error *run(struct job *job)
         TRY(diff_compare_measures(&job->warnings, request.views[OLD]->selection->profile,
                                   request.selection->profile));
     TRY(write_format(job, format, &request));
-    return content == CONTENT_TABLE ? NULL : export_complete_warnings(&request);
+    return export_complete_warnings(&request);
 }
 
 static void write_formats(struct writer *out)

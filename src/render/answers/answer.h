@@ -7,6 +7,7 @@
 #include "analyze/listing.h"
 #include "check/budget.h"
 #include "check/runs.h"
+#include "model/run_table.h"
 #include "render/answers/layout.h"
 
 void answer_summary(const struct answer *answer, const struct runs *runs);
@@ -17,6 +18,10 @@ void answer_growth(const struct answer *answer, const struct growth *growth);
 /* The start of its first sentence, if there were enough trees. */
 const char *answer_growth_verdict(const struct growth *growth);
 void answer_diff(const struct answer *answer, struct diff *diff);
+/* Only the array "rows", which is empty if the diff is NULL. */
+void answer_diff_rows(const struct answer *answer, struct json *json, struct diff *diff);
+/* The view is of the table's profile. */
+void answer_runs(const struct answer *answer, const struct run_table *table, struct view *view);
 void answer_check(const struct answer *answer, const struct runs *runs,
                   const struct budget *budget);
 

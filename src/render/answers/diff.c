@@ -96,6 +96,16 @@ static void write_rows(const struct answer *answer, struct json *json, struct di
     sheet_end(&sheet);
 }
 
+void answer_diff_rows(const struct answer *answer, struct json *json, struct diff *diff)
+{
+    if (diff) {
+        write_rows(answer, json, diff);
+    } else {
+        json_open(json, "rows", '[');
+        json_close(json, ']');
+    }
+}
+
 static void write_headline(const struct answer *answer, const struct diff *diff)
 {
     enum count count = selection_of(diff, NEW)->options.count;

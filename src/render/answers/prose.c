@@ -6,7 +6,7 @@ const char *prose_time_unit(const msprint_profile *profile)
 {
     static const char *const words[] = {
         [TIME_INSTRUCTIONS] = "instructions", [TIME_MILLISECONDS] = "ms", [TIME_BYTES] = "bytes"};
-    return words[profile->header.time_unit];
+    return profile->run_names ? "runs" : words[profile->header.time_unit];
 }
 
 void prose_caveats(const struct answer *answer, const struct provenance *provenance)
@@ -30,11 +30,14 @@ void prose_name_tree(const struct selection *selection, const struct snapshot *s
     enum count count = selection->options.count;
     uint64_t total = snapshot_total(snapshot);
     bool is_fragment = provenance->caveats & CAVEAT_FRAGMENT;
-    bool has_time =
-        !is_fragment && count < COUNT_ALLOCATED_BYTES && provenance->measure != MEASURE_ALLOCATED;
+    struct text run = profile_run_name(selection->profile, snapshot);
+    bool has_time = !is_fragment && !run.length && count < COUNT_ALLOCATED_BYTES &&
+                    provenance->measure != MEASURE_ALLOCATED;
     /* A lone snapshot, such as an xtree file's, is the largest and need not be the peak. */
     bool has_peak = selection_has_timeline(selection) || provenance->has_no_timeline;
-    if (!has_time)
+    if (run.length)
+        buffer_append_text(out, run);
+    else if (!has_time)
         buffer_append_text(out, is_fragment ? TEXT("A pasted tree") : TEXT("The whole run"));
     else
         buffer_format(
@@ -96,6 +99,16 @@ void prose_final_note(const struct answer *answer, const struct run *runs, size_
                    "Massif takes none at exit.");
         return;
     }
+}
+
+void prose_spread(const struct answer *answer, const char *what, const struct spread *spread,
+                  const char *unit)
+{
+    if (spread->count > 1)
+        ANSWER_SAY(answer, TONE_PLAIN, "%s: least %s %s, mean %s %s, most %s %s.", what,
+                   number_grouped(spread->least).string, unit,
+                   number_grouped(spread_mean(spread)).string, unit,
+                   number_grouped(spread->most).string, unit);
 }
 
 const char *prose_advice_for_lumps(const msprint_profile *profile)

@@ -2,11 +2,12 @@
 #ifndef RENDER_ANSWERS_PROSE_H
 #define RENDER_ANSWERS_PROSE_H
 
+#include "analyze/steps.h"
 #include "analyze/view.h"
 #include "check/runs.h"
 #include "render/answers/layout.h"
 
-/* "instructions", "ms" or "bytes" */
+/* "instructions", "ms", "bytes" or "runs" */
 const char *prose_time_unit(const msprint_profile *profile);
 
 /* The bytes of a row for the stack. They are live bytes, but no filter can say whose. */
@@ -23,6 +24,10 @@ void prose_caveats(const struct answer *answer, const struct provenance *provena
 void prose_run_caveats(const struct answer *answer, const struct run *runs, size_t count);
 /* For a table that shows final totals: says so if one is not the heap at exit. */
 void prose_final_note(const struct answer *answer, const struct run *runs, size_t count);
+
+/* The least, mean and most, if there are several. */
+void prose_spread(const struct answer *answer, const char *what, const struct spread *spread,
+                  const char *unit);
 
 /* A clause for a profile whose lumps hide too much; NULL if nothing would help. */
 const char *prose_advice_for_lumps(const msprint_profile *profile);

@@ -83,6 +83,11 @@ void answer_summary(const struct answer *answer, const struct runs *runs)
                    number_grouped(runs->list[shown].summary.values[METRIC_TOTAL]).string);
     prose_run_caveats(answer, runs->list, shown);
     writer_byte(answer->out, '\n');
+    struct spread peaks = {0};
+    for (size_t i = 0; i < runs->count; i++)
+        spread_add(&peaks, runs->list[i].summary.values[METRIC_TOTAL]);
+    prose_spread(answer, "Peaks", &peaks, "B");
     prose_final_note(answer, runs->list, shown);
-    ANSWER_SAY(answer, TONE_FAINT, "Next: 'msprint top FILE' shows who owns a peak.");
+    ANSWER_SAY(answer, TONE_FAINT, "Next: 'msprint top FILE' shows who owns a peak%s.",
+               runs->count > 2 ? ", 'msprint diff' of them all when it rose" : "");
 }

@@ -1,19 +1,29 @@
 #include "render/formats.h"
 #include "render/sheet.h"
 
-enum { NUMBER, TIME, TOTAL, HEAP, EXTRA, STACKS, KIND, TIME_UNIT, MEASURE, COUNT };
+enum { NUMBER, TIME, TOTAL, HEAP, EXTRA, STACKS, KIND, TIME_UNIT, MEASURE, COUNT, TREE_BYTES };
 
 static const struct sheet_column columns[] = {
-    {.cell = NUMBER, .key = "number"},   {.cell = TIME, .key = "time"},
-    {.cell = TOTAL, .key = "total"},     {.cell = HEAP, .key = "heap"},
-    {.cell = EXTRA, .key = "extra"},     {.cell = STACKS, .key = "stacks"},
-    {.cell = KIND, .key = "kind"},       {.cell = TIME_UNIT, .key = "time_unit"},
-    {.cell = MEASURE, .key = "measure"}, {.cell = COUNT, .key = "count"},
+    {.cell = NUMBER, .key = "number"},
+    {.cell = TIME, .key = "time"},
+    {.cell = TOTAL, .key = "total"},
+    {.cell = HEAP, .key = "heap"},
+    {.cell = EXTRA, .key = "extra"},
+    {.cell = STACKS, .key = "stacks"},
+    {.cell = KIND, .key = "kind"},
+    {.cell = TIME_UNIT, .key = "time_unit"},
+    {.cell = MEASURE, .key = "measure"},
+    {.cell = COUNT, .key = "count"},
+    {.cell = TREE_BYTES, .key = "tree_bytes"},
 };
 
 static msprint_error *write_csv(const struct export_request *request, struct writer *out)
 {
     const struct selection *selection = request->selection;
+    struct view *view = request->views[NEW];
+    const struct view_tree *tree;
+    for (size_t i = 0; i < selection->tree_count; i++)
+        TRY(view_read(view, i, &tree));
     struct sheet sheet = sheet_begin_csv(out, SHEET_COLUMNS(columns));
     for (size_t i = 0; i < selection->snapshot_count; i++) {
         const struct snapshot *snapshot = &selection->snapshots[i];
@@ -28,6 +38,10 @@ static msprint_error *write_csv(const struct export_request *request, struct wri
         sheet_string(&sheet, MEASURE,
                      snapshot->is_tally ? "tally" : measure_key(selection->provenance.measure));
         sheet_string(&sheet, COUNT, count_words(selection->options.count)->key);
+        const struct snapshot *detailed = selection_detailed(selection, snapshot);
+        if (detailed)
+            sheet_number(&sheet, TREE_BYTES,
+                         view->trees[detailed - selection->detailed].totals[COUNT_BYTES]);
         sheet_row(&sheet);
     }
     sheet_end(&sheet);
@@ -38,7 +52,7 @@ const struct export_format export_csv = {
     .name = "csv",
     .endings = ".csv",
     .purpose = "the table of snapshots",
-    .unused = "at by own innermost full-names threshold alloc-fn focus ignore",
+    .unused = "at by own innermost full-names threshold alloc-fn",
     .content = CONTENT_TABLE,
     .write = write_csv,
 };

@@ -1,0 +1,54 @@
+#include "analyze/steps.h"
+
+#include "base/number.h"
+
+#include <stdlib.h>
+
+enum {
+    NOISE_FACTOR = 4,
+    ENOUGH_RUNS = 6,    /* to show what is usual */
+    LEAST_PARTS = 1000, /* a change of less than this part of the mean is never a step */
+    SURE_PARTS = 20,    /* among too few runs, one of more than this part always is */
+};
+
+void spread_add(struct spread *spread, uint64_t value)
+{
+    spread->least = spread->count++ ? number_min(spread->least, value) : value;
+    spread->most = number_max(spread->most, value);
+    spread->sum += (double)value;
+}
+
+uint64_t spread_mean(const struct spread *spread)
+{
+    return spread->count ? number_round(spread->sum / (double)spread->count) : 0;
+}
+
+static int compare_sizes(const void *a, const void *b)
+{
+    return number_compare(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* The usual change is the upper quartile, which a few steps do not move. */
+msprint_error *steps_find_noise(const uint64_t *totals, size_t count, uint64_t *noise)
+{
+    struct spread spread = {0};
+    *noise = 0;
+    if (count < 2)
+        return NULL;
+    uint64_t *changes = calloc(count - 1, sizeof *changes);
+    if (!changes)
+        return error_no_memory();
+    for (size_t i = 0; i < count; i++) {
+        spread_add(&spread, totals[i]);
+        if (i)
+            changes[i - 1] =
+                number_max(totals[i], totals[i - 1]) - number_min(totals[i], totals[i - 1]);
+    }
+    qsort(changes, count - 1, sizeof *changes, compare_sizes);
+    *noise = number_min(changes[(count - 2) * 3 / 4], UINT64_MAX / NOISE_FACTOR) * NOISE_FACTOR;
+    free(changes);
+    if (count < ENOUGH_RUNS)
+        *noise = number_min(*noise, spread_mean(&spread) / SURE_PARTS);
+    *noise = number_max(*noise, spread_mean(&spread) / LEAST_PARTS);
+    return NULL;
+}

@@ -1,0 +1,23 @@
+/* Among the runs of one program: which changes of the total stand out from the usual noise. */
+#ifndef ANALYZE_STEPS_H
+#define ANALYZE_STEPS_H
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+/* Start from {0}. */
+struct spread {
+    uint64_t least;
+    uint64_t most;
+    uint64_t count;
+    double sum;
+};
+
+void spread_add(struct spread *spread, uint64_t value);
+uint64_t spread_mean(const struct spread *spread);
+
+/* Gives the largest change between two of these totals that is still noise. */
+msprint_error *steps_find_noise(const uint64_t *totals, size_t count, uint64_t *noise);
+
+#endif

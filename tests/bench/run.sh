@@ -71,9 +71,10 @@ large() {
         compare 15 1 "wc -l $file" 1.0 "./msprint --threads=2 $file" 1.6 "./msprint --threads=1 $file" \
             1.0 "./msprint summary $file" 1.0 "./msprint check --max-total=1T $file" \
             2 "./msprint top $file" 2 "./msprint diff --at=peak --at=last $file" \
-            3 "./msprint growth $file" \
+            2.5 "./msprint growth $file" \
+            2.5 "./msprint check --max-growth=1T --max-owner=a=1T --max-owner=e=1T --max-owner=o=1T $file" \
             6 "./msprint --focus=main $file" 4 "./msprint export --format=massif $file" \
-            12 "./msprint export --format=json $file" 5 "./msprint export --format=html $file"
+            12 "./msprint export --format=json $file" 4 "./msprint export --format=html $file"
         # Apart, since the kernel is still freeing its large temporary file when the next job runs.
         compare 9 1 "wc -l $file" 10 "./msprint --threshold=0 $file"
         compare 7 1 "igzip -t $file.gz" 1.3 "./msprint $file.gz"
@@ -94,6 +95,10 @@ small() {
         seq 10000 | sed 's|^|many/|' | xargs -n 500 sh -c 'tee "$@" <usual' sh >/dev/null
     fi
     compare 7 1 "sh -c 'cat many/*'" 2 "./msprint summary many"
+    mkdir -p nights
+    seq 1000 | sed 's|.*|nights/&.gz|' | xargs -n 500 sh -c 'tee "$@" <usual.gz' sh >/dev/null
+    compare 7 1 "sh -c 'zcat nights/*'" 1 "./msprint diff nights"
+    measure ./msprint diff nights
 }
 
 # measure COMMAND...: its time, its peak resident memory, and any error.
@@ -116,6 +121,7 @@ memory() {
         measure ./msprint summary $file
         measure ./msprint --focus=main $file
         measure ./msprint growth $file
+        measure ./msprint check --max-growth=1T --max-owner=a=1T --max-owner=e=1T --max-owner=o=1T $file
         for format in massif json html; do
             measure ./msprint export --format=$format $file
         done

@@ -6,7 +6,7 @@ need valgrind ms_print jq cc
 mkdir bin results steps
 ln -s "$MSPRINT" bin/msprint
 PATH=$PWD/bin:$PATH
-cp "$SAMPLES"/*.massif* "$SAMPLES/cache.c" .
+cp "$SAMPLES"/*.massif* "$SAMPLES/cache.c" "$SAMPLES/nights.tar.gz" .
 cc -gdwarf-4 cache.c -o cache
 for name in massif.out.1234 before.massif after.massif main.massif new.massif results/run; do
     cp cache.massif $name
@@ -25,7 +25,7 @@ for script in steps/*.sh; do
     case $last in *clang* | *dump) command -v clang >/dev/null || [ -n "${CI:-}" ] || continue ;; esac
     sh "$script" >out 2>err
     status=$?
-    grep -q "was built without" err && ! { has JANSSON && has CURSES; } && continue
+    grep -q "was built without" err && ! { has JANSSON && has CURSES && has ARCHIVE; } && continue
     grep -q FAIL "$script.shown" && wanted=3 || wanted=0
     equal "the status of $last" $status "$wanted" || cat err
     # Paths are shown without their folder, which moves the columns.
@@ -36,7 +36,7 @@ for script in steps/*.sh; do
     done <shown
 done
 
-if has ARCHIVE; then tar -czf nightly.tar.gz cache.massif; else gzip <cache.massif >nightly.tar.gz; fi
+if has ARCHIVE; then cp nights.tar.gz nightly.tar.gz; else tar -xzf nights.tar.gz && mv nights nightly.tar.gz; fi
 for command in "" summary top calls annotate growth diff check export; do
     msprint $command --help | sed -n '/^Examples:/,/^$/s/^  //p'
 done | sed 's/| flamegraph.pl//' >from-help

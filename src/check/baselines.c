@@ -1,5 +1,7 @@
 #include "check/baselines.h"
 
+#include "base/number.h"
+
 #include <stdlib.h>
 
 static int compare_to_name(const void *name, const void *run)
@@ -32,7 +34,140 @@ const struct run *baselines_find(const struct runs *baselines, const struct run 
     return found;
 }
 
-#define UNPAIRED "only the baseline has this profile, so it was not checked"
+/* As --massif-out-file=app.%p gives: some part of the name, between dots or dashes, is a number. */
+static bool has_number(const struct run *run)
+{
+    struct text name = path_base_name(run_relative_name(run));
+    bool is_number = false;
+    for (size_t i = 0, start = 0; i < name.length; i++) {
+        if (name.data[i] != '.' && name.data[i] != '-' && name.data[i] != '_')
+            is_number = (i == start || is_number) && byte_is_digit(name.data[i]);
+        else if (is_number)
+            break;
+        else
+            start = i + 1;
+    }
+    return is_number;
+}
+
+bool baselines_have_numbers(const struct runs *baselines)
+{
+    for (size_t i = 0; i < baselines->count; i++)
+        if (has_number(&baselines->list[i]))
+            return true;
+    return false;
+}
+
+enum likeness { SAME_COMMAND, SAME_BUT_FOR_DIRECTORY, SAME_PROGRAM, LIKENESSES };
+
+static struct text key_of(const struct run *run, enum likeness likeness)
+{
+    struct text command = buffer_text(&run->command);
+    struct text path = text_before(command, ' ');
+    struct text program = path_base_name(path);
+    return likeness == SAME_COMMAND   ? command
+           : likeness == SAME_PROGRAM ? program
+                                      : text_from(command, path.length - program.length);
+}
+
+/* A run of either side that is still to be paired. */
+struct candidate {
+    struct text key;
+    enum side side;
+    struct run *run;
+};
+
+/* By key; then the baselines first; then the largest first. */
+static int compare_candidates(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    int order = text_compare(a->key, b->key);
+    order = order ? order : number_compare(a->side, b->side);
+    order = order ? order
+                  : number_compare(b->run->summary.values[METRIC_TOTAL],
+                                   a->run->summary.values[METRIC_TOTAL]);
+    return order ? order : text_compare(buffer_text(&a->run->name), buffer_text(&b->run->name));
+}
+
+static void join(struct candidate *group, size_t count)
+{
+    struct run *largest = group->run;
+    for (size_t i = 1; i < count; i++) {
+        struct run *run = group[i].run;
+        run->baseline = largest;
+        run->is_lesser = group[i - 1].side == group[i].side;
+        for (size_t limit = 0; group[i].side == OLD && limit < run->result_count; limit++)
+            largest->results[limit].value =
+                number_max(largest->results[limit].value, run->results[limit].value);
+    }
+}
+
+/* Returns how many are left over, which it moves to the start. */
+static size_t pair_alike(struct candidate *list, size_t count, enum likeness likeness)
+{
+    size_t left_over = 0;
+    for (size_t i = 0; i < count; i++)
+        list[i].key = key_of(list[i].run, likeness);
+    qsort(list, count, sizeof *list, compare_candidates);
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && text_equals(list[end].key, list[start].key))
+            end++;
+        if (list[start].side != list[end - 1].side)
+            join(list + start, end - start);
+        else
+            while (start < end)
+                list[left_over++] = list[start++];
+    }
+    return left_over;
+}
+
+static int compare_whole_names(const void *a, const void *b)
+{
+    return text_compare(buffer_text(&((const struct run *)a)->name),
+                        buffer_text(&((const struct run *)b)->name));
+}
+
+msprint_error *baselines_pair(struct runs *baselines, struct runs *survey, bool tries_longer_names)
+{
+    struct candidate *list = calloc(baselines->count + survey->count, sizeof *list);
+    if (!list)
+        return error_no_memory();
+    if (survey->count)
+        qsort(survey->list, survey->count, sizeof *survey->list, compare_whole_names);
+    for (size_t i = 0; i < baselines->count; i++)
+        list[i].run = has_number(&baselines->list[i]) ? &baselines->list[i] : NULL;
+    for (size_t i = 0; i < survey->count; i++) {
+        struct run *run = &survey->list[i];
+        const struct run *namesake = baselines_find(baselines, run, tries_longer_names);
+        /* In containers, other processes get the same ids. */
+        if (namesake && (!has_number(run) ||
+                         (!run_is_numbered(run) && text_equals(key_of(run, SAME_PROGRAM),
+                                                               key_of(namesake, SAME_PROGRAM))))) {
+            run->baseline = namesake;
+            list[namesake - baselines->list].run = NULL;
+        } else if (has_number(run)) {
+            list[baselines->count + i] = (struct candidate){.side = NEW, .run = run};
+        }
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < baselines->count + survey->count; i++)
+        if (list[i].run)
+            list[count++] = list[i];
+    for (enum likeness likeness = SAME_COMMAND; likeness < LIKENESSES; likeness++)
+        count = pair_alike(list, count, likeness);
+    free(list);
+    return NULL;
+}
+
+const struct run *baselines_paired(const struct runs *survey, const struct run *run)
+{
+    return survey->count
+               ? bsearch(run, survey->list, survey->count, sizeof *run, compare_whole_names)
+               : NULL;
+}
+
+#define UNPAIRED "only the baseline has this profile, so it was not checked ('%s')"
 
 msprint_error *baselines_find_unpaired(const struct runs *baselines, struct runs *runs,
                                        struct warnings *warnings)
@@ -46,15 +181,18 @@ msprint_error *baselines_find_unpaired(const struct runs *baselines, struct runs
     msprint_error *error = NULL;
     for (size_t i = 0; !error && i < baselines->count; i++) {
         const char *name = buffer_string(&baselines->list[i].name);
-        if (is_paired[i])
+        const char *command = buffer_string(&baselines->list[i].command);
+        if (is_paired[i] || baselines->list[i].baseline)
             continue;
         error = warnings
-                    ? warnings_add(warnings, name, UNPAIRED)
+                    ? warnings_add(warnings, name, UNPAIRED, command)
                     : runs_add_failure(
-                          runs, error_in_file(error_create(ERROR_REFUSED, UNPAIRED
-                                                           "; if it is gone for good, remove it "
-                                                           "or give --baseline-optional"),
-                                              name));
+                          runs,
+                          error_in_file(error_create(ERROR_REFUSED,
+                                                     UNPAIRED "; if it is gone for good, remove it "
+                                                              "or give --baseline-optional",
+                                                     command),
+                                        name));
     }
     free(is_paired);
     return error;

@@ -1,4 +1,11 @@
-/* Pairs profiles with those of a directory of baselines, by name. */
+/*
+ * Pairs profiles with those of a directory of baselines: by name, and where the name holds a
+ * process id, by command.
+ *
+ * Commands are tried whole, then without the program's directory, then as the program's name alone.
+ * Each try looks only at what the earlier ones left over on both sides. Baselines that match alike
+ * become one, with the largest value of each figure, so the largest is held to the largest.
+ */
 #ifndef CHECK_BASELINES_H
 #define CHECK_BASELINES_H
 
@@ -13,6 +20,17 @@ void baselines_sort(struct runs *baselines);
  */
 const struct run *baselines_find(const struct runs *baselines, const struct run *run,
                                  bool tries_longer_names);
+
+/* Whether any could be paired by its command. */
+bool baselines_have_numbers(const struct runs *baselines);
+/*
+ * Pairs all the runs at once, and sorts them for baselines_paired. They need no results. Sets each
+ * one's baseline and is_lesser; a baseline that joins another gets that one as its own.
+ */
+msprint_error *baselines_pair(struct runs *baselines, struct runs *survey, bool tries_longer_names);
+/* The run of this name among those, or NULL. */
+const struct run *baselines_paired(const struct runs *survey, const struct run *run);
+
 /*
  * Tells of each baseline that no run was paired with: as a failure of the runs, or if there are
  * warnings, among those.

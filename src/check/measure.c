@@ -185,6 +185,13 @@ static msprint_error *add_growth(struct measurement *measurement, const struct g
 {
     const struct selection *selection = growth->history.view->selection;
     struct figure *figure = &measurement->figure;
+    /* A process that `run` saw end after a few allocations has gained at most what it kept. */
+    if (!growth->has_enough_trees && selection->provenance.ends_at_exit &&
+        !selection_has_window(&selection->options) &&
+        selection->tree_count + 1 >= selection->snapshot_count) {
+        figure->value = selection->snapshots[selection->snapshot_count - 1].heap;
+        return NULL;
+    }
     if (!growth->has_enough_trees)
         return error_create(ERROR_REFUSED,
                             "too few trees to tell what grows, so --max-growth cannot pass: there "

@@ -12,6 +12,13 @@ bool run_is_over(const struct run *run)
     return false;
 }
 
+bool run_is_numbered(const struct run *run)
+{
+    struct text name = path_base_name(run_relative_name(run));
+    return (text_take(&name, TEXT("massif.out.")) || text_take(&name, TEXT("dhat.out."))) &&
+           name.length && byte_is_digit(name.data[0]);
+}
+
 static void run_deinit(struct run *run)
 {
     for (size_t i = 0; i < run->result_count; i++)

@@ -45,11 +45,14 @@ struct run {
     bool is_window;
     struct summary summary;
     const struct run *baseline; /* or NULL */
+    bool is_lesser;             /* a larger run has the same baseline, by its command */
     struct result *results;     /* by limit */
     size_t result_count;
 };
 
 bool run_is_over(const struct run *run);
+/* Whether its name is the one that Valgrind makes from the process id, and so says nothing. */
+bool run_is_numbered(const struct run *run);
 
 static inline struct text run_relative_name(const struct run *run)
 {

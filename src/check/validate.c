@@ -38,6 +38,12 @@ msprint_error *validate_profile(const struct selection *selection)
     if (caveats & CAVEAT_UNDERCOUNT)
         return error_create(ERROR_REFUSED, "its source left out some of the memory, and the true "
                                            "figures are higher, " NO_PASS);
+    if (caveats & CAVEAT_UNMEASURED)
+        return error_create(ERROR_REFUSED,
+                            "%s'%s' could not be measured, " NO_PASS ": mend what 'msprint run' "
+                            "reported, or leave that process out with --program=RE",
+                            profile_peak(profile) ? "a process in the run of " : "",
+                            buffer_string(&profile->header.command));
     if (caveats & CAVEAT_FRAGMENT)
         return error_create(ERROR_REFUSED, "this is only a piece of a report, and the run's true "
                                            "peak is unknown, " NO_PASS);
@@ -111,10 +117,11 @@ msprint_error *validate_figure(const struct selection *selection, enum metric me
         return error_create(ERROR_REFUSED, "the bytes are %s, so --max-%s cannot pass",
                             measure_meaning(measure), metric_name(metric));
     struct summary summary = summary_of(selection);
-    if (!summary.values[METRIC_TOTAL])
+    bool is_truly_zero = selection->provenance.never_allocates;
+    if (!summary.values[METRIC_TOTAL] && !is_truly_zero)
         return error_create(ERROR_REFUSED,
                             "every snapshot is zero, " NO_PASS ": " ADVICE_FOR_NO_HEAP);
-    if (!summary.values[METRIC_HEAP] && metric != METRIC_STACKS)
+    if (!summary.values[METRIC_HEAP] && !is_truly_zero && metric != METRIC_STACKS)
         TRY(validate_without_heap(selection, metric));
     if (metric_needs_trees(metric))
         return validate_trees(selection, metric);
@@ -197,7 +204,8 @@ msprint_error *validate_rise(const struct run *baseline, const struct run *run, 
     const uint64_t *old = baseline->summary.values;
     const uint64_t *new = run->summary.values;
     bool has_overhead = metric == METRIC_TOTAL || metric == METRIC_FINAL;
-    if (new[METRIC_TOTAL] < old[METRIC_TOTAL] / 10 + (old[METRIC_TOTAL] % 10 != 0))
+    if (!run->is_lesser &&
+        new[METRIC_TOTAL] < old[METRIC_TOTAL] / 10 + (old[METRIC_TOTAL] % 10 != 0))
         return error_create(
             ERROR_REFUSED,
             "its peak fell by over nine tenths from the baseline's, from %s B to %s "

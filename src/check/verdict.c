@@ -71,10 +71,10 @@ msprint_error *verdict_blame(struct runs *runs, struct measurements *measurement
 
 msprint_error *verdict_screen(const struct budget *budget, const msprint_profile *profile,
                               const struct selection_options *options,
-                              const struct owner_rules *rules, bool *is_over)
+                              const struct owner_rules *rules, bool *fails)
 {
-    /* One limit at a time, since many a small tool has too few trees for one of them. */
-    for (size_t i = 0; i < budget->count && !*is_over; i++) {
+    /* One limit at a time, since a rise is not held here, and its figure need not be known. */
+    for (size_t i = 0; i < budget->count && !*fails; i++) {
         const struct budget one = {.limits = &budget->limits[i], .count = 1};
         struct selection selection;
         struct measurements measurements = {0};
@@ -83,7 +83,8 @@ msprint_error *verdict_screen(const struct budget *budget, const msprint_profile
             continue;
         msprint_error *error = selection_init(&selection, profile, options);
         error = error ? error : measurements_init(&measurements, &selection, &one, rules);
-        *is_over = !error && measurements.list->figure.value > most;
+        error = error ? error : validate_pass(one.limits, &measurements.list->figure, most);
+        *fails = error || measurements.list->figure.value > most;
         measurements_deinit(&measurements);
         selection_deinit(&selection);
         if (error && error->kind != ERROR_REFUSED)

@@ -19,9 +19,9 @@ msprint_error *verdict_reach(struct run *run, const struct measurements *measure
  */
 msprint_error *verdict_blame(struct runs *runs, struct measurements *measurements,
                              const struct measurements *baseline, size_t most_owners);
-/* Whether the profile is known to break an absolute limit. Says nothing. */
+/* Whether the profile breaks an absolute limit, or cannot be held to one. Says nothing. */
 msprint_error *verdict_screen(const struct budget *budget, const msprint_profile *profile,
                               const struct selection_options *options,
-                              const struct owner_rules *rules, bool *is_over);
+                              const struct owner_rules *rules, bool *fails);
 
 #endif

@@ -19,7 +19,8 @@ static msprint_error *add_run(const struct batch_hooks *hooks, const struct prof
     struct text name = buffer_text(&run->name);
     run->path_length = strlen(file->path);
     run->relative_start = name.length - profile_file_relative_name(file, name).length;
-    msprint_error *failure = hooks ? hooks->examine(hooks->context, selection, runs) : NULL;
+    msprint_error *failure =
+        hooks && hooks->examine ? hooks->examine(hooks->context, selection, runs) : NULL;
     if (failure) {
         runs_drop_last(runs);
         return runs_add_failure(runs, error_in_file(failure, profile_name(selection->profile)));
@@ -32,6 +33,9 @@ static msprint_error *visit(void *context, struct profile_file *file, struct col
                             msprint_error *failure)
 {
     const struct batch *batch = context;
+    if (!failure && batch->hooks &&
+        !batch->hooks->wants(batch->settings, buffer_text(&collector->profile->header.command)))
+        return NULL;
     struct selection selection = {0};
     if (!failure)
         failure = selection_init(&selection, collector->profile, &batch->settings->selection);

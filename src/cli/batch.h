@@ -7,7 +7,7 @@
 /* What a command adds to the reading. Its functions are called from several threads at once. */
 struct batch_hooks {
     const void *context;
-    /* Called for each profile once its run is the last. An error turns the run into a failure. */
+    /* If set, called for each profile once its run is the last. An error makes it a failure. */
     msprint_error *(*examine)(const void *context, struct selection *selection, struct runs *runs);
     const struct store_settings *trees; /* NULL for all */
     /*
@@ -16,6 +16,8 @@ struct batch_hooks {
      */
     bool (*wants_trees)(const struct runs *runs);
     bool is_old_side; /* of a comparison */
+    /* A profile whose command this refuses is passed over. */
+    bool (*wants)(const struct settings *settings, struct text command);
 };
 
 /*

@@ -12,6 +12,7 @@
 #include "parse/load.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -33,7 +34,21 @@ static void deinit_budget(void *state)
     budget_deinit(state);
 }
 
+APPLY(add_program)
+{
+    (void)setlocale(LC_CTYPE, "");
+    return patterns_add(state, option->name, value, false);
+}
+
+static void deinit_programs(void *state)
+{
+    patterns_destroy(*(struct pattern **)state);
+}
+
 // clang-format off
+STATE_GROUP(options_programs, struct pattern *, deinit_programs,
+    {"program", 0, "RE", "look only at processes whose command matches", add_program, 0, NULL});
+
 STATE_GROUP(options_limits, struct budget, deinit_budget,
     {"max-total", 0, "SIZE", "limit on the peak of heap + extra + stacks", add_limit, METRIC_TOTAL,
      NULL},
@@ -66,6 +81,32 @@ static bool baseline_is_optional(const struct settings *settings)
     return settings_has_option(settings, TEXT("baseline-optional"));
 }
 
+static struct pattern *programs_of(const struct settings *settings)
+{
+    return *(struct pattern **)settings_of(settings, &options_programs);
+}
+
+bool checker_wants(const struct settings *settings, struct text command)
+{
+    struct text rest = command;
+    struct text program = text_split(&rest, ' ');
+    /* The script of `sh -c` names the programs that it runs, and is none of them. */
+    if (text_ends(program, TEXT("sh")) && text_starts(rest, TEXT("-c ")))
+        command = program;
+    return !programs_of(settings) || patterns_match_name(programs_of(settings), command);
+}
+
+msprint_error *checker_validate_programs(const struct settings *settings)
+{
+    for (const struct pattern *each = programs_of(settings); each; each = each->next)
+        if (!each->has_matched)
+            return error_create(ERROR_REFUSED,
+                                "--program=%s matches no process's command; 'msprint summary' "
+                                "lists those of a directory",
+                                each->source);
+    return NULL;
+}
+
 bool checker_has_limit(const struct settings *settings)
 {
     return budget_of(settings)->count > 0;
@@ -93,6 +134,7 @@ struct checker {
     const struct store_settings *trees;
     struct runs baselines;
     bool has_directory;
+    struct runs survey; /* the profiles with their baselines, if any is paired by command */
     struct measurements baseline_measurements; /* of the one file */
     bool tries_longer_names; /* a wildcard may have given the operands: see baselines_find */
 };
@@ -151,24 +193,33 @@ static msprint_error *account_for_new(const struct checker *checker, const struc
     bool has_limit = baseline_is_optional(checker->settings);
     for (size_t i = 0; i < run->result_count; i++)
         has_limit |= run->results[i].is_limited;
+    struct text name = run_is_numbered(run) ? buffer_text(&run->command) : run_relative_name(run);
     if (has_limit)
         return warnings_add(warnings, buffer_string(&run->name),
                             "the baseline has no '%.*s', so only absolute limits hold for it",
-                            TEXT_ARGS(run_relative_name(run)));
+                            TEXT_ARGS(name));
     return error_create(ERROR_REFUSED,
                         "the baseline has no '%.*s', so no limit holds for it; add an absolute "
                         "limit, or give --baseline-optional",
-                        TEXT_ARGS(run_relative_name(run)));
+                        TEXT_ARGS(name));
+}
+
+static const struct run *find_baseline(const struct checker *checker, struct run *run)
+{
+    if (!checker->has_directory)
+        return checker->baselines.list;
+    const struct run *paired = baselines_paired(&checker->survey, run);
+    if (!paired)
+        return baselines_find(&checker->baselines, run, checker->tries_longer_names);
+    run->is_lesser = paired->is_lesser;
+    return paired->baseline;
 }
 
 static msprint_error *hold_to_limits(const struct checker *checker, struct runs *runs,
                                      struct measurements *measurements)
 {
     struct run *run = runs_last(runs);
-    const struct run *baseline =
-        checker->has_directory
-            ? baselines_find(&checker->baselines, run, checker->tries_longer_names)
-            : checker->baselines.list;
+    const struct run *baseline = find_baseline(checker, run);
     TRY(verdict_reach(run, measurements, baseline));
     if (checker->has_directory && !baseline && budget_rise(checker->budget))
         TRY(account_for_new(checker, run, &measurements->view.selection->warnings));
@@ -205,9 +256,10 @@ static msprint_error *examine_baseline(const void *checker, struct selection *se
 
 static struct batch_hooks hooks_for(const struct checker *checker, enum side side)
 {
-    return (struct batch_hooks){checker, side == OLD ? examine_baseline : examine, checker->trees,
-                                budget_needs_trees(checker->budget) ? NULL : runs_are_over,
-                                side == OLD};
+    return (struct batch_hooks){
+        checker,        side == OLD ? examine_baseline : examine,
+        checker->trees, budget_needs_trees(checker->budget) ? NULL : runs_are_over,
+        side == OLD,    checker_wants};
 }
 
 static msprint_error *load_baseline_file(struct checker *checker)
@@ -269,22 +321,33 @@ msprint_error *checker_create(struct job *job, const char *output, struct checke
     const struct settings *settings = job->settings;
     **checker = (struct checker){.job = job, .settings = settings, .budget = budget_of(settings)};
     (*checker)->trees = measurements_plan((*checker)->budget, &(*checker)->chosen_trees);
-    return settings->baseline ? load_baselines(*checker, output) : NULL;
+    if (settings->baseline)
+        TRY(load_baselines(*checker, output));
+    /* A match among the baselines does not show that the program still runs. */
+    for (struct pattern *each = programs_of(settings); each; each = each->next)
+        each->has_matched = false;
+    return NULL;
 }
 
-bool checker_pairs_by_name(const struct checker *checker)
+bool checker_has_rise(const struct checker *checker)
 {
-    return checker->has_directory && budget_rise(checker->budget);
+    return checker->baselines.count && budget_rise(checker->budget);
+}
+
+bool checker_has_directory(const struct checker *checker)
+{
+    return checker->has_directory;
 }
 
 msprint_error *checker_screen(const struct checker *checker, const msprint_profile *profile,
-                              bool *is_over)
+                              bool *fails)
 {
     return verdict_screen(checker->budget, profile, &checker->settings->selection,
-                          &checker->settings->owners, is_over);
+                          &checker->settings->owners, fails);
 }
 
-static msprint_error *account_for_pairs(const struct checker *checker, struct runs *runs)
+static msprint_error *account_for_pairs(const struct checker *checker, struct runs *runs,
+                                        bool is_whole_suite)
 {
     bool has_pair = false;
     for (size_t i = 0; i < runs->count; i++)
@@ -294,11 +357,11 @@ static msprint_error *account_for_pairs(const struct checker *checker, struct ru
     if (!has_pair)
         return error_in_file(
             error_create(ERROR_REFUSED,
-                         "no profile has the name of one here, so no rise was checked; "
-                         "name the profiles with --massif-out-file, and without %%p"),
+                         "no profile has the name or the program of one here, so no rise was "
+                         "checked; record both sides in the same way"),
             checker->settings->baseline);
     /* Whoever names files asks about those alone. */
-    if (checker->tries_longer_names)
+    if (checker->tries_longer_names && !is_whole_suite)
         return NULL;
     TRY(baselines_find_unpaired(&checker->baselines, runs,
                                 baseline_is_optional(checker->settings) ? &checker->job->warnings
@@ -342,16 +405,32 @@ static msprint_error *warn(const struct checker *checker, const struct runs *run
     return metric_needs_trees(budget->limits[0].metric) ? NULL : batch_warn_of_filters(job);
 }
 
-msprint_error *checker_run(struct checker *checker, const char *const *paths,
+/* To pair by command we need all the commands first. Any failure will come up again. */
+static msprint_error *survey(struct checker *checker, const char *const *paths)
+{
+    for (size_t i = 0; paths[i]; i++)
+        if (!operand_has_type(paths[i], S_IFREG) && !operand_has_type(paths[i], S_IFDIR))
+            return NULL;
+    struct batch_hooks hooks = {.trees = &(struct store_settings){.choice_count = 0},
+                                .wants = checker_wants};
+    TRY(batch_collect(checker->settings, paths, &hooks, &checker->survey));
+    return baselines_pair(&checker->baselines, &checker->survey, checker->tries_longer_names);
+}
+
+msprint_error *checker_run(struct checker *checker, const char *const *paths, bool is_whole_suite,
                            const struct answer *answer)
 {
     struct job *job = checker->job;
     struct runs runs;
     struct batch_hooks hooks = hooks_for(checker, NEW);
     checker->tries_longer_names = paths[1] || !operand_has_type(paths[0], S_IFDIR);
+    if (checker->has_directory && baselines_have_numbers(&checker->baselines))
+        TRY(survey(checker, paths));
     msprint_error *error = batch_read(job, paths, &hooks, &runs);
+    if (!runs.failure_count && (!error || error->kind == ERROR_REFUSED))
+        error = error_first(checker_validate_programs(checker->settings), error);
     if (!error && checker->has_directory)
-        error = account_for_pairs(checker, &runs);
+        error = account_for_pairs(checker, &runs, is_whole_suite);
     error = error ? error : warn(checker, &runs);
     if (!error && runs_are_over(&runs))
         job->status = STATUS_OVER_BUDGET;
@@ -369,5 +448,6 @@ void checker_destroy(struct checker *checker)
         return;
     measurements_deinit(&checker->baseline_measurements);
     runs_deinit(&checker->baselines);
+    runs_deinit(&checker->survey);
     free(checker);
 }

@@ -4,113 +4,96 @@
 #include "cli/saving.h"
 
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { USUAL_ROWS = 5, MOST_PROCESSES_WARNED_OF = 10 };
 /* A program with less than this part of its child's peak is likely only a wrapper. */
 enum { RIVAL_PART = 4 };
-/* No shell that only starts a program has more heap. */
-enum { WRAPPER_BYTES = 256 * 1024 };
 
 /*
  * Signs of memory that does not come from malloc: a heap that holds no more than stdio's buffers,
- * or a process far larger than Valgrind with a program's debug information and such a heap.
+ * or a process far larger than Valgrind with the program's debug information and such a heap.
  */
-enum { STDIO_BYTES = 10 * 1024, VALGRIND_BYTES = 64 * 1024 * 1024, RESIDENT_PER_HEAP_BYTE = 10 };
+enum { STDIO_BYTES = 10 * 1024, VALGRIND_BYTES = 64 * 1024 * 1024 };
+enum { RESIDENT_PER_HEAP_BYTE = 10, RESIDENT_PER_OBJECT_BYTE = 3 };
 
-static msprint_error *warn_of_process(struct job *job, const struct recording *recording,
-                                      const struct outcome *outcome)
-{
-    long pid = (long)outcome->pid;
-    const char *fate = target_has_ended(outcome->pid) ? "was killed" : "still runs";
-    if (outcome->kind == OUTCOME_CUT)
-        return warnings_add(&job->warnings, "", "process %ld %s as it wrote its profile", pid,
-                            fate);
-    if (outcome->kind == OUTCOME_CHECKPOINT)
-        return warnings_add(&job->warnings, "",
-                            "process %ld %s, so its profile is cut at the last checkpoint, and "
-                            "its peak may be higher",
-                            pid, fate);
-    if (outcome->damage)
-        return warnings_add(&job->warnings, "", "the profile of process %ld cannot be read: %s",
-                            pid, outcome->damage->cause);
-    const char *advice =
-        recording->request->valgrind.tool == TOOL_DHAT ? "only Massif has checkpoints"
-        : recording->request->checkpoint_interval
-            ? "a shorter --checkpoint, or --wake if it was idle, would have saved its history"
-            : "--checkpoint=SECONDS would have saved its history";
-    return warnings_add(
-        &job->warnings, "", "process %ld %s and left no profile; %s%s", pid, fate, advice,
-        geteuid() == 0 ? ". One that becomes another user leaves none either: start it as that user"
-                       : "");
-}
-
-static bool only_a_wrapper_has_heap(const struct outcomes *outcomes)
-{
-    for (size_t i = 0; i < outcomes->count; i++)
-        if (outcomes->list[i].peak > (outcomes->list[i].is_program ? WRAPPER_BYTES : STDIO_BYTES))
-            return false;
-    return true;
-}
-
-static msprint_error *warn_of_blind_spot(struct job *job, const struct run_result *result)
+static msprint_error *tell_of_blind_spot(struct job *job, const struct run_result *result,
+                                         bool *is_in_doubt)
 {
     static const char advice[] = "--valgrind-arg=--pages-as-heap=yes sees all of its memory";
-    const struct outcome *largest = result->outcomes->list;
+    const struct valgrind_request *request = &result->recording->request->valgrind;
+    const char *under = request->tool == TOOL_DHAT ? "Massif with " : "";
+    uint64_t peak = result->outcomes->list->peak;
     uint64_t resident = result->recording->subreaper.report.most_resident;
-    if (result->selection->provenance.measure != MEASURE_HEAP || largest->kind != OUTCOME_WHOLE ||
-        result->outcomes->profile_count < result->outcomes->count ||
-        valgrind_option(&result->recording->request->valgrind, "--heap="))
+    uint64_t object_bytes = 0;
+    for (size_t i = 0; i < result->outcomes->logs.count; i++)
+        object_bytes = number_max(object_bytes, result->outcomes->logs.list[i].object_bytes);
+    /* We do not know which process was the largest, so it may be one that was not asked about. */
+    if (!valgrind_follows_malloc(request) || settings_has_option(job->settings, TEXT("program")))
         return NULL;
-    const char *under =
-        result->recording->request->valgrind.tool == TOOL_DHAT ? "Massif with " : "";
-    /* Behind a wrapper script, the program that matters is then the smallest. */
-    const struct outcome *smallest = &largest[result->outcomes->count - 1];
-    if (!smallest->peak && only_a_wrapper_has_heap(result->outcomes))
-        return warnings_add(
-            &job->warnings, "",
-            "Valgrind saw no allocation in '%s'. If the program is linked statically, link "
-            "it dynamically; for that, or if it has an allocator of its own, %s%s",
-            buffer_string(&smallest->command), under, advice);
-    if (resident > VALGRIND_BYTES + RESIDENT_PER_HEAP_BYTE * largest->peak)
-        return warnings_add(&job->warnings, "",
+    *is_in_doubt = resident > VALGRIND_BYTES + RESIDENT_PER_HEAP_BYTE * peak +
+                                  RESIDENT_PER_OBJECT_BYTE * object_bytes;
+    if (*is_in_doubt)
+        return warnings_add(result->has_limits ? &job->failures : &job->warnings, "",
                             "a process took %s, Valgrind included, and only %s came from malloc. "
                             "If the program has an allocator of its own, turn that off, or %s%s",
-                            number_size(resident).string, number_size(largest->peak).string, under,
-                            advice);
+                            number_size(resident).string, number_size(peak).string, under, advice);
     /* A program that failed may not have got as far as allocating. */
-    if (largest->peak <= STDIO_BYTES && !recording_status(result->recording))
+    if (peak <= STDIO_BYTES && !recording_status(result->recording) && !result->has_limits)
         return warnings_add(&job->warnings, "",
                             "only %s came from malloc. If the program has an allocator of its own, "
                             "%s%s",
-                            number_size(largest->peak).string, under, advice);
+                            number_size(peak).string, under, advice);
     return NULL;
 }
 
-msprint_error *run_answer_warn(struct job *job, const struct run_result *result)
+/* What Valgrind would have printed, had it no log. */
+static msprint_error *relay_log(struct job *job, const struct outcome *outcome, size_t *count)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < result->outcomes->count; i++)
-        if (result->outcomes->list[i].kind != OUTCOME_WHOLE && count++ < MOST_PROCESSES_WARNED_OF)
-            TRY(warn_of_process(job, result->recording, &result->outcomes->list[i]));
-    if (count > MOST_PROCESSES_WARNED_OF)
-        TRY(warnings_add(&job->warnings, "", "%zu more processes left no whole profile",
-                         count - MOST_PROCESSES_WARNED_OF));
-    if (!result->selection)
+    const struct log *log = outcome->log;
+    bool lacks_frames = log->lacks_dwarf5 && outcome->kind != OUTCOME_LOST && outcome->is_wanted;
+    if (!(log->complaint.length || log->unhandled.length || lacks_frames) ||
+        ++*count > MOST_PROCESSES_WARNED_OF)
         return NULL;
-    uint64_t before_exec = result->recording->checkpoints.most_before_exec;
-    if (before_exec > result->outcomes->list->peak)
-        return warnings_add(&job->warnings, "",
-                            "a process held %s or more before it called exec, and Massif keeps "
-                            "nothing from before that",
-                            number_size(before_exec).string);
-    return warn_of_blind_spot(job, result);
+    for (struct text rest = buffer_text(&log->complaint); rest.length;) {
+        struct text line = text_split(&rest, '\n');
+        job_complain(path_format("process %ld: ", (long)log->pid).string,
+                     path_format("%.*s", TEXT_ARGS(line)).string);
+    }
+    if (log->unhandled.length)
+        TRY(warnings_add(&job->warnings, "", "'%s': Valgrind met an %s", outcome_command(outcome),
+                         buffer_string(&log->unhandled)));
+    return lacks_frames ? warnings_add(&job->warnings, "",
+                                       "'%s': Valgrind cannot read all of its DWARF 5, so inlined "
+                                       "functions are charged to their callers; build it with "
+                                       "-gdwarf-4",
+                                       outcome_command(outcome))
+                        : NULL;
+}
+
+msprint_error *run_answer_warn(struct job *job, const struct run_result *result, bool *is_in_doubt)
+{
+    struct warnings *messages = result->has_limits ? &job->failures : &job->warnings;
+    size_t count = 0;
+    size_t relayed = 0;
+    for (size_t i = 0; i < result->outcomes->count; i++) {
+        const struct outcome *outcome = &result->outcomes->list[i];
+        TRY(relay_log(job, outcome, &relayed));
+        if (outcome->fault && outcome->is_wanted && count++ < MOST_PROCESSES_WARNED_OF)
+            TRY(outcome_explain(outcome, result->recording, messages));
+    }
+    *is_in_doubt = count > 0;
+    if (count > MOST_PROCESSES_WARNED_OF)
+        TRY(warnings_add(messages, "", "%zu more processes left no whole profile",
+                         count - MOST_PROCESSES_WARNED_OF));
+    return count || !result->selection ? NULL : tell_of_blind_spot(job, result, is_in_doubt);
 }
 
 static void write_heading(const struct answer *answer, const struct run_result *result)
 {
     const struct outcome *largest = result->outcomes->list;
     int status = result->recording->subreaper.report.wait_status;
+    bool all_are_wanted =
+        largest[result->outcomes->profile_count - 1].is_wanted == largest->is_wanted;
     writer_byte(answer->out, '\n');
     if (WIFSIGNALED(status))
         table_paragraph(&answer->style, TONE_BAD, answer->out,
@@ -121,13 +104,16 @@ static void write_heading(const struct answer *answer, const struct run_result *
                         WEXITSTATUS(status));
     if (result->outcomes->profile_count > 1)
         table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                        "Of %s processes, %ld has the largest peak: %s",
+                        "Of %s processes, %ld has the largest peak%s: %s",
                         number_grouped(result->outcomes->profile_count).string, (long)largest->pid,
-                        buffer_string(&largest->command));
+                        all_are_wanted ? "" : " that --program matches", outcome_command(largest));
     for (size_t i = 1; i < result->outcomes->profile_count; i++)
-        if (largest[i].is_program && largest[i].peak > largest->peak / RIVAL_PART)
+        if (largest[i].is_program && largest[i].is_wanted &&
+            log_is_of_own_program(largest[i].log) &&
+            strcmp(outcome_command(&largest[i]), outcome_command(largest)) != 0 &&
+            largest[i].peak > largest->peak / RIVAL_PART)
             table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                            "For the program itself, add --valgrind-arg=--trace-children=no.");
+                            "For the program itself, name it with --program=RE.");
 }
 
 static msprint_error *write_owners(const struct job *job, const struct answer *answer,
@@ -145,10 +131,42 @@ static msprint_error *write_owners(const struct job *job, const struct answer *a
     return error;
 }
 
+static msprint_error *compare_exit_to_peak(const struct job *job, struct selection *selection,
+                                           bool *is_same)
+{
+    struct view views[SIDES];
+    struct ranking rankings[SIDES] = {0};
+    msprint_error *error = NULL;
+    for (enum side side = OLD; side < SIDES; side++) {
+        struct tree_choice choice = {.kind = side == OLD ? CHOICE_PEAK : CHOICE_LAST};
+        view_init(&views[side], selection, &job->settings->owners);
+        error = error ? error : ranking_choose(&rankings[side], &views[side], choice, EXACT_PATHS);
+    }
+    const struct ranked_rows *peak = &rankings[OLD].rows;
+    const struct ranked_rows *last = &rankings[NEW].rows;
+    *is_same = !error && peak->count == last->count && peak->count;
+    for (size_t i = 0; *is_same && i < peak->count; i++)
+        *is_same = peak->list[i].amount == last->list[i].amount &&
+                   text_equals(peak->list[i].symbol.name, last->list[i].symbol.name);
+    for (enum side side = OLD; side < SIDES; side++) {
+        ranking_deinit(&rankings[side]);
+        view_deinit(&views[side]);
+    }
+    return error;
+}
+
 static msprint_error *write_exit(const struct job *job, const struct answer *answer,
                                  struct selection *selection)
 {
     uint64_t held = selection->snapshots[selection->snapshot_count - 1].heap;
+    bool is_same;
+    TRY(compare_exit_to_peak(job, selection, &is_same));
+    if (is_same) {
+        table_paragraph(&answer->style, TONE_STRONG, answer->out,
+                        "The owners at the peak still held the same at exit.");
+        writer_byte(answer->out, '\n');
+        return NULL;
+    }
     table_paragraph(&answer->style, TONE_STRONG, answer->out, "%s still held at exit%s",
                     held ? "What was" : "Nothing was", held ? ":" : ".");
     if (held)
@@ -190,12 +208,15 @@ static void write_others(const struct answer *answer, const struct run_result *r
     for (const struct outcome *each = outcomes->list + 1; each < outcomes->list + end; each++) {
         sheet_number(&sheet, CELL_PEAK, each->peak);
         sheet_format(&sheet, CELL_PID, "%ld", (long)each->pid);
-        sheet_text(&sheet, CELL_COMMAND, buffer_text(&each->command));
+        sheet_text(&sheet, CELL_COMMAND, buffer_text(&each->log->command));
         sheet_row(&sheet);
     }
     if (end < outcomes->profile_count) {
         sheet.tone = TONE_FAINT;
-        sheet_format(&sheet, CELL_PEAK, "<= %s", number_grouped(outcomes->list[end].peak).string);
+        uint64_t most = 0;
+        for (size_t i = end; i < outcomes->profile_count; i++)
+            most = number_max(most, outcomes->list[i].peak);
+        sheet_format(&sheet, CELL_PEAK, "<= %s", number_grouped(most).string);
         sheet_format(&sheet, CELL_COMMAND, "(%zu more)", outcomes->profile_count - end);
         sheet_row(&sheet);
     }

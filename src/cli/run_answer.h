@@ -11,10 +11,14 @@ struct run_result {
     struct selection *selection; /* of the first outcome */
     const char *path;            /* where that was saved; NULL if it cannot be read there */
     const char *directory;       /* where all were saved; NULL if only that one was */
+    bool has_limits;
 };
 
-/* Adds a warning for each process that did not leave a whole profile, and for a blind spot. */
-msprint_error *run_answer_warn(struct job *job, const struct run_result *result);
+/*
+ * Tells of each process that has no whole profile, and of a blind spot: as warnings, or where there
+ * are limits, as failures. Sets whether there was any.
+ */
+msprint_error *run_answer_warn(struct job *job, const struct run_result *result, bool *is_in_doubt);
 msprint_error *run_answer_write(struct job *job, const struct run_result *result,
                                 const struct answer *whole);
 

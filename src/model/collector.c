@@ -2,6 +2,8 @@
 
 #include "model/downsample.h"
 
+#include <inttypes.h>
+
 static msprint_error *init(struct collector *collector, const struct collector_plan *plan,
                            const char *name, bool is_part)
 {
@@ -150,6 +152,14 @@ msprint_error *collector_finish(struct collector *collector)
     msprint_profile *profile = collector->profile;
     if (profile->provenance.measure <= MEASURE_PAGES)
         provenance_read_header(&profile->provenance, &profile->header);
+    uint64_t stated = profile->provenance.stated_snapshots;
+    if (collector_count(collector) < stated &&
+        !(profile->provenance.caveats & ~(unsigned)CAVEAT_FILTERED)) {
+        profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
+        TRY(warnings_add(&profile->warnings, profile_name(profile),
+                         "the file is cut short: it has %zu of its %" PRIu64 " snapshots",
+                         collector_count(collector), stated));
+    }
     /* A cut that was found in this reading has its own warning, with the line. */
     struct provenance untold = {.caveats = profile->provenance.caveats};
     if (warnings_next(&profile->warnings, NULL))

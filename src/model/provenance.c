@@ -1,5 +1,7 @@
 #include "model/provenance.h"
 
+#include "base/number.h"
+
 #define COMMENT "# msprint: "
 #define KEYS "provenance:"
 /* Release 1.0 marked a filtered export with these words alone, so they must not change. */
@@ -8,6 +10,7 @@
 #define TWO_MOMENTS "only the peak and the exit were recorded"
 #define KILLED "(the process was killed)"
 #define PARTIAL " (partial profile:"
+#define SNAPSHOTS "snapshots="
 #define UNDERCOUNT "its source left out some of the memory"
 
 static const struct {
@@ -41,6 +44,7 @@ static const struct {
     {"may_be_cut", "the file may be cut short"},
     {"fragment", "this is only a fragment of a report, and the rest of the run is missing"},
     {"undercount", UNDERCOUNT ", so the true figures are higher"},
+    {"unmeasured", "a process of this run could not be measured"},
 };
 
 /* The members that are true or false. */
@@ -54,6 +58,7 @@ static const struct {
     {"sampled", offsetof(struct provenance, is_sampled), true},
     {"no_timeline", offsetof(struct provenance, has_no_timeline), false},
     {"at_exit", offsetof(struct provenance, ends_at_exit), false},
+    {"never_allocates", offsetof(struct provenance, never_allocates), false},
 };
 
 const char *measure_key(enum measure measure)
@@ -112,6 +117,8 @@ static void write_comment(const struct provenance *provenance, struct buffer *ou
     buffer_format(out, COMMENT KEYS " %s", measure_key(provenance->measure));
     size_t after_measure = out->length;
     write_keys(provenance, false, out);
+    if (provenance->stated_snapshots)
+        buffer_format(out, " " SNAPSHOTS "%s", number_plain(provenance->stated_snapshots).string);
     if (out->length == after_measure && provenance->measure <= MEASURE_PAGES)
         buffer_truncate(out, start);
 }
@@ -178,6 +185,9 @@ static void read_keys(struct provenance *provenance, struct text line)
         for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
             if (text_equals(key, text_of(caveats[bit].key)))
                 provenance->caveats |= 1U << bit;
+        uint64_t count;
+        if (text_take(&key, TEXT(SNAPSHOTS)) && number_take(&key, &count) == NUMBER_OK)
+            provenance->stated_snapshots = count;
     }
 }
 

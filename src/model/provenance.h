@@ -21,7 +21,8 @@ enum caveat {
     CAVEAT_MAY_BE_CUT = 8,
     CAVEAT_FRAGMENT = 16,   /* a tree or two of a report, with no table of the run */
     CAVEAT_UNDERCOUNT = 32, /* its source is known to have left out some memory */
-    CAVEAT_END = 64,
+    CAVEAT_UNMEASURED = 64, /* some process of its run has no whole profile */
+    CAVEAT_END = 128,
 };
 
 struct provenance {
@@ -32,6 +33,8 @@ struct provenance {
     bool omits_trees;     /* some that were recorded are not here, as in a report under --trees */
     bool alters_stacks;   /* they were cut by --alloc-fn, or read from a text that left doubt */
     bool is_sampled;      /* the snapshots were asked for from outside, and may miss the peak */
+    bool never_allocates; /* its heap is zero although malloc was watched */
+    uint64_t stated_snapshots; /* how many the file says that it has; 0 if it does not say */
     /* A profile read from a report knows nothing below this percentage; otherwise 0. */
     double report_threshold;
 };

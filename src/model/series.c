@@ -92,7 +92,7 @@ static msprint_error *add_in_order(struct series *series, const msprint_profile 
                                     before->file.data, now->file.data,
                                     number_grouped(now->snapshot.time).string);
         }
-        TRY(splice_add(joined, now->place, NULL));
+        TRY(splice_add(joined, now->place));
     }
     return warnings_add_all(&joined->collector.profile->warnings, &series->warnings);
 }

@@ -24,40 +24,44 @@ void splice_from(struct splice *splice, const msprint_profile *source)
     splice->source = source;
 }
 
-static msprint_error *add_nodes(struct splice *splice, const msprint_node *root,
-                                const struct splice_edit *edit)
+/* A table that is still being filled has only the labels of its newest frames. */
+static struct text label_of(const struct frames *frames, uint32_t number)
 {
-    for (const msprint_node *node = root; node < root + root->span;) {
-        struct node_record record = node_record_of(node, &splice->source->frames);
-        bool is_deepest = edit && node->depth == edit->most_depth;
-        if (is_deepest)
-            record.flags |= NODE_LEAF;
-        if (edit && node == root) {
-            record.label = edit->root_label.data;
-            record.label_length = (uint32_t)edit->root_label.length;
-        }
-        TRY(collector_nodes(&splice->collector, &record, 1));
-        node += is_deepest ? node->span : 1;
-    }
-    return NULL;
+    return number < frames->first + frames->count ? frames_get(frames, number)->label
+                                                  : frames->labels.strings[number];
 }
 
-msprint_error *splice_add(struct splice *splice, size_t index, const struct splice_edit *edit)
+msprint_error *splice_add_tree(struct splice *splice, const struct tree *tree,
+                               const struct frames *frames, struct text root_label)
 {
-    const struct snapshot *original = &splice->source->snapshots[index];
-    struct snapshot added = edit ? edit->figures : *original;
+    struct snapshot added = tree->snapshot;
     added.number = collector_count(&splice->collector);
     TRY(collector_begin(&splice->collector, &added));
-    if (original->kind != SNAPSHOT_PLAIN)
-        TRY(add_nodes(splice, profile_tree(splice->source, original)->nodes, edit));
+    for (size_t i = 0; tree->nodes && i < tree->nodes->span; i++) {
+        const msprint_node *node = &tree->nodes[i];
+        struct text label = i ? label_of(frames, node->frame) : root_label;
+        struct node_record record = {node->bytes, label.data, (uint32_t)label.length, node->depth,
+                                     node->flags};
+        TRY(collector_nodes(&splice->collector, &record, 1));
+    }
     return collector_end(&splice->collector);
+}
+
+msprint_error *splice_add(struct splice *splice, size_t index)
+{
+    const msprint_profile *source = splice->source;
+    struct tree tree = {.snapshot = source->snapshots[index]};
+    if (tree.snapshot.kind != SNAPSHOT_PLAIN)
+        tree.nodes = profile_tree(source, &tree.snapshot)->nodes;
+    return splice_add_tree(splice, &tree, &source->frames,
+                           tree.nodes ? label_of(&source->frames, tree.nodes->frame) : TEXT(""));
 }
 
 msprint_error *splice_add_all(struct splice *splice, const msprint_profile *source)
 {
     splice_from(splice, source);
     for (size_t i = 0; i < source->snapshot_count; i++)
-        TRY(splice_add(splice, i, NULL));
+        TRY(splice_add(splice, i));
     return NULL;
 }
 
@@ -66,16 +70,6 @@ msprint_error *splice_finish(struct splice *splice, msprint_profile **profile)
     TRY(collector_finish(&splice->collector));
     *profile = collector_take_profile(&splice->collector);
     return NULL;
-}
-
-msprint_error *splice_copy(const msprint_profile *source, msprint_profile **copy)
-{
-    struct splice splice;
-    msprint_error *error = splice_init(&splice, store_plan(NULL), profile_name(source), source);
-    error = error ? error : splice_add_all(&splice, source);
-    error = error ? error : splice_finish(&splice, copy);
-    splice_deinit(&splice);
-    return error;
 }
 
 static struct text options_of(const msprint_profile *profile)

@@ -12,8 +12,9 @@
 #define NEW_SNAPSHOT "new-snapshot"
 /* A hard link to the FIFO as it was at the checkpoint, so that its inode cannot be reused. */
 #define OLD_FIFO "fifo"
+#define BEFORE_EXEC "before-exec"
 
-enum { MOST_PERCENT = 5 };
+enum { MOST_PERCENT = 5, SHELL_BYTES = 1024 * 1024 };
 
 uint64_t checkpoint_pause(uint64_t interval, uint64_t cost)
 {
@@ -59,22 +60,23 @@ static bool read_peak(const char *path, uint64_t *peak)
     return is_whole;
 }
 
-/* The process writes the history first, so if the snapshot is whole, both files are. */
 static void keep(const struct checkpoints *checkpoints, const struct checkpointed *process)
 {
     struct path history = file_of(checkpoints, process, NEW_HISTORY);
     struct path snapshot = file_of(checkpoints, process, NEW_SNAPSHOT);
-    uint64_t peak;
-    if (!read_peak(snapshot.string, &peak))
+    uint64_t now;
+    uint64_t before;
+    if (!read_peak(snapshot.string, &now) || !read_peak(history.string, &before))
         return;
     (void)rename(history.string, file_of(checkpoints, process, CHECKPOINT_HISTORY).string);
     (void)rename(snapshot.string, file_of(checkpoints, process, CHECKPOINT_SNAPSHOT).string);
     (void)link(target_fifo(&process->target).string,
                file_of(checkpoints, process, OLD_FIFO).string);
+    checkpoints->on_kept(checkpoints->context, process->target.pid, number_max(now, before));
 }
 
 /* New FIFOs mean an exec, after which the checkpoint is of another program. */
-static void drop_if_stale(struct checkpoints *checkpoints, const struct checkpointed *process)
+static void drop_if_stale(const struct checkpoints *checkpoints, const struct checkpointed *process)
 {
     struct path old_fifo = file_of(checkpoints, process, OLD_FIFO);
     struct stat then;
@@ -86,11 +88,16 @@ static void drop_if_stale(struct checkpoints *checkpoints, const struct checkpoi
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         struct path file = file_of(checkpoints, process, kinds[i]);
         uint64_t peak;
-        if (read_peak(file.string, &peak))
-            checkpoints->most_before_exec = number_max(checkpoints->most_before_exec, peak);
+        if (read_peak(file.string, &peak) && peak > SHELL_BYTES)
+            (void)rename(file.string, file_of(checkpoints, process, BEFORE_EXEC).string);
         (void)unlink(file.string);
     }
     (void)unlink(old_fifo.string);
+}
+
+bool checkpoints_saw_more_before_exec(const struct checkpoints *checkpoints, pid_t pid)
+{
+    return access(folder_file(checkpoints->folder, BEFORE_EXEC, pid).string, F_OK) == 0;
 }
 
 static void ask(const struct checkpoints *checkpoints, struct checkpointed *process)

@@ -23,13 +23,14 @@ struct checkpointed {
     uint64_t due; /* by process_clock */
 };
 
-/* Set the first four, and the rest to zero. */
+/* Set the first six, and the rest to zero. */
 struct checkpoints {
     const struct folder *folder;
     const char *vgdb;
     uint64_t interval; /* milliseconds */
     bool wakes;
-    uint64_t most_before_exec; /* of any checkpoint: Massif forgets a program that calls exec */
+    void (*on_kept)(void *context, pid_t pid, uint64_t peak);
+    void *context;
     struct checkpointed *processes;
     size_t count;
     size_t capacity;
@@ -43,6 +44,9 @@ void checkpoints_update(struct checkpoints *checkpoints);
 size_t checkpoints_fds(const struct checkpoints *checkpoints, struct pollfd *fds);
 /* Closes the requests. The checkpoints stay in the folder. */
 void checkpoints_deinit(struct checkpoints *checkpoints);
+
+/* Whether the process had a checkpoint before an exec, with more than a shell's heap in it. */
+bool checkpoints_saw_more_before_exec(const struct checkpoints *checkpoints, pid_t pid);
 
 /* How long to wait after a checkpoint that stopped the process for cost milliseconds. */
 uint64_t checkpoint_pause(uint64_t interval, uint64_t cost);

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Short enough that a FIFO's name can be added, and that a vgdb command can hold it. */
@@ -19,7 +20,7 @@ const char *folder_parent(void)
     return fits ? wanted : "/tmp";
 }
 
-static void remove_folder(const char *path)
+static void remove_flat_folder(const char *path)
 {
     DIR *folder = opendir(path);
     if (!folder)
@@ -30,6 +31,12 @@ static void remove_folder(const char *path)
     (void)rmdir(path);
 }
 
+static void remove_folder(const char *path)
+{
+    remove_flat_folder(path_format("%s/" FOLDER_INBOX, path).string);
+    remove_flat_folder(path);
+}
+
 static msprint_error *start_cleanup_process(struct folder *folder)
 {
     int ends[2];
@@ -38,7 +45,8 @@ static msprint_error *start_cleanup_process(struct folder *folder)
     if (cleanup_pid == 0) {
         char nothing;
         close(ends[1]);
-        process_detach(ends[0]);
+        (void)setsid(); /* so that signals to the job miss it */
+        process_close_streams(ends[0]);
         (void)!read(ends[0], &nothing, 1);
         remove_folder(folder->path.string);
         _exit(0);
@@ -61,7 +69,10 @@ msprint_error *folder_create(struct folder *folder)
     if (!mkdtemp(folder->path.string))
         return error_in_file(error_system(errno, "cannot make a temporary folder"),
                              folder_parent());
-    msprint_error *error = start_cleanup_process(folder);
+    msprint_error *error =
+        mkdir(path_format("%s/" FOLDER_INBOX, folder->path.string).string, 0700) == 0
+            ? start_cleanup_process(folder)
+            : error_in_file(error_system(errno, "cannot make a temporary folder"), folder_parent());
     if (error)
         remove_folder(folder->path.string);
     return error;

@@ -10,6 +10,8 @@
 #define FOLDER_NAME_START "msprint-"
 /* The --vgdb-prefix of the processes that are recorded there, within the folder. */
 #define FOLDER_VGDB_PREFIX "vgdb"
+/* A folder within it for new logs, which stays small enough to be listed often. */
+#define FOLDER_INBOX "new"
 
 /* Start from {0}. */
 struct folder {

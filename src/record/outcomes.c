@@ -1,78 +1,83 @@
 #include "record/outcomes.h"
 
 #include "base/number.h"
-#include "input/directory.h"
 #include "parse/load.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-static msprint_error *add(struct outcomes *outcomes, pid_t pid, enum outcome_kind kind)
-{
-    for (size_t i = 0; kind == OUTCOME_CUT && i < outcomes->count; i++) {
-        if (outcomes->list[i].pid == pid) {
-            outcomes->list[i].kind = kind;
-            return NULL;
-        }
-    }
-    if (!ARRAY_RESERVE(outcomes->list, outcomes->capacity, outcomes->count + 1))
-        return error_no_memory();
-    outcomes->list[outcomes->count++] = (struct outcome){.pid = pid, .kind = kind};
-    return NULL;
-}
-
-static msprint_error *add_writers(struct outcomes *outcomes, const struct folder *folder)
-{
-    struct file_list files = {0};
-    msprint_error *error = file_list_add(&files, folder->path.string);
-    for (size_t i = 0; !error && i < files.count; i++) {
-        struct text name = path_base_name(text_of(files.files[i].path));
-        uint64_t pid;
-        if (text_take(&name, TEXT(VALGRIND_PROFILE ".")) && number_take(&name, &pid) == NUMBER_OK)
-            error = add(outcomes, (pid_t)pid, OUTCOME_WHOLE);
-    }
-    file_list_deinit(&files);
-    return error;
-}
-
-/* Valgrind removes a process's FIFOs after it has written the profile. */
-static msprint_error *add_killed(struct outcomes *outcomes, const struct recording *recording)
-{
-    struct target_list targets = {0};
-    msprint_error *error = recording_find_targets(recording, &targets);
-    for (size_t i = 0; !error && i < targets.count; i++)
-        error = add(outcomes, targets.targets[i].pid, OUTCOME_CUT);
-    target_list_deinit(&targets);
-    return error;
-}
-
-static msprint_error *read_figures(struct outcome *outcome, const struct folder *folder,
-                                   const char *kind)
+/* False if the file cannot be read. */
+static bool read_peak(struct outcome *outcome, struct path file, bool *may_be_cut)
 {
     msprint_profile *profile;
-    TRY(load_profile(folder_file(folder, kind, outcome->pid).string, &(struct read_options){0},
-                     &profile));
+    error_destroy(load_profile(file.string, &(struct read_options){0}, &profile));
+    if (!profile)
+        return false;
     outcome->peak = number_max(outcome->peak, profile_peak(profile));
-    if (!outcome->command.length)
-        buffer_append_text(&outcome->command, buffer_text(&profile->header.command));
+    *may_be_cut |= profile->provenance.caveats & CAVEAT_MAY_BE_CUT;
     profile_destroy(profile);
-    return buffer_check(&outcome->command);
+    return true;
 }
 
-static bool has_file(const struct outcome *outcome, const struct folder *folder, const char *kind)
+/* The last allocation may be in the tree at exit alone. False if that should be there, and is not.
+ */
+static bool read_exit(struct outcome *outcome, const struct recording *recording)
 {
-    return access(folder_file(folder, kind, outcome->pid).string, F_OK) == 0;
+    const struct valgrind_request *request = &recording->request->valgrind;
+    if (request->tool == TOOL_DHAT || valgrind_has(request, "--heap=", "no") ||
+        valgrind_option(request, "--xtree-memory"))
+        return true;
+    struct outcome with_exit = *outcome;
+    bool may_be_cut = false;
+    bool is_there =
+        read_peak(&with_exit, valgrind_exit_tree(&recording->folder, outcome->pid), &may_be_cut);
+    /* That file has the ignored blocks too. */
+    if (!valgrind_option(request, "--ignore-fn="))
+        outcome->peak = with_exit.peak;
+    return is_there && !may_be_cut;
 }
 
-static void examine(struct outcome *outcome, const struct folder *folder)
+/* Of a process that has no whole profile. */
+static enum fault find_fault(const struct outcome *outcome, const struct folder *folder)
 {
-    if (has_file(outcome, folder, VALGRIND_PROFILE) &&
-        !(outcome->damage = read_figures(outcome, folder, VALGRIND_PROFILE)))
-        return;
-    msprint_error *error = read_figures(outcome, folder, CHECKPOINT_HISTORY);
-    error = error ? error : read_figures(outcome, folder, CHECKPOINT_SNAPSHOT);
-    outcome->kind = error ? OUTCOME_LOST : OUTCOME_CHECKPOINT;
-    error_destroy(error);
+    const struct log *log = outcome->log;
+    if (access(folder_file(folder, VALGRIND_PROFILE, outcome->pid).string, F_OK) == 0)
+        return FAULT_UNWRITTEN;
+    if (log->complaint.length)
+        return FAULT_ABORTED;
+    return log->has_finished || !log->command.length ? FAULT_UNWRITTEN : FAULT_UNFINISHED;
+}
+
+static void examine(struct outcome *outcome, const struct recording *recording)
+{
+    const struct folder *folder = &recording->folder;
+    const struct valgrind_request *request = &recording->request->valgrind;
+    const struct log *start = outcome->log->start;
+    bool may_be_cut = !outcome->log->has_finished;
+    if (read_peak(outcome, folder_file(folder, VALGRIND_PROFILE, outcome->pid), &may_be_cut))
+        outcome->kind = may_be_cut || !read_exit(outcome, recording) ? OUTCOME_CUT : OUTCOME_WHOLE;
+    else if (read_peak(outcome, folder_file(folder, CHECKPOINT_HISTORY, outcome->pid),
+                       &may_be_cut) &&
+             read_peak(outcome, folder_file(folder, CHECKPOINT_SNAPSHOT, outcome->pid),
+                       &may_be_cut))
+        outcome->kind = OUTCOME_CHECKPOINT;
+    if (outcome->kind != OUTCOME_WHOLE)
+        outcome->fault = find_fault(outcome, folder);
+    else if (start->executable.length && !start->sees_malloc && valgrind_follows_malloc(request) &&
+             !recording->request->needs_only_stacks)
+        outcome->fault = FAULT_STATIC;
+}
+
+/* Of a log that a later one of the same process id follows. */
+static enum fault fault_of_earlier(const struct log *log, const struct recording *recording)
+{
+    if (log[1].is_of_fork)
+        return FAULT_PID_REUSED;
+    /* To fork and exec is how programs are started. But a checkpoint may show that it did more. */
+    bool is_ordinary = log->is_of_fork || log_is_of_launcher(log);
+    return is_ordinary && !checkpoints_saw_more_before_exec(&recording->checkpoints, log->pid)
+               ? FAULT_NONE
+               : FAULT_EXEC;
 }
 
 /* A child that is forked after its parent's peak has the same peak, so prefer the older process. */
@@ -81,31 +86,114 @@ static int compare_outcomes(const void *a, const void *b)
     const struct outcome *left = a;
     const struct outcome *right = b;
     int order = (left->kind == OUTCOME_LOST) - (right->kind == OUTCOME_LOST);
+    order = order ? order : right->is_wanted - left->is_wanted;
     order = order ? order : number_compare(right->peak, left->peak);
     order = order ? order : right->is_program - left->is_program;
-    return order ? order : number_compare((uint64_t)left->pid, (uint64_t)right->pid);
+    return order ? order : number_compare(left->log->number, right->log->number);
 }
 
 msprint_error *outcomes_collect(struct outcomes *outcomes, const struct recording *recording)
 {
-    TRY(add_writers(outcomes, &recording->folder));
-    TRY(add_killed(outcomes, recording));
-    for (size_t i = 0; i < outcomes->count; i++) {
-        struct outcome *outcome = &outcomes->list[i];
-        outcome->is_program = outcome->pid == recording->subreaper.report.program;
-        examine(outcome, &recording->folder);
-        outcomes->profile_count += outcome->kind != OUTCOME_LOST;
+    const struct recording_request *request = recording->request;
+    const struct logs *logs = &outcomes->logs;
+    TRY(logs_read(&outcomes->logs, &recording->folder));
+    if (!(outcomes->list = calloc(logs->count + 1, sizeof *outcomes->list)))
+        return error_no_memory();
+    for (size_t i = 0; i < logs->count; i++) {
+        const struct log *log = &logs->list[i];
+        struct outcome outcome = {.pid = log->pid,
+                                  .kind = OUTCOME_LOST,
+                                  .log = log,
+                                  .is_program = log->pid == recording->subreaper.report.program};
+        if (i + 1 == logs->count || log[1].pid != log->pid)
+            examine(&outcome, recording);
+        else if (!(outcome.fault = fault_of_earlier(log, recording)))
+            continue;
+        /* With no command, or with files that may be another's, it could be any program. */
+        outcome.is_wanted = !log->command.length || outcome.fault == FAULT_PID_REUSED ||
+                            request->wants(request->context, buffer_text(&log->command));
+        outcomes->profile_count += outcome.kind != OUTCOME_LOST;
+        outcomes->list[outcomes->count++] = outcome;
     }
-    if (outcomes->count)
-        qsort(outcomes->list, outcomes->count, sizeof *outcomes->list, compare_outcomes);
+    qsort(outcomes->list, outcomes->count, sizeof *outcomes->list, compare_outcomes);
     return NULL;
 }
 
 void outcomes_deinit(struct outcomes *outcomes)
 {
-    for (size_t i = 0; i < outcomes->count; i++) {
-        buffer_deinit(&outcomes->list[i].command);
-        error_destroy(outcomes->list[i].damage);
-    }
+    logs_deinit(&outcomes->logs);
     free(outcomes->list);
+}
+
+static void explain_abort(const struct log *log, struct buffer *words)
+{
+    struct text complaint = buffer_text(&log->complaint);
+    if (log->start->lacks_dwarf5 && text_contains(complaint, TEXT("debuginfo reader")))
+        buffer_format(words, "made Valgrind give up on its DWARF 5; build it with -gdwarf-4");
+    else if (text_contains(complaint, TEXT("--max-threads")))
+        buffer_format(words, "has more threads than Valgrind allows; give "
+                             "--valgrind-arg=--max-threads=5000");
+    else
+        buffer_format(words, "made Valgrind give up (%.*s); try a newer Valgrind",
+                      TEXT_ARGS(text_trim(text_before(complaint, '\n'))));
+}
+
+static void explain_unfinished(const struct outcome *outcome,
+                               const struct recording_request *request, struct buffer *words)
+{
+    bool has_ended = target_has_ended(outcome->pid);
+    buffer_format(words, "%s", has_ended ? "was killed" : "still runs");
+    if (outcome->kind == OUTCOME_CHECKPOINT)
+        buffer_format(words,
+                      ", so its profile is cut at the last checkpoint; let it exit, or end it by "
+                      "SIGTERM");
+    else if (has_ended && valgrind_skips_children(&request->valgrind))
+        buffer_format(words, ", or ran a program that Valgrind was told not to follow; let it "
+                             "follow all children, and choose among them with --program=RE");
+    else
+        buffer_format(
+            words, " and left no profile; let it exit, or end it by SIGTERM. %s",
+            request->valgrind.tool == TOOL_DHAT ? "Only Massif has checkpoints"
+            : request->checkpoint_interval
+                ? "A shorter --checkpoint, or --wake if it was idle, would have saved its history"
+                : "--checkpoint=SECONDS would have saved its history");
+}
+
+msprint_error *outcome_explain(const struct outcome *outcome, const struct recording *recording,
+                               struct warnings *messages)
+{
+    enum { MOST_SHOWN = 200 };
+    const struct recording_request *request = recording->request;
+    struct text command = buffer_text(&outcome->log->command);
+    struct buffer words = {0};
+    if (command.length)
+        buffer_format(&words, "'%.*s%s': ", TEXT_ARGS(text_upto(command, MOST_SHOWN)),
+                      command.length > MOST_SHOWN ? "..." : "");
+    buffer_format(&words, "process %ld ", (long)outcome->pid);
+    if (outcome->fault == FAULT_UNFINISHED)
+        explain_unfinished(outcome, request, &words);
+    else if (outcome->fault == FAULT_ABORTED)
+        explain_abort(outcome->log, &words);
+    else if (outcome->fault == FAULT_UNWRITTEN)
+        buffer_format(&words,
+                      "could not write its whole profile, or was killed as it did; if %s is full, "
+                      "set TMPDIR to a place with more room%s",
+                      folder_parent(),
+                      geteuid() ? "" : "; if it became another user, start it as that user");
+    else if (outcome->fault == FAULT_STATIC)
+        buffer_format(&words,
+                      "is linked statically, so Valgrind saw no allocation in it; link it "
+                      "dynamically, or give %s--valgrind-arg=--pages-as-heap=yes",
+                      request->valgrind.tool == TOOL_DHAT ? "Massif " : "");
+    else if (outcome->fault == FAULT_EXEC)
+        buffer_format(&words,
+                      "replaced itself, and Valgrind forgets what it held before it called "
+                      "exec; let it fork first, or name the next program with --program=RE");
+    else
+        buffer_format(&words, "lost its profile to a later process with the same id; record fewer "
+                              "processes at a time, and all in one PID namespace");
+    msprint_error *error = warnings_add(messages, "", "%s", buffer_string(&words));
+    error = error_first(error, buffer_check(&words));
+    buffer_deinit(&words);
+    return error;
 }

@@ -65,9 +65,8 @@ pid_t process_fork(void)
     return child;
 }
 
-void process_detach(int kept_fd)
+void process_close_streams(int kept_fd)
 {
-    (void)setsid();
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fd != kept_fd)
             close(fd);

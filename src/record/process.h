@@ -23,11 +23,8 @@ msprint_error *process_find(const char *name, struct path *found);
 msprint_error *process_pipe(int ends[2], bool polled);
 /* As fork, but the child starts with every signal blocked, so that none runs our handlers. */
 pid_t process_fork(void);
-/*
- * For a background helper. Leaves the terminal's session, so that signals to the job miss it, and
- * closes the standard streams, so that no reader of a pipe waits for it.
- */
-void process_detach(int kept_fd);
+/* For a background helper, so that no reader of a pipe waits for it. */
+void process_close_streams(int kept_fd);
 /* Waits for a child to end, and returns its wait status. */
 int process_reap(pid_t child);
 

@@ -5,49 +5,60 @@
 
 #include <signal.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 /* Milliseconds. */
 enum { TICK = 100, TIME_TO_LINGER = 2000 };
 
-msprint_error *recording_find_targets(const struct recording *recording, struct target_list *list)
+/* Those that vgdb can reach. Running out of memory here only delays a checkpoint. */
+static void find_running(struct recording *recording)
 {
-    msprint_error *error = target_list_add(list, recording->command.vgdb_prefix);
-    if (recording->command.shares_prefix)
-        target_list_keep(list, recording->subreaper.report.program, NULL);
-    return error;
-}
-
-/* Running out of memory here only delays a checkpoint. */
-static void find_running(const struct recording *recording, struct target_list *list)
-{
+    struct target_list *list = &recording->running;
     target_list_deinit(list);
-    error_destroy(recording_find_targets(recording, list));
-    target_list_keep(list, 0, valgrind_tool_name(recording->request->valgrind.tool));
+    error_destroy(target_list_add(list, recording->command.vgdb_prefix));
+    target_list_keep(list,
+                     recording->command.shares_prefix ? recording->subreaper.report.program : 0,
+                     valgrind_tool_name(recording->request->valgrind.tool));
 }
 
-static void signal_leftovers(struct recording *recording, int number)
+static void pass_on(pid_t pid, struct relayed_signal relayed)
 {
-    find_running(recording, &recording->running);
-    for (size_t i = 0; i < recording->running.count; i++)
-        (void)kill(recording->running.targets[i].pid, number);
+    if (!relayed.reached_group || getpgid(pid) != getpgrp())
+        (void)kill(pid, relayed.number);
 }
 
-static void forward_signal(struct recording *recording, struct caught_signal caught)
+static void signal_leftovers(struct recording *recording, struct relayed_signal relayed)
+{
+    find_running(recording);
+    for (size_t i = 0; i < recording->running.count; i++)
+        pass_on(recording->running.targets[i].pid, relayed);
+}
+
+static void forward_signal(struct recording *recording, struct relayed_signal relayed)
 {
     const struct subreaper_report *report = &recording->subreaper.report;
-    bool is_ending = signal_is_ending(caught.number);
+    bool is_ending = signal_is_ending(relayed.number);
     if (report->program_ended) {
         recording->endings_since_program += is_ending;
-        signal_leftovers(recording, caught.number);
+        signal_leftovers(recording, relayed);
         return;
     }
-    /* Ctrl-C, or the program's own signal to its group, has already reached the program. */
-    bool is_from_keys = !caught.sender && (caught.number == SIGINT || caught.number == SIGQUIT);
-    if (is_from_keys || caught.sender == report->program)
-        return;
-    (void)kill(report->program, caught.number);
+    pass_on(report->program, relayed);
     if (is_ending)
-        recording->ending_signal = caught.number;
+        recording->ending_signal = relayed;
+}
+
+static void take_news(struct recording *recording)
+{
+    struct subreaper *subreaper = &recording->subreaper;
+    while (subreaper_read(subreaper))
+        if (subreaper->report.signal.number)
+            forward_signal(recording, subreaper->report.signal);
+    for (int number; (number = signals_take());)
+        if (subreaper->pid)
+            subreaper_ask(subreaper, number);
+        else
+            forward_signal(recording, (struct relayed_signal){.number = number});
 }
 
 static void handle_leftovers(struct recording *recording)
@@ -55,14 +66,14 @@ static void handle_leftovers(struct recording *recording)
     if (!recording->program_ended_at)
         recording->program_ended_at = process_clock();
     /* A wrapper script that dies of a signal does not pass it on. */
-    if (recording->ending_signal)
+    if (recording->ending_signal.number)
         signal_leftovers(recording, recording->ending_signal);
-    recording->ending_signal = 0;
+    recording->ending_signal.number = 0;
     if (recording->told_of_lingering ||
         process_clock() < recording->program_ended_at + TIME_TO_LINGER)
         return;
     recording->told_of_lingering = true;
-    find_running(recording, &recording->running);
+    find_running(recording);
     recording->request->on_lingering(&recording->running);
 }
 
@@ -72,7 +83,7 @@ static void take_checkpoints(struct recording *recording)
     uint64_t pause = number_min(recording->checkpoints.interval, 1000) / 2;
     if (process_clock() >= recording->looked_at + pause) {
         recording->looked_at = process_clock();
-        find_running(recording, &recording->running);
+        find_running(recording);
         for (size_t i = 0; i < recording->running.count; i++)
             error_destroy(
                 checkpoints_follow(&recording->checkpoints, &recording->running.targets[i]));
@@ -88,16 +99,14 @@ static bool has_ended(struct recording *recording)
     if (recording->subreaper.pid)
         return false;
     /* Where the subreaper cannot adopt orphans, we find them by their FIFOs. */
-    find_running(recording, &recording->running);
+    find_running(recording);
     return !recording->running.count;
 }
 
 static void wait_for_the_end(struct recording *recording)
 {
     for (;;) {
-        subreaper_update(&recording->subreaper);
-        for (struct caught_signal caught; signals_take(&caught);)
-            forward_signal(recording, caught);
+        take_news(recording);
         if (has_ended(recording))
             return;
         if (recording->subreaper.report.program_ended)
@@ -123,9 +132,11 @@ msprint_error *recording_run(struct recording *recording, const struct recording
     recording->checkpoints = (struct checkpoints){.folder = &recording->folder,
                                                   .vgdb = recording->vgdb.string,
                                                   .interval = request->checkpoint_interval,
-                                                  .wakes = request->wakes};
+                                                  .wakes = request->wakes,
+                                                  .on_kept = request->on_checkpoint,
+                                                  .context = request->context};
     TRY(subreaper_start(&recording->subreaper, recording->command.valgrind.string,
-                        (char *const *)recording->command.words));
+                        (char *const *)recording->command.words, &recording->folder));
     wait_for_the_end(recording);
     signals_ignore_terminal();
     checkpoints_deinit(&recording->checkpoints);

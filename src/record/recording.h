@@ -13,8 +13,14 @@ struct recording_request {
     struct valgrind_request valgrind;
     uint64_t checkpoint_interval; /* milliseconds; 0 for none */
     bool wakes;                   /* wake a blocked process for its checkpoint */
+    bool needs_only_stacks;       /* which Massif sees in a static program too */
     /* Called once, if the program has ended and processes that it started go on. */
     void (*on_lingering)(const struct target_list *processes);
+    /* Called when a process has a new checkpoint, which has this peak. */
+    void (*on_checkpoint)(void *context, pid_t pid, uint64_t peak);
+    /* Whether the user asks about the processes that run this command. */
+    bool (*wants)(void *context, struct text command);
+    void *context;
 };
 
 /* Must not move. Start from {0}. */
@@ -28,7 +34,7 @@ struct recording {
     struct target_list running; /* when last looked for */
     uint64_t looked_at;
     uint64_t program_ended_at;
-    int ending_signal; /* still to be sent to the processes left running */
+    struct relayed_signal ending_signal; /* still to be sent to the processes left running */
     unsigned endings_since_program;
     bool told_of_lingering;
 };
@@ -40,7 +46,5 @@ void recording_deinit(struct recording *recording);
 
 /* As a shell gives it: the program's exit status, or 128 and the number of its fatal signal. */
 int recording_status(const struct recording *recording);
-/* The recorded processes that have FIFOs: those that run, and those that were killed. */
-msprint_error *recording_find_targets(const struct recording *recording, struct target_list *list);
 
 #endif

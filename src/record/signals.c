@@ -14,17 +14,10 @@ static sigset_t inherited_mask;
 /* The handler writes each signal to a pipe, so that one poll waits for signals and all else. */
 static int queue[2] = {-1, -1};
 
-static void enqueue(int number, siginfo_t *info, void *context)
+static void enqueue(int number)
 {
-    (void)context;
     int saved_errno = errno;
-    struct caught_signal caught = {number, info->si_pid};
-    /* A sender outside our PID namespace, as under `docker stop`, has no number here. */
-#ifdef __linux__
-    if (!caught.sender && info->si_code == SI_USER)
-        caught.sender = -1;
-#endif
-    (void)!write(queue[1], &caught, sizeof caught);
+    (void)!write(queue[1], &number, sizeof number);
     errno = saved_errno;
 }
 
@@ -35,7 +28,7 @@ msprint_error *signals_catch(void)
     sigprocmask(SIG_SETMASK, NULL, &inherited_mask);
     /* If SIGCHLD were ignored, we could not get the children's exit status. */
     (void)signal(SIGCHLD, SIG_DFL);
-    struct sigaction action = {.sa_sigaction = enqueue, .sa_flags = SA_SIGINFO | SA_RESTART};
+    struct sigaction action = {.sa_handler = enqueue, .sa_flags = SA_RESTART};
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         sigaction(numbers[i], NULL, &inherited[i]);
@@ -75,9 +68,10 @@ void signals_restore_in_child(void)
     sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
 }
 
-bool signals_take(struct caught_signal *caught)
+int signals_take(void)
 {
-    return read(queue[0], caught, sizeof *caught) == (ssize_t)sizeof *caught;
+    int number;
+    return read(queue[0], &number, sizeof number) == (ssize_t)sizeof number ? number : 0;
 }
 
 void signals_wait(struct pollfd *fds, size_t count, int most_milliseconds)

@@ -8,11 +8,6 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-struct caught_signal {
-    int number;
-    pid_t sender; /* 0 if it came from the terminal or the kernel */
-};
-
 /* Catches the signals by which users and supervisors end or command a process. */
 msprint_error *signals_catch(void);
 /* Restores the earlier handlers, and drops any signals that are still waiting. */
@@ -22,8 +17,8 @@ void signals_ignore_terminal(void);
 /* In a child that will run the user's program, restores the handlers and mask that we inherited. */
 void signals_restore_in_child(void);
 
-/* False if no signal is waiting. */
-bool signals_take(struct caught_signal *caught);
+/* The number of a signal that is waiting, or 0. */
+int signals_take(void);
 /* Sleeps until a signal is waiting or one of fds is ready. fds needs room for one more. */
 void signals_wait(struct pollfd *fds, size_t count, int most_milliseconds);
 /* Whether the signal is meant to end a process. */

@@ -80,12 +80,36 @@ msprint_error *target_list_add_usual(struct target_list *list)
     return error;
 }
 
+#ifdef __linux__
+static bool runs_a_file(const struct path *folder)
+{
+    char letter;
+    return readlink(path_format("%s/exe", folder->string).string, &letter, 1) >= 0 ||
+           errno != ENOENT;
+}
+#endif
+
+/* A file of /proc/PID. Once the main thread has left, only the others' folders tell anything. */
+static struct path proc_file(pid_t pid, const char *name)
+{
+    struct path folder = path_format("/proc/%ld", (long)pid);
+#ifdef __linux__
+    DIR *tasks =
+        runs_a_file(&folder) ? NULL : opendir(path_format("%s/task", folder.string).string);
+    for (const struct dirent *entry; tasks && !runs_a_file(&folder) && (entry = readdir(tasks));)
+        folder = path_format("/proc/%ld/task/%s", (long)pid, entry->d_name);
+    if (tasks)
+        closedir(tasks);
+#endif
+    return path_format("%s/%s", folder.string, name);
+}
+
 /* Calls visit with each part of a file of /proc/PID, until it returns true. Only Linux has them. */
 static void read_proc(pid_t pid, const char *name, char separator,
                       bool (*visit)(void *context, struct text part), void *context)
 {
 #ifdef __linux__
-    FILE *file = fopen(path_format("/proc/%ld/%s", (long)pid, name).string, "re");
+    FILE *file = fopen(proc_file(pid, name).string, "re");
     if (!file)
         return;
     char *part = NULL;
@@ -177,8 +201,7 @@ bool target_can_answer(const struct target *target)
     read_proc(target->pid, "status", '\n', find_user, &user);
     if (user != ours.st_uid && user != 0)
         return false;
-    struct path start =
-        path_format("/proc/%ld/%s/", (long)target->pid, *fifo.string == '/' ? "root" : "cwd");
+    struct path start = proc_file(target->pid, *fifo.string == '/' ? "root/" : "cwd/");
     return access(start.string, F_OK) != 0 ||
            access(path_format("%s%s", start.string, fifo.string).string, F_OK) == 0 ||
            access(fifo.string, F_OK) != 0 || target_has_ended(target->pid);
@@ -192,8 +215,7 @@ static bool find_executable(pid_t pid, struct path *file)
         return false;
 #ifdef __linux__
     /* A zombie still takes signals, but runs no file. */
-    if (readlink(path_format("/proc/%ld/exe", (long)pid).string, file->string,
-                 sizeof file->string - 1) < 0 &&
+    if (readlink(proc_file(pid, "exe").string, file->string, sizeof file->string - 1) < 0 &&
         errno == ENOENT)
         return access("/proc/self/exe", F_OK) != 0;
 #endif

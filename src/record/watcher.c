@@ -1,11 +1,12 @@
 /*
- * One vgdb request is open at a time. Each answer is a file of one snapshot, which is spliced onto
- * a copy of the profile so far.
+ * One vgdb request is open at a time. Each answer is a file of one snapshot, which is added to a
+ * pile, where all share their frames. A table says which of the pile's are still in the series, and
+ * the pile is rebuilt only once half of it is not. So a snapshot costs the same however many came
+ * before it.
  */
 #include "record/watcher.h"
 
 #include "base/number.h"
-#include "model/splice.h"
 #include "parse/load.h"
 #include "record/assemble.h"
 
@@ -117,44 +118,71 @@ size_t watcher_snapshot_to_drop(const struct snapshot *table, size_t count)
     return least;
 }
 
-static msprint_error *add_earlier(struct splice *splice, const msprint_profile *earlier)
+/* Starts a splice with the newest snapshots of the series. Deinit it even after a failure. */
+static msprint_error *copy_newest(const struct watcher *watcher, size_t most, unsigned forms,
+                                  struct splice *copy)
 {
-    size_t count = earlier->snapshot_count;
-    size_t dropped = count < WATCHER_MOST_SNAPSHOTS
-                         ? count
-                         : watcher_snapshot_to_drop(earlier->snapshots, count);
-    splice_from(splice, earlier);
-    for (size_t i = 0; i < count; i++)
-        if (i != dropped)
-            TRY(splice_add(splice, i, NULL));
+    const msprint_profile *pile = watcher->pile.collector.profile;
+    struct collector_plan plan = store_plan(NULL);
+    plan.keeps = forms;
+    TRY(splice_init(copy, plan, profile_name(pile), pile));
+    splice_from(copy, pile);
+    for (size_t i = watcher->count - (size_t)number_min(most, watcher->count); i < watcher->count;
+         i++)
+        TRY(splice_add(copy, (size_t)watcher->series[i].number));
     return NULL;
 }
 
-/* A profile never changes, so a longer one takes its place. */
-static msprint_error *extend(struct watcher *watcher, const msprint_profile *newest)
+msprint_error *watcher_copy(const struct watcher *watcher, size_t most, unsigned forms,
+                            msprint_profile **profile)
 {
-    struct splice splice;
-    msprint_profile *longer = NULL;
-    msprint_error *error =
-        splice_init(&splice, store_plan(NULL),
-                    path_format("process %ld", (long)watcher->target.pid).string, newest);
-    if (!error && watcher->profile)
-        error = add_earlier(&splice, watcher->profile);
-    error = error ? error : splice_add_all(&splice, newest);
-    error = error ? error : splice_finish(&splice, &longer);
-    splice_deinit(&splice);
+    struct splice copy;
+    msprint_error *error = copy_newest(watcher, most, forms, &copy);
+    error = error ? error : splice_finish(&copy, profile);
+    splice_deinit(&copy);
+    return error;
+}
+
+static msprint_error *rebuild_pile(struct watcher *watcher)
+{
+    struct splice smaller;
+    msprint_error *error = copy_newest(watcher, SIZE_MAX, STORE_NODES, &smaller);
+    splice_deinit(error ? &smaller : &watcher->pile);
     TRY(error);
-    profile_destroy(watcher->profile);
-    watcher->profile = longer;
+    watcher->pile = smaller;
+    for (size_t i = 0; i < watcher->count; i++)
+        watcher->series[i].number = i;
+    return NULL;
+}
+
+msprint_error *watcher_add(struct watcher *watcher, const msprint_profile *newest)
+{
+    struct snapshot *series = watcher->series;
+    if (!watcher->count) {
+        struct collector_plan plan = store_plan(NULL);
+        plan.keeps = STORE_NODES;
+        TRY(splice_init(&watcher->pile, plan,
+                        path_format("process %ld", (long)watcher->target.pid).string, newest));
+    }
+    if (collector_count(&watcher->pile.collector) == (size_t)2 * WATCHER_MOST_SNAPSHOTS)
+        TRY(rebuild_pile(watcher));
+    splice_from(&watcher->pile, newest);
+    TRY(splice_add(&watcher->pile, 0));
+    if (watcher->count == WATCHER_MOST_SNAPSHOTS) {
+        size_t dropped = watcher_snapshot_to_drop(series, watcher->count--);
+        memmove(series + dropped, series + dropped + 1,
+                (watcher->count - dropped) * sizeof *series);
+    }
+    series[watcher->count] = newest->snapshots[0];
+    series[watcher->count++].number = collector_count(&watcher->pile.collector) - 1;
     return NULL;
 }
 
 /* After an exec that Valgrind follows, the same process runs another program. */
-static bool continues(const msprint_profile *earlier, const msprint_profile *newest)
+static bool continues(const struct watcher *watcher, const msprint_profile *newest)
 {
-    return !earlier ||
-           (!splice_mismatch(earlier, newest) &&
-            newest->snapshots->time >= earlier->snapshots[earlier->snapshot_count - 1].time);
+    return !watcher->count || (!splice_mismatch(watcher->pile.collector.profile, newest) &&
+                               newest->snapshots->time >= watcher->series[watcher->count - 1].time);
 }
 
 static struct path snapshot_file(const struct watcher *watcher)
@@ -186,10 +214,10 @@ static msprint_error *take_snapshot(struct watcher *watcher, bool *has_snapshot)
     watcher->failing_since = 0;
     error = assemble_tidy_header(&newest->header);
     newest->provenance.is_sampled = true;
-    *has_snapshot = !error && continues(watcher->profile, newest);
+    *has_snapshot = !error && continues(watcher, newest);
     watcher->state = *has_snapshot ? WATCHER_LIVE : WATCHER_ENDED;
     if (*has_snapshot)
-        error = extend(watcher, newest);
+        error = watcher_add(watcher, newest);
     profile_destroy(newest);
     return error;
 }
@@ -249,5 +277,5 @@ void watcher_deinit(struct watcher *watcher)
 {
     watcher_stop(watcher);
     target_deinit(&watcher->target);
-    profile_destroy(watcher->profile);
+    splice_deinit(&watcher->pile);
 }

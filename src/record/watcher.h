@@ -2,7 +2,7 @@
 #ifndef RECORD_WATCHER_H
 #define RECORD_WATCHER_H
 
-#include "model/profile.h"
+#include "model/splice.h"
 #include "record/folder.h"
 #include "record/vgdb.h"
 
@@ -26,15 +26,17 @@ enum watcher_state {
 /* Start from {0}. */
 struct watcher {
     enum watcher_state state;
-    msprint_profile *profile; /* NULL until the first snapshot; replaced at each */
+    size_t count; /* of the snapshots in the series */
     struct target target;
     struct vgdb_request request;
 
     struct watcher_request wanted;
     struct path vgdb;
     struct folder folder;
-    uint64_t due;           /* by process_clock */
-    uint64_t failing_since; /* likewise; 0 after a snapshot */
+    struct splice pile;
+    struct snapshot series[WATCHER_MOST_SNAPSHOTS]; /* each numbered by its place in the pile */
+    uint64_t due;                                   /* by process_clock */
+    uint64_t failing_since;                         /* likewise; 0 after a snapshot */
 };
 
 /* Finds the process. Deinit the watcher even after a failure. */
@@ -43,7 +45,15 @@ msprint_error *watcher_init(struct watcher *watcher, const struct watcher_reques
 msprint_error *watcher_update(struct watcher *watcher, bool *has_snapshot);
 /* Milliseconds until the next update is due, unless vgdb answers sooner. */
 int watcher_timeout_ms(const struct watcher *watcher);
-/* Lets go of the process. The profile stays. */
+/* Adds a profile's one snapshot to the series, as watcher_update does. */
+msprint_error *watcher_add(struct watcher *watcher, const msprint_profile *newest);
+/*
+ * The newest snapshots of a series that has some, as a profile that the caller destroys. Its trees
+ * are in these forms: see enum store_form.
+ */
+msprint_error *watcher_copy(const struct watcher *watcher, size_t most, unsigned forms,
+                            msprint_profile **profile);
+/* Lets go of the process. The series stays. */
 void watcher_stop(struct watcher *watcher);
 void watcher_deinit(struct watcher *watcher);
 

@@ -11,16 +11,16 @@ static msprint_error *run(struct job *job)
     struct checker *checker;
     struct answer answer = job_answer(job);
     msprint_error *error = checker_create(job, job->settings->output, &checker);
-    error = error ? error : checker_run(checker, job->settings->files, &answer);
+    error = error ? error : checker_run(checker, job->settings->files, false, &answer);
     checker_destroy(checker);
     return error;
 }
 
 const struct command command_check = {
     .name = "check",
-    .groups = {&options_limits, &options_baseline, &options_owners, &options_selection,
-               &options_answer, &options_markdown, &options_output, &options_reading,
-               &options_help},
+    .groups = {&options_limits, &options_baseline, &options_programs, &options_owners,
+               &options_selection, &options_answer, &options_markdown, &options_output,
+               &options_reading, &options_help},
     .most_files = SIZE_MAX,
     .operands = "FILE...",
     .question = "is it within budget?",

@@ -1,13 +1,8 @@
-#include "cli/checker.h"
-#include "cli/output.h"
 #include "cli/run_answer.h"
+#include "cli/run_files.h"
 #include "cli/saving.h"
-#include "record/assemble.h"
 
-#include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { USUAL_CHECKPOINT_INTERVAL = 10000, STATUS_CANNOT_EXECUTE = 126, STATUS_NOT_FOUND = 127 };
@@ -74,13 +69,16 @@ static void tell_of_lingering(const struct target_list *processes)
 static struct recording_request request_of(const struct settings *settings)
 {
     const struct run_settings *own = settings_of(settings, &own_options);
+    const struct budget *budget = settings_of(settings, &options_limits);
+    bool has_stacks = budget_limits(budget, METRIC_STACKS);
     return (struct recording_request){
         .valgrind = {(enum valgrind_tool)own->tool, own->valgrind_options,
-                     own->valgrind_option_count, settings->files, settings->file_count},
+                     own->valgrind_option_count, settings->files, settings->file_count, has_stacks},
         .checkpoint_interval = settings_has_option(settings, TEXT("checkpoint"))
                                    ? own->checkpoint_interval
                                    : USUAL_CHECKPOINT_INTERVAL,
         .wakes = own->wakes,
+        .needs_only_stacks = has_stacks && budget->count == 1,
         .on_lingering = tell_of_lingering};
 }
 
@@ -97,14 +95,15 @@ static msprint_error *validate(const struct settings *settings)
     if (!needs_checker(settings))
         return NULL;
     TRY(checker_validate(settings));
-    const char *vgdb = valgrind_option(&request.valgrind, "--vgdb=");
-    if ((vgdb && strcmp(vgdb, "no") == 0) || valgrind_option(&request.valgrind, "--vgdb-prefix="))
-        return error_create(ERROR_USAGE, "a limit cannot be held with --vgdb=no or --vgdb-prefix, "
-                                         "since a process that is killed would go unseen");
+    if (valgrind_option(&request.valgrind, "--xtree-memory"))
+        return error_create(ERROR_USAGE, "a limit cannot be held with --xtree-memory or its file, "
+                                         "since the last allocation could go unseen");
     const struct budget *budget = settings_of(settings, &options_limits);
     if (request.valgrind.tool == TOOL_MASSIF &&
         (budget_limits(budget, METRIC_ALLOCATED) || budget_limits(budget, METRIC_ALLOCATIONS)))
         return error_create(ERROR_USAGE, "Massif does not count allocations; add --tool=dhat");
+    if (request.valgrind.tool == TOOL_DHAT && request.valgrind.measures_stacks)
+        return error_create(ERROR_USAGE, "DHAT measures no stack, which --max-stacks needs");
     if (request.valgrind.tool == TOOL_DHAT && budget_limits(budget, METRIC_GROWTH))
         return error_create(ERROR_USAGE, "DHAT has no timeline, which --max-growth needs");
     return NULL;
@@ -113,158 +112,60 @@ static msprint_error *validate(const struct settings *settings)
 struct work {
     struct job *job;
     struct recording_request request;
-    const char *file;      /* from -o; NULL for a name that ends in the process's number */
-    const char *directory; /* from -o; NULL to keep only the largest */
     struct checker *checker;
     struct recording recording;
     struct outcomes outcomes;
-    struct intern to_check; /* the paths of the profiles that the limits apply to */
-    struct path largest_path;
-    struct run_result result;
+    struct run_files files;
 };
 
-static bool has_limits(const struct work *work)
+static void note_checkpoint(void *context, pid_t pid, uint64_t peak)
 {
-    return work->checker && work->job->status == STATUS_DONE;
+    run_files_note_checkpoint(&((struct work *)context)->files, pid, peak);
 }
 
-static struct path path_in_directory(const struct work *work, pid_t pid)
+static bool wants(void *context, struct text command)
 {
-    const char *directory = work->directory ? work->directory : "";
-    bool needs_slash = *directory && !text_ends(text_of(directory), TEXT("/"));
-    return path_format("%s%s%s.out.%ld", directory, needs_slash ? "/" : "",
-                       valgrind_tool_name(work->request.valgrind.tool), (long)pid);
-}
-
-static msprint_error *spare_inputs(const struct settings *settings, const char *file)
-{
-    TRY(output_spare(file, settings->baseline));
-    for (size_t i = 0; i < settings->file_count; i++)
-        if (i || strchr(settings->files[0], '/'))
-            TRY(output_spare(file, settings->files[i]));
-    return NULL;
-}
-
-static msprint_error *prepare_place(struct work *work, const char *output)
-{
-    struct stat status;
-    bool exists = output && stat(output, &status) == 0;
-    if (output && (exists ? S_ISDIR(status.st_mode) : text_ends(text_of(output), TEXT("/")))) {
-        work->directory = output;
-        if (!exists && mkdir(output, 0777) != 0)
-            return error_in_file(error_system(errno, "cannot make the directory"), output);
-    } else if (output) {
-        work->file = output;
-        TRY(spare_inputs(work->job->settings, output));
-        return saving_probe(output);
-    }
-    msprint_error *error = saving_probe(path_in_directory(work, 0).string);
-    msprint_error *named = error ? error_create(error->kind, "%s", error->cause) : NULL;
-    error_destroy(error);
-    return error_in_file(named, output ? output : "the current directory");
-}
-
-static msprint_error *write_profile(const struct work *work, const struct outcome *outcome,
-                                    const msprint_profile *profile, const char *path)
-{
-    if (work->request.valgrind.tool == TOOL_MASSIF)
-        return saving_write(profile, path);
-    return saving_copy(folder_file(&work->recording.folder, VALGRIND_PROFILE, outcome->pid).string,
-                       path);
-}
-
-static bool can_be_read_back(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           !text_starts(text_of(path), TEXT("/dev/std")) &&
-           !text_starts(text_of(path), TEXT("/dev/fd/"));
-}
-
-/* The checker reads files, so what went to a pipe or a device is written once more for it. */
-static msprint_error *keep_for_check(struct work *work, const struct outcome *outcome,
-                                     const msprint_profile *profile, struct path path)
-{
-    if (!can_be_read_back(path.string)) {
-        path = folder_file(&work->recording.folder, "process", outcome->pid);
-        TRY(write_profile(work, outcome, profile, path.string));
-    }
-    struct text name = text_of(path.string);
-    return intern_keep(&work->to_check, &name);
-}
-
-static msprint_error *save_largest(struct work *work)
-{
-    const struct outcome *outcome = work->outcomes.list;
-    work->largest_path =
-        work->file ? path_format("%s", work->file) : path_in_directory(work, outcome->pid);
-    const char *path = work->largest_path.string;
-    msprint_profile *profile;
-    TRY(assemble_profile(&work->recording, outcome, path, &profile));
-    TRY(job_adopt(work->job, profile, NULL, &work->result.selection));
-    /* The run may have taken hours, so its answer is given even if it cannot be saved. */
-    msprint_error *error = write_profile(work, outcome, profile, path);
-    work->result.path = !error && can_be_read_back(path) ? path : NULL;
-    if (!error)
-        return work->checker ? keep_for_check(work, outcome, profile, work->largest_path) : NULL;
-    msprint_error *failure = warnings_add(&work->job->failures, "", "%s", error->message);
-    error_destroy(error);
-    return failure;
-}
-
-/* One that breaks a limit is kept even without -o DIR/, so that it can be looked into. */
-static msprint_error *save_other(struct work *work, const struct outcome *outcome)
-{
-    struct path path = path_in_directory(work, outcome->pid);
-    msprint_profile *profile;
-    TRY(assemble_profile(&work->recording, outcome, path.string, &profile));
-    bool is_over = false;
-    msprint_error *error =
-        has_limits(work) ? checker_screen(work->checker, profile, &is_over) : NULL;
-    if (!error && (is_over || work->directory))
-        error = write_profile(work, outcome, profile, path.string);
-    if (!error && is_over)
-        error = keep_for_check(work, outcome, profile, path);
-    profile_destroy(profile);
-    return error;
+    return checker_wants(((struct work *)context)->job->settings, command);
 }
 
 static msprint_error *record_and_save(struct work *work)
 {
     struct job *job = work->job;
     TRY(recording_run(&work->recording, &work->request));
-    /* Where nobody reads the answer, the profile and the status still count. */
-    (void)signal(SIGPIPE, SIG_IGN);
     job->status = recording_status(&work->recording);
     job->status_is_final = job->status != STATUS_DONE;
     TRY(outcomes_collect(&work->outcomes, &work->recording));
-    if (work->outcomes.profile_count)
-        TRY(save_largest(work));
-    for (size_t i = 1; (work->directory || has_limits(work)) && i < work->outcomes.profile_count;
-         i++)
-        TRY(save_other(work, &work->outcomes.list[i]));
-    /* An empty file for each lost process keeps a later check of the directory from passing. */
-    for (size_t i = work->outcomes.profile_count; work->directory && i < work->outcomes.count; i++)
-        TRY(saving_write_nothing(path_in_directory(work, work->outcomes.list[i].pid).string));
+    return run_files_save(&work->files, &work->outcomes);
+}
+
+/* One file has the baseline of one program, so a rise in any other would go unseen. */
+static msprint_error *refuse_other_programs(const struct work *work)
+{
+    const struct outcome *first = work->outcomes.list;
+    if (!checker_has_rise(work->checker) ||
+        (work->files.directory && checker_has_directory(work->checker)))
+        return NULL;
+    for (const struct outcome *each = first; each < first + work->outcomes.count; each++)
+        if (each->is_wanted && log_is_of_own_program(each->log) &&
+            strcmp(outcome_command(each), outcome_command(first)) != 0)
+            return error_create(ERROR_REFUSED,
+                                "one profile cannot be the baseline of both '%s' and '%s'; record "
+                                "both sides with -o DIR/, or choose one with --program=RE",
+                                outcome_command(first), outcome_command(each));
     return NULL;
 }
 
 static msprint_error *check_limits(struct work *work, const struct answer *answer)
 {
-    for (size_t i = 0; i < work->outcomes.count; i++)
-        if (work->outcomes.list[i].kind != OUTCOME_WHOLE)
-            return error_create(ERROR_REFUSED,
-                                "the peak of process %ld is not known, so no limit can pass",
-                                (long)work->outcomes.list[i].pid);
-    if (work->recording.checkpoints.most_before_exec > work->outcomes.list->peak)
-        return error_create(ERROR_REFUSED, "the peak was lost at an exec, so no limit can pass");
-    const char **paths = (const char **)calloc(work->to_check.count + 1, sizeof *paths);
+    const struct intern *to_check = &work->files.to_check;
+    TRY(refuse_other_programs(work));
+    const char **paths = (const char **)calloc(to_check->count + 1, sizeof *paths);
     if (!paths)
         return error_no_memory();
-    for (size_t i = 0; i < work->to_check.count; i++)
-        paths[i] = work->to_check.strings[i].data;
+    for (size_t i = 0; i < to_check->count; i++)
+        paths[i] = to_check->strings[i].data;
     writer_byte(answer->out, '\n');
-    msprint_error *error = checker_run(work->checker, paths, answer);
+    msprint_error *error = checker_run(work->checker, paths, work->files.directory != NULL, answer);
     free((void *)paths);
     return error;
 }
@@ -279,8 +180,18 @@ static msprint_error *to_standard_error(void *context, const char *bytes, size_t
 static msprint_error *conclude(struct work *work)
 {
     struct job *job = work->job;
-    TRY(run_answer_warn(job, &work->result));
-    if (!work->result.selection) {
+    struct run_result result = {
+        .recording = &work->recording,
+        .outcomes = &work->outcomes,
+        .selection = work->files.first,
+        .path = *work->files.first_path.string ? work->files.first_path.string : NULL,
+        .directory = *work->files.rescue_folder.string ? work->files.rescue_folder.string
+                                                       : work->files.directory,
+        .has_limits = work->checker && job->status == STATUS_DONE};
+    result.directory = work->files.directory ? result.directory : NULL;
+    bool is_in_doubt;
+    TRY(run_answer_warn(job, &result, &is_in_doubt));
+    if (!result.selection) {
         /* Valgrind has said why it could not start the program. */
         if (job->status == STATUS_CANNOT_EXECUTE || job->status == STATUS_NOT_FOUND)
             return NULL;
@@ -289,9 +200,13 @@ static msprint_error *conclude(struct work *work)
     struct writer out;
     TRY(writer_init(&out, WRITER_CAPACITY, to_standard_error, NULL));
     struct answer answer = job_answer_to(job, &out, STDERR_FILENO);
-    msprint_error *error = run_answer_write(job, &work->result, &answer);
-    if (!error && has_limits(work) && work->to_check.count)
-        error = check_limits(work, &answer);
+    msprint_error *error = run_answer_write(job, &result, &answer);
+    error = error ? error : checker_validate_programs(job->settings);
+    if (!error && result.has_limits)
+        error = is_in_doubt ? error_create(ERROR_REFUSED,
+                                           "not all was measured, so no limit can pass; "
+                                           "--program=RE holds only some commands to the limits")
+                            : check_limits(work, &answer);
     if (!error && job->status != STATUS_OVER_BUDGET)
         error = job_warn(job);
     error = error_first(error, writer_flush(&out));
@@ -308,25 +223,30 @@ static msprint_error *run(struct job *job)
         TRY(job_warn_of_unused(job, "checkpoint wake", "DHAT, which writes only at exit"));
     msprint_error *error =
         needs_checker(settings) ? checker_create(job, own->output, &work.checker) : NULL;
-    error = error ? error : prepare_place(&work, own->output);
-    if (!error && work.checker && !work.file && checker_pairs_by_name(work.checker))
-        error =
-            error_create(ERROR_USAGE, "a directory of baselines is matched by name; give -o FILE");
-    work.result = (struct run_result){
-        .recording = &work.recording, .outcomes = &work.outcomes, .directory = work.directory};
+    work.request.on_checkpoint = note_checkpoint;
+    work.request.wants = wants;
+    work.request.context = &work;
+    work.files =
+        (struct run_files){.job = job, .recording = &work.recording, .checker = work.checker};
+    if (!error)
+        error = run_files_prepare(&work.files, own->output,
+                                  valgrind_tool_name(work.request.valgrind.tool));
+    if (!error && work.checker && !own->output && checker_has_directory(work.checker) &&
+        checker_has_rise(work.checker))
+        error = error_create(ERROR_USAGE, "a directory of baselines needs -o DIR/, or -o FILE");
     error = error ? error : record_and_save(&work);
     error = error ? error : conclude(&work);
     recording_deinit(&work.recording);
     outcomes_deinit(&work.outcomes);
-    intern_deinit(&work.to_check);
+    run_files_deinit(&work.files);
     checker_destroy(work.checker);
     return error;
 }
 
 const struct command command_run = {
     .name = "run",
-    .groups = {&own_options, &options_limits, &options_baseline, &options_owners, &options_table,
-               &options_help},
+    .groups = {&own_options, &options_limits, &options_baseline, &options_programs, &options_owners,
+               &options_table, &options_help},
     .most_files = SIZE_MAX,
     .takes_program = true,
     .operands = "PROGRAM [ARGS...]",
@@ -336,7 +256,8 @@ const struct command command_run = {
                "what grows and what was still held at exit. Limits hold for every process.\n"
                "The status is the program's; if that is 0, it is check's for any limits.\n",
     .examples = "  msprint run ./cache\n"
-                "  msprint run -o cache.massif.gz --max-heap=64MiB ./cache\n",
+                "  msprint run -o cache.massif.gz --max-heap=64MiB ./cache\n"
+                "  msprint run -o new/ --baseline=old/ --max-heap=+5% make check\n",
     .validate = validate,
     .run = run,
 };

@@ -2,12 +2,13 @@
 #include "cli/saving.h"
 #include "cli/screen.h"
 #include "cli/sources.h"
-#include "model/splice.h"
+#include "record/checkpoints.h"
 #include "record/signals.h"
 #include "record/watcher.h"
 
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { USUAL_INTERVAL = 2000, LEAST_INTERVAL = 10, CHANGES_SHOWN = 3 };
 
@@ -99,11 +100,13 @@ static msprint_error *write_line(struct job *job, const struct watcher *watcher,
 {
     struct buffer line = {0};
     struct selection selection = {0};
+    msprint_profile *newest = NULL;
     msprint_error *error = NULL;
     buffer_format(&line, "%7s s  ",
                   number_fixed((double)(process_clock() - start) / 1000, 1).string);
     if (has_snapshot) {
-        error = selection_init(&selection, watcher->profile, &job->settings->selection);
+        error = watcher_copy(watcher, SIDES, STORE_SAMPLES, &newest);
+        error = error ? error : selection_init(&selection, newest, &job->settings->selection);
         error = error ? error : describe_newest(job->settings, &selection, &line);
     } else if (watcher->state == WATCHER_IDLE) {
         buffer_append_text(&line, TEXT("idle: it answers when it next runs, at once if Valgrind "
@@ -115,16 +118,57 @@ static msprint_error *write_line(struct job *job, const struct watcher *watcher,
     writer_byte(job->out, '\n');
     error = error_first(error, buffer_check(&line));
     selection_deinit(&selection);
+    profile_destroy(newest);
     buffer_deinit(&line);
     return error_first(error, writer_flush(job->out));
 }
 
 static bool is_told_to_stop(void)
 {
-    for (struct caught_signal caught; signals_take(&caught);)
-        if (signal_is_ending(caught.number))
+    for (int number; (number = signals_take());)
+        if (signal_is_ending(number))
             return true;
     return false;
+}
+
+/* Work on the whole series, which is put off so that it takes a fixed share of the time. */
+struct chore {
+    bool is_needed;
+    uint64_t due; /* by process_clock */
+};
+
+static bool chore_is_due(const struct chore *chore)
+{
+    return chore->is_needed && process_clock() >= chore->due;
+}
+
+static struct chore chore_done(uint64_t start)
+{
+    uint64_t now = process_clock();
+    return (struct chore){.due = now + checkpoint_pause(0, now - start)};
+}
+
+struct session {
+    struct watcher watcher;
+    const char *output; /* or NULL */
+    struct path partial;
+    struct chore saving;
+    struct chore showing;
+};
+
+static msprint_error *update(struct session *session, bool *has_snapshot)
+{
+    TRY(watcher_update(&session->watcher, has_snapshot));
+    session->saving.is_needed |= *has_snapshot && session->output;
+    if (!chore_is_due(&session->saving))
+        return NULL;
+    uint64_t start = process_clock();
+    msprint_profile *series;
+    TRY(watcher_copy(&session->watcher, SIZE_MAX, STORE_NODES, &series));
+    saving_write_partial(series, session->output, &session->partial);
+    profile_destroy(series);
+    session->saving = chore_done(start);
+    return NULL;
 }
 
 static msprint_error *poll_watcher(void *context, struct live_news *news)
@@ -133,24 +177,32 @@ static msprint_error *poll_watcher(void *context, struct live_news *news)
                                          [WATCHER_IDLE] = "idle",
                                          [WATCHER_BUSY] = "busy",
                                          [WATCHER_ENDED] = "ended"};
-    struct watcher *watcher = context;
+    struct session *session = context;
+    const struct watcher *watcher = &session->watcher;
     bool has_snapshot;
-    TRY(watcher_update(watcher, &has_snapshot));
+    TRY(update(session, &has_snapshot));
     *news = (struct live_news){.state = states[watcher->state],
                                .has_ended = watcher->state == WATCHER_ENDED || is_told_to_stop()};
-    return has_snapshot ? splice_copy(watcher->profile, &news->profile) : NULL;
+    session->showing.is_needed |= has_snapshot;
+    if (!chore_is_due(&session->showing))
+        return NULL;
+    uint64_t start = process_clock();
+    TRY(watcher_copy(watcher, SIZE_MAX, STORE_SAMPLES, &news->profile));
+    session->showing = chore_done(start);
+    return NULL;
 }
 
-static msprint_error *follow_on_screen(struct job *job, struct watcher *watcher)
+static msprint_error *follow_on_screen(struct job *job, struct session *session)
 {
     msprint_profile *first;
-    TRY(splice_copy(watcher->profile, &first));
-    return screen_watch(job, first, &(struct live_source){poll_watcher, watcher});
+    TRY(watcher_copy(&session->watcher, SIZE_MAX, STORE_SAMPLES, &first));
+    return screen_watch(job, first, &(struct live_source){poll_watcher, session});
 }
 
 /* The screen needs a snapshot to show, so until there is one it is lines that tell of the wait. */
-static msprint_error *follow(struct job *job, struct watcher *watcher, bool has_screen)
+static msprint_error *follow(struct job *job, struct session *session, bool has_screen)
 {
+    const struct watcher *watcher = &session->watcher;
     struct buffer command = {0};
     target_describe(watcher->target.pid, &command);
     struct answer answer = job_answer(job);
@@ -161,9 +213,9 @@ static msprint_error *follow(struct job *job, struct watcher *watcher, bool has_
     for (uint64_t start = process_clock(); !is_told_to_stop();) {
         enum watcher_state before = watcher->state;
         bool has_snapshot;
-        TRY(watcher_update(watcher, &has_snapshot));
+        TRY(update(session, &has_snapshot));
         if (has_snapshot && has_screen)
-            return follow_on_screen(job, watcher);
+            return follow_on_screen(job, session);
         if (has_snapshot || (watcher->state != before && watcher->state != WATCHER_ENDED))
             TRY(write_line(job, watcher, has_snapshot, start));
         if (watcher->state == WATCHER_ENDED)
@@ -174,8 +226,30 @@ static msprint_error *follow(struct job *job, struct watcher *watcher, bool has_
     return NULL;
 }
 
-static msprint_error *conclude(struct job *job, struct watcher *watcher, const char *output)
+/* Sets the path to where the series is, or leaves it empty. */
+static msprint_error *save(struct job *job, const struct session *session, struct path *path)
 {
+    msprint_profile *series;
+    TRY(watcher_copy(&session->watcher, SIZE_MAX, STORE_NODES, &series));
+    struct saved saved = {.profile = series};
+    *path = path_format("%s", session->output);
+    msprint_error *error = saving_write(saved, session->output);
+    if (error)
+        error =
+            saving_rescue(job, error, saved,
+                          path_format("massif.out.%ld", (long)session->watcher.target.pid).string,
+                          &(struct path){""}, path);
+    if (!error && *path->string)
+        (void)unlink(session->partial.string);
+    profile_destroy(series);
+    job->has_answer = true;
+    return error;
+}
+
+static msprint_error *conclude(struct job *job, const struct session *session, const char *path)
+{
+    const struct watcher *watcher = &session->watcher;
+    const char *output = session->output;
     struct answer answer = job_answer(job);
     answer.is_part = true;
     writer_byte(job->out, '\n');
@@ -184,19 +258,19 @@ static msprint_error *conclude(struct job *job, struct watcher *watcher, const c
                         target_has_ended(watcher->target.pid)
                             ? ""
                             : ": its process called exec, and now runs another");
-    msprint_profile *profile = watcher->profile;
-    watcher->profile = NULL;
-    if (!profile) {
+    if (!watcher->count) {
         table_paragraph(&answer.style, TONE_STRONG, job->out, "No snapshot was taken.");
         return output ? warnings_add(&job->warnings, output, "there was nothing to save") : NULL;
     }
     struct selection *selection;
+    msprint_profile *profile;
     bool grows;
+    TRY(watcher_copy(watcher, SIZE_MAX, STORE_SAMPLES, &profile));
     TRY(job_adopt(job, profile, NULL, &selection));
     TRY(saving_tell_growth(job, selection, &answer, &grows));
-    if (output) {
+    if (*path) {
         writer_byte(job->out, '\n');
-        saving_tell_next(&answer, output, "top --stacks --at=last");
+        saving_tell_next(&answer, path, "top --stacks --at=last");
     }
     return job_warn(job);
 }
@@ -209,20 +283,21 @@ static msprint_error *run(struct job *job)
     TRY(parse_pid(job->settings, &request.pid));
     if (own->output)
         TRY(saving_probe(own->output));
-    struct watcher watcher = {0};
-    msprint_error *error = watcher_init(&watcher, &request);
+    struct session session = {.output = own->output};
+    struct path path = {""};
+    msprint_error *error = watcher_init(&session.watcher, &request);
     error = error ? error : signals_catch();
     if (!error) {
         /* If the lines' reader goes away, vgdb must still end its talk, and the series be saved. */
         (void)signal(SIGPIPE, SIG_IGN);
-        error = follow(job, &watcher, !own->wants_lines && screen_is_available());
+        error = follow(job, &session, !own->wants_lines && screen_is_available());
         signals_ignore_terminal();
     }
-    watcher_stop(&watcher);
-    if (own->output && watcher.profile)
-        error = error_first(error, saving_write(watcher.profile, own->output));
-    error = error ? error : conclude(job, &watcher, own->output);
-    watcher_deinit(&watcher);
+    watcher_stop(&session.watcher);
+    if (own->output && session.watcher.count)
+        error = error_first(error, save(job, &session, &path));
+    error = error ? error : conclude(job, &session, path.string);
+    watcher_deinit(&session.watcher);
     signals_release();
     return error;
 }

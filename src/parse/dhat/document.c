@@ -235,6 +235,8 @@ static msprint_error *read_header(struct reader *reader)
     if (!json_is_boolean(lifetimes))
         return wrong_value(lifetimes, "bklt", "something other than true or false");
     document->has_lifetimes = json_is_true(lifetimes);
+    document->is_unmeasured =
+        reader->call.json_object_get(reader->root, DHAT_UNMEASURED_KEY) != NULL;
     TRY(read_text(reader, find_key(reader, "mode"), "mode", &document->mode));
     TRY(read_text(reader, find_key(reader, "tu"), "tu", &document->time_unit));
     TRY(read_text(reader, find_key(reader, "cmd"), "cmd", &document->command));

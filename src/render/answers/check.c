@@ -2,6 +2,8 @@
 #include "render/answers/cells.h"
 #include "render/answers/prose.h"
 
+#include <stdlib.h>
+
 /* GitHub refuses a comment of over 65,536 characters. This leaves room for a heading. */
 enum { MOST_MARKDOWN_BYTES = 64000, MOST_MARKDOWN_ROWS = 512, MOST_MESSAGES = 20 };
 
@@ -19,6 +21,81 @@ static struct row row_at(const struct runs *runs, const struct budget *budget, s
     size_t limit = index % budget->count;
     return (struct row){run, &budget->limits[limit], &run->results[limit],
                         run->baseline ? &run->baseline->results[limit].value : NULL};
+}
+
+/* What a table shows, or all the rows for programs. */
+struct rows {
+    struct row *list;
+    size_t count;
+    bool is_by_command;
+};
+
+/* How much of its limit the value takes. */
+static double load_of(const struct row *row)
+{
+    return !row->result->is_limited ? -1
+                                    : (double)row->result->value / ((double)row->result->most + 1);
+}
+
+static int compare_commands(const struct row *a, const struct row *b)
+{
+    if (run_is_numbered(a->run) != run_is_numbered(b->run))
+        return run_is_numbered(a->run) ? 1 : -1;
+    int order = text_compare(buffer_text(&a->run->command), buffer_text(&b->run->command));
+    return order || run_is_numbered(a->run)
+               ? order
+               : text_compare(buffer_text(&a->run->name), buffer_text(&b->run->name));
+}
+
+/* By command; then the broken limits, in their order; then the fullest first. */
+static int compare_within_commands(const void *left, const void *right)
+{
+    const struct row *a = left;
+    const struct row *b = right;
+    int order = compare_commands(a, b);
+    order = order ? order : result_is_over(b->result) - result_is_over(a->result);
+    if (!order && result_is_over(a->result))
+        order = (a->limit > b->limit) - (a->limit < b->limit);
+    order = order ? order : (load_of(a) < load_of(b)) - (load_of(a) > load_of(b));
+    order = order ? order : number_compare(b->result->value, a->result->value);
+    order = order ? order : (a->limit > b->limit) - (a->limit < b->limit);
+    return order ? order : (a->run > b->run) - (a->run < b->run);
+}
+
+static int compare_failures_first(const void *a, const void *b)
+{
+    int order = result_is_over(((const struct row *)b)->result) -
+                result_is_over(((const struct row *)a)->result);
+    return order ? order : compare_within_commands(a, b);
+}
+
+/* Keeps a row for each limit that a command breaks, or else for the one that it comes nearest to.
+ */
+static void group_by_command(struct rows *rows)
+{
+    size_t kept = 0;
+    qsort(rows->list, rows->count, sizeof *rows->list, compare_within_commands);
+    for (const struct row *row = rows->list; row < rows->list + rows->count; row++)
+        if (!kept || compare_commands(row, &rows->list[kept - 1]) ||
+            (result_is_over(row->result) && row->limit != rows->list[kept - 1].limit))
+            rows->list[kept++] = *row;
+    rows->count = kept;
+    qsort(rows->list, rows->count, sizeof *rows->list, compare_failures_first);
+}
+
+/* The list is NULL if memory ran out. */
+static struct rows rows_of(const struct runs *runs, const struct budget *budget, bool is_for_people)
+{
+    struct rows rows = {.count = runs->count * budget->count};
+    if (!(rows.list = calloc(rows.count, sizeof *rows.list)))
+        return rows;
+    for (size_t i = 0; i < rows.count; i++) {
+        rows.list[i] = row_at(runs, budget, i);
+        rows.is_by_command |= is_for_people && runs->count > 1 && run_is_numbered(rows.list[i].run);
+    }
+    if (rows.is_by_command)
+        group_by_command(&rows);
+    return rows;
 }
 
 /* The two strings that name a figure after its metric: " RE" for an owner's, else nothing. */
@@ -51,6 +128,10 @@ static void write_blame(const struct answer *answer, const struct runs *runs, st
     enum metric metric = row.limit->metric;
     const char *name = buffer_string(&row.run->name);
     writer_byte(answer->out, '\n');
+    if (runs->count > 1 && run_is_numbered(row.run)) {
+        ANSWER_SAY(answer, TONE_STRONG, "%s", buffer_string(&row.run->command));
+        writer_repeat(answer->out, '\n', answer->style.markdown);
+    }
     if (!blame || !blame->count) {
         ANSWER_SAY(answer, TONE_PLAIN, "%s, %s%s%s: %s.", name, metric_name(metric),
                    EXPRESSION_ARGS(row.limit),
@@ -81,6 +162,7 @@ enum {
     CELL_LIMIT,
     CELL_OVER_BY,
     CELL_PROFILE,
+    CELL_COMMAND,
     CELL_OK,
     CELL_MEASURE,
     CELL_PATTERN,
@@ -127,6 +209,7 @@ static void set_result(struct sheet *sheet, struct row row)
     if (is_over)
         sheet_number(sheet, CELL_OVER_BY, result->value - result->most);
     sheet_text(sheet, CELL_PROFILE, buffer_text(&row.run->name));
+    sheet_text(sheet, CELL_COMMAND, buffer_text(&row.run->command));
     sheet_bool(sheet, CELL_OK, !is_over);
     sheet_string(sheet, CELL_MEASURE, measure_key(row.run->measure));
     if (row.limit->expression)
@@ -137,14 +220,14 @@ static void set_result(struct sheet *sheet, struct row row)
 
 /* If there are more than the most, those that are over come first. */
 static void write_results(const struct answer *answer, struct json *json, const struct runs *runs,
-                          const struct budget *budget, size_t most)
+                          const struct budget *budget, struct rows rows, size_t most)
 {
     bool has_baseline = false;
     for (size_t i = 0; i < runs->count; i++)
         has_baseline |= runs->list[i].baseline != NULL;
     const struct sheet_column columns[] = {
         {CELL_RESULT, NULL, "RESULT", COLUMN_WORD},
-        {CELL_PROFILE, "file", "FILE", COLUMN_PATH},
+        {CELL_PROFILE, "file", rows.is_by_command ? NULL : "FILE", COLUMN_PATH},
         {CELL_METRIC, "metric", "METRIC",
          budget_limits(budget, METRIC_OWNER) ? COLUMN_NAME : COLUMN_WORD},
         FIGURE_COLUMN(CELL_VALUE, "value",
@@ -159,11 +242,12 @@ static void write_results(const struct answer *answer, struct json *json, const 
         KEY_COLUMN(CELL_BASELINE_FILE, "baseline_file"),
         KEY_COLUMN(CELL_ENDS_AT_EXIT, "ends_at_exit"),
         KEY_COLUMN(CELL_WINDOW, "window"),
+        {CELL_COMMAND, "command", rows.is_by_command ? "COMMAND" : NULL, COLUMN_NAME},
     };
     struct sheet sheet = answer_sheet(answer, json, "results", SHEET_COLUMNS(columns));
-    size_t count = runs->count * budget->count;
+    size_t count = rows.count;
     for (size_t i = count > most ? 0 : count, shown = 0; i < 2 * count && shown < most; i++) {
-        struct row row = row_at(runs, budget, i % count);
+        struct row row = rows.list[i % count];
         const struct blame *blame = row.result->blame;
         if (count > most && result_is_over(row.result) != (i < count))
             continue;
@@ -218,15 +302,15 @@ static void write_verdict(const struct answer *answer, const struct runs *runs, 
 
 /* Each of its lists is cut to the most. */
 static void write_table(const struct answer *answer, const struct runs *runs,
-                        const struct budget *budget, size_t most)
+                        const struct budget *budget, struct rows rows, size_t most)
 {
-    size_t count = runs->count * budget->count;
+    size_t count = rows.count;
     size_t broken = 0;
     bool any_is_limited = false;
     bool cuts_owners = false;
-    write_results(answer, NULL, runs, budget, most);
+    write_results(answer, NULL, runs, budget, rows, most);
     for (size_t i = 0; i < count; i++) {
-        struct row row = row_at(runs, budget, i);
+        struct row row = rows.list[i];
         any_is_limited |= row.result->is_limited;
         if (result_is_over(row.result) && broken++ < most)
             write_blame(answer, runs, row, most);
@@ -253,7 +337,7 @@ static void write_table(const struct answer *answer, const struct runs *runs,
 }
 
 static void write_markdown(const struct answer *answer, const struct runs *runs,
-                           const struct budget *budget)
+                           const struct budget *budget, struct rows rows)
 {
     struct buffer text = {0};
     struct writer trial;
@@ -262,7 +346,7 @@ static void write_markdown(const struct answer *answer, const struct runs *runs,
     msprint_error *error = writer_init(&trial, WRITER_CAPACITY, drain_to_buffer, &text);
     for (size_t most = MOST_MARKDOWN_ROWS; !error; most = most * 3 / 4) {
         buffer_truncate(&text, 0);
-        write_table(&shorter, runs, budget, most);
+        write_table(&shorter, runs, budget, rows, most);
         error = writer_flush(&trial);
         if (text.length <= MOST_MARKDOWN_BYTES || !most)
             break;
@@ -276,17 +360,22 @@ static void write_markdown(const struct answer *answer, const struct runs *runs,
 void answer_check(const struct answer *answer, const struct runs *runs, const struct budget *budget)
 {
     struct json json = {.out = answer->out};
-    if (answer->layout == LAYOUT_JSON) {
+    struct rows rows =
+        rows_of(runs, budget, answer->layout != LAYOUT_JSON && answer->layout != LAYOUT_CSV);
+    if (!rows.list) {
+        writer_fail(answer->out, error_no_memory());
+    } else if (answer->layout == LAYOUT_JSON) {
         json_begin_document(&json);
         json_bool(&json, "ok", !runs->failure_count && !runs_are_over(runs));
-        write_results(answer, &json, runs, budget, SIZE_MAX);
+        write_results(answer, &json, runs, budget, rows, SIZE_MAX);
         json_errors(&json, runs->failures, runs->failure_count);
         json_end_document(&json, answer->warnings);
     } else if (answer->layout == LAYOUT_CSV) {
-        write_results(answer, NULL, runs, budget, SIZE_MAX);
+        write_results(answer, NULL, runs, budget, rows, SIZE_MAX);
     } else if (answer->layout == LAYOUT_MARKDOWN) {
-        write_markdown(answer, runs, budget);
+        write_markdown(answer, runs, budget, rows);
     } else {
-        write_table(answer, runs, budget, SIZE_MAX);
+        write_table(answer, runs, budget, rows, SIZE_MAX);
     }
+    free(rows.list);
 }

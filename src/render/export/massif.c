@@ -66,8 +66,9 @@ static msprint_error *write_massif(const struct export_request *request, struct 
     struct selection *selection = request->selection;
     const msprint_profile *profile = selection->profile;
     struct buffer header = {0};
-    msprint_error *error =
-        provenance_write_header(&selection->provenance, &profile->header, &header);
+    struct provenance provenance = selection->provenance;
+    provenance.stated_snapshots = provenance.stated_snapshots ? selection->snapshot_count : 0;
+    msprint_error *error = provenance_write_header(&provenance, &profile->header, &header);
     writer_text(out, buffer_text(&header));
     buffer_deinit(&header);
     struct tree_reader reader = tree_reader_create(selection, request->threshold);

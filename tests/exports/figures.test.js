@@ -65,6 +65,55 @@ pageTest("growth's window has its real ends, and is marked", leaky, async (page)
   );
 });
 
+// One owner leaks for two callers, a lump grows, six steps have stopped, and one comes last.
+const gaining = (step) => ({
+  tree: {
+    "main;load;keep": 5e6,
+    "main;read;keep": 90000 * (step + 1),
+    "main;write;keep": 40000 * (step + 1),
+    LUMP: 20000 * (step + 1),
+    ...Object.fromEntries(
+      [1, 2, 3, 4, 5, 6].map((each) => [`main;step${each}`, step < 13 ? 10 : 30000 * each]),
+    ),
+    "main;late": step < 19 ? 10 : 700000,
+  },
+});
+const gains = profile(
+  "gains",
+  Array.from({ length: 20 }, (_, step) => gaining(step)),
+);
+
+pageTest("both kinds of gain are listed as growth lists them", exported(gains), async (page) => {
+  const { rows, stopped } = answer("growth", "gains.massif");
+  await lists(page, "#growing .name", ["keep", "keep"]);
+  await lists(page, "#growing .served", ["read", "write"]);
+  await lists(page, "#stopped .name", ["late", "(unattributed)", "step6", "step5", "step4"]);
+  await holds(page, "#stopped .note", "too late to tell");
+  const shown = [...rows, ...stopped.slice(0, 5)];
+  await lists(page, "#gains .step", [
+    ...shown.map(({ growth }) => `+${exact(growth)}`),
+    `+${exact(stopped.slice(5).reduce((sum, { growth }) => sum + growth, 0))}`,
+  ]);
+  await lists(
+    page,
+    "#gains .ends",
+    shown.map(({ start, end }) => `${exact(start)} → ${exact(end)}`),
+  );
+  await holds(page, "#stopped", "3 smaller rises");
+  await holds(page, "#growth", "and 1 more path");
+});
+
+const stepped = profile(
+  "stepped",
+  Array.from({ length: 20 }, (_, step) => ({ tree: { "main;fill": step < 13 ? 10 : 9000 } })),
+);
+
+pageTest("a rise that has stopped is not called growth", exported(stepped), async (page) => {
+  await holds(page, "#growth", "NoneMemory rose, but nothing is seen to keep growing.");
+  await lists(page, "#gains .name", ["fill"]);
+  assert.equal(await isVisible(page, "#growing"), false);
+});
+
 pageTest("bands go on after the last tree, marked as estimates", leaky, async (page) => {
   const heights = await page.$$eval("#timeline polygon[fill]", (bands) =>
     bands

@@ -46,7 +46,7 @@ pageTest("it names what grows", cache, async (page) => {
 });
 
 pageTest("it says when nothing grows", exported("cache-fixed"), (page) =>
-  holds(page, "#growth", "No owner grows"),
+  holds(page, "#growth .headline", "None"),
 );
 
 pageTest("a click on the timeline opens that snapshot", cache, async (page) => {

@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 
-enum { MOST_GROWERS = 10, SPARKLINE_SLICES = 60, MOST_CHANGES = 300 };
+enum { MOST_GROWERS = 10, MOST_CHANGES = 300 };
+/* As in growth's table: so many of the paths that have stopped, of this part of the heap. */
+enum { MOST_STOPPED = 5, STOPPED_PARTS = 1000 };
 
 #define DEFAULT_THRESHOLD 0.1
 
@@ -28,6 +30,8 @@ static const unsigned char script[] = {
 #include "page/view.js.inc"
 
 #include "page/elements.js.inc"
+
+#include "page/growth.js.inc"
 
 #include "page/overview.js.inc"
 
@@ -105,15 +109,58 @@ static msprint_error *write_points(struct json *json, const struct timeline *tim
     return error;
 }
 
-static void write_sparkline(struct json *json, const struct growth *growth,
-                            const struct grower *grower)
+static void write_size(struct json *json, const char *key, const struct growth *growth,
+                       const uint64_t *sizes, size_t tree)
 {
-    uint64_t values[SPARKLINE_SLICES] = {0};
-    growth_slice(growth, grower_sizes(growth, grower), values, SPARKLINE_SLICES);
+    json_literal(json, key,
+                 growth_knows_size(growth, sizes, tree) ? number_plain(sizes[tree]).string
+                                                        : "null");
+}
+
+static void write_grower(struct json *json, const struct timeline *timeline,
+                         const struct grower *row, struct page_trees *trees)
+{
+    const uint64_t *sizes = grower_sizes(&timeline->growth, row);
+    json_open(json, NULL, '{');
+    page_write_symbol(json, &row->owner);
+    if (call_is_code(row->number))
+        json_number(json, "owner", page_owner_number(trees, NEW, row->number));
+    json_number(json, "growth", row->growth);
+    page_write_text(json, "caller", row->caller.name);
+    json_string(json, "shape", grower_shape_key(row));
+    write_size(json, "start", &timeline->growth, sizes, row->ends[OLD]);
+    write_size(json, "end", &timeline->growth, sizes, row->ends[NEW]);
     json_open(json, "sizes", '[');
-    for (size_t i = 0; i < SPARKLINE_SLICES; i++)
-        json_number(json, NULL, values[i]);
+    for (size_t i = 0; i < timeline->point_count; i++)
+        if (timeline->points[i].tree)
+            write_size(json, NULL, &timeline->growth, sizes,
+                       (size_t)(timeline->points[i].tree - timeline->view->trees));
     json_close(json, ']');
+    json_close(json, '}');
+}
+
+static void write_growers(struct json *json, const struct timeline *timeline, bool are_stopped,
+                          struct page_trees *trees)
+{
+    const struct growth *growth = &timeline->growth;
+    size_t first = are_stopped ? growth->count : 0;
+    size_t count = are_stopped ? growth->stopped_count : growth->count;
+    size_t most = are_stopped ? MOST_STOPPED : MOST_GROWERS;
+    uint64_t least = are_stopped ? growth->heap[NEW] / STOPPED_PARTS : 0;
+    uint64_t rest = 0;
+    json_open(json, are_stopped ? "stopped" : "growing", '{');
+    json_open(json, "rows", '[');
+    for (size_t i = 0; i < count; i++) {
+        const struct grower *row = &growth->rows[first + i];
+        if (i < most && row->growth >= least)
+            write_grower(json, timeline, row, trees);
+        else
+            rest = number_add_saturating(rest, row->growth);
+    }
+    json_close(json, ']');
+    json_number(json, "count", count);
+    json_number(json, "rest", rest);
+    json_close(json, '}');
 }
 
 /* Its ends are written out whole, since a thinned timeline may have no points for them. */
@@ -131,22 +178,13 @@ static void write_window(struct json *json, const struct timeline *timeline)
     json_number(json, "treeCount", growth->has_enough_trees ? ends[1] - ends[0] + 1 : 0);
 }
 
-static void write_growth(struct json *json, const struct timeline *timeline)
+static void write_growth(struct json *json, const struct timeline *timeline,
+                         struct page_trees *trees)
 {
-    const struct growth *growth = &timeline->growth;
     json_open(json, "growth", '{');
     write_window(json, timeline);
-    json_number(json, "count", growth->count);
-    json_open(json, "rows", '[');
-    for (size_t i = 0; i < growth->count && i < MOST_GROWERS; i++) {
-        json_open(json, NULL, '{');
-        page_write_symbol(json, &growth->rows[i].owner);
-        json_number(json, "growth", growth->rows[i].growth);
-        page_write_text(json, "caller", growth->rows[i].caller.name);
-        write_sparkline(json, growth, &growth->rows[i]);
-        json_close(json, '}');
-    }
-    json_close(json, ']');
+    write_growers(json, timeline, false, trees);
+    write_growers(json, timeline, true, trees);
     json_close(json, '}');
 }
 
@@ -242,7 +280,7 @@ static msprint_error *write_data(struct json *json, const struct export_request 
     json_bool(json, "isCumulative", chart->is_cumulative);
     json_literal(json, "threshold", number_fixed(threshold, 3).string);
     write_bands(json, chart);
-    write_growth(json, &chart->bands.sides[NEW]);
+    write_growth(json, &chart->bands.sides[NEW], trees);
     TRY(write_run(json, chart, NEW, trees));
     if (request->views[OLD]) {
         TRY(write_run(json, chart, OLD, trees));

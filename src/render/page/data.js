@@ -8,8 +8,6 @@
  * @typedef {{name: string, place: string, line: number, address?: string}} Named
  * @typedef {Named & {color: string, isOwner: boolean}} Band
  * @typedef {Named & {band: number}} Owner
- * @typedef {Named & {growth: number, caller: string, sizes: number[]}} Grower
- *   Its sizes are for equal slices of the run.
  * @typedef {Named & {owner: number, old: number, new: number, mayBeHidden: boolean}} Change
  *
  * @typedef {{number: string, time: number, heap: number, extra: number, stacks: number}} Snapshot
@@ -54,11 +52,24 @@
  * @property {Point[]} points
  * @property {Tree[]} trees
  *
+ * @typedef {Named & GrowerParts} Grower The paths of one owner and caller that gained memory.
+ * @typedef {object} GrowerParts
+ * @property {number} [owner] There is none if the bytes are unattributed.
+ * @property {number} growth
+ * @property {string} caller
+ * @property {"growing" | "stopped" | "too_late" | "traded"} shape
+ * @property {number | null} start Null where a lump may hide the paths.
+ * @property {number | null} end
+ * @property {(number | null)[]} sizes For each point that has a tree.
+ *
+ * @typedef {{rows: Grower[], count: number, rest: number}} Growers
+ *   `rest` is the gain of those that have no row here.
+ *
  * @typedef {object} Growth
  * @property {Snapshot[]} ends Of the window that was tested; none if there are too few trees.
  * @property {number} treeCount
- * @property {number} count
- * @property {Grower[]} rows
+ * @property {Growers} growing
+ * @property {Growers} stopped
  *
  * @typedef {"user" | "runtime" | "lump" | "absent"} FrameKind
  * @typedef {[name: string, place: string, line: number, kind: FrameKind, address: string,

@@ -2,7 +2,7 @@
 /* global data */
 /* exported byId, html, svg, size, exactSize, amount, signedSize, percentOf, counted, partsOf, placeOf,
    nameAndPlace, swatch, figures, onClick, setEnabled, replaceRows, showTooltip, hideTooltip,
-   BYTE_UNITS, NAMELESS */
+   fillCard, exactChange, BYTE_UNITS, NAMELESS */
 
 const BYTE_UNITS = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 const NAMELESS =
@@ -64,8 +64,13 @@ function amount(bytes) {
 }
 
 /** @param {number} bytes */
-function signedSize(bytes) {
-  return `${["\u2212", "", "+"][Math.sign(bytes) + 1]}${size(Math.abs(bytes))}`;
+function signedSize(bytes, inWords = size) {
+  return `${["\u2212", "", "+"][Math.sign(bytes) + 1]}${inWords(Math.abs(bytes))}`;
+}
+
+/** @param {number} bytes */
+function exactChange(bytes) {
+  return signedSize(bytes, exactSize);
 }
 
 /**
@@ -121,6 +126,16 @@ function nameAndPlace(named, isWhole = false) {
   );
   both.title = `${wholeName} ${place}`.trim();
   return both;
+}
+
+/**
+ * @param {string} id
+ * @param {string} title
+ * @param {(Node | string)[]} headline
+ * @param {...Node} lines
+ */
+function fillCard(id, title, headline, ...lines) {
+  byId(id).replaceChildren(html("h2", "", title), html("p", "headline", ...headline), ...lines);
 }
 
 /** @param {string} color */

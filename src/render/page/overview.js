@@ -1,17 +1,7 @@
 // What the page says at a glance: how big the peak was and when, who owned it, and what grew.
-/* global data, momentOf, treeWhole, allFrames, pointOf, totalOf, byId, html, svg, size, exactSize,
-   signedSize, percentOf, counted, partsOf, nameAndPlace, NAMELESS */
+/* global data, momentOf, treeWhole, allFrames, pointOf, totalOf, byId, html, size, exactSize,
+   signedSize, percentOf, counted, partsOf, nameAndPlace, fillCard, drawGrowth, NAMELESS */
 /* exported drawOverview */
-
-/**
- * @param {string} id
- * @param {string} title
- * @param {(Node | string)[]} headline
- * @param {...Node} lines
- */
-function fillCard(id, title, headline, ...lines) {
-  byId(id).replaceChildren(html("h2", "", title), html("p", "headline", ...headline), ...lines);
-}
 
 function drawPeak() {
   const { points, peak, hasTimeline } = data.run;
@@ -58,65 +48,6 @@ function drawLargestOwner() {
     html("p", "clipped", nameAndPlace({ ...data.owners[owner], line })),
     html("p", "", total > tree.bytes ? ofTotal : ""),
   );
-}
-
-/** @param {number[]} sizes */
-function sparkline(sizes) {
-  const [width, height] = [90, 20];
-  const most = Math.max(1, ...sizes);
-  const corners = sizes.map(
-    (bytes, index) =>
-      `${1 + (index / (sizes.length - 1)) * width},${1 + (1 - bytes / most) * height}`,
-  );
-  const line = svg("polyline", { class: "spark", points: corners.join(" ") });
-  return svg("svg", { width: width + 2, height: height + 2, "aria-hidden": "true" }, line);
-}
-
-/** @param {Grower} grower */
-function growerName(grower) {
-  const name = nameAndPlace(grower);
-  if (grower.caller)
-    name.append(html("span", "place", "from"), html("span", "served", grower.caller));
-  return name;
-}
-
-function otherGrowers() {
-  const { rows, count } = data.growth;
-  const lines = rows
-    .slice(1)
-    .map((row) => html("p", "clipped", `+${size(row.growth)} `, growerName(row)));
-  if (count > rows.length) lines.push(html("p", "aside", "msprint growth lists them all"));
-  return html("details", "", html("summary", "", `and ${count - 1} more`), ...lines);
-}
-
-/** Gives the change in the whole heap too, which can rise even if no owner grows steadily. */
-function growthWindow() {
-  const [from, to] = data.growth.ends;
-  const stack = to.stacks === from.stacks ? "" : `, stack ${signedSize(to.stacks - from.stacks)}`;
-  const ends = `From snapshot ${from.number} to ${to.number} (${counted(data.growth.treeCount, "tree")})`;
-  return html("p", "", `${ends}: ${data.whole} ${signedSize(to.heap - from.heap)}${stack}`);
-}
-
-function drawGrowth() {
-  const { rows, count, ends } = data.growth;
-  const title = "Steady growth";
-  if (!ends.length) {
-    const reason = data.run.hasTimeline
-      ? "There are too few trees to tell."
-      : "This profile has no timeline.";
-    fillCard("growth", title, ["Unknown"], html("p", "", reason));
-  } else if (!count) {
-    fillCard("growth", title, ["None"], html("p", "", "No owner grows steadily."), growthWindow());
-  } else {
-    fillCard(
-      "growth",
-      title,
-      [signedSize(rows[0].growth), sparkline(rows[0].sizes)],
-      html("p", "clipped", growerName(rows[0])),
-      growthWindow(),
-      ...(count > 1 ? [otherGrowers()] : []),
-    );
-  }
 }
 
 /**

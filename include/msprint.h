@@ -198,7 +198,7 @@ typedef enum msprint_part {
     MSPRINT_FILE = 1,
     MSPRINT_OBJECT = 2,
     MSPRINT_VIA = 3,    /* the names that were passed over, from the owner inward, a line each */
-    MSPRINT_CALLER = 4, /* in growth: what tells the row's paths from the owner's others */
+    MSPRINT_CALLER = 4, /* in growth and diff: what tells the row's paths from the owner's others */
     MSPRINT_SHAPE = 5   /* in growth: "growing", "stopped", "too_late" or "traded" */
 } msprint_part;
 

@@ -93,7 +93,9 @@ static int compare_changes(const void *left, const void *right)
 {
     const struct change *a = left;
     const struct change *b = right;
-    int order = number_compare(change_size(b->bytes), change_size(a->bytes));
+    int order = (change_size(b->bytes) > 0) - (change_size(a->bytes) > 0);
+    order = order ? order : a->only_crosses_threshold - b->only_crosses_threshold;
+    order = order ? order : number_compare(change_size(b->bytes), change_size(a->bytes));
     return order ? order : symbol_compare(&a->owner, &b->owner);
 }
 
@@ -101,21 +103,43 @@ static void pair_up(struct keyed_row *all, size_t count,
                     const struct ranked_rows *const sides[SIDES], struct changes *changes)
 {
     for (size_t first = 0, next = 0; first < count; first = next) {
-        struct change change = {.via = TEXT("")};
+        struct change change = {.via = TEXT(""), .caller = SYMBOL_NAMED("")};
+        uint64_t most = 0;
         for (size_t end = first + take_run(all + first, count - first); next < end; next++) {
             const struct ranked_row *row = all[next].row;
             enum side side = all[next].side;
             change.owner = row->amount || !change.bytes[OLD] ? row->symbol : change.owner;
             change.via = row->amount ? row->via : change.via;
+            if (row->caller && side == NEW && row->amount > most) {
+                change.caller = *row->caller;
+                most = row->amount;
+            }
             change.nodes[side] = row->node;
             change.bytes[side] += row->amount;
             for (size_t kind = 0; kind < COUNT_KINDS; kind++)
                 change.counts[kind][side] += row->amounts[kind];
         }
-        change.may_be_hidden = (!change.bytes[OLD] && sides[OLD]->may_hide) ||
-                               (!change.bytes[NEW] && sides[NEW]->may_hide);
+        enum side lacking = change.bytes[OLD] ? NEW : OLD;
+        change.may_be_hidden = !change.bytes[lacking] && sides[lacking]->tree &&
+                               sides[lacking]->tree->concealed > change.bytes[!lacking] / 10;
         changes->rows[changes->count_with_unchanged++] = change;
         changes->count += change.bytes[OLD] != change.bytes[NEW];
+    }
+}
+
+/* A row that a side's threshold can hide whole has not changed, if that side's lumps gained it. */
+static void find_crossings(const struct view_tree *const trees[SIDES], struct changes *changes)
+{
+    for (enum side side = OLD; trees[OLD] && trees[NEW] && side < SIDES; side++) {
+        uint64_t lumps = trees[side]->unattributed;
+        uint64_t gained = lumps - number_min(lumps, trees[!side]->unattributed);
+        for (struct change *row = changes->rows; row < changes->rows + changes->count; row++) {
+            uint64_t bytes = row->bytes[!side];
+            if (row->bytes[side] || bytes > number_min(gained, trees[side]->most_hidden))
+                continue;
+            row->only_crosses_threshold = true;
+            gained -= bytes;
+        }
     }
 }
 
@@ -138,7 +162,17 @@ msprint_error *changes_find(const struct ranked_rows *old, const struct ranked_r
     pair_up(all, count, sides, changes);
     free(all);
     qsort(changes->rows, changes->count_with_unchanged, sizeof *changes->rows, compare_changes);
+    find_crossings((const struct view_tree *[]){old->tree, new->tree}, changes);
+    qsort(changes->rows, changes->count, sizeof *changes->rows, compare_changes);
     return NULL;
+}
+
+msprint_error *diff_share_names(struct view *const views[SIDES])
+{
+    TRY(view_learn_names(views[NEW], views[OLD]->selection->profile, false));
+    return views[OLD] == views[NEW]
+               ? NULL
+               : view_learn_names(views[OLD], views[NEW]->selection->profile, true);
 }
 
 msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
@@ -183,10 +217,11 @@ struct change diff_main_cause(const struct diff *diff, bool is_rise)
     struct change best = {.owner = SYMBOL_NAMED(UNATTRIBUTED)};
     for (size_t i = 0; i < count + (is_filtered ? 1 : COUNT_OF(others)); i++) {
         const struct change *each = i < count ? &diff->changes.rows[i] : &others[i - count];
-        if ((each->bytes[NEW] > each->bytes[OLD]) == is_rise &&
+        if ((each->bytes[NEW] > each->bytes[OLD]) == is_rise && !each->only_crosses_threshold &&
             change_size(each->bytes) > change_size(best.bytes))
             best = *each;
     }
+    best.caller = SYMBOL_NAMED("");
     return best;
 }
 
@@ -250,6 +285,32 @@ msprint_error *diff_path(struct diff *diff, const struct change *row, struct cal
         TRY(follow_change(diff, nodes, larger));
     }
     return NULL;
+}
+
+/* It is the user's first frame from where the path holds little but the stacks that changed. */
+msprint_error *diff_find_caller(struct diff *diff, struct change *row)
+{
+    struct call_path path = {0};
+    msprint_error *error = diff_path(diff, row, &path);
+    uint64_t changed = 0;
+    size_t end = 0;
+    for (; !error && end < path.length; end++) {
+        const uint64_t amounts[] = {path.frames[end].old_amount, path.frames[end].amount};
+        if (change_size(amounts) <= change_size(row->bytes) / 2)
+            break;
+        changed = number_max(amounts[OLD], amounts[NEW]);
+    }
+    for (size_t at = 0; at < end; at++) {
+        const struct path_frame *frame = &path.frames[at];
+        uint64_t amount = number_max(frame->old_amount, frame->amount);
+        if (amount - amount / 10 > changed ||
+            (at && (!frame->is_users || text_equals(frame->symbol.name, TEXT("???")))))
+            continue;
+        row->caller = at ? frame->symbol : row->caller;
+        break;
+    }
+    free(path.frames);
+    return error;
 }
 
 msprint_error *diff_compare_measures(struct warnings *warnings, const msprint_profile *old,

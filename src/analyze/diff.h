@@ -12,8 +12,11 @@ struct change {
     uint32_t nodes[SIDES]; /* the row's on each side, or CALL_ROOT */
     uint64_t bytes[SIDES]; /* or whatever the selections count */
     uint64_t counts[COUNT_KINDS][SIDES];
-    /* One side does not show the owner, but has a lump that may hold some of its bytes. */
+    struct symbol caller; /* see diff_find_caller; otherwise it has no name */
+    /* One side does not show the owner, but has lumps that may hold a tenth of its bytes. */
     bool may_be_hidden;
+    /* Its bytes seem only to have moved into a lump, or out of one. Such rows come last. */
+    bool only_crosses_threshold;
 };
 
 struct changes {
@@ -43,12 +46,16 @@ struct diff {
     size_t child_capacity;
 };
 
+/* Call it before the views, which may be one, read any tree. */
+msprint_error *diff_share_names(struct view *const views[SIDES]);
 /* The two views may be one. Warnings go to the new side's selection. */
 msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
                          const struct view_tree *const trees[SIDES]);
 void diff_deinit(struct diff *diff);
 /* What moved most in this direction: a row, or else the unattributed bytes, overhead or stack. */
 struct change diff_main_cause(const struct diff *diff, bool is_rise);
+/* Names the caller that most of a row's change came through, if its owner has others too. */
+msprint_error *diff_find_caller(struct diff *diff, struct change *row);
 /* Appends the call path of a row that went furthest the way that the row did. */
 msprint_error *diff_path(struct diff *diff, const struct change *row, struct call_path *path);
 

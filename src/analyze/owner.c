@@ -1,9 +1,10 @@
 /*
  * An owner is the function that a person would open first. From the allocator outward, a stack is
- * followed past runtime code, frames with no name, allocator wrappers and other people's libraries,
- * to the first named function of the program's own. If there is none, or a lump cuts the stack
- * first, the best frame that was passed over is charged. A few stacks are overhead that no code of
- * the program asked for, and a landmark among their runtime frames shows that.
+ * followed past runtime code, frames with no name, allocator wrappers, code that makes copies, and
+ * other people's libraries, to the first named function of the program's own. If there is none, or
+ * a lump cuts the stack first, the best frame that was passed over is charged. A few stacks are
+ * overhead that no code of the program asked for, and a landmark among their runtime frames shows
+ * that.
  */
 #include "analyze/owner.h"
 
@@ -55,7 +56,7 @@ static enum rank rank_of(const struct site *site, const struct owner_rules *rule
                                                                                     : RANK_RUNTIME;
     if (rules->innermost)
         return RANK_OWNER;
-    if (frame->is_nameless || frame->is_wrapper)
+    if (frame->is_nameless || site->is_wrapper)
         return frame->is_nameless ? RANK_NAMELESS : RANK_WRAPPER;
     return site->code == CODE_LIBRARY && !rules->own ? RANK_LIBRARY : RANK_OWNER;
 }
@@ -115,6 +116,24 @@ struct owner owner_of(struct site_stack stack, const struct owner_rules *rules, 
     return owner;
 }
 
+/* Where a whole stack ends that has no frame of the program's. */
+static bool is_bottom(const struct frame *frame)
+{
+    static const char *const names[] = {"clone", "start_thread", "thread_start", "_start", "main"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_contains(frame->name, text_of(names[i])) && !frame->makes_copy)
+            return true;
+    return frame->code == CODE_UNKNOWN || frame->landmark == LANDMARK_LOADER;
+}
+
+bool stack_is_cut_short(struct site_stack stack)
+{
+    for (size_t at = 0; at < stack.depth; at++)
+        if (site_at(stack, at)->code == CODE_OWN)
+            return false;
+    return stack.depth > 1 && !is_bottom(site_at(stack, stack.depth - 1)->frame);
+}
+
 /*
  * Lists each wrapper, one "???" for all frames with no name, and only the library function that
  * the program called, not its internal calls. Runtime code is named only if there is nothing else.
@@ -135,7 +154,8 @@ void owner_write_via(struct site_stack stack, size_t at, const struct owner_rule
             runtime = site;
         bool repeats =
             rank == RANK_WRAPPER ? text_equals(site->name, latest) : listed_ranks >> rank & 1;
-        if (rank < RANK_NAMELESS || repeats)
+        /* What has no name is not worth listing if the program reached it through the runtime. */
+        if (rank < RANK_NAMELESS || repeats || (rank == RANK_NAMELESS && runtime))
             continue;
         latest = site->name;
         listed_ranks |= 1U << rank;

@@ -41,6 +41,8 @@ struct site_stack {
 };
 
 struct owner owner_of(struct site_stack stack, const struct owner_rules *rules, bool is_of_pages);
+/* Whether the profiler's limit on depth ended it before it reached the program's code. */
+bool stack_is_cut_short(struct site_stack stack);
 /*
  * Appends what was passed over on the way to the owner at this index: a few names, from the owner
  * inward, joined by line feeds.

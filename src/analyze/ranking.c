@@ -14,8 +14,10 @@ msprint_error *ranked_rows_add(struct ranked_rows *rows, struct ranked_row row)
 static msprint_error *add_row(struct ranking *ranking, uint32_t node)
 {
     struct call_tree *calls = &ranking->calls;
-    struct ranked_row row = {
-        call_symbol(calls, node), TEXT(""), node, call_amount(calls, node), {0}};
+    struct ranked_row row = {.symbol = call_symbol(calls, node),
+                             .via = TEXT(""),
+                             .node = node,
+                             .amount = call_amount(calls, node)};
     memcpy(row.amounts, calls->nodes[node].amounts, sizeof row.amounts);
     if (calls->shape.start == FROM_OWNERS) {
         const struct view_stack *stack;
@@ -34,7 +36,7 @@ msprint_error *ranking_fill(struct ranking *ranking, struct view *view,
     ranking->rows.count = ranking->rows.count_with_empty = 0;
     memset(ranking->unattributed, 0, sizeof ranking->unattributed);
     TRY(call_tree_fill(calls, view, tree, shape));
-    ranking->rows.may_hide = call_may_hide(calls, CALL_ROOT);
+    ranking->rows.tree = tree;
     FOR_EACH_CALL (node, calls, CALL_ROOT)
         if (call_is_code(calls->nodes[node].key))
             TRY(add_row(ranking, node));

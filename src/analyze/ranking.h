@@ -5,10 +5,11 @@
 #include "analyze/call_tree.h"
 
 struct ranked_row {
-    struct symbol symbol; /* with its heaviest line */
-    struct text via;      /* of an owner: see owner_write_via */
-    uint32_t node;        /* in the call tree */
-    uint64_t amount;      /* of the selected count */
+    struct symbol symbol;        /* with its heaviest line */
+    struct text via;             /* of an owner: see owner_write_via */
+    const struct symbol *caller; /* of a row of growth; otherwise NULL */
+    uint32_t node;               /* in the call tree */
+    uint64_t amount;             /* of the selected count */
     uint64_t amounts[COUNT_KINDS];
 };
 
@@ -18,7 +19,7 @@ struct ranked_rows {
     size_t count;
     size_t count_with_empty; /* those follow that have only some other count */
     size_t capacity;
-    bool may_hide; /* a row that is not here may be hidden in a lump */
+    const struct view_tree *tree; /* whose lumps may hide a row; or NULL */
 };
 
 /* A row with no amount must come after all that have one. */

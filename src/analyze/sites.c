@@ -3,7 +3,8 @@
  * address with its host, the function that it was inlined into, and is taken for the same kind of
  * code unless its file says otherwise. That file may be a runtime's header; a source file that is
  * no header; one in which this stack has a frame of the user's that was not inlined; or a path that
- * lies far from the host's.
+ * lies far from the host's. A Rust frame is a library's if the stack shows the user's crate, and
+ * the frame is of another.
  */
 #include "analyze/sites.h"
 
@@ -64,21 +65,11 @@ static enum code_kind kind_by_file(const struct frame *frame, const struct file_
     return (enum code_kind)(is_marked && frame->code >= CODE_LIBRARY ? file->marked : frame->code);
 }
 
-/* Such as /usr/include or /home/ann. Empty for a path that is not whole. */
-static struct text top_folders(struct text path)
-{
-    size_t slashes = 0;
-    for (size_t at = 0; at < path.length && path.data[0] == '/'; at++)
-        if (path.data[at] == '/' && ++slashes == 3)
-            return text_upto(path, at);
-    return text_upto(path, slashes ? text_find_last(path, '/') : 0);
-}
-
 /* Whether the frame is the user's code that a template called, such as a constructor. */
 static bool is_called_back_by(const struct frame *frame, const struct frame *host)
 {
-    struct text home = top_folders(frame->file);
-    struct text hosts_home = top_folders(host->file);
+    struct text home = path_top_folders(frame->file);
+    struct text hosts_home = path_top_folders(host->file);
     if (home.length && hosts_home.length && !text_equals(home, hosts_home))
         return true;
     /* The standard library has no such names of its own. */
@@ -105,6 +96,74 @@ static enum code_kind kind_when_inlined(const struct frame *frame, enum code_kin
     return is_own ? kind : CODE_RUNTIME;
 }
 
+/* As arena.cc and arena.h do. */
+static bool shares_unit(const struct frame *a, const struct frame *b)
+{
+    return text_equals(text_before(path_base_name(a->file), '.'),
+                       text_before(path_base_name(b->file), '.'));
+}
+
+/* An inlined copy constructor has only the name of its class, but "construct<T, const T&>" tells.
+ */
+static bool is_copied_by(const struct frame *frame, const struct frame *caller)
+{
+    if (!text_ends(caller->name, TEXT("onstruct")) && !text_ends(caller->name, TEXT("onstruct_at")))
+        return false;
+    struct text arguments = text_before(caller->function, '(');
+    size_t at = text_find(arguments, frame->name);
+    struct text later = text_from(text_from(arguments, at), frame->name.length);
+    later = text_from(text_from(later, text_find(later, frame->name)), frame->name.length);
+    text_take(&later, TEXT(" const"));
+    return text_equals(later, TEXT("&>"));
+}
+
+/* Rust's names have neither parameters nor, in some profiles, a file. */
+static bool is_rusts(const struct frame *frame)
+{
+    bool has_file = frame->file.length && !text_equals(frame->file, TEXT("???"));
+    return frame->code == CODE_OWN && frame_has_scope(frame) &&
+           (has_file ? text_ends(frame->file, TEXT(".rs"))
+                     : !text_contains(frame->function, TEXT("(")) &&
+                           !text_starts(frame->function, TEXT("__")));
+}
+
+/* Up to any '_' or '-', since the crates of one project share that: shop, shop_core, shop-cli. */
+static struct text crate_stem(struct text name)
+{
+    size_t length = 0;
+    while (length < name.length && byte_is_word(name.data[length]) && name.data[length] != '_')
+        length++;
+    return text_upto(name, length);
+}
+
+/* The stem of the crate that has main, or that the program is named for; empty if none is here. */
+static struct text find_users_crate(const struct sites *sites, const uint32_t *steps, size_t depth)
+{
+    while (depth--) {
+        const struct frame *frame = &sites->frames->list[steps[depth]];
+        struct text stem = crate_stem(frame->name);
+        struct text rest = text_from(frame->name, text_find(frame->name, TEXT("::")));
+        if ((text_equals(rest, TEXT("::main")) || text_equals(stem, crate_stem(sites->program))) &&
+            is_rusts(frame))
+            return stem;
+    }
+    return TEXT("");
+}
+
+/* A whole path says where a crate lies. Either side of "<Type as Trait>" can be the user's. */
+static bool is_of_dependency(const struct frame *frame, struct text crate)
+{
+    if (!is_rusts(frame) || text_starts(frame->file, TEXT("/")))
+        return false;
+    for (struct text rest = frame->name; rest.length; text_split(&rest, ' ')) {
+        while (rest.length && !byte_is_word(rest.data[0]))
+            rest = text_from(rest, 1);
+        if (text_equals(crate_stem(rest), crate))
+            return false;
+    }
+    return true;
+}
+
 static msprint_error *append(struct sites *sites, struct site site, uint32_t *number)
 {
     if (!ARRAY_RESERVE(sites->list, sites->capacity, sites->count + 1))
@@ -116,7 +175,10 @@ static msprint_error *append(struct sites *sites, struct site site, uint32_t *nu
 
 static struct site site_of(const struct frame *frame)
 {
-    return (struct site){.frame = frame, .name = frame->name, .function = frame->function};
+    return (struct site){.frame = frame,
+                         .name = frame->name,
+                         .function = frame->function,
+                         .is_wrapper = frame->is_wrapper || frame->makes_copy};
 }
 
 msprint_error *sites_add(struct sites *sites, const struct frame *frame, uint32_t *site)
@@ -139,7 +201,7 @@ static msprint_error *find_closure(struct sites *sites, struct site site,
                                    const struct frame *caller, uint32_t *step)
 {
     const uint32_t key[] = {*step, (uint32_t)(caller - sites->frames->list), site.code,
-                            site.is_inlined};
+                            site.is_inlined, site.is_wrapper};
     size_t known = sites->closures.count;
     uint32_t number;
     if (!ARRAY_RESERVE(sites->closure_sites, sites->closure_capacity, known + 1))
@@ -161,7 +223,8 @@ static msprint_error *find_site(struct sites *sites, struct site site, uint32_t 
     for (uint32_t each = *latest; each; each = sites->list[each - 1].next) {
         const struct site *known = &sites->list[each - 1];
         *step = each - 1;
-        if (known->code == site.code && known->is_inlined == site.is_inlined)
+        if (known->code == site.code && known->is_inlined == site.is_inlined &&
+            known->is_wrapper == site.is_wrapper)
             return NULL;
     }
     site.next = *latest;
@@ -179,7 +242,9 @@ msprint_error *sites_of_stack(struct sites *sites, uint32_t *steps, size_t depth
     if (!sites->by_frame || !sites->files)
         return error_no_memory();
     gather_facts(sites, steps, depth);
+    struct text crate = find_users_crate(sites, steps, depth);
     struct surroundings around = {0};
+    bool is_in_wrapper = false;
     for (const struct frame *outer = NULL, *frame; depth--; outer = frame) {
         frame = &sites->frames->list[steps[depth]];
         const struct file_facts *file = &sites->files[frame->file_number];
@@ -189,8 +254,14 @@ msprint_error *sites_of_stack(struct sites *sites, uint32_t *steps, size_t depth
         site.is_inlined = is_inlined_into(frame, outer);
         if (!site.is_inlined)
             around = (struct surroundings){frame, kind, NULL, around.caller};
-        else if (kind >= CODE_LIBRARY)
+        else if (kind >= CODE_LIBRARY && !frame_has_scope(frame))
             site.code = (uint8_t)kind_when_inlined(frame, kind, file->has_own_frame, &around);
+        if (site.code == CODE_OWN && crate.length && is_of_dependency(frame, crate))
+            site.code = CODE_LIBRARY;
+        bool is_bare = site.is_inlined && !frame_has_scope(frame);
+        is_in_wrapper =
+            frame->is_wrapper || (is_bare && is_in_wrapper && shares_unit(frame, outer));
+        site.is_wrapper |= is_in_wrapper || (is_bare && is_copied_by(frame, outer));
         if (kind == CODE_LIBRARY && frame->header != HEADER_RUNTIME)
             around.library = frame;
         bool is_named = site.code >= CODE_LIBRARY && !frame->is_nameless;

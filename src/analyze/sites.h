@@ -16,15 +16,17 @@ struct site {
     uint32_t next;        /* another site of the same frame + 1, or 0 */
     uint8_t code;         /* enum code_kind */
     bool is_inlined;
+    bool is_wrapper; /* of an allocator; or it makes a copy for its caller */
 
     /* The view sets these. */
     bool is_users;   /* it matches --own; without that option, it is not runtime code */
     uint8_t matches; /* enum filter_match */
 };
 
-/* Start from {.frames = frames}. */
+/* Start with frames and program set, and the rest zero. */
 struct sites {
     const struct frames *frames;
+    struct text program; /* that was run, without its folder */
     struct site *list;
     size_t count;
     size_t capacity;

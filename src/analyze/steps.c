@@ -28,6 +28,12 @@ static int compare_sizes(const void *a, const void *b)
     return number_compare(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
+uint64_t upper_quartile(uint64_t *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare_sizes);
+    return values[(count - 1) * 3 / 4];
+}
+
 /* The usual change is the upper quartile, which a few steps do not move. */
 msprint_error *steps_find_noise(const uint64_t *totals, size_t count, uint64_t *noise)
 {
@@ -44,8 +50,8 @@ msprint_error *steps_find_noise(const uint64_t *totals, size_t count, uint64_t *
             changes[i - 1] =
                 number_max(totals[i], totals[i - 1]) - number_min(totals[i], totals[i - 1]);
     }
-    qsort(changes, count - 1, sizeof *changes, compare_sizes);
-    *noise = number_min(changes[(count - 2) * 3 / 4], UINT64_MAX / NOISE_FACTOR) * NOISE_FACTOR;
+    *noise =
+        number_min(upper_quartile(changes, count - 1), UINT64_MAX / NOISE_FACTOR) * NOISE_FACTOR;
     free(changes);
     if (count < ENOUGH_RUNS)
         *noise = number_min(*noise, spread_mean(&spread) / SURE_PARTS);

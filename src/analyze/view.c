@@ -1,5 +1,7 @@
 #include "analyze/view.h"
 
+#include "analyze/inlined_names.h"
+
 #include <stdlib.h>
 
 void view_init(struct view *view, struct selection *selection, const struct owner_rules *rules)
@@ -7,6 +9,8 @@ void view_init(struct view *view, struct selection *selection, const struct owne
     *view = (struct view){.selection = selection,
                           .rules = *rules,
                           .sites.frames = &selection->profile->frames,
+                          .sites.program =
+                              command_program(buffer_text(&selection->profile->header.command)),
                           .symbols = {.sites = &view->sites, .naming = rules->naming}};
 }
 
@@ -14,12 +18,21 @@ void view_deinit(struct view *view)
 {
     symbols_deinit(&view->symbols);
     sites_deinit(&view->sites);
+    free(view->named_frames.list);
     free(view->trees);
     free(view->by_stack);
     free(view->stacks);
     free(view->steps);
     stacks_deinit(&view->vias);
     intern_deinit(&view->texts);
+}
+
+msprint_error *view_learn_names(struct view *view, const msprint_profile *other, bool yields)
+{
+    const struct frames *own = &view->selection->profile->frames;
+    view->named_frames = (struct frames){.count = own->count, .file_count = own->file_count};
+    view->sites.frames = &view->named_frames;
+    return inlined_names_complete(own, &other->frames, yields, &view->named_frames.list);
 }
 
 /* Even sites that one pattern drops meet the others, so that none seems to match nothing. */
@@ -209,6 +222,19 @@ msprint_error *view_choose(struct view *view, struct tree_choice choice,
     const struct snapshot *snapshot;
     TRY(selection_choose(view->selection, choice, &snapshot));
     return view_read(view, (size_t)(snapshot - view->selection->detailed), tree);
+}
+
+uint64_t view_sum_cut_short(const struct view *view, const struct view_tree *tree)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < tree->samples->length; i++) {
+        const struct sample *sample = &tree->samples->list[i];
+        const struct view_stack *stack = view_stack_of(view, sample);
+        if (stack && sample->count == view->selection->options.count && !stack->owner.overhead &&
+            stack_is_cut_short(sites_of(view, stack)))
+            sum += sample->amount;
+    }
+    return sum;
 }
 
 msprint_error *view_via(struct view *view, const struct view_stack *stack, struct text *via)

@@ -38,6 +38,7 @@ struct view_tree {
 struct view {
     struct selection *selection;
     struct owner_rules rules;
+    struct frames named_frames; /* only a list: see view_learn_names */
     struct sites sites;
     struct symbols symbols; /* as the rules name them */
 
@@ -60,6 +61,12 @@ struct view {
 void view_init(struct view *view, struct selection *selection, const struct owner_rules *rules);
 /* Accepts one that is all zero. */
 void view_deinit(struct view *view);
+
+/*
+ * For a comparison, before any tree is read: see analyze/inlined_names.h. The other profile, which
+ * may be the view's own, must outlive the view.
+ */
+msprint_error *view_learn_names(struct view *view, const msprint_profile *other, bool yields);
 
 /* Gives the tree of the detailed snapshot with this index. It lasts as long as the view. */
 msprint_error *view_read(struct view *view, size_t index, const struct view_tree **tree);
@@ -96,6 +103,8 @@ static inline const struct frame *view_lump(const struct view *view, const struc
 uint64_t view_most_in_place(const struct view_tree *tree, const struct frame *lump,
                             uint64_t amount);
 
+/* The amount of a tree that lies in stacks for which stack_is_cut_short. */
+uint64_t view_sum_cut_short(const struct view *view, const struct view_tree *tree);
 /* As owner_write_via, for a stack that has an owner. The text lasts as long as the view. */
 msprint_error *view_via(struct view *view, const struct view_stack *stack, struct text *via);
 

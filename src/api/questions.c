@@ -81,7 +81,6 @@ static msprint_error *choose_tree(struct question *question, enum side side)
     const msprint_profile *profile = question->profiles[side];
     struct selection *selection = &question->selections[side];
     size_t position = question->positions[side];
-    TRY(select_side(question, side));
     struct tree_choice choice = {CHOICE_PEAK, 0};
     if (position != MSPRINT_AT_PEAK) {
         if (position >= profile->snapshot_count ||
@@ -98,6 +97,7 @@ static msprint_error *choose_tree(struct question *question, enum side side)
 
 static msprint_error *find_owners(struct question *question)
 {
+    TRY(select_side(question, NEW));
     TRY(choose_tree(question, NEW));
     struct ranking ranking = {0};
     msprint_error *error =
@@ -114,19 +114,25 @@ static msprint_error *find_owners(struct question *question)
 
 static msprint_error *find_changes(struct question *question)
 {
+    struct view *const views[] = {&question->views[OLD], &question->views[NEW]};
+    TRY(select_side(question, OLD));
+    TRY(select_side(question, NEW));
+    TRY(diff_share_names(views));
     TRY(choose_tree(question, OLD));
     TRY(choose_tree(question, NEW));
     struct diff diff = {0};
-    msprint_error *error = diff_init(
-        &diff, (struct view *[]){&question->views[OLD], &question->views[NEW]}, question->trees);
+    msprint_error *error = diff_init(&diff, views, question->trees);
     for (size_t i = 0; !error && i < diff.changes.count; i++) {
-        const struct change *row = &diff.changes.rows[i];
-        error = api_answer_add(question->answer,
-                               (struct api_finding){.owner = row->owner,
-                                                    .via = row->via,
-                                                    .amount = row->bytes[NEW],
-                                                    .old_amount = row->bytes[OLD],
-                                                    .may_be_hidden = row->may_be_hidden});
+        struct change *row = &diff.changes.rows[i];
+        error = diff_find_caller(&diff, row);
+        error = error ? error
+                      : api_answer_add(question->answer,
+                                       (struct api_finding){.owner = row->owner,
+                                                            .via = row->via,
+                                                            .caller = row->caller.name,
+                                                            .amount = row->bytes[NEW],
+                                                            .old_amount = row->bytes[OLD],
+                                                            .may_be_hidden = row->may_be_hidden});
     }
     diff_deinit(&diff);
     return error;

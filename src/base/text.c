@@ -163,3 +163,12 @@ struct text path_shared_folder(struct text folder, struct text path)
         length = folder.data[at] == '/' ? at + 1 : length;
     return text_upto(folder, length);
 }
+
+struct text path_top_folders(struct text path)
+{
+    size_t slashes = 0;
+    for (size_t at = 0; at < path.length && path.data[0] == '/'; at++)
+        if (path.data[at] == '/' && ++slashes == 3)
+            return text_upto(path, at);
+    return text_upto(path, slashes ? text_find_last(path, '/') : 0);
+}

@@ -105,6 +105,9 @@ struct text path_base_name(struct text path);
  */
 struct text path_shared_folder(struct text folder, struct text path);
 
+/* Such as /usr/include or /home/ann. Empty for a path that is not whole. */
+struct text path_top_folders(struct text path);
+
 /* The length of the well-formed UTF-8 character that starts a non-empty text, or 0. */
 size_t text_utf8_length(struct text text);
 

@@ -1,5 +1,7 @@
 #include "check/measure.h"
 
+#include "analyze/steps.h"
+
 #include <stdlib.h>
 
 static struct tree_choice explaining_tree(enum metric metric)
@@ -26,22 +28,17 @@ const struct store_settings *measurements_plan(const struct budget *budget,
     return trees;
 }
 
-/* Takes the rows of a ranking of these samples. */
-static msprint_error *rank(struct measurement *measurement, struct view *view,
-                           const struct view_tree *tree)
+static void note_tree(struct measurement *measurement, struct view *view,
+                      const struct view_tree *tree)
 {
-    struct ranking ranking = {0};
     enum metric metric = measurement->limit->metric;
-    msprint_error *error = ranking_fill(&ranking, view, tree, (struct call_shape){0});
-    measurement->owners = ranking.rows;
+    measurement->view = view;
+    measurement->owners_tree = *tree;
     measurement->has_owners = true;
     measurement->snapshot_number = tree->snapshot->number;
     measurement->tree_value = metric_needs_trees(metric) ? measurement->figure.value
                               : metric == METRIC_HEAP    ? tree->snapshot->heap
                                                          : snapshot_total(tree->snapshot);
-    ranking.rows.list = NULL;
-    ranking_deinit(&ranking);
-    return error;
 }
 
 static msprint_error *measure_allocations(struct measurements *all, struct measurement *measurement)
@@ -55,13 +52,14 @@ static msprint_error *measure_allocations(struct measurements *all, struct measu
     TRY(selection_init(&measurement->counted, selection->profile, &options));
     TRY(validate_figure(&measurement->counted, metric));
     view_init(&measurement->counted_view, &measurement->counted, &all->view.rules);
+    measurement->counted_view.sites.frames = all->view.sites.frames;
     TRY(view_choose(&measurement->counted_view, explaining_tree(metric), &tree));
     measurement->figure =
         (struct figure){tree->total,
                         {[BLIND_MISSING] = number_add_saturating(tree->total, tree->missing),
                          [BLIND_LUMPS] = tree->total + tree->untested}};
     measurement->counted.filter_notes.most_untested = 0;
-    TRY(rank(measurement, &measurement->counted_view, tree));
+    note_tree(measurement, &measurement->counted_view, tree);
     return selection_warn(&measurement->counted, &selection->warnings);
 }
 
@@ -101,7 +99,7 @@ static msprint_error *sum_tree(const struct view *view, const struct view_tree *
 }
 
 /* Finds the most of each part of the figure in any tree. */
-static msprint_error *sum_trees(struct view *view, struct measurement *measurement)
+static msprint_error *sum_trees(struct view *view, struct measurement *measurement, uint64_t *sizes)
 {
     struct figure *most = &measurement->figure;
     for (size_t i = 0; i < view->selection->tree_count; i++) {
@@ -110,6 +108,8 @@ static msprint_error *sum_trees(struct view *view, struct measurement *measureme
         TRY(view_read(view, i, &tree));
         TRY(sum_tree(view, tree, &measurement->matcher, &sums));
         measurement->tree = sums.value > most->value ? i : measurement->tree;
+        if (sizes)
+            sizes[i] = sums.value;
         most->value = number_max(most->value, sums.value);
         for (size_t spot = 0; spot < BLIND_SPOTS; spot++)
             most->bounds[spot] = number_max(most->bounds[spot], sums.bounds[spot]);
@@ -119,36 +119,53 @@ static msprint_error *sum_trees(struct view *view, struct measurement *measureme
     return NULL;
 }
 
+static uint64_t find_tooth(const uint64_t *sizes, size_t count, uint64_t most)
+{
+    enum { LEAST_FALLS = 3 };
+    size_t falls = 0;
+    uint64_t largest = 0;
+    for (size_t i = 1; i < count; i++) {
+        if (sizes[i] < sizes[i - 1])
+            falls += sizes[i - 1] - sizes[i] > most / 4;
+        else if (falls)
+            largest = number_max(largest, sizes[i] - sizes[i - 1]);
+    }
+    return falls >= LEAST_FALLS ? largest : 0;
+}
+
 static msprint_error *measure_owners(struct view *view, struct measurement *measurement)
 {
     const struct selection *selection = view->selection;
     const struct view_tree *tree;
     struct figure nearest;
-    TRY(owner_matcher_init(&measurement->matcher, measurement->limit->owners,
-                           &selection->profile->frames));
+    measurement->matcher.pattern = measurement->limit->owners;
     TRY(view_choose(view, explaining_tree(METRIC_HEAP), &tree));
     TRY(sum_tree(view, tree, &measurement->matcher, &nearest));
     /* What the heap gained above its largest tree may all be the owner's. */
     measurement->figure.bounds[BLIND_NO_TREE] = number_add_saturating(
         nearest.value, summary_of(selection).values[METRIC_HEAP] - tree->snapshot->heap);
-    return sum_trees(view, measurement);
+    uint64_t *sizes = calloc(selection->tree_count, sizeof *sizes);
+    msprint_error *error = sizes ? sum_trees(view, measurement, sizes) : error_no_memory();
+    if (!error) {
+        measurement->tooth = find_tooth(sizes, selection->tree_count, measurement->figure.value);
+        measurement->usual = upper_quartile(sizes, selection->tree_count);
+    }
+    free(sizes);
+    return error;
 }
 
-static msprint_error *rank_matching(struct view *view, struct measurement *measurement)
+static msprint_error *keep_matching(struct view *view, struct measurement *measurement)
 {
     struct view_tree tree = view->trees[measurement->tree];
-    struct samples matching = {0};
-    msprint_error *error = NULL;
-    for (size_t i = 0; !error && i < tree.samples->length; i++) {
+    for (size_t i = 0; i < tree.samples->length; i++) {
         const struct view_stack *stack = view_stack_of(view, &tree.samples->list[i]);
         bool matches = false;
-        error = stack ? owner_matcher_test(&measurement->matcher, view, stack, &matches) : NULL;
-        error = error || !matches ? error : samples_add(&matching, tree.samples->list[i]);
+        TRY(stack ? owner_matcher_test(&measurement->matcher, view, stack, &matches) : NULL);
+        TRY(matches ? samples_add(&measurement->matching, tree.samples->list[i]) : NULL);
     }
-    tree.samples = &matching;
-    error = error ? error : rank(measurement, view, &tree);
-    free(matching.list);
-    return error;
+    tree.samples = &measurement->matching;
+    note_tree(measurement, view, &tree);
+    return NULL;
 }
 
 /* Adds to the rows what lumps gained or hid, and what the heap gained after its last tree. */
@@ -201,9 +218,10 @@ static msprint_error *add_growth(struct measurement *measurement, const struct g
                             selection->tree_count, selection_advice_for_trees(selection));
     for (size_t i = 0; i < growth->count + growth->stopped_count; i++) {
         const struct grower *row = &growth->rows[i];
-        TRY(ranked_rows_add(
-            &measurement->owners,
-            (struct ranked_row){.symbol = row->owner, .via = row->via, .amount = row->growth}));
+        TRY(ranked_rows_add(&measurement->growers, (struct ranked_row){.symbol = row->owner,
+                                                                       .via = row->via,
+                                                                       .caller = &row->caller,
+                                                                       .amount = row->growth}));
     }
     measurement->has_owners = true;
     measurement->tree_value = figure->value = growth->gain;
@@ -214,12 +232,9 @@ static msprint_error *add_growth(struct measurement *measurement, const struct g
 
 static msprint_error *measure_growth(struct view *view, struct measurement *measurement)
 {
-    struct growth growth = {0};
-    msprint_error *error = sum_trees(view, measurement);
-    error = error ? error : growth_init(&growth, view);
-    error = error ? error : add_growth(measurement, &growth);
-    growth_deinit(&growth);
-    return error;
+    TRY(sum_trees(view, measurement, NULL));
+    TRY(growth_init(&measurement->growth, view));
+    return add_growth(measurement, &measurement->growth);
 }
 
 static msprint_error *measure(struct measurements *all, struct measurement *measurement)
@@ -235,11 +250,14 @@ static msprint_error *measure(struct measurements *all, struct measurement *meas
 }
 
 msprint_error *measurements_init(struct measurements *all, struct selection *selection,
-                                 const struct budget *budget, const struct owner_rules *rules)
+                                 const struct budget *budget, const struct owner_rules *rules,
+                                 const msprint_profile *other, enum side side)
 {
     *all = (struct measurements){.list = calloc(budget->count, sizeof *all->list)};
     view_init(&all->view, selection, rules);
     msprint_error *error = all->list ? validate_profile(selection) : error_no_memory();
+    if (!error)
+        error = view_learn_names(&all->view, other ? other : selection->profile, side == OLD);
     while (!error && all->count < budget->count) {
         struct measurement *measurement = &all->list[all->count];
         measurement->limit = &budget->limits[all->count++];
@@ -256,16 +274,19 @@ msprint_error *measurements_find_owners(struct measurements *all, size_t index)
     if (measurement->has_owners || metric == METRIC_STACKS || !all->view.selection->tree_count)
         return NULL;
     if (metric == METRIC_OWNER)
-        return rank_matching(&all->view, measurement);
+        return keep_matching(&all->view, measurement);
     TRY(view_choose(&all->view, explaining_tree(metric), &tree));
-    return rank(measurement, &all->view, tree);
+    note_tree(measurement, &all->view, tree);
+    return NULL;
 }
 
 void measurements_deinit(struct measurements *all)
 {
-    for (struct measurement *each = all->list; all->count--; each++) {
-        owner_matcher_deinit(&each->matcher);
-        free(each->owners.list);
+    for (struct measurement *each = all->list; all->count; each++, all->count--) {
+        free(each->matcher.by_site);
+        free(each->matching.list);
+        free(each->growers.list);
+        growth_deinit(&each->growth);
         view_deinit(&each->counted_view);
         selection_deinit(&each->counted);
     }

@@ -152,22 +152,25 @@ void runs_deinit(struct runs *runs)
     *runs = (struct runs){0};
 }
 
-enum { OWNER_TEXTS = 4 };
+enum { OWNER_TEXTS = 8 };
 
 /* Its bytes are kept as one more text, so it must have no padding. */
 struct packed_owner {
     uint32_t texts[OWNER_TEXTS];
     uint64_t line;
     uint64_t address;
+    uint64_t callers_line;
 };
 
 msprint_error *runs_pack_change(struct runs *runs, const struct change *change,
                                 struct packed_change *packed)
 {
     const struct symbol *symbol = &change->owner;
-    const struct text texts[OWNER_TEXTS] = {symbol->name, symbol->file, symbol->object,
-                                            change->via};
-    struct packed_owner owner = {.line = symbol->line, .address = symbol->address};
+    const struct text texts[OWNER_TEXTS] = {
+        symbol->name,        symbol->file,        symbol->object,        change->via,
+        change->caller.name, change->caller.file, change->caller.object, TEXT("")};
+    struct packed_owner owner = {
+        .line = symbol->line, .address = symbol->address, .callers_line = change->caller.line};
     for (size_t i = 0; i < OWNER_TEXTS; i++)
         TRY(intern_add(&runs->texts, texts[i], &owner.texts[i]));
     *packed = (struct packed_change){.may_be_hidden = change->may_be_hidden,
@@ -187,6 +190,10 @@ struct change runs_unpack_change(const struct runs *runs, const struct packed_ch
                                      .line = owner.line,
                                      .address = owner.address},
                            .via = texts[owner.texts[3]],
+                           .caller = {.name = texts[owner.texts[4]],
+                                      .file = texts[owner.texts[5]],
+                                      .object = texts[owner.texts[6]],
+                                      .line = owner.callers_line},
                            .bytes = {packed->bytes[OLD], packed->bytes[NEW]},
                            .may_be_hidden = packed->may_be_hidden};
 }

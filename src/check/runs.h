@@ -23,6 +23,7 @@ struct blame {
 /* How a run stands to one limit. */
 struct result {
     uint64_t value;
+    uint64_t old_value;  /* of the run's baseline */
     uint64_t most;       /* that passes */
     bool is_limited;     /* false for a rise with no baseline */
     struct blame *blame; /* NULL unless it is over, and its owners are known */

@@ -9,16 +9,17 @@
 msprint_error *verdict_note_values(struct run *run, const struct measurements *measurements);
 /*
  * Adds the limits to those results. An error if the run must not pass, though none is over. The
- * baseline may be NULL, and must outlive the run.
+ * baseline may be NULL, and must outlive the run. Its figures are those of old, unless that is
+ * NULL.
  */
 msprint_error *verdict_reach(struct run *run, const struct measurements *measurements,
-                             const struct run *baseline);
+                             const struct run *baseline, const struct measurements *old);
 /*
  * For each result of the last run that is over, keeps so many of the largest owners, or of those
- * that rose most. The baseline's measurements are NULL, or have found their owners.
+ * that rose most. The baseline's measurements may be NULL.
  */
 msprint_error *verdict_blame(struct runs *runs, struct measurements *measurements,
-                             const struct measurements *baseline, size_t most_owners);
+                             struct measurements *old, size_t most_owners);
 /* Whether the profile breaks an absolute limit, or cannot be held to one. Says nothing. */
 msprint_error *verdict_screen(const struct budget *budget, const msprint_profile *profile,
                               const struct selection_options *options,

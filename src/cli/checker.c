@@ -135,25 +135,9 @@ struct checker {
     struct runs baselines;
     bool has_directory;
     struct runs survey; /* the profiles with their baselines, if any is paired by command */
-    struct measurements baseline_measurements; /* of the one file */
+    const msprint_profile *baseline_file; /* the job's */
     bool tries_longer_names; /* a wildcard may have given the operands: see baselines_find */
 };
-
-static msprint_error *explain_baseline(const struct checker *checker, struct selection *selection,
-                                       struct measurements *measurements)
-{
-    TRY(measurements_init(measurements, selection, checker->budget, &checker->settings->owners));
-    for (size_t i = 0; i < measurements->count; i++)
-        TRY(measurements_find_owners(measurements, i));
-    return NULL;
-}
-
-static msprint_error *blame(const struct checker *checker, struct runs *runs,
-                            struct measurements *measurements, const struct measurements *baseline)
-{
-    size_t rows = checker->settings->row_limit;
-    return verdict_blame(runs, measurements, baseline, rows ? rows : BLAMED_OWNERS);
-}
 
 static msprint_error *reload(const struct checker *checker, const struct run *run,
                              struct collector *collector)
@@ -166,23 +150,6 @@ static msprint_error *reload(const struct checker *checker, const struct run *ru
     char *path = strndup(name, run->path_length);
     msprint_error *error = path ? load_file(path, &options, collector) : error_no_memory();
     free(path);
-    return error;
-}
-
-static msprint_error *blame_after_reload(const struct checker *checker, struct runs *runs,
-                                         struct measurements *measurements)
-{
-    struct collector collector;
-    struct selection selection;
-    struct measurements baseline = {0};
-    TRY(reload(checker, runs_last(runs)->baseline, &collector));
-    msprint_error *error =
-        selection_init(&selection, collector.profile, &checker->settings->selection);
-    error = error ? error : explain_baseline(checker, &selection, &baseline);
-    error = error ? error : blame(checker, runs, measurements, &baseline);
-    measurements_deinit(&baseline);
-    selection_deinit(&selection);
-    collector_deinit(&collector);
     return error;
 }
 
@@ -215,43 +182,76 @@ static const struct run *find_baseline(const struct checker *checker, struct run
     return paired->baseline;
 }
 
-static msprint_error *hold_to_limits(const struct checker *checker, struct runs *runs,
-                                     struct measurements *measurements)
+/* The two sides' figures and owners, each with the names that the other has for inlined frames. */
+static msprint_error *compare(const struct checker *checker, struct selection *selection,
+                              const msprint_profile *old_profile, struct runs *runs)
 {
+    const struct settings *settings = checker->settings;
     struct run *run = runs_last(runs);
-    const struct run *baseline = find_baseline(checker, run);
-    TRY(verdict_reach(run, measurements, baseline));
-    if (checker->has_directory && !baseline && budget_rise(checker->budget))
-        TRY(account_for_new(checker, run, &measurements->view.selection->warnings));
-    if (!run_is_over(run) || !measurements->view.selection->tree_count)
-        return NULL;
-    if (baseline && checker->has_directory)
-        return blame_after_reload(checker, runs, measurements);
-    return blame(checker, runs, measurements, baseline ? &checker->baseline_measurements : NULL);
-}
-
-static msprint_error *measure(const struct checker *checker, struct selection *selection,
-                              struct runs *runs, bool is_held)
-{
-    struct measurements measurements;
-    msprint_error *error =
-        measurements_init(&measurements, selection, checker->budget, &checker->settings->owners);
-    error = error ? error : verdict_note_values(runs_last(runs), &measurements);
-    if (!error && is_held)
-        error = hold_to_limits(checker, runs, &measurements);
-    measurements_deinit(&measurements);
+    struct selection old_selection = {0};
+    struct measurements sides[SIDES] = {0};
+    struct measurements *old = old_profile ? &sides[OLD] : NULL;
+    msprint_error *error = measurements_init(&sides[NEW], selection, checker->budget,
+                                             &settings->owners, old_profile, NEW);
+    if (old && !error &&
+        !(error = selection_init(&old_selection, old_profile, &settings->selection)))
+        error = measurements_init(old, &old_selection, checker->budget, &settings->owners,
+                                  selection->profile, OLD);
+    error = error ? error : verdict_note_values(run, &sides[NEW]);
+    error = error ? error : verdict_reach(run, &sides[NEW], run->baseline, old);
+    if (!error && selection->tree_count && (old || !run->baseline))
+        error = verdict_blame(runs, &sides[NEW], old,
+                              settings->row_limit ? settings->row_limit : BLAMED_OWNERS);
+    for (enum side side = OLD; side < SIDES; side++)
+        measurements_deinit(&sides[side]);
+    selection_deinit(&old_selection);
     return error;
 }
 
-static msprint_error *examine(const void *checker, struct selection *selection, struct runs *runs)
+static bool has_owners_rise(const struct budget *budget)
 {
-    return measure(checker, selection, runs, true);
+    for (const struct limit *limit = budget->limits; limit < budget->limits + budget->count;
+         limit++)
+        if (limit->owners && limit_has_rise(limit))
+            return true;
+    return false;
 }
 
-static msprint_error *examine_baseline(const void *checker, struct selection *selection,
+static msprint_error *examine(const void *context, struct selection *selection, struct runs *runs)
+{
+    const struct checker *checker = context;
+    struct run *run = runs_last(runs);
+    const struct run *baseline = run->baseline = find_baseline(checker, run);
+    if (!baseline || !checker->has_directory) {
+        TRY(compare(checker, selection, checker->baseline_file, runs));
+        return checker->has_directory && budget_rise(checker->budget)
+                   ? account_for_new(checker, run, &selection->warnings)
+                   : NULL;
+    }
+    /* Most runs pass, and then the baseline's figures are enough. */
+    if (!has_owners_rise(checker->budget)) {
+        TRY(compare(checker, selection, NULL, runs));
+        if (!run_is_over(run) || !selection->tree_count)
+            return NULL;
+        warnings_deinit(&selection->warnings);
+    }
+    struct collector collector;
+    TRY(reload(checker, baseline, &collector));
+    msprint_error *error = compare(checker, selection, collector.profile, runs);
+    collector_deinit(&collector);
+    return error;
+}
+
+static msprint_error *examine_baseline(const void *context, struct selection *selection,
                                        struct runs *runs)
 {
-    return measure(checker, selection, runs, false);
+    const struct checker *checker = context;
+    struct measurements measurements;
+    msprint_error *error = measurements_init(&measurements, selection, checker->budget,
+                                             &checker->settings->owners, NULL, OLD);
+    error = error ? error : verdict_note_values(runs_last(runs), &measurements);
+    measurements_deinit(&measurements);
+    return error;
 }
 
 static struct batch_hooks hooks_for(const struct checker *checker, enum side side)
@@ -270,9 +270,9 @@ static msprint_error *load_baseline_file(struct checker *checker)
                                        .trees = checker->trees,
                                        .is_old_side = true},
                  &selection));
-    TRY(explain_baseline(checker, selection, &checker->baseline_measurements));
+    checker->baseline_file = selection->profile;
     TRY(runs_add(&checker->baselines, selection));
-    return verdict_note_values(checker->baselines.list, &checker->baseline_measurements);
+    return examine_baseline(checker, selection, &checker->baselines);
 }
 
 static msprint_error *load_baseline_directory(struct checker *checker, const char *output)
@@ -446,7 +446,6 @@ void checker_destroy(struct checker *checker)
 {
     if (!checker)
         return;
-    measurements_deinit(&checker->baseline_measurements);
     runs_deinit(&checker->baselines);
     runs_deinit(&checker->survey);
     free(checker);

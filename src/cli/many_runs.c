@@ -99,7 +99,8 @@ static msprint_error *adopt_runs(struct job *job, struct run_table *table,
     job->later_settings.at[0] = (struct tree_choice){0};
     job->settings = &job->later_settings;
     job->has_answer = true;
-    return job_adopt(job, profile, NULL, selection);
+    TRY(job_adopt(job, profile, NULL, selection));
+    return view_learn_names(job_view(job, *selection), profile, false);
 }
 
 msprint_error *job_load_runs(struct job *job, struct run_table *table, struct selection **selection)

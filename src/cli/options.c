@@ -142,6 +142,10 @@ OPTION_GROUP(options_answer,
     {"csv", 0, NULL, "print CSV", option_set_layout, LAYOUT_CSV, NULL},
     {"rows", 'n', "N", "at most N rows, 0 for all (20 in a table)", set_row_limit, 0, NULL});
 
+OPTION_GROUP(options_markdown,
+    {"markdown", 0, NULL, "print Markdown, for a pull request", option_set_layout, LAYOUT_MARKDOWN,
+     NULL});
+
 OPTION_GROUP(options_output,
     {"color", 0, "auto|always|never", "when tables use color (auto)", set_color, 0, NULL},
     {"output", 'o', "FILE", "write to FILE, whole or not at all; .gz compresses",

@@ -26,6 +26,7 @@ extern const struct option_group
     options_owners,    /* --by, --own, --innermost, --full-names */
     options_selection, /* the filters and the window */
     options_answer,    /* --json, --csv, --rows */
+    options_markdown,  /* --markdown */
     options_output,    /* --color, --output */
     options_table,     /* --rows, --color: for a command with an -o of its own */
     options_reading,   /* --member, --input-format, --salvage, --threads */

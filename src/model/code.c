@@ -181,6 +181,7 @@ void code_classify(struct frame *frame)
     frame->is_cut_at_hash = last_brace.length && !text_contains(last_brace, TEXT("}")) &&
                             !frame->file.length && !frame->object.length;
     frame->is_wrapper = names_code && wrapper_is_named(frame->name, path_base_name(frame->file));
+    frame->makes_copy = wrapper_makes_copy(frame->name, frame->function, frame->file);
     frame->header = (uint8_t)header_kind_of(frame);
     /* Without addresses, as after --short-names, a bare name in such a file is all that tells. */
     bool seems_inlined_runtime = !frame->has_address && !text_contains(frame->name, TEXT("::")) &&

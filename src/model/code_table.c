@@ -20,11 +20,13 @@ static const struct {
                 "opendir qsort qsort_r setlocale realpath dlopen pthread_create printf vfprintf "
                 "clone clone3 puts fwrite fread fgets new_heap alloc_new_heap call_init"},
     {OBJECT,
-     "libc.so* libc-[0-9]* libc.musl* libuClibc* libpthread* libdl.so* libdl-[0-9]* libm.so* "
+     "libc.so* libc-[0-9]* libc.musl* ld-musl* libuClibc* libpthread* libdl.so* libdl-[0-9]* "
+     "libm.so* "
      "libm-[0-9]* librt.so* librt-[0-9]* libnss_* libresolv* libgcc_s* vgpreload_* libgomp* "
      "libomp* libclang_rt*"},
     {OF_LOADER,
-     "_dl_* ld-linux* ld-[0-9]* ld-musl* ld-elf* ld-uClibc* ld-android* ld.so* ld64.so* "
+     "_dl_* __dls* _dlstart* dynlink.c ld-linux* ld-[0-9]* ld-elf* ld-uClibc* ld-android* ld.so* "
+     "ld64.so* "
      "linker linker64 dyld libdyld* rtld.c rtld-* dl-init.c dl-load.c dl-deps.c dl-open.c "
      "dl-object.c "
      "dl-tls.c dl-version.c dl-minimal* dl-misc.c dl-error* dl-catch.c dl-cache.c dl-close.c "

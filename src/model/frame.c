@@ -51,17 +51,21 @@ static size_t find_location(struct text label)
 {
     if (!text_ends(label, TEXT(")")))
         return TEXT_NOT_FOUND;
-    /* Those of a path need not pair up, but no name holds this. */
-    size_t object = text_find(label, TEXT(" (in /"));
-    if (object != TEXT_NOT_FOUND)
-        return object + 1;
+    /* Those of a path need not pair up, but no name holds these. */
+    size_t whole =
+        (size_t)number_min(text_find(label, TEXT(" (in /")), text_find(label, TEXT(" (/")));
+    if (whole != TEXT_NOT_FOUND)
+        return whole + 1;
     size_t depth = 0;
+    size_t last_open = TEXT_NOT_FOUND;
     for (size_t at = label.length; at--;) {
+        bool opens = label.data[at] == '(' && (at == 0 || label.data[at - 1] == ' ');
         depth += label.data[at] == ')';
+        last_open = opens && last_open == TEXT_NOT_FOUND ? at : last_open;
         if (label.data[at] == '(' && --depth == 0)
-            return at == 0 || label.data[at - 1] == ' ' ? at : TEXT_NOT_FOUND;
+            return opens ? at : last_open;
     }
-    return TEXT_NOT_FOUND;
+    return last_open;
 }
 
 static bool parse_location(struct text location, struct frame *frame)
@@ -72,7 +76,11 @@ static bool parse_location(struct text location, struct frame *frame)
     }
     if (!number_take_after_colon(&location, &frame->line))
         return false;
-    frame->file = location;
+    /* Valgrind puts the folder of the build even before a whole path, if clang recorded one. */
+    struct text inner = text_from(text_from(location, text_find(location, TEXT("//"))), 1);
+    bool is_doubled =
+        text_starts(location, TEXT("/")) && inner.length && text_find_last(inner, '/');
+    frame->file = is_doubled ? inner : location;
     return true;
 }
 

@@ -52,6 +52,7 @@ struct frame {
     /* The rest is set only in a table of frames. */
     bool is_nameless;     /* "???", or a placeholder for an inlined function */
     bool is_wrapper;      /* of an allocator, or an allocator itself */
+    bool makes_copy;      /* a copy constructor, an assignment, or Rust's clone */
     bool is_closure;      /* a lambda or closure that is not yet named under its caller */
     bool is_cut_at_hash;  /* as ms_print leaves "{lambda()#1}", with no location */
     bool is_launcher;     /* the main function of an installed program */
@@ -63,6 +64,12 @@ struct frame {
     struct text label;
     struct text name; /* the short name; never empty */
 };
+
+/* As the name of an inlined frame has not, unless its recording completed it. */
+static inline bool frame_has_scope(const struct frame *frame)
+{
+    return text_contains(frame->name, TEXT("::"));
+}
 
 /* The parts of a frame that has nothing but this name. */
 #define FRAME_NAMED(name) ((struct frame){.function = (name), .file = TEXT(""), .object = TEXT("")})

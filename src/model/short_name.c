@@ -142,7 +142,7 @@ static void copy_qualified_type(struct text group, struct buffer *out)
     struct text inside = text_from(text_upto(group, group.length - 1), 1);
     bool has_trait = text_contains(inside, TEXT(" as "));
     buffer_append_text(out, has_trait ? TEXT("<") : TEXT(""));
-    copy_without_groups(inside, '<', out);
+    copy_without_groups(text_trim_end(inside), '<', out);
     buffer_append_text(out, has_trait ? TEXT(">") : TEXT(""));
 }
 
@@ -184,7 +184,9 @@ static void read_piece(struct shortening *work)
     struct text *rest = &work->rest;
     bool at_start = work->out->length == work->start;
     char byte = rest->data[0];
-    if (byte_is_word(byte)) {
+    if (at_start && text_starts(*rest, TEXT("enum2$<"))) {
+        *rest = text_from(*rest, strlen("enum2$")); /* how MSVC's debug data wraps a Rust enum */
+    } else if (byte_is_word(byte)) {
         struct text word = take_while(rest, byte_is_word);
         buffer_append_text(work->out, word);
         if (text_equals(word, TEXT("operator")))

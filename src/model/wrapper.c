@@ -66,11 +66,25 @@ static struct text take_last_part(struct text *name)
     return last;
 }
 
+/* As malloc_shadows does, and malloc_array or malloc_or_abort does not. */
+static bool names_what_it_builds(struct text words)
+{
+    const struct text plain = TEXT(
+        "alloc|align|wrap|check|safe|secure|guard| zone | pool | simple | or | and | with | no | "
+        "array | mem | memory | block | buf | buffer "
+        "| chunk | page | pages | hook | func | fn | helper | ex | debug | default | huge | large "
+        "| small | atomic |track| retry | clear | init | e | f | r | x ");
+    return text_take(&words, TEXT(" malloc")) && text_starts(words, TEXT(" ")) &&
+           !holds_any(words, plain) && ends_in_any(words, TEXT(" "));
+}
+
 bool wrapper_is_named(struct text name, struct text file)
 {
     char storage[2 * LONGEST_NAME + 2];
     struct text words = split_words(take_last_part(&name), storage);
     if (text_contains(words, TEXT(" prealloc")))
+        return false;
+    if (names_what_it_builds(words))
         return false;
     if (holds_any(
             words,
@@ -81,4 +95,21 @@ bool wrapper_is_named(struct text name, struct text file)
     if (text_contains(words, TEXT(" alloc")) && text_contains(file, TEXT("malloc.")))
         return true;
     return ends_in_any(split_words(take_last_part(&name), storage), TEXT("allocator | arena "));
+}
+
+bool wrapper_makes_copy(struct text name, struct text function, struct text file)
+{
+    struct text last = take_last_part(&name);
+    struct text type = take_last_part(&name);
+    if (text_equals(last, TEXT("clone")) || text_equals(last, TEXT("clone_from")))
+        return text_ends(file, TEXT(".rs")) || text_ends(type, TEXT("Clone>"));
+    if (text_equals(last, TEXT("operator=")))
+        return true;
+    /* A constructor whose one parameter is of its own class. */
+    struct text parameter =
+        text_before(text_from(function, text_find_last(function, '(') + 1), '<');
+    parameter = text_before(parameter, ' ');
+    return type.length && text_equals(last, type) && text_ends(function, TEXT(" const&)")) &&
+           text_equals(take_last_part(&parameter), type) &&
+           !text_contains(text_from(function, text_find_last(function, '(')), TEXT("&, "));
 }

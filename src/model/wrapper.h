@@ -6,5 +6,7 @@
 
 /* Of a short name, and the base name of its file. */
 bool wrapper_is_named(struct text name, struct text file);
+/* Whether a function copies an object. Compilers write most of those, and no profile says which. */
+bool wrapper_makes_copy(struct text name, struct text function, struct text file);
 
 #endif

@@ -5,7 +5,7 @@
 #include "render/markdown.h"
 
 /* In a pipe, one huge name pushes its own row along instead of padding all the others. */
-enum { GAP = 2, LEAST_WIDTH = 8, READABLE_NAME = 16, MOST_PADDED_WIDTH = 64, SPARK_LEVELS = 8 };
+enum { GAP = 2, LEAST_WIDTH = 8, READABLE_NAME = 16, MOST_PADDED_WIDTH = 256, SPARK_LEVELS = 8 };
 /* So that the largest value rounds down to the last level. */
 #define JUST_UNDER_LEVELS (SPARK_LEVELS - 0.01)
 
@@ -79,7 +79,7 @@ static void measure(const struct table *table, size_t *widths, size_t *readable)
         enum column_kind kind = table->columns[i].kind;
         size_t width = (size_t)number_min(width_of(text), most);
         widths[i] = (size_t)number_max(widths[i], width);
-        if (kind == COLUMN_PATH && base.length < text.length)
+        if ((kind == COLUMN_PATH || kind == COLUMN_LOCATION) && base.length < text.length)
             width = (size_t)number_min(width, width_of(base) + strlen("../"));
         else if (kind == COLUMN_NAME || kind == COLUMN_NOTE)
             width = (size_t)number_min(width, kind == COLUMN_NAME ? READABLE_NAME : LEAST_WIDTH);
@@ -199,8 +199,47 @@ static void write_markdown_row(const struct table *table, struct text *rest, boo
     writer_string(out, is_head ? "|\n" : "");
 }
 
+/* Of whole paths. Those in other places than the first, such as a system's headers, stay whole. */
+static struct text find_shared_folder(const struct table *table, size_t column)
+{
+    struct text first = TEXT("");
+    struct text folder = first;
+    struct text rest = buffer_text(&table->cells);
+    for (size_t cell = 0; rest.length; cell++) {
+        struct text path = text_from(text_split(&rest, '\n'), 1);
+        if (cell % table->column_count != column || !text_starts(path, TEXT("/")))
+            continue;
+        if (!first.length)
+            folder = first = path;
+        if (text_equals(path_top_folders(path), path_top_folders(first)))
+            folder = path_shared_folder(folder, path);
+    }
+    return folder;
+}
+
+static void drop_shared_folder(struct table *table, size_t column)
+{
+    struct text folder = find_shared_folder(table, column);
+    struct buffer cells = {0};
+    struct text rest = buffer_text(&table->cells);
+    for (size_t cell = 0; rest.length; cell++) {
+        struct text tone = text_upto(rest, 1);
+        struct text text = text_from(text_split(&rest, '\n'), 1);
+        if (cell % table->column_count == column)
+            text_take(&text, folder);
+        buffer_append_text(&cells, tone);
+        buffer_append_text(&cells, text);
+        buffer_append_text(&cells, TEXT("\n"));
+    }
+    buffer_deinit(&table->cells);
+    table->cells = cells;
+}
+
 void table_end(struct table *table, struct writer *out)
 {
+    for (size_t i = 0; i < table->column_count && !table->cells.failed; i++)
+        if (table->columns[i].kind == COLUMN_LOCATION)
+            drop_shared_folder(table, i);
     struct text rest = table->cells.failed ? TEXT("") : buffer_text(&table->cells);
     size_t widths[TABLE_MOST_COLUMNS] = {0};
     writer_fail(out, buffer_check(&table->cells));

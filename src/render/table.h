@@ -18,9 +18,10 @@ enum column_kind {
     COLUMN_WORD,
     COLUMN_OPTIONAL_WORD,
     /* These hold text from a file, and give way in a narrow terminal. */
-    COLUMN_NAME, /* loses its middle */
-    COLUMN_PATH, /* loses its start */
-    COLUMN_NOTE, /* loses its end, before the others lose anything */
+    COLUMN_NAME,     /* loses its middle */
+    COLUMN_PATH,     /* loses its start */
+    COLUMN_LOCATION, /* likewise, and is shown without the folder that its cells share */
+    COLUMN_NOTE,     /* loses its end, before the others lose anything */
 };
 
 struct column {

@@ -1,11 +1,5 @@
 #include "cli/checker.h"
 
-// clang-format off
-static OPTION_GROUP(options_markdown,
-    {"markdown", 0, NULL, "print Markdown, for a pull request", option_set_layout, LAYOUT_MARKDOWN,
-     NULL});
-// clang-format on
-
 static msprint_error *run(struct job *job)
 {
     struct checker *checker;

@@ -46,8 +46,10 @@ static msprint_error *compare_two(struct job *job)
                                                       has_two_files && side == OLD},
                                 &selection));
         views[side] = job_view(job, selection);
-        TRY(view_choose(views[side], at[side], &trees[side]));
     }
+    TRY(diff_share_names(views));
+    for (size_t side = OLD; side < SIDES; side++)
+        TRY(view_choose(views[side], at[side], &trees[side]));
     struct diff diff = {0};
     struct answer answer = job_answer(job);
     msprint_error *error = diff_init(&diff, views, trees);
@@ -70,7 +72,8 @@ static msprint_error *run(struct job *job)
 const struct command command_diff = {
     .name = "diff",
     .groups = {&options_at, &options_stacks, &options_count, &options_owners, &options_selection,
-               &options_answer, &options_output, &options_reading, &options_help},
+               &options_answer, &options_markdown, &options_output, &options_reading,
+               &options_help},
     .compares = true,
     .most_files = SIZE_MAX,
     .operands = "OLD NEW...",

@@ -112,8 +112,13 @@ static msprint_error *load_side(struct job *job, enum side side,
     TRY((takes_runs ? job_load_timeline : job_load_series)(job, load, &request->selection));
     at = takes_runs ? *job->settings->at : at;
     request->views[side] = job_view(job, request->selection);
-    if (content == CONTENT_TREE || (is_picture && (request->selection->tree_count ||
-                                                   settings->at_count || settings->baseline)))
+    if (side == NEW && settings->baseline) {
+        TRY(diff_share_names(request->views));
+        TRY(view_choose(request->views[OLD], *settings->at, &request->trees[OLD]));
+    }
+    if (side == NEW &&
+        (content == CONTENT_TREE || (is_picture && (request->selection->tree_count ||
+                                                    settings->at_count || settings->baseline))))
         TRY(view_choose(request->views[side], at, &request->trees[side]));
     /* A picture has notes for these, and the copies name their measure. */
     return is_picture ? NULL

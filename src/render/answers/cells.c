@@ -46,12 +46,23 @@ void cells_change(struct sheet *sheet, unsigned change_cell, const struct change
 {
     cells_owner(sheet, "", &change->owner, change->via);
     sheet_change(sheet, change_cell, change->bytes[OLD], change->bytes[NEW]);
+    if (change->caller.name.length)
+        sheet_text(sheet, CELL_CALLER, change->caller.name);
     sheet_bool(sheet, CELL_MAY_BE_HIDDEN, change->may_be_hidden);
     for (enum side side = OLD; side < SIDES; side++)
         if (sheet->is_table && change->may_be_hidden && !change->bytes[side])
             sheet_string(sheet, CELL_OLD + side, "0?");
         else
             sheet_number(sheet, CELL_OLD + side, change->bytes[side]);
+}
+
+void cells_caller_row(struct sheet *sheet, const struct symbol *caller)
+{
+    if (!sheet->is_table || !caller->name.length)
+        return;
+    sheet->tone = TONE_FAINT;
+    cells_symbol(sheet, "  from ", caller);
+    sheet_row(sheet);
 }
 
 void cells_more(struct sheet *sheet, size_t count)

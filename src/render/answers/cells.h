@@ -19,6 +19,7 @@ enum shared_cell {
     CELL_ADDRESS,
     CELL_STACK,
     CELL_MAY_BE_HIDDEN,
+    CELL_CALLER,
 };
 
 // clang-format off
@@ -28,7 +29,7 @@ enum shared_cell {
 #define SYMBOL_COLUMNS(title)                                                                      \
     {CELL_NAME, "name", title, COLUMN_NAME}, KEY_COLUMN(CELL_FILE, "file"),                        \
     KEY_COLUMN(CELL_LINE, "line"), KEY_COLUMN(CELL_OBJECT, "object"),                              \
-    {CELL_LOCATION, NULL, "LOCATION", COLUMN_PATH}
+    {CELL_LOCATION, NULL, "LOCATION", COLUMN_LOCATION}
 /* What was passed over on the way to an owner, and its address if that is its granularity. */
 #define VIA_COLUMNS {CELL_VIA, "via", "VIA", COLUMN_NOTE}, KEY_COLUMN(CELL_ADDRESS, "address")
 /* A table leaves out the counts that are not known. */
@@ -54,6 +55,8 @@ void cells_owner(struct sheet *sheet, const char *prefix, const struct symbol *o
 void cells_counts(struct sheet *sheet, const struct view_tree *tree, enum count ranked,
                   const uint64_t amounts[COUNT_KINDS]);
 void cells_change(struct sheet *sheet, unsigned change_cell, const struct change *change);
+/* In a table, a row that says "from" this caller, if it has a name. */
+void cells_caller_row(struct sheet *sheet, const struct symbol *caller);
 /* Names a row that stands for so many others. */
 void cells_more(struct sheet *sheet, size_t count);
 

@@ -20,7 +20,7 @@ static struct row row_at(const struct runs *runs, const struct budget *budget, s
     const struct run *run = &runs->list[index / budget->count];
     size_t limit = index % budget->count;
     return (struct row){run, &budget->limits[limit], &run->results[limit],
-                        run->baseline ? &run->baseline->results[limit].value : NULL};
+                        run->baseline ? &run->results[limit].old_value : NULL};
 }
 
 /* What a table shows, or all the rows for programs. */
@@ -111,12 +111,14 @@ static void write_owners(const struct answer *answer, struct json *json, const s
     const char *rise = is_of_blocks ? "RISE" : "RISE (B)";
     const char *amount = is_of_blocks ? "BLOCKS" : "BYTES";
     const struct sheet_column columns[] = {
-        CHANGE_COLUMNS(CELL_RISE, row.baseline ? rise : NULL, NULL, row.baseline ? NULL : amount)};
+        CHANGE_COLUMNS(CELL_RISE, row.baseline ? rise : NULL, NULL, row.baseline ? NULL : amount),
+        KEY_COLUMN(CELL_CALLER, "caller")};
     struct sheet sheet = answer_sheet(answer, json, "owners", SHEET_COLUMNS(columns));
     for (size_t i = 0; blame && i < blame->count && i < most; i++) {
         struct change change = runs_unpack_change(runs, &blame->rows[i]);
         cells_change(&sheet, CELL_RISE, &change);
         sheet_row(&sheet);
+        cells_caller_row(&sheet, &change.caller);
     }
     sheet_end(&sheet);
 }

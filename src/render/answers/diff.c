@@ -10,6 +10,7 @@ enum { CELL_CHANGE };
 struct remainders {
     uint64_t unattributed[SIDES];
     uint64_t stacks[SIDES];
+    size_t owner_count; /* of the rows that are left */
 };
 
 static const struct selection *selection_of(const struct diff *diff, enum side side)
@@ -25,6 +26,12 @@ static struct remainders remainders_of(const struct diff *diff)
         remainders.unattributed[side] = tree->unattributed;
         remainders.stacks[side] = prose_stack_bytes(selection_of(diff, side), tree->snapshot);
     }
+    const struct change *rows = diff->changes.rows;
+    size_t count = diff->changes.count;
+    for (; count && rows[count - 1].only_crosses_threshold; count--)
+        for (enum side side = OLD; side < SIDES; side++)
+            remainders.unattributed[side] += rows[count - 1].bytes[side];
+    remainders.owner_count = count;
     return remainders;
 }
 
@@ -35,8 +42,9 @@ static void set_change(struct sheet *sheet, const struct change *row)
 }
 
 static void add_change(const struct answer *answer, struct sheet *sheet, struct diff *diff,
-                       const struct change *row)
+                       struct change *row)
 {
+    writer_fail(answer->out, diff_find_caller(diff, row));
     set_change(sheet, row);
     for (enum count count = COUNT_BYTES; count < COUNT_KINDS; count++)
         if (diff->sides[OLD].tree->samples->knows[count] &&
@@ -52,6 +60,8 @@ static void add_change(const struct answer *answer, struct sheet *sheet, struct 
         sheet_open_row(sheet);
     }
     sheet_close_row(sheet);
+    if (!answer->shows_stacks)
+        cells_caller_row(sheet, &row->caller);
 }
 
 /* A row that is no owner. Unless it has a name, it stands for so many more. */
@@ -78,18 +88,20 @@ static void write_rows(const struct answer *answer, struct json *json, struct di
         COUNT_COLUMN(COUNT_BYTES, NULL),
         OTHER_COUNT_COLUMNS,
         STACK_COLUMN(answer),
+        KEY_COLUMN(CELL_CALLER, "caller"),
     };
     struct sheet sheet = answer_sheet(answer, json, "rows", SHEET_COLUMNS(columns));
-    size_t shown = answer_shown(answer, changes->count);
+    struct remainders remainders = remainders_of(diff);
+    size_t count = sheet.is_table ? remainders.owner_count : changes->count;
+    size_t shown = answer_shown(answer, count);
     for (size_t i = 0; i < shown; i++)
         add_change(answer, &sheet, diff, &changes->rows[i]);
     if (sheet.is_table) {
-        struct remainders remainders = remainders_of(diff);
         uint64_t rest[SIDES] = {0};
-        for (size_t i = shown; i < changes->count; i++)
+        for (size_t i = shown; i < count; i++)
             for (enum side side = OLD; side < SIDES; side++)
                 rest[side] += changes->rows[i].bytes[side];
-        add_remainder(&sheet, rest, NULL, changes->count - shown);
+        add_remainder(&sheet, rest, NULL, count - shown);
         add_remainder(&sheet, remainders.unattributed, UNATTRIBUTED, 0);
         add_remainder(&sheet, remainders.stacks, "(stack)", 0);
     }
@@ -135,12 +147,13 @@ static void write_table(const struct answer *answer, struct diff *diff)
     const struct changes *changes = &diff->changes;
     struct remainders remainders = remainders_of(diff);
     write_headline(answer, diff);
-    if (!changes->count)
+    if (!remainders.owner_count)
         ANSWER_SAY(answer, TONE_PLAIN, "No owner changed.");
-    if (changes->count || change_size(remainders.unattributed) || change_size(remainders.stacks))
+    if (remainders.owner_count || change_size(remainders.unattributed) ||
+        change_size(remainders.stacks))
         write_rows(answer, NULL, diff);
     bool any_hidden = false;
-    for (size_t i = 0; i < answer_shown(answer, changes->count); i++)
+    for (size_t i = 0; i < answer_shown(answer, remainders.owner_count); i++)
         any_hidden |= changes->rows[i].may_be_hidden;
     const char *unit = count_words(selection_of(diff, NEW)->options.count)->unit;
     writer_repeat(answer->out, '\n', any_hidden);
@@ -153,6 +166,7 @@ static void write_table(const struct answer *answer, struct diff *diff)
     if (changes->count && text_equals(changes->rows->owner.name, TEXT("???")))
         ANSWER_SAY(answer, TONE_PLAIN, "The %s.",
                    prose_advice_for_stripped_code(diff->sides[NEW].view->rules.naming));
+    prose_cut_stacks(answer, diff->sides[NEW].view, diff->sides[NEW].tree);
 }
 
 static void write_json_side(struct json *json, const char *key, const struct ranking *side)

@@ -14,7 +14,6 @@ enum {
     CELL_OVER_TIME,
     CELL_FROM,
     CELL_TO,
-    CELL_CALLER,
     CELL_SHAPE,
     CELL_NOTE = CELL_COUNTS,
 };
@@ -71,10 +70,8 @@ static void add_grower(const struct answer *answer, struct sheet *sheet,
     if (sheet->json)
         write_series(sheet->json, growth, grower_sizes(growth, row));
     sheet_close_row(sheet);
-    if (sheet->is_table && !answer->shows_stacks && row->caller.name.length) {
-        cells_symbol(sheet, "  from ", &row->caller);
-        sheet_row(sheet);
-    }
+    if (!answer->shows_stacks)
+        cells_caller_row(sheet, &row->caller);
 }
 
 static size_t count_shown(const struct answer *answer, const struct growth *growth,

@@ -111,6 +111,24 @@ void prose_spread(const struct answer *answer, const char *what, const struct sp
                    number_grouped(spread->most).string, unit);
 }
 
+void prose_cut_stacks(const struct answer *answer, const struct view *view,
+                      const struct view_tree *tree)
+{
+    const struct provenance *provenance = &view->selection->provenance;
+    uint64_t cut = view_sum_cut_short(view, tree);
+    bool is_dhats = provenance->has_no_timeline || provenance->measure == MEASURE_ALLOCATED;
+    if (cut <= tree->total / 10 || provenance->caveats & CAVEAT_FRAGMENT)
+        return;
+    writer_byte(answer->out, '\n');
+    ANSWER_SAY(answer, TONE_PLAIN,
+               "%s of this lies in stacks that were cut before they reached the program's code. To "
+               "record deeper, %s.",
+               number_percent(cut, tree->total).string,
+               is_dhats ? "give the dhat crate's builder trim_backtraces(None), or Valgrind's DHAT "
+                          "a larger --num-callers"
+                        : "give Massif a larger --depth");
+}
+
 const char *prose_advice_for_lumps(const msprint_profile *profile)
 {
     enum { HUNDREDTHS = 2, ADVISED = 10 };
@@ -118,6 +136,8 @@ const char *prose_advice_for_lumps(const msprint_profile *profile)
     uint64_t threshold;
     if (profile->provenance.report_threshold > 0)
         return "the report left them out; the profile that it was printed from may show more";
+    if (text_starts(buffer_text(&profile->header.description), TEXT("desc: heaptrack")))
+        return "heaptrack_print left them out, and its own report may show them";
     if (profile->provenance.measure > MEASURE_PAGES ||
         (number_take_real(&given, HUNDREDTHS, &threshold) == NUMBER_OK && threshold <= ADVISED))
         return NULL;

@@ -29,6 +29,9 @@ void prose_final_note(const struct answer *answer, const struct run *runs, size_
 void prose_spread(const struct answer *answer, const char *what, const struct spread *spread,
                   const char *unit);
 
+/* Says so, and how to record deeper, if much of a tree lies in stacks that were cut short. */
+void prose_cut_stacks(const struct answer *answer, const struct view *view,
+                      const struct view_tree *tree);
 /* A clause for a profile whose lumps hide too much; NULL if nothing would help. */
 const char *prose_advice_for_lumps(const msprint_profile *profile);
 /* A clause for rows that have no name. */

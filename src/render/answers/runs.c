@@ -104,6 +104,7 @@ static msprint_error *add_run(struct program *program, struct sheet *sheet,
     if (is_step && !error) {
         struct step *step = &program->steps[program->step_count++];
         *step = (struct step){run, {totals[OLD], totals[NEW]}, diff_main_cause(&diff, rose)};
+        error = diff_find_caller(&diff, &step->cause);
         set_cause(sheet, &step->cause);
     }
     sheet_open_row(sheet);
@@ -160,11 +161,12 @@ static void write_steps(const struct program *program, const char *unit)
                      : "No step: from one run to the next, the total never moved by more than",
                number_grouped(program->noise).string, unit, shown ? ":" : ".");
     for (const struct step *step = program->steps; step < program->steps + shown; step++)
-        ANSWER_SAY(answer, TONE_PLAIN, "%s %s in %.*s: %.*s, %s %s",
-                   number_change(step->totals[OLD], step->totals[NEW], true).string, unit,
-                   TEXT_ARGS(short_name(program, step->run)), TEXT_ARGS(step->cause.owner.name),
-                   number_change(step->cause.bytes[OLD], step->cause.bytes[NEW], true).string,
-                   unit);
+        ANSWER_SAY(
+            answer, TONE_PLAIN, "%s %s in %.*s: %.*s%s%.*s, %s %s",
+            number_change(step->totals[OLD], step->totals[NEW], true).string, unit,
+            TEXT_ARGS(short_name(program, step->run)), TEXT_ARGS(step->cause.owner.name),
+            step->cause.caller.name.length ? " from " : "", TEXT_ARGS(step->cause.caller.name),
+            number_change(step->cause.bytes[OLD], step->cause.bytes[NEW], true).string, unit);
 }
 
 static msprint_error *write_table(struct program *program, struct sheet_columns columns)
@@ -205,7 +207,7 @@ void answer_runs(const struct answer *answer, const struct run_table *table, str
         KEY_COLUMN(CELL_OWNER_CHANGE, "owner_change"),
         KEY_COLUMN(CELL_ERROR, "error"),
         {CELL_NAME, NULL, "OWNER", COLUMN_NAME},
-        {CELL_LOCATION, NULL, "LOCATION", COLUMN_NOTE},
+        {CELL_LOCATION, NULL, "LOCATION", COLUMN_LOCATION},
     };
     bool is_for_people = answer_is_for_people(answer);
     struct json json = {.out = answer->out};

@@ -90,20 +90,21 @@ static void write_rows(const struct answer *answer, struct json *json, struct ra
 
 /*
  * Massif seldom records a file's folder, so a library that was compiled into the program looks like
- * the program. The first owner may be one if it is in a header, or in another Rust file than its
- * outermost caller. Gives that caller's file, or an empty text.
+ * the program. The first owner may be one if it is in a header. Gives the file of main, if another
+ * function there leads to that owner; or else an empty text.
  */
 static struct text find_programs_file(const struct answer *answer, struct ranking *ranking)
 {
     struct text file = ranking->rows.list->symbol.file;
     bool may_be_library = text_ends(file, TEXT(".h")) || text_ends(file, TEXT(".hpp")) ||
-                          text_ends(file, TEXT(".hh")) || text_ends(file, TEXT(".rs"));
+                          text_ends(file, TEXT(".hh"));
     struct text outermost = TEXT("");
     if (ranking->view->rules.own || !may_be_library || text_starts(file, TEXT("/")))
         return outermost;
     struct call_path path = path_of(answer, ranking, 0);
-    for (size_t i = 0; i < path.length; i++)
-        if (path.frames[i].is_own_code && path.frames[i].symbol.file.length)
+    for (size_t i = 1; i < path.length; i++)
+        if (text_equals(path.frames[i].symbol.name, TEXT("main")) &&
+            text_equals(path.frames[i].symbol.file, path.frames[i - 1].symbol.file))
             outermost = path.frames[i].symbol.file;
     free(path.frames);
     return text_equals(outermost, file) ? TEXT("") : path_base_name(outermost);
@@ -195,6 +196,7 @@ void answer_top(const struct answer *answer, struct ranking *ranking)
             ANSWER_SAY(answer, TONE_PLAIN, "Nothing is held here%s.",
                        selection->provenance.caveats & CAVEAT_FILTERED ? " that passes the filters"
                                                                        : "");
+        prose_cut_stacks(answer, ranking->view, tree);
         write_advice(answer, ranking);
     }
 }

@@ -63,6 +63,8 @@ PRODUCTS = $(BUILD)/msprint $(LIBRARIES)
 
 # `sudo make install` has neither the flags nor the environment of the build, and must not redo it.
 INSTALLS = install install-strip install-ms_print
+IN_TURN = $(INSTALLS) uninstall clean distclean dist distcheck bench samples
+STRIPS = $(findstring install-strip,$(MAKECMDGOALS))
 OTHER_GOALS = $(filter-out $(INSTALLS),$(or $(MAKECMDGOALS),all))
 UNBUILT = $(filter-out $(wildcard $(PRODUCTS)),$(PRODUCTS))
 RECHECK := $(if $(OTHER_GOALS)$(UNBUILT),FORCE)
@@ -90,6 +92,14 @@ setup:
 	@BUILD=$(BUILD) sh $(srcdir)/tests/setup.sh $(LATER_GOALS) $(GOALS)
 	$(if $(LATER_GOALS),@$(MAKE) --no-print-directory $(LATER_GOALS))
 $(LATER_GOALS): setup
+	@:
+# These write or remove what other goals use, so with any of them the goals are made in turn.
+else ifneq ($(and $(word 2,$(MAKECMDGOALS)),$(filter $(IN_TURN),$(MAKECMDGOALS))),)
+.PHONY: in-turn $(MAKECMDGOALS)
+in-turn:
+	@for goal in $(MAKECMDGOALS); do \
+		$(MAKE) --no-print-directory $$goal STRIPS=$(STRIPS) || exit; done
+$(sort $(MAKECMDGOALS)): in-turn
 	@:
 else
 
@@ -148,8 +158,8 @@ demo: $(BUILD)/msprint
 
 COMPLETION = $(srcdir)/src/cli/completion/msprint
 $(foreach each,DESTDIR prefix bindir libdir includedir mandir bashcompletiondir zshcompletiondir \
-	fishcompletiondir srcdir BUILD COMPLETION INSTALL STRIP LIBRARIES OWN_LIBS SHARED SONAME VERSION, \
-	$(eval $(INSTALLS) uninstall: export $(each) := $$($(each))))
+	fishcompletiondir srcdir BUILD COMPLETION INSTALL STRIP STRIPS LIBRARIES OWN_LIBS SHARED \
+	SONAME VERSION, $(eval $(INSTALLS) uninstall: export $(each) := $$($(each))))
 
 $(INSTALLS): all
 $(INSTALLS) uninstall:

@@ -16,7 +16,7 @@
 extern "C" {
 #endif
 
-#define MSPRINT_VERSION "1.1.0"
+#define MSPRINT_VERSION "1.2.0"
 
 /* The version of the library in use, which may be later than MSPRINT_VERSION. */
 const char *msprint_version(void);

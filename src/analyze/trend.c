@@ -155,7 +155,9 @@ static enum trend_shape find_shape(const struct trend_window *window, const uint
         return rises.last == window->last ? TREND_TOO_LATE : TREND_STOPPED;
     /* An array that doubles, or a leak that comes in bursts, rests long between its rises. */
     bool rests_long = rises.longest_rest >= window->tenth && rest / 3 <= rises.longest_rest;
-    return rest <= window->tenth || rests_long ? TREND_GROWING : TREND_STOPPED;
+    /* One level tree, such as one more at exit, is too few to show a stop. */
+    bool is_recent = rest <= window->tenth || trend.end - rises.last <= 1;
+    return is_recent || rests_long ? TREND_GROWING : TREND_STOPPED;
 }
 
 struct trend trend_find(const struct trend_window *window, const uint64_t *sizes, uint64_t most)

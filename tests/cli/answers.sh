@@ -54,14 +54,14 @@ succeeds growth new && holds out "Nothing grows"
 
 succeeds diff --json old new
 json '[.rows[] | [.name, .change]]' '[["load_table",1024000],["open_session",-200200]]'
-json '[.old_total, .rows[1].may_be_hidden]' "[$peak,true]"
+json '[.old_total, .rows[1].may_be_hidden]' "[$peak,false]"
 succeeds diff --csv new old && holds out ",2048000,1024000,-1024000,false"
 succeeds diff -n 1 old new && holds out "(1 more)"
 succeeds diff old old && holds out "No owner changed"
 succeeds diff --json --at=peak --at=last old && json '.rows[0] | [.name, .new]' '["render_report",0]'
 sed 's/^desc:/& --pages-as-heap=yes/' new >pages
 succeeds diff old pages && holds err "measure different things" && holds out "address space"
-fails 2 "one with --at=A --at=B" diff old
+fails 2 "one file with --at=A --at=B" diff old
 sed 's|(cache.c|(/build/one/cache.c|' old >here && sed 's|(cache.c|(/build/two/cache.c|' old >there
 succeeds diff here there && holds out "No owner changed"
 sed 's|load_table (/build/one|open_session (/build/one/sub|' here >twins

@@ -84,7 +84,7 @@ succeeds top thread && lacks out "were cut"
 
 shared() {
     stacks "9000 make (/p/q/src/gc.c:2); load (/p/q/src/a.c:4)" \
-        "$1 make (/p/q/src/gc.c:2); wrap (/usr/include/c++/12/bits/w.h:1); gmatch (/p/q/lib/s.c:8)"
+        "$1 make (/p/q/src/gc.c:2); std::wrap (/usr/include/c++/12/bits/w.h:1); gmatch (/p/q/lib/s.c:8)"
 }
 shared 1000 >before && shared 3000 >after
 succeeds diff --json before after && json '.rows[0] | [.caller, .file]' '["gmatch","/p/q/src/gc.c"]'

@@ -23,7 +23,7 @@ same b.json a.csv
 fails 2 'give -o a name' export cache.massif
 fails 2 "'a.png' does not tell the format" export cache.massif -o a.png
 fails 2 "did you mean 'pprof'" export cache.massif --format=prof
-fails 1 odd.massif export cache.massif odd.massif -o a.svg
+fails 1 odd.massif export cache.massif odd.massif -o a.folded
 check 'a refused export makes no file' [ ! -e a.png ]
 
 # A .gz compresses, and pprof is compressed exactly once.
@@ -107,8 +107,8 @@ json '[.. | .descendants? // empty][0] | [length, .[0].depth, .[-1].name]' '[992
 # csv
 succeeds export cache.massif --format=csv
 equal 'the head of the CSV' "$(sed -n '1p;4p' out)" \
-    'number,time,total,heap,extra,stacks,kind,time_unit,measure,count
-2,1177026,1064424,1031800,32624,0,detailed,i,heap,bytes'
+    'number,time,total,heap,extra,stacks,kind,time_unit,measure,count,tree_bytes
+2,1177026,1064424,1031800,32624,0,detailed,i,heap,bytes,1031800'
 
 # folded
 succeeds export cache.massif --format=folded --at=10

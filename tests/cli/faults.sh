@@ -53,13 +53,14 @@ survives p
 survives --salvage --short-names --trees=peak,last short
 survives --alloc-fn=strdup --from=10% p.gz
 survives summary several --json
+survives diff --json p p.gz short
 survives top --stacks --focus=main p
 survives top --cumulative --csv p
 survives growth p
 survives top --own=words "$SAMPLES/words.massif.gz"
 survives diff --at=peak --at=last p
 survives check --baseline=p --max-heap=1 --max-final=+0% p --markdown
-survives check --baseline=several --max-growth=+1% --max-owner=load=1 --json several
+survives check --baseline=several --max-growth=+1M --max-owner=open=+1M --max-owner=load=1 --json several
 for format in html svg folded pprof json massif; do
     survives export --format=$format --threshold=5 --ignore=render_report p
 done

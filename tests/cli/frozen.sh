@@ -30,7 +30,7 @@ keys_of() {
     keys_of growth --json --stacks old
     keys_of growth --json --stacks --to=20% old
     keys_of diff --json --stacks old new
-    keys_of diff --json --stacks old new old
+    sed 's/^cmd:.*/cmd: cache/' new | keys_of diff --json --stacks old - old
     keys_of check --json --baseline=old --max-total=+0% new missing
     keys_of export --format=json old
 } | sort -u >keys

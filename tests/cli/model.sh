@@ -76,8 +76,11 @@ one_tree 0 'n1: 1000 root' "$wrapper" "$big" '  n0: 9 0x3: small (a.c:2)' >after
 succeeds diff --json before after && json '.rows[] | select(.name == "small") | .may_be_hidden' true
 sed 's/stacks_B=0/stacks_B=5/' after >deeper
 succeeds diff after deeper && holds out "(stack)"
-one_tree 0 'n1: 1000 root' ' n1: 1000 0x1: f (lib.h:1)' '  n0: 1000 0x2: main (a;b.c++:1)' >odd
+one_tree 0 'n1: 1000 root' ' n1: 1000 0x1: f (lib.h:1)' '  n1: 1000 0x2: load (a;b.c++:1)' \
+    '   n0: 1000 0x3: main (a;b.c++:2)' >odd
 succeeds top odd && holds out "--own='a;b.c\\+\\+'"
+one_tree 0 'n1: 1000 root' ' n1: 1000 0x1: f (lib.h:1)' '  n0: 1000 0x2: main (a.c:1)' >only-main
+succeeds top only-main && lacks out --own
 
 # A report drops the comment of a filtered export, but its trees fall short of their snapshots.
 msprint export --format=massif --ignore=load_table "$SAMPLES/cache.massif" >without-table 2>err
@@ -102,6 +105,23 @@ succeeds export "$old/plain.massif" --format=massif && same out "$old/plain.mass
 succeeds export "$old/plain.massif" --format=json
 equal "the JSON export holds all that release 1.0's did" "$(jq --slurpfile old "$old/plain.json" \
     '. as $new | $old[0] | del(.file) | [paths(type | IN("object", "array") | not) as $path
+        | getpath($path) == ($new | getpath($path))] | all' out)" true
+
+old=$SOURCE/tests/frozen/1.1
+owners='[.caveats[], (.rows[] | .name, .bytes)]'
+for name in run dhat; do
+    succeeds top --json --at=last "$old/$name.massif" && json "$owners" '["leak",60000,"keep",50000]'
+    succeeds summary --json "$old/$name.massif" && json '.profiles[0].ends_at_exit' true
+done
+succeeds top --json --at=last "$old/partial.massif" && json "$owners" '["filtered","window","leak",60000]'
+succeeds growth --json "$old/watch.massif" && json '[.rows[].name]' '["leak"]'
+fails 1 "cannot pass" check --max-total=1G "$old/watch.massif"
+for name in run dhat; do
+    succeeds export --format=massif "$old/$name.massif" && same out "$old/$name.massif"
+done
+succeeds export --format=json --threshold=1 --from=90% "$old/run.massif"
+equal "the JSON export holds all that release 1.1's did" "$(jq --slurpfile old "$old/partial.json" \
+    '. as $new | $old[0] | del(.file, .warnings) | [paths(type | IN("object", "array") | not) as $path
         | getpath($path) == ($new | getpath($path))] | all' out)" true
 
 # unused OPTION ARGUMENT...: it changes nothing, and draws one warning that says so.

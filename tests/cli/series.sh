@@ -65,7 +65,7 @@ fails 1 "their options for Massif differ" growth snaps other
 snapshot 100 1 >other
 fails 1 "their totals differ at the same time" growth snaps other
 fails 1 "joined has 12 snapshots" growth snaps joined
-fails 1 "joined has 12 snapshots" export joined other -o page.html
+fails 1 "joined has 12 snapshots" export joined other -o page.json
 snapshot 7 1 ./server ms >ms1
 snapshot 7 2 ./server ms >ms2
 succeeds export ms1 ms2 --format=csv

@@ -49,6 +49,11 @@ uses() {
         holds versions " $symbol@@MSPRINT_1.0"
     done <symbols
 
+    # shellcheck disable=SC2046
+    check "release 1.1's client links" cc -I"$RELEASE/1.1" -pthread "$RELEASE/answers.c" \
+        $(pkg-config --libs msprint) -o program
+    runs_as_released "$1" answers
+
     # Every client, with today's header.
     for client in "$RELEASE"/*.c; do
         for compiler in "cc -std=c99" "c++ -x c++"; do
@@ -89,6 +94,8 @@ workflows() {
 
 equal "release 1.0's client and header" "$(cat "$RELEASE/every_function.c" "$RELEASE/1.0/msprint.h" | cksum)" \
     "3740152923 9347"
+equal "release 1.1's client and header" "$(cat "$RELEASE/answers.c" "$RELEASE/1.1/msprint.h" | cksum)" \
+    "2542276932 14768"
 
 # The tarball: reproducible, then built out of tree and tested, with and without the options.
 mkdir copy && tar -C "$SOURCE" --exclude=./build --exclude=./config.mk --exclude=./.git \
@@ -109,6 +116,7 @@ for flavor in full bare; do
     cd "$here" || exit 1
 done
 check "a staged install" quietly make -C full install-ms_print DESTDIR="$here/stage"
+check "several goals at once" quietly make -C full -j4 uninstall install install-ms_print DESTDIR="$here/stage"
 equal "installed files" "$(find stage ! -type d | wc -l)" $((11 + $(find "$SOURCE/man" -type f | wc -l)))
 check "uninstall" quietly make -C full uninstall DESTDIR="$here/stage"
 equal "files left by uninstall" "$(find stage ! -type d)" ""

@@ -250,7 +250,7 @@ TEST(a_leak_keeps_growing_whatever_its_pace)
 {
     grows("123456789", "growing 4");
     grows("123", "growing 2");
-    grows("112233445566778899", "growing 4");                                 /* a last tree at exit */
+    grows("12345677", "growing 3");                                 /* a last tree at exit */
     grows("112233445566778899950", "growing 3");                    /* then teardown */
     grows("1111222233334444555566667777888899995500", "growing 4"); /* in two stages */
     grows("1122334455966778899", "growing 4");                      /* with a spike */
@@ -266,7 +266,6 @@ TEST(a_step_or_a_full_cache_has_stopped_and_still_counts)
 {
     grows("111111111999", "stopped 8");
     grows("00112345678999999", "stopped 3");
-    grows("12345677", "stopped 3"); /* level for a seventh of the run */
     grows("11119", "too_late 8");
     grows("147147258147258369", "stopped 1"); /* teeth, seen at shifting phases */
 }

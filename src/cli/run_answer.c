@@ -1,6 +1,7 @@
 #include "cli/run_answer.h"
 
 #include "base/number.h"
+#include "cli/checker.h"
 #include "cli/saving.h"
 
 #include <sys/wait.h>
@@ -50,24 +51,37 @@ static msprint_error *tell_of_blind_spot(struct job *job, const struct run_resul
 static msprint_error *relay_log(struct job *job, const struct outcome *outcome, size_t *count)
 {
     const struct log *log = outcome->log;
-    bool lacks_frames = log->lacks_dwarf5 && outcome->kind != OUTCOME_LOST && outcome->is_wanted;
-    if (!(log->complaint.length || log->unhandled.length || lacks_frames) ||
-        ++*count > MOST_PROCESSES_WARNED_OF)
+    if (!(log->complaint.length || log->unhandled.length) || ++*count > MOST_PROCESSES_WARNED_OF)
         return NULL;
     for (struct text rest = buffer_text(&log->complaint); rest.length;) {
         struct text line = text_split(&rest, '\n');
         job_complain(path_format("process %ld: ", (long)log->pid).string,
                      path_format("%.*s", TEXT_ARGS(line)).string);
     }
-    if (log->unhandled.length)
-        TRY(warnings_add(&job->warnings, "", "'%s': Valgrind met an %s", outcome_command(outcome),
-                         buffer_string(&log->unhandled)));
-    return lacks_frames ? warnings_add(&job->warnings, "",
-                                       "'%s': Valgrind cannot read all of its DWARF 5, so inlined "
-                                       "functions are charged to their callers; build it with "
-                                       "-gdwarf-4",
-                                       outcome_command(outcome))
-                        : NULL;
+    return log->unhandled.length
+               ? warnings_add(&job->warnings, "", "'%s': Valgrind met an %s",
+                              outcome_command(outcome), buffer_string(&log->unhandled))
+               : NULL;
+}
+
+/* The totals are right without inlined frames, but an owner's figure may not be. */
+static msprint_error *tell_of_dwarf5(struct job *job, const struct run_result *result,
+                                     bool *is_in_doubt)
+{
+    const struct outcomes *outcomes = result->outcomes;
+    for (const struct outcome *each = outcomes->list;
+         each < outcomes->list + outcomes->profile_count; each++) {
+        if (!each->is_wanted || !each->log->lacks_dwarf5)
+            continue;
+        bool fails = result->has_limits &&
+                     budget_limits(settings_of(job->settings, &options_limits), METRIC_OWNER);
+        *is_in_doubt |= fails;
+        return warnings_add(fails ? &job->failures : &job->warnings, "",
+                            "'%s': Valgrind cannot read all of its DWARF 5, and loses the inlined "
+                            "frames; build it with -gdwarf-4",
+                            outcome_command(each));
+    }
+    return NULL;
 }
 
 msprint_error *run_answer_warn(struct job *job, const struct run_result *result, bool *is_in_doubt)
@@ -81,11 +95,13 @@ msprint_error *run_answer_warn(struct job *job, const struct run_result *result,
         if (outcome->fault && outcome->is_wanted && count++ < MOST_PROCESSES_WARNED_OF)
             TRY(outcome_explain(outcome, result->recording, messages));
     }
-    *is_in_doubt = count > 0;
     if (count > MOST_PROCESSES_WARNED_OF)
         TRY(warnings_add(messages, "", "%zu more processes left no whole profile",
                          count - MOST_PROCESSES_WARNED_OF));
-    return count || !result->selection ? NULL : tell_of_blind_spot(job, result, is_in_doubt);
+    *is_in_doubt = count > 0;
+    if (!count && result->selection)
+        TRY(tell_of_blind_spot(job, result, is_in_doubt));
+    return tell_of_dwarf5(job, result, is_in_doubt);
 }
 
 static void write_heading(const struct answer *answer, const struct run_result *result)

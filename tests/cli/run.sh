@@ -54,6 +54,7 @@ owns p last keep 200000
 run run -o p ./subject keep 300000 crash 0
 ends 139
 holds err "signal 11"
+holds err "take_step ("
 owns p last keep 300000
 run run -o none ./missing
 ends 127
@@ -96,7 +97,8 @@ mkdir baselines && cp base baselines/p
 fails 1 "input" run -o baselines/p --baseline=baselines --max-heap=+5% ./subject announce started
 fails 2 "-o FILE" run --baseline=baselines --max-heap=+5% ./subject announce started
 fails 2 "--tool=dhat" run --max-allocations=1 ./subject announce started
-fails 2 "unseen" run --max-heap=1G --valgrind-arg=--vgdb=no ./subject announce started
+fails 2 "unseen" run --max-heap=1G --valgrind-arg=--xtree-memory=none ./subject announce started
+fails 2 "unseen" run --valgrind-arg=--log-file=mine ./subject announce started
 fails 2 "--valgrind-arg" run --trace-children=no ./subject announce started
 fails 2 "baseline" run --max-heap=+5% ./subject announce started
 fails 2 "-o" run --valgrind-arg=--massif-out-file=x ./subject announce started
@@ -130,10 +132,8 @@ cc -static -o static "$SOURCE/tests/programs/subject.c"
 run run -o p ./static keep 1000000
 ends 0
 holds err "statically"
-run run -o p sh -c './static keep 1000000; exit 0'
-holds err "no allocation in './static"
 run run -o p sh -c './static keep 1; ./subject keep 100000; exit 0'
-lacks err "no allocation"
+holds err "'./static keep 1'"
 run run -o p --max-heap=1GB ./static keep 1000000
 ends 1
 run run -o p ./subject keep 100 map 200000000

@@ -35,6 +35,37 @@ static void a_long_series_stays_even_and_keeps_its_ends_and_peak(void **state)
     assert_true(has_peak);
 }
 
+static void a_series_keeps_its_trees_when_its_pile_is_rebuilt(void **state)
+{
+    (void)state;
+    enum { TAKEN = 3 * WATCHER_MOST_SNAPSHOTS + 7 };
+    static struct watcher watcher;
+    for (uint64_t time = 1; time <= TAKEN; time++) {
+        struct collector one;
+        struct collector_plan plan = store_plan(NULL);
+        struct snapshot snapshot = {.time = time, .heap = time, .kind = SNAPSHOT_DETAILED};
+        struct node_record root = {time, " root", 5, 0, NODE_LEAF | NODE_LAST};
+        assert_null(collector_init(&one, &plan, ""));
+        assert_null(collector_begin(&one, &snapshot));
+        assert_null(collector_nodes(&one, &root, 1));
+        assert_null(collector_end(&one));
+        assert_null(collector_finish(&one));
+        assert_null(watcher_add(&watcher, one.profile));
+        collector_deinit(&one);
+        assert_in_range(collector_count(&watcher.pile.collector), 1, 2 * WATCHER_MOST_SNAPSHOTS);
+    }
+    msprint_profile *series;
+    assert_null(watcher_copy(&watcher, SIZE_MAX, STORE_NODES, &series));
+    assert_int_equal(series->snapshot_count, WATCHER_MOST_SNAPSHOTS);
+    assert_int_equal(series->snapshots[0].time, 1);
+    assert_int_equal(series->snapshots[WATCHER_MOST_SNAPSHOTS - 1].time, TAKEN);
+    for (size_t i = 0; i < series->snapshot_count; i++)
+        assert_int_equal(profile_tree(series, &series->snapshots[i])->nodes->bytes,
+                         series->snapshots[i].time);
+    profile_destroy(series);
+    watcher_deinit(&watcher);
+}
+
 static void a_saved_header_has_no_private_path_and_no_line_break(void **state)
 {
     (void)state;
@@ -56,6 +87,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(checkpoints_take_at_most_a_twentieth_of_the_time),
         cmocka_unit_test(a_long_series_stays_even_and_keeps_its_ends_and_peak),
+        cmocka_unit_test(a_series_keeps_its_trees_when_its_pile_is_rebuilt),
         cmocka_unit_test(a_saved_header_has_no_private_path_and_no_line_break),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

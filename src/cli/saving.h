@@ -38,7 +38,7 @@ msprint_error *saving_rescue(struct job *job, msprint_error *error, struct saved
  */
 void saving_write_partial(const msprint_profile *profile, const char *output, struct path *partial);
 
-/* Writes what grows, as one part of a longer answer, and sets whether anything does. */
+/* Writes what grows, as one part of a longer answer, and sets whether anything rose. */
 msprint_error *saving_tell_growth(const struct job *job, struct selection *selection,
                                   const struct answer *answer, bool *grows);
 /* Writes where the profile is, and suggests `msprint WORDS PATH` as the next step. */

@@ -16,7 +16,7 @@ refuses() {
     holds err "'$command': process"
     holds err "$cure"
     lacks err "Within budget"
-    fails 1 "could not be measured" check --max-heap=10MB p
+    fails 1 "no budget can pass" check --max-heap=10MB p
 }
 
 refuses "./unusual threads" "--max-threads=" --valgrind-arg=--max-threads=5 sh -c './unusual threads; :'
@@ -90,7 +90,7 @@ HOME=$PWD VALGRIND_OPTS='--trace-children-skip=*unusual' msprint run -o p --max-
     sh -c './unusual late; :' 2>err
 status=$? last="run with options from elsewhere"
 ends 3
-owns p last late 20000000
+owns p last wrapper 20000000
 rm .valgrindrc
 
 # The tree at exit is shaped as the others are.
@@ -126,7 +126,7 @@ holds err "9 of its"
 plain part
 succeeds export --to=50% -o half.massif whole
 run top half.massif
-lacks err "of its"
+lacks err "cut short"
 
 # A process whose main thread has left is still there.
 start run -o p --checkpoint=0.1 ./unusual main-leaves

@@ -20,7 +20,7 @@ succeeds check --max-final=1GB "$profile"
 lacks out "last snapshot"
 holds "$profile" "$SOURCE/tests/programs/subject.c"
 run run -o leak.gz ./subject leak 500
-holds err "Steady growth"
+holds err "Memory keeps growing"
 check "a name that ends in .gz is compressed" gzip -t leak.gz
 owns leak.gz last leak 5000000
 # Each block of 1 byte is rounded up by 15, at the exit as before it.

@@ -154,8 +154,10 @@ static msprint_error *read_log(struct log *log, const char *path)
     char *line = NULL;
     size_t capacity = 0;
     enum part part = IN_TITLE;
-    for (ssize_t length; (length = getline(&line, &capacity, file)) > 0;)
+    for (ssize_t length; (length = getline(&line, &capacity, file)) > 0;) {
         part = read_line(log, text_before((struct text){line, (size_t)length}, '\n'), part);
+        log->is_cut = line[length - 1] != '\n';
+    }
     free(line);
     (void)fclose(file);
     TRY(buffer_check(&log->command));

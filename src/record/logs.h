@@ -27,6 +27,7 @@ struct log {
     struct buffer complaint; /* Valgrind's words on a crash or on giving up, as whole lines */
     struct buffer unhandled; /* its words on the first system call that it does not know */
     bool has_finished;       /* Valgrind came to its end, after it had written the profile */
+    bool is_cut; /* within a line, as on a full disk */
 
     /* Only where the program started. */
     struct buffer executable; /* of a script, the interpreter; empty if unknown */

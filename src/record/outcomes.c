@@ -45,7 +45,7 @@ static enum fault find_fault(const struct outcome *outcome, const struct folder 
         return FAULT_UNWRITTEN;
     if (log->complaint.length)
         return FAULT_ABORTED;
-    return log->has_finished || !log->command.length ? FAULT_UNWRITTEN : FAULT_UNFINISHED;
+    return log->has_finished || log->is_cut || !log->command.length ? FAULT_UNWRITTEN : FAULT_UNFINISHED;
 }
 
 static void examine(struct outcome *outcome, const struct recording *recording)

@@ -41,7 +41,7 @@ in_time has_lines 12 'leak +'
 kill -INT "$started"
 await
 ends 0
-holds out "Steady growth"
+holds out "Memory keeps growing"
 plain series
 owns series last keep 1000000
 succeeds growth --json series

@@ -4,7 +4,7 @@
 set -eu
 
 optional=$(awk '/^[A-Z]/ { printf " %s", $5 }' "$(dirname "$0")/../src/libraries.txt")
-packages="zlib1g-dev pkg-config$optional"
+packages="zlib1g-dev pkg-config binutils$optional"
 testing="libcmocka-dev valgrind perl jq zstd xz-utils bzip2 zip g++ tmux cmark-gfm"
 # `make check` leaves out what it lacks a program for; in CI it may not.
 thorough="autoconf clang libclang-rt-dev llvm libc++-dev libc++abi-dev gfortran zsh fish"

@@ -1,6 +1,7 @@
 #include "record/recording.h"
 
 #include "base/number.h"
+#include "record/relabel.h"
 #include "record/signals.h"
 
 #include <signal.h>
@@ -142,6 +143,7 @@ msprint_error *recording_run(struct recording *recording, const struct recording
     checkpoints_deinit(&recording->checkpoints);
     if (!recording->subreaper.report.program_ended)
         return error_create(ERROR_SYSTEM, "the process that waited for the program was killed");
+    IF_DW(relabel_folder(&recording->folder));
     return NULL;
 }
 

@@ -45,6 +45,20 @@ compare() {
             ours / plain, ours / plain <= target ? "within" : "OVER", target }'
 }
 
+# Without the addresses of the objects, run finds no names for inlined frames.
+compare_names() {
+    rm -f bare ours
+    for _ in $(seq "${ROUNDS:-5}"); do
+        seconds bare "$BUILD/msprint" run -o ours.out --valgrind-arg=--trace-redir=no "$@"
+        seconds ours "$BUILD/msprint" run -o ours.out "$@"
+    done
+    awk -v bare="$(median bare)" -v ours="$(median ours)" 'BEGIN {
+        printf "names    bare   %6.2f s   run %6.2f s   %5.2f x  %s 1.05\n", bare, ours,
+            ours / bare, ours / bare <= 1.05 ? "within" : "OVER" }'
+}
+
+g++ -O2 -g -o graph "$SOURCE/tests/programs/graph.cpp"
+compare_names ./graph
 compare sqlite sqlite3 :memory: '.read rows.sql'
 compare python /usr/bin/python3 rows.py
 compare cc1plus "$(g++ -print-prog-name=cc1plus)" -quiet small.ii -o /dev/null

@@ -121,7 +121,7 @@ equal "the other ms_print" "$(cat "stage$here/full-prefix/bin/ms_print")" valgri
 # Packagers' needs: the note, stripping, their own folders, and a built tree left alone.
 sed -n 's/^#define LIBRARY_[A-Z0-9]* {"\([^"]\{1,\}\)".*/\1/p' full/build/generated/libraries.h | sort >wanted
 loads full-prefix/bin/msprint >got && same got wanted && holds got libzstd.so
-grep -v curses wanted >fewer && loads full-prefix/lib/libmsprint.so >got && same got fewer
+grep -v -e curses -e libdw wanted >fewer && loads full-prefix/lib/libmsprint.so >got && same got fewer
 equal "what a bare build loads" "$(loads bare-prefix/bin/msprint)" ""
 find full unpacked -printf '%p %T@\n' >before
 check "install-strip" quietly make -C full install-strip DESTDIR="$here/lean" prefix=/usr CFLAGS=-O0 \

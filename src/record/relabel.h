@@ -1,0 +1,17 @@
+/*
+ * Gives inlined frames their whole names in the files that a run has left in its folder, before
+ * anything reads them: Massif's profiles, checkpoints and trees at exit, and DHAT's JSON. Only the
+ * function in a label changes. Valgrind's logs must be in the folder too, written with
+ * OBJECTS_OPTION.
+ *
+ * The names are a nicety and the recording is not, so this cannot fail. A child process does the
+ * work, within a time limit, and replaces the files only once all of the new ones are written.
+ */
+#ifndef RECORD_RELABEL_H
+#define RECORD_RELABEL_H
+
+#include "record/folder.h"
+
+void relabel_folder(const struct folder *folder);
+
+#endif

@@ -29,6 +29,7 @@ owns shared/massif.out.*.2 last keep 4000
 # We are killed. Another watch, whose output cannot be written, keeps its series elsewhere.
 start run -o p --checkpoint=0.1 ./subject keep 5000000 announce pid leak-until stop
 in_time grep -q "keep (" p.partial
+in_time [ -s pid ]
 kill -KILL "$started"
 await
 owns p.partial last keep 5000000

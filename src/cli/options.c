@@ -111,28 +111,28 @@ OPTION_GROUP(options_at,
     {"at", 0, "peak|last|N|P%", "the tree to look at (peak)", add_at, 0, NULL});
 
 OPTION_GROUP(options_owners,
-    {"by", 0, "function|line|file|object|address", "what an owner is (function)", set_granularity, 0, NULL},
+    {"by", 0, "function|line|file|object|address", "what to group by (function)", set_granularity, 0, NULL},
     {"own", 0, "RE", "only matching frames are your code", add_pattern, AT(owners.own), NULL},
-    {"innermost", 0, NULL, "do not pass over wrappers, libraries and ???", option_set_flag,
+    {"innermost", 0, NULL, "let wrappers, libraries and ??? be owners", option_set_flag,
      AT(owners.innermost), NULL},
-    {"full-names", 0, NULL, "show names whole", option_set_flag, AT(owners.naming.full_names),
+    {"full-names", 0, NULL, "keep parameters and template arguments in names", option_set_flag, AT(owners.naming.full_names),
      NULL});
 
 OPTION_GROUP(options_stacks,
-    {"stacks", 0, NULL, "add the call path that counts most in each row", option_set_flag,
+    {"stacks", 0, NULL, "show each row's heaviest call path", option_set_flag,
      AT(shows_stacks), NULL});
 
 OPTION_GROUP(options_count,
     {"count", 0, "bytes|blocks|allocated-bytes|allocated-blocks",
-     "what is ranked and drawn, if the file has it (bytes)", set_count, 0, NULL});
+     "what to rank (bytes); Massif records only bytes", set_count, 0, NULL});
 
 OPTION_GROUP(options_selection,
-    {"alloc-fn", 0, "RE", "charge callers for the function of this whole name", add_pattern,
-     AT(selection.filter.allocators), NULL},
     {"focus", 0, "RE", "keep only stacks with a matching frame", add_pattern,
      AT(selection.filter.focus), NULL},
     {"ignore", 0, "RE", "drop stacks with a matching frame", add_pattern,
      AT(selection.filter.ignore), NULL},
+    {"alloc-fn", 0, "RE", "treat as an allocator: charge its callers", add_pattern,
+     AT(selection.filter.allocators), NULL},
     {"from", 0, "TIME", "start at this time, or share of the run (40%)", set_bound,
      AT(selection.from), NULL},
     {"to", 0, "TIME", "end at this time, or share of the run", set_bound, AT(selection.to), NULL});
@@ -147,9 +147,9 @@ OPTION_GROUP(options_markdown,
      NULL});
 
 OPTION_GROUP(options_output,
-    {"color", 0, "auto|always|never", "when tables use color (auto)", set_color, 0, NULL},
-    {"output", 'o', "FILE", "write to FILE, whole or not at all; .gz compresses",
-     option_set_string, AT(output), NULL});
+    {"output", 'o', "FILE", "write to FILE; a name that ends in .gz is compressed",
+     option_set_string, AT(output), NULL},
+    {"color", 0, "auto|always|never", "when tables use color (auto)", set_color, 0, NULL});
 
 OPTION_GROUP(options_table,
     {"rows", 'n', "N", "at most N rows in each table, 0 for all", set_row_limit, 0, NULL},
@@ -157,10 +157,10 @@ OPTION_GROUP(options_table,
 
 OPTION_GROUP(options_reading,
     {"member", 0, "NAME", "the profile to take from an archive", set_member, 0, NULL},
-    {"input-format", 0, "", "read a file that is not Massif's", set_source, 0, source_name},
     {"salvage", 0, NULL, "use the whole snapshots of a damaged file", option_set_flag,
      AT(read.salvage), NULL},
-    {"threads", 0, "N", "use at most N threads (all processors)", set_threads, 0, NULL});
+    {"threads", 0, "N", "use at most N threads (all processors)", set_threads, 0, NULL},
+    {"input-format", 0, "", "read a file that is not Massif's", set_source, 0, source_name});
 
 OPTION_GROUP(options_help,
     {"help", 'h', NULL, "print this help", option_set_flag, AT(wants_help), NULL},

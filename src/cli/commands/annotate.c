@@ -71,8 +71,8 @@ static msprint_error *run(struct job *job)
 
 const struct command command_annotate = {
     .name = "annotate",
-    .groups = {&options_functions, &options_sources, &options_at, &options_count, &options_owners,
-               &options_selection, &options_answer, &options_output, &options_reading,
+    .groups = {&options_functions, &options_sources, &options_at, &options_selection,
+               &options_answer, &options_output, &options_owners, &options_count, &options_reading,
                &options_help},
     .most_files = SIZE_MAX,
     .operands = "FILE...",

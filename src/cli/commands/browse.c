@@ -15,7 +15,7 @@ static msprint_error *run(struct job *job)
 
 const struct command command_browse = {
     .name = "browse",
-    .groups = {&options_at, &options_sources, &options_count, &options_owners, &options_selection,
+    .groups = {&options_at, &options_sources, &options_selection, &options_owners, &options_count,
                &options_reading, &options_help},
     .most_files = SIZE_MAX,
     .operands = "FILE...",

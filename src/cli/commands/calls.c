@@ -36,14 +36,13 @@ static msprint_error *run(struct job *job)
 
 const struct command command_calls = {
     .name = "calls",
-    .groups = {&options_functions, &own_options, &options_at, &options_count, &options_owners,
-               &options_selection, &options_answer, &options_output, &options_reading,
-               &options_help},
+    .groups = {&options_functions, &own_options, &options_at, &options_selection, &options_answer,
+               &options_output, &options_owners, &options_count, &options_reading, &options_help},
     .most_files = SIZE_MAX,
     .operands = "FILE...",
     .question = "who calls an owner?",
-    .details = "Shows the callers and callees of each matching function, with their bytes. With\n"
-               "no --function, the tree from the owners outward. Recursion counts once.\n",
+    .details = "Shows the callers and callees of each matching function, with their bytes.\n"
+               "Without --function, it shows the callers of each owner.\n",
     .examples = "  msprint calls massif.out.1234\n"
                 "  msprint calls --function=serve --depth=2 massif.out.1234\n",
     .run = run,

@@ -12,16 +12,16 @@ static msprint_error *run(struct job *job)
 
 const struct command command_check = {
     .name = "check",
-    .groups = {&options_limits, &options_baseline, &options_programs, &options_owners,
-               &options_selection, &options_answer, &options_markdown, &options_output,
+    .groups = {&options_limits, &options_baseline, &options_programs, &options_selection,
+               &options_answer, &options_markdown, &options_output, &options_owners,
                &options_reading, &options_help},
     .most_files = SIZE_MAX,
     .operands = "FILE...",
     .question = "is it within budget?",
     .details = "Exits 3 if a limit is broken, and shows the 5 owners most responsible (-n).\n"
+               "Exits 1 if a limit cannot be measured, as in an empty, cut or partial profile.\n"
                "SIZE is 5000000, 64MiB or 1.5GB (K, M and G alone are binary), or a rise over\n"
-               "--baseline: +5%, +1MiB. All limits hold, even two on one figure. A profile that\n"
-               "is all zero, cut or only a part of its run never passes: that is exit 1.\n",
+               "--baseline: +5%, +1MiB. Every limit applies, even two on one figure.\n",
     .examples = "  msprint check --max-total=64MiB massif.out.*\n"
                 "  msprint check --baseline=main.massif --max-heap=+5% --markdown new.massif\n"
                 "  msprint check --max-growth=1MiB --max-owner='load_.*=8MiB' new.massif\n",

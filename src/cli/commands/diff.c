@@ -71,16 +71,15 @@ static msprint_error *run(struct job *job)
 
 const struct command command_diff = {
     .name = "diff",
-    .groups = {&options_at, &options_stacks, &options_count, &options_owners, &options_selection,
-               &options_answer, &options_markdown, &options_output, &options_reading,
-               &options_help},
+    .groups = {&options_at, &options_stacks, &options_selection, &options_answer, &options_markdown,
+               &options_output, &options_owners, &options_count, &options_reading, &options_help},
     .compares = true,
     .most_files = SIZE_MAX,
     .operands = "OLD NEW...",
     .question = "what changed?",
-    .details = "The change in each owner's bytes between two peaks, or two snapshots of one\n"
-               "file. Owners are matched by name and file, so the builds may differ. Three\n"
-               "files or more, a folder or an archive give a row for each run, and the steps.\n",
+    .details = "Shows which owners gained or lost memory between two peaks, or two snapshots of\n"
+               "one file. The builds may differ. Given three files or more, a directory or an\n"
+               "archive, it shows a row for each run, and which owner caused each step.\n",
     .examples = "  msprint diff before.massif after.massif\n"
                 "  msprint diff nightly.tar.gz\n"
                 "  msprint diff --at=last before.massif after.massif\n"

@@ -31,8 +31,8 @@ static msprint_error *run(struct job *job)
 
 const struct command command_growth = {
     .name = "growth",
-    .groups = {&options_stacks, &options_count, &options_owners, &options_selection,
-               &options_answer, &options_output, &options_reading, &options_help},
+    .groups = {&options_stacks, &options_selection, &options_answer, &options_output,
+               &options_owners, &options_count, &options_reading, &options_help},
     .most_files = SIZE_MAX,
     .operands = "FILE...",
     .question = "what keeps growing?",

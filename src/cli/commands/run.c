@@ -245,16 +245,16 @@ static msprint_error *run(struct job *job)
 
 const struct command command_run = {
     .name = "run",
-    .groups = {&own_options, &options_limits, &options_baseline, &options_programs, &options_owners,
-               &options_table, &options_help},
+    .groups = {&own_options, &options_limits, &options_baseline, &options_programs, &options_table,
+               &options_owners, &options_help},
     .most_files = SIZE_MAX,
     .takes_program = true,
     .operands = "PROGRAM [ARGS...]",
     .question = "record a program: who holds its memory?",
-    .details = "Runs it and its children under Valgrind, and saves the profile of the largest\n"
-               "process, as massif.out.PID. Then prints, on standard error, the peak's owners,\n"
-               "what grows and what was still held at exit. Limits hold for every process.\n"
-               "The status is the program's; if that is 0, it is check's for any limits.\n",
+    .details = "Runs PROGRAM and its children under Valgrind, and saves the profile of the\n"
+               "largest process as massif.out.PID. Then prints, on standard error, the peak's\n"
+               "owners, what grows and what was still held at exit. Limits apply to every\n"
+               "process. It exits with the program's status, or with check's if that is 0.\n",
     .examples = "  msprint run ./cache\n"
                 "  msprint run -o cache.massif.gz --max-heap=64MiB ./cache\n"
                 "  msprint run -o new/ --baseline=old/ --max-heap=+5% make check\n",

@@ -22,8 +22,8 @@ const struct command command_summary = {
     .most_files = SIZE_MAX,
     .operands = "FILE...",
     .question = "how big was each run?",
-    .details = "A row for each profile, largest peak first. The peak is the largest total of\n"
-               "heap, overhead and stack. Directories and archives are read whole.\n",
+    .details = "Shows a row for each profile, largest peak first. The peak is the largest total\n"
+               "of heap, overhead and stack. It reads every profile in a directory or archive.\n",
     .examples = "  msprint summary massif.out.*\n"
                 "  msprint summary nightly.tar.gz results/ --csv\n"
                 "  msprint summary --json massif.out.1234 | jq '.profiles[0].peak_total'\n",

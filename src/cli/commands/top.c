@@ -36,14 +36,14 @@ static msprint_error *run(struct job *job)
 
 const struct command command_top = {
     .name = "top",
-    .groups = {&options_at, &own_options, &options_stacks, &options_count, &options_owners,
-               &options_selection, &options_answer, &options_output, &options_reading,
-               &options_help},
+    .groups = {&options_at, &own_options, &options_stacks, &options_selection, &options_answer,
+               &options_output, &options_owners, &options_count, &options_reading, &options_help},
     .most_files = 1,
     .operands = "FILE",
     .question = "who owns the peak?",
-    .details = "Charges each stack to its owner: the first function of the program's own, from\n"
-               "the allocator outward. VIA is the wrapper, library or runtime that was passed.\n",
+    .details = "Shows who holds the memory at the peak. Each stack is charged to its owner: the\n"
+               "first function of your own code, going outward from the allocator. VIA is the\n"
+               "wrapper, library or runtime function that the owner called.\n",
     .examples = "  msprint top massif.out.1234\n"
                 "  msprint top --stacks --alloc-fn=pool_get massif.out.1234\n"
                 "  msprint top --at=last --by=line massif.out.1234\n",

@@ -304,7 +304,7 @@ static msprint_error *run(struct job *job)
 
 const struct command command_watch = {
     .name = "watch",
-    .groups = {&own_options, &options_sources, &options_owners, &options_table, &options_help},
+    .groups = {&own_options, &options_sources, &options_table, &options_owners, &options_help},
     .most_files = 1,
     .needs_no_file = true,
     .operands = "[PID]",

@@ -156,7 +156,7 @@ static void write_formats(struct writer *out)
 
 const struct command command_export = {
     .name = "export",
-    .groups = {&options_output, &own_options, &options_old_side, &options_at, &options_selection,
+    .groups = {&own_options, &options_old_side, &options_at, &options_output, &options_selection,
                &options_owners, &options_count, &options_reading, &options_help},
     .has_no_tables = true,
     .most_files = SIZE_MAX,

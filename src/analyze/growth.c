@@ -156,8 +156,8 @@ static void weigh(const struct growth *growth, uint32_t node, struct finding *fi
                       finding->chosen_size >= finding->trend.size - finding->trend.size / 10;
     /* Many paths that each rise once are a leak, but a step and a small leak are not a large one.
      */
-    bool is_sum_of_steps = kind == GROWING && finding->gains[STOPPED] > own / 2 &&
-                           finding->largest_gain <= own / 4;
+    bool is_sum_of_steps =
+        kind == GROWING && finding->gains[STOPPED] > own / 2 && finding->largest_gain <= own / 4;
     uint32_t lump = call_find(paths, node, CALL_LUMP);
     bool is_in_lump = lump && parts < own / 2 && findings[lump].trend.gain > own / 2;
     if (own && (!parts || is_in_lump || is_briefer || is_sum_of_steps))

@@ -33,7 +33,7 @@ void history_deinit(struct history *history);
 const uint64_t *history_sizes(const struct history *history, const uint32_t *nodes, size_t count);
 /* Replaces the samples with those that such nodes have in one tree. */
 msprint_error *history_samples(const struct history *history, const uint32_t *nodes, size_t count,
- size_t tree, struct samples *samples);
+                               size_t tree, struct samples *samples);
 /* The last tree in which those sizes are not 0; or 0. */
 size_t history_last_tree(const struct history *history);
 

@@ -42,6 +42,13 @@ static uint32_t *find_slot(const struct intern *set, struct text string)
     return &set->slots[at];
 }
 
+bool intern_find(const struct intern *set, struct text string, uint32_t *number)
+{
+    uint32_t slot = set->count ? *find_slot(set, string) : 0;
+    *number = slot - 1;
+    return slot;
+}
+
 static bool grow_table(struct intern *set)
 {
     size_t slot_count = set->slot_count ? set->slot_count * 2 : FIRST_SLOT_COUNT;

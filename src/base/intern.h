@@ -18,6 +18,8 @@ struct intern {
 };
 
 msprint_error *intern_add(struct intern *set, struct text string, uint32_t *number);
+/* Adds nothing. */
+bool intern_find(const struct intern *set, struct text string, uint32_t *number);
 /* A faster intern_add for many strings, most of which are in the set already. */
 msprint_error *intern_add_all(struct intern *set, const struct text *strings, size_t count,
                               uint32_t *numbers);

@@ -46,6 +46,19 @@ stacks "5000 main::{lambda()#1}::operator()() const (a.cc:7); $main" >gcc
 stacks "5000 main::\$_0::operator()() const (a.cc:7); $main" >clang
 succeeds diff --json gcc clang && json .rows '[]'
 
+# A tail call leaves no frame, whether or not the code has moved or grown.
+stacks "5000 write() (a.cc:20); $main" "700 write() (a.cc:25); $main" >tail
+stacks "5000 push() (a.cc:3); write() (a.cc:20); $main" "700 write() (a.cc:25); $main" >framed
+sed 's/a.cc:2/a.cc:3/' framed >framed-moved
+stacks "8000 push() (a.cc:3); write() (a.cc:20); $main" "700 write() (a.cc:25); $main" >framed-more
+stacks "4000 push() (a.cc:3); write() (a.cc:22); $main" "700 write() (a.cc:25); $main" >replaced
+for file in framed framed-moved; do
+    succeeds diff --json tail $file && json .rows '[]'
+    succeeds diff --json $file tail && json .rows '[]'
+done
+succeeds diff --json tail framed-more && json '[.rows[] | .name, .old, .new]' '["push",5000,8000]'
+succeeds diff --json tail replaced && json '[.rows[] | .name, .change]' '["write",-5000,"push",4000]'
+
 owner Table::Add "Grow (arena.cc:29); =Arena::Grow(long) (arena.cc:20); Table::Add() (t.cc:1); $main"
 owner Node "Node (node.h:2); =Arena::New() (arena.h:20); Table::Add() (t.cc:1); $main"
 owner Report::Report "Order::Order(Order const&) (a.cc:7); Report::Report(Orders const&) (a.cc:27)"

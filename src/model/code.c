@@ -52,8 +52,9 @@ static bool is_standard_rust_path(struct text path)
            text_take(&path, TEXT("dyn ")) || text_take(&path, TEXT("[")) ||
            text_take(&path, TEXT("(")))
         ;
-    return !text_contains(path, TEXT("::")) || text_starts(path, TEXT("std::")) ||
-           start_is_in_table(RUST_NAME, path);
+    /* A short name keeps only "::f::T" of "<[_]>::f::T", which is local to a built-in method. */
+    return !text_contains(path, TEXT("::")) || text_starts(path, TEXT("::")) ||
+           text_starts(path, TEXT("std::")) || start_is_in_table(RUST_NAME, path);
 }
 
 /* Either side of "<Type as Trait>::method" can make it the user's. */

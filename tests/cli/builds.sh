@@ -67,6 +67,7 @@ owner Order::Order "Order::Order(Order const&, Text const&) (a.cc:7); $main"
 owner main "Order (a.cc:7); =_Construct<Order, const Order&> (stl_construct.h:119); =$main"
 owner Order "Order (a.cc:7); =_Construct<Order, const Text&> (stl_construct.h:119); =$main"
 owner a::snapshot "<a::Row as core::clone::Clone>::clone (a.rs:21); a::snapshot (a.rs:24)"
+owner a::load "<u8 as <[_]>::to_vec_in::ConvertVec>::to_vec (slice.rs:448); a::load (a.rs:24)"
 owner Shape::clone "Shape::clone() const (a.cc:7); $main"
 owner malloc_shadows "malloc_shadows (a.c:1); $main"
 for name in malloc_aligned malloc_align malloc_or_die malloc_array malloc_wrapper; do

@@ -86,8 +86,8 @@ struct owner owner_of(struct site_stack stack, const struct owner_rules *rules, 
     for (uint16_t at = 0; at < stack.depth && best != RANK_OWNER && !owner.overhead; at++) {
         const struct site *site = site_at(stack, at);
         if (site->frame->is_lump) {
-            /* A lump is many small callers, but a cut may have taken the one true owner. */
-            best = best < (site->frame->is_cut ? RANK_LIBRARY : RANK_NAMELESS) ? RANK_NONE : best;
+            /* A lump is many small callers, but a cut is one branch that must not go unseen. */
+            best = best < RANK_NAMELESS && !site->frame->is_cut ? RANK_NONE : best;
             owner.is_in_doubt = true;
             break;
         }

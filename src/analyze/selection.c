@@ -249,10 +249,22 @@ msprint_error *selection_choose(struct selection *selection, struct tree_choice 
         return NULL;
     return warnings_add(
         &selection->warnings, name,
-        "the peak (snapshot %" PRIu64 ", %s B) has no tree; the largest that has one is snapshot "
+        "the %s (snapshot %" PRIu64 ", %s B) has no tree; the largest that has one is snapshot "
         "%" PRIu64 ", %s B (%s) below it",
-        peak->number, number_grouped(snapshot_total(peak)).string, (*snapshot)->number,
+        selection_knows_peak(selection) ? "peak" : "highest point here", peak->number,
+        number_grouped(snapshot_total(peak)).string, (*snapshot)->number,
         number_grouped(shortfall).string, number_percent(shortfall, snapshot_total(peak)).string);
+}
+
+bool selection_knows_peak(const struct selection *selection)
+{
+    const msprint_profile *profile = selection->profile;
+    /* A lone snapshot, such as an xtree file's, is the largest and need not be the peak. */
+    if (!(profile->provenance.caveats &
+          (CAVEAT_SALVAGED | CAVEAT_MAY_BE_CUT | CAVEAT_FRAGMENT | CAVEAT_EXCERPT)))
+        return selection_has_timeline(selection) || profile->provenance.has_no_timeline;
+    const struct snapshot *marked = snapshots_marked(profile->snapshots, profile->snapshot_count);
+    return marked && snapshot_total(marked) == profile_peak(profile);
 }
 
 bool selection_is_peak(const struct selection *selection, const struct snapshot *snapshot)
@@ -261,7 +273,8 @@ bool selection_is_peak(const struct selection *selection, const struct snapshot 
     const struct snapshot *peak = selection->options.count == COUNT_BYTES
                                       ? selection_peak(selection)
                                       : snapshots_peak(profile->snapshots, profile->snapshot_count);
-    return snapshot_total(&profile_tree(profile, snapshot)->snapshot) == snapshot_total(peak);
+    return selection_knows_peak(selection) &&
+           snapshot_total(&profile_tree(profile, snapshot)->snapshot) == snapshot_total(peak);
 }
 
 bool selection_has_timeline(const struct selection *selection)

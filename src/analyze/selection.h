@@ -59,7 +59,9 @@ static inline const struct snapshot *selection_peak(const struct selection *sele
     return snapshots_peak(selection->snapshots, selection->snapshot_count);
 }
 
-/* Whether a detailed snapshot has as many live bytes as any in the window. */
+/* Whether the largest snapshot is known to be the peak. In part of a run, only the mark tells. */
+bool selection_knows_peak(const struct selection *selection);
+/* Whether that is known, and a detailed snapshot has as many live bytes as any in the window. */
 bool selection_is_peak(const struct selection *selection, const struct snapshot *snapshot);
 /* False for a profile of one moment or of a few chosen ones, where no chart can be drawn. */
 bool selection_has_timeline(const struct selection *selection);

@@ -156,6 +156,7 @@ static void add_to_sums(const struct view *view, const struct view_stack *stack,
     if (stack->owner.is_known)
         return;
     tree->unattributed += amount;
+    tree->stackless += stack->depth ? 0 : amount;
     tree->cut_off += lump && lump->is_cut ? amount : 0;
 }
 

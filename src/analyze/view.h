@@ -28,6 +28,7 @@ struct view_tree {
     uint64_t totals[COUNT_KINDS];
     uint64_t unattributed;
     uint64_t cut_off;   /* of that, what was lost from a text that was cut short */
+    uint64_t stackless; /* likewise, what the root holds and none of its children */
     uint64_t concealed; /* what may be any owner's: that, and the stacks whose owner is in doubt */
     uint64_t most_hidden; /* that one call path can hold here without being shown */
     uint64_t untested;    /* in lumps that --focus could not see into, and so dropped */

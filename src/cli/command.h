@@ -35,7 +35,8 @@ struct command {
     bool needs_no_file;
     bool has_no_tables;
     bool compares; /* its operands are two sides, each of which can have an --at and a --member */
-    bool takes_program; /* its options end at its first operand */
+    bool accepts_excerpt; /* of a report, since it looks at one tree */
+    bool takes_program;   /* its options end at its first operand */
     /* Refuses settings that make no sense together, before any file is touched. May be NULL. */
     msprint_error *(*validate)(const struct settings *settings);
     msprint_error *(*run)(struct job *job);

@@ -26,6 +26,7 @@ struct read_options job_read_options(const struct job *job, struct load_request 
     struct read_options read = settings->read;
     read.plan =
         selection_plan(request.selection ? request.selection : &settings->selection, request.trees);
+    read.accepts_excerpt = settings->command->accepts_excerpt || request.accepts_excerpt;
     if (request.is_old_side && settings->earlier_member)
         read.member = settings->earlier_member;
     return read;

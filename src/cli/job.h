@@ -23,6 +23,7 @@ struct load_request {
     const struct store_settings *trees;        /* those that are sure to be there; NULL for all */
     const struct selection_options *selection; /* NULL for the command line's */
     bool is_old_side;                          /* of a comparison */
+    bool accepts_excerpt;                      /* even if the command as a whole does not */
 };
 
 /* The selection, and its profile, last as long as the job. */

@@ -44,6 +44,12 @@ static msprint_error *read_more(struct lines *lines)
     size_t kept = lines->filled - lines->open_line;
     if (kept > LIMIT_LINE)
         return error_create(ERROR_REFUSED, "the line is longer than the limit of 16 MiB");
+    if (lines->search_mib && lines->data_position + lines->filled > (uint64_t)lines->search_mib
+                                                                        << 20)
+        return error_create(ERROR_REFUSED,
+                            "no profile starts within the limit of %u MiB; if one follows, cut off "
+                            "the text above it",
+                            lines->search_mib);
     TRY(make_room(lines));
     size_t size = LIMIT_LINE + 1 - kept;
     size_t got;

@@ -19,6 +19,7 @@ struct lines {
     uint64_t blank_bytes;   /* in the latest batches, while they hold nothing else */
     bool lacks_final_feed;  /* set when the last line is reached */
     bool squeezes_blanks;   /* count, but do not give, most of a run of thousands of blank lines */
+    unsigned search_mib;    /* while a parser seeks its start, how far it may read; or 0 */
     struct stream *stream;  /* not owned */
     line_scanner *scan;
     size_t read_size;

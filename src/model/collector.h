@@ -51,6 +51,7 @@ struct collector {
     bool is_part;           /* holds a later part of a file that was split */
     bool defers_trees;      /* the store notes only where they are: see parse/massif/deferred.h */
     bool reads_past_damage; /* the parser did: what it kept is not only what came before */
+    bool accepts_excerpt;   /* a report with parts missing is a warning, if it has a tree */
     bool root_seen;
     bool tree_wanted;
 };

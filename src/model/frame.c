@@ -87,7 +87,7 @@ struct frame frame_parse(struct text label)
             parse_location(text_from(text_upto(label, label.length - 1), open + 1), &frame))
             label = text_trim_end(text_upto(label, open));
     }
-    if (!text_equals(label, TEXT("???")))
+    if (!text_equals(label, TEXT("???")) && !text_equals(label, text_trim(TEXT(LABEL_OF_GAP))))
         frame.function = label;
     return frame;
 }

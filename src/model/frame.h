@@ -32,6 +32,9 @@ enum landmark {
 /* How the label of a root starts under --pages-as-heap. */
 #define PAGES_ROOT " (page allocation syscalls)"
 
+/* Stands for frames that a pasted tree leaves out of the middle of a stack. */
+#define LABEL_OF_GAP " ..."
+
 /* For a lump whose label states none. */
 #define NO_THRESHOLD UINT32_MAX
 

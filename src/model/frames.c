@@ -19,6 +19,8 @@ static msprint_error *append(struct frames *frames, struct frame frame, struct t
     struct buffer name = {0};
     if (frame.is_lump)
         buffer_append_text(&name, frame.is_cut ? TEXT("(cut off)") : TEXT("(below threshold)"));
+    else if (text_equals(label, TEXT(LABEL_OF_GAP)))
+        buffer_append_text(&name, TEXT("(left out)"));
     else
         frame_short_name(&frame, &name);
     frame.name = buffer_text(&name);

@@ -41,6 +41,7 @@ static const struct {
     {"may_be_cut", "the file may be cut short"},
     {"fragment", "this is only a fragment of a report, and the rest of the run is missing"},
     {"undercount", UNDERCOUNT ", so the true figures are higher"},
+    {"excerpt", "this is only an excerpt of a report"},
 };
 
 /* The members that are true or false. */

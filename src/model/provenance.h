@@ -21,7 +21,8 @@ enum caveat {
     CAVEAT_MAY_BE_CUT = 8,
     CAVEAT_FRAGMENT = 16,   /* a tree or two of a report, with no table of the run */
     CAVEAT_UNDERCOUNT = 32, /* its source is known to have left out some memory */
-    CAVEAT_END = 64,
+    CAVEAT_EXCERPT = 64,    /* a report that lacks some rows, trees or lines */
+    CAVEAT_END = 128,
 };
 
 struct provenance {

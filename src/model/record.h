@@ -19,6 +19,11 @@ struct header {
 /* The value after a name such as "--depth=" in desc:. As for Valgrind, the last one counts. */
 struct text header_option(const struct header *header, struct text name);
 
+static inline bool header_is_heaptracks(const struct header *header)
+{
+    return text_starts(buffer_text(&header->description), TEXT("desc: heaptrack"));
+}
+
 /* "i", "ms" or "B". */
 const char *time_unit_name(enum time_unit unit);
 bool time_unit_parse(struct text name, enum time_unit *unit);

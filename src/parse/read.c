@@ -100,6 +100,7 @@ msprint_error *read_entry(const struct input_entry *entry, const struct read_opt
                           struct collector *collector)
 {
     TRY(collector_init(collector, &options->plan, entry->name));
+    collector->accepts_excerpt = options->accepts_excerpt && !options->salvage;
     msprint_error *error = error_in_file(parse_entry(entry, options, collector), entry->name);
     error = read_salvage(error, options, collector);
     if (!error && collector->defers_trees)

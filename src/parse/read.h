@@ -11,6 +11,7 @@ struct read_options {
     const struct source *source; /* NULL to recognize it */
     const char *member;          /* NULL for any */
     bool salvage;
+    bool accepts_excerpt; /* of a report: the question is about one tree */
     unsigned threads;
     struct progress *progress;
     /* 0 for the defaults. Tests make them tiny. */

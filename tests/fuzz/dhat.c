@@ -5,14 +5,14 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* Every stack has a frame, so the root's count is all in its children. */
-static bool adds_up(const struct tree *tree, enum count count)
+/* Every stack has a frame, so each count's total is all in stacks that are not empty. */
+static bool adds_up(const struct samples *samples, enum count count)
 {
-    const uint64_t *counts = tree->counts[count];
     uint64_t sum = 0;
-    FOR_EACH_CHILD (child, tree->nodes)
-        sum += counts[child - tree->nodes];
-    return sum == counts[0];
+    for (size_t i = 0; i < samples->length; i++)
+        if (samples->list[i].count == count && samples->list[i].stack != STACK_EMPTY)
+            sum += samples->list[i].amount;
+    return sum == samples->totals[count];
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* Bytes that start as massif.out are read as that. */
     for (size_t i = 0; profile && i < profile->tree_count; i++)
         for (enum count count = COUNT_BLOCKS; count < COUNT_KINDS; count++)
-            if (profile->trees[i].counts[count] && !adds_up(&profile->trees[i], count))
+            if (!adds_up(&profile->trees[i].samples, count))
                 abort();
     profile_destroy(profile);
     return 0;

@@ -111,14 +111,15 @@ TEST(inlined_frames_follow_their_host_unless_their_file_is_the_users)
     owns("0x1: grow (mod.rs:3)\n0x1: alloc::f (mod.rs:1)\n0x2: a::b (mod.rs:1)", "a::b");
 }
 
-TEST(a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_was_cut)
+TEST(a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_is_lumped)
 {
     owns("0x1: ??? (in /lib/libstdc++.so.6)\n0x2: call_init (dl-init.c:1)",
          "(C++ runtime start-up)");
     owns("0x1: ??? (in /lib/libgfortran.so.5)\n0x2: call_init (dl-init.c:1)", "(library start-up)");
     owns("0x1: ???", "???");
     owns("0x1: xmalloc (a.c:4)\nin 2 places, all below massif's threshold (1.00%)", "xmalloc");
-    owns("0x1: xmalloc (a.c:4)\nin 1 place, lost where the text was cut", "nobody");
+    owns("0x1: xmalloc (a.c:4)\nin 1 place, lost where the text was cut", "xmalloc");
+    owns("0x1: strdup (strdup.c:4)\nin 1 place, lost where the text was cut", "strdup");
     owns("0x1: strdup (strdup.c:4)\nin 2 places, all below massif's threshold (1.00%)", "nobody");
 }
 
@@ -287,7 +288,7 @@ int main(void)
         cmocka_unit_test(wrappers_libraries_and_frames_with_no_name_are_passed),
         cmocka_unit_test(inlined_frames_follow_their_host_unless_their_file_is_the_users),
         cmocka_unit_test(
-            a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_was_cut),
+            a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_is_lumped),
         cmocka_unit_test(rows_sum_to_the_root_and_callers_and_callees_to_their_row),
         cmocka_unit_test(a_diff_with_itself_is_empty_and_swapping_negates),
         cmocka_unit_test(a_leak_keeps_growing_whatever_its_pace),

@@ -25,7 +25,9 @@ static void append_shape(struct buffer *out, const msprint_profile *profile,
     for (size_t i = 1; i < nodes->span; i++) {
         struct text label = text_trim(profile_label(profile, &nodes[i]));
         struct text name = text_split(&label, ' ');
-        if (text_ends(name, TEXT(":")))
+        if (text_equals(name, TEXT("...")))
+            name = TEXT("gap");
+        else if (text_ends(name, TEXT(":")))
             name = text_starts(label, TEXT("main (")) ? TEXT("main") : text_before(label, '(');
         else
             name = text_contains(label, TEXT("was cut")) ? TEXT("cut") : TEXT("lump");
@@ -117,7 +119,7 @@ TEST(what_a_cut_took_is_a_lump)
     assert_salvages(ROOT LOAD "| ->56.00% (700B) 0x2: op", "cut short",
                     "1000(700 load(700 cut) 300 cut)");
     assert_salvages(ROOT LOAD "| " OPEN "| " MAIN "|\n", "cut short",
-                    "1000(700 load(700 open(700 main(700 cut))) 300 cut)");
+                    "1000(700 load(700 open(700 main)) 300 cut)");
     assert_salvages(LOAD "| " OPEN, "cut short", "700(700 load(700 open(700 cut)))");
     assert_fragment(ROOT FIRST_BRANCH PRINT "\n", "1000(700 load(700 open(700 main)) 300 print)",
                     "callers may be cut off");
@@ -126,20 +128,61 @@ TEST(what_a_cut_took_is_a_lump)
     assert_refused(ROOT "|\n", SALVAGE, "in:1: the tree is cut short");
 }
 
-TEST(after_a_gap_only_the_roots_children_are_trusted)
+TEST(after_a_gap_only_nodes_whose_branch_is_certain_are_kept)
 {
-    assert_salvages(ROOT LOAD "| ...\n|   " MAIN "|     \n" LAST_BRANCH, "in:4: this node's",
-                    "1000(700 load(700 cut) 300 print(300 main))");
+    assert_salvages(ROOT LOAD "| ...\n|   " MAIN "|     \n" LAST_BRANCH, "in:4: lines are left out",
+                    "1000(700 load(700 gap(700 main)) 300 print(300 main))");
+    /* These 300 bytes may as well be the end of the second branch, whose start is in the gap. */
+    assert_salvages(ROOT LOAD "| ...\n|     " CALLER, "left out",
+                    "1000(700 load(700 cut) 300 cut)");
+    assert_salvages(ROOT LOAD "| ...\n|     " CALLER "|\n" LAST_BRANCH, "left out",
+                    "1000(700 load(300 gap(300 main) 400 cut) 300 print(300 main))");
     assert_salvages("|   " MAIN "|     \n" LAST_BRANCH, "in:1: the text starts deep inside a tree",
                     "300(300 print(300 main))");
     assert_refused("| " OPEN "|   " MAIN, SALVAGE, "starts deep inside a tree");
-    assert_salvages(ROOT LOAD "| " OPEN "...\n" CALLER CALLER, "tree is missing",
+    assert_salvages(ROOT LOAD "| " OPEN "...\n" CALLER CALLER, "left out",
                     "1000(700 load(700 open(700 cut)) 300 cut)");
     /* As grep leaves it; but callers that have lost their bars sum to too much. */
     assert_salvages(LOAD PRINT "->08.00% (100B) 0x6: log (a.c:6)\n", "no whole tree fits",
                     "1100(700 load(700 cut) 300 print(300 cut) 100 log(100 cut))");
     assert_salvages(LOAD PRINT, "cut short", "700(700 load(700 cut))");
     assert_refused(ROOT LOAD OPEN MAIN PRINT CALLER, SALVAGE, "no whole tree fits");
+}
+
+TEST(an_excerpt_answers_with_one_warning_but_a_contradiction_does_not)
+{
+    const struct read_options one_tree = {.accepts_excerpt = true};
+    const char *early = COUNT("9", "0, 7 (peak)") TITLES ROW("0") ROOT LOAD "...\n" LAST_BRANCH;
+    assert_int_equal(assert_reads(early, one_tree, "1000(700 load(700 cut) 300 print(300 main))",
+                                  "in:8: lines are left out above this one; the tree of the peak, "
+                                  "snapshot 7, is not here"),
+                     CAVEAT_EXCERPT);
+    assert_refused(early, DEFAULT_READ, "left out");
+    assert_refused(ROOT LOAD "...\n->50.00% (300B) 0x4: print (a.c:4)\n", one_tree, "percentage");
+    assert_refused(ROOT BRANCHES "and after:\n" ROOT BRANCHES, one_tree, "another tree");
+    assert_refused(COUNT("9", "0, 7") TITLES ROW("0") ROOT, one_tree, "cut short");
+}
+
+TEST(spacers_are_not_needed_where_the_sizes_add_up)
+{
+    assert_fragment(ROOT LOAD "| " OPEN "|   " MAIN PRINT "  " CALLER, WHOLE, "one tree");
+    assert_fragment(ROOT LOAD "| " OPEN "| " MAIN PRINT CALLER, WHOLE, "one tree");
+    assert_fragment(LOAD "| " OPEN "|   " MAIN PRINT "  " CALLER, WHOLE, "one tree");
+    assert_fragment(ROOT LOAD "| " OPEN PRINT "  " CALLER,
+                    "1000(700 load(700 open) 300 print(300 main))",
+                    "after line 3: its outermost callers may be cut off");
+    assert_salvages(ROOT LOAD "| " CALLER "| " CALLER PRINT "  " CALLER, "tree is missing",
+                    "1000(700 load(300 main 300 main 100 cut) 300 print(300 main))");
+}
+
+TEST(a_text_that_cannot_be_read_is_named)
+{
+    assert_refused(ROOT "->56.00% load (a.c:1)\n  " OPEN, SALVAGE,
+                   "in:2: these lines of a tree have percentages but no sizes");
+    assert_refused("56.00% (700B) 0x1: load (a.c:1)\n", SALVAGE, "no arrows");
+    assert_refused("PP 1/1 {\n  Allocated at {\n    #1: 0x1: f (a.c:1)\n", SALVAGE,
+                   "in:2: this is text from DHAT's viewer; send");
+    assert_refused(" n0: 100 0x1: main (a.c:7)\n", SALVAGE, "no whole snapshot; send");
 }
 
 TEST(salvage_reads_on_past_a_cut_tree)
@@ -249,7 +292,10 @@ int main(void)
         cmocka_unit_test(spaces_at_the_ends_of_a_trees_lines_are_padding),
         cmocka_unit_test(prose_that_quotes_a_tree_is_not_the_profile),
         cmocka_unit_test(what_a_cut_took_is_a_lump),
-        cmocka_unit_test(after_a_gap_only_the_roots_children_are_trusted),
+        cmocka_unit_test(after_a_gap_only_nodes_whose_branch_is_certain_are_kept),
+        cmocka_unit_test(an_excerpt_answers_with_one_warning_but_a_contradiction_does_not),
+        cmocka_unit_test(spacers_are_not_needed_where_the_sizes_add_up),
+        cmocka_unit_test(a_text_that_cannot_be_read_is_named),
         cmocka_unit_test(salvage_reads_on_past_a_cut_tree),
         cmocka_unit_test(tabs_notes_and_entities_change_nothing),
         cmocka_unit_test(a_command_keeps_what_looks_like_markup),

@@ -19,7 +19,7 @@ TEST(each_error_has_its_line_and_cause)
     refuses("desc: x\n", "in:1: the header has no 'cmd:' line");
     refuses("cmd: x\n" WHOLE, "in:2: the header has no 'time_unit:' line");
     refuses("cmd: x\ntime_unit: h\n", "in:2: expected a time unit");
-    refuses(WHOLE, "in:6: the snapshots have no header");
+    refuses(WHOLE, "in:6: this is only part of a profile: the 'cmd:' and 'time_unit:' lines");
     refuses(HEADER SNAPSHOT("x", "0", "0", "empty"), "in:4: expected 'snapshot='");
     refuses(HEADER SNAPSHOT("0", "", "0", "empty"), "in:5: expected 'time='");
     refuses(HEADER SNAPSHOT("0", "0", "-8", "empty"), "in:6: expected 'mem_heap_B='");

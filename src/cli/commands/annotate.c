@@ -81,5 +81,6 @@ const struct command command_annotate = {
                "the line owns and those that pass through it, heaviest function first.\n",
     .examples = "  msprint annotate massif.out.1234\n"
                 "  msprint annotate --function=serve --source-dir=. massif.out.1234\n",
+    .accepts_excerpt = true,
     .run = run,
 };

@@ -24,5 +24,6 @@ const struct command command_browse = {
                "and Tab to what grows; ? lists the keys. Several files are one series.\n",
     .examples = "  msprint browse massif.out.1234\n"
                 "  msprint browse --at=last --source-dir=src massif.out.1234\n",
+    .accepts_excerpt = true,
     .run = run,
 };

@@ -46,5 +46,6 @@ const struct command command_calls = {
                "no --function, the tree from the owners outward. Recursion counts once.\n",
     .examples = "  msprint calls massif.out.1234\n"
                 "  msprint calls --function=serve --depth=2 massif.out.1234\n",
+    .accepts_excerpt = true,
     .run = run,
 };

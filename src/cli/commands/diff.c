@@ -23,7 +23,7 @@ static msprint_error *run(struct job *job)
         if (side < settings->file_count)
             TRY(job_load_series(job,
                                 (struct load_request){settings->files[side], &wanted, NULL,
-                                                      has_two_files && side == OLD},
+                                                      .is_old_side = has_two_files && side == OLD},
                                 &selection));
         views[side] = job_view(job, selection);
         TRY(view_choose(views[side], at[side], &trees[side]));

@@ -109,7 +109,8 @@ static msprint_error *load_side(struct job *job, enum side side,
     struct tree_choice at = settings->at[side == NEW && settings->at_count == 2];
     const struct store_settings chosen = {{at}, content == CONTENT_TREE};
     struct load_request load = {side == OLD ? settings->baseline : NULL,
-                                needs_every_tree ? NULL : &chosen, wanted, side == OLD};
+                                needs_every_tree ? NULL : &chosen, wanted, side == OLD,
+                                .accepts_excerpt = content == CONTENT_TREE && !settings->baseline};
     TRY(job_load_series(job, load, &request->selection));
     request->views[side] = job_view(job, request->selection);
     if (content == CONTENT_TREE || (is_picture && (request->selection->tree_count ||

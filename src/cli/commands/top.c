@@ -47,5 +47,6 @@ const struct command command_top = {
     .examples = "  msprint top massif.out.1234\n"
                 "  msprint top --stacks --alloc-fn=pool_get massif.out.1234\n"
                 "  msprint top --at=last --by=line massif.out.1234\n",
+    .accepts_excerpt = true,
     .run = run,
 };

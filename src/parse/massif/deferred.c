@@ -14,7 +14,8 @@ static msprint_error *read_tree(const struct origin *origin, const struct stored
     msprint_error *error = lines_init(&lines, &copy.stream, 0);
     if (!error) {
         collector_begin_tree(collector, &noted->snapshot);
-        error = tree_parser_run(parser, &lines, collector);
+        /* The first reading has checked it. */
+        error = tree_parser_run(parser, &lines, collector, true);
         lines_deinit(&lines);
     }
     origin_close(&copy);

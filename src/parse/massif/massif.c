@@ -269,12 +269,22 @@ static msprint_error *read_snapshot(struct massif_parser *parser, struct text fi
         return error_at_line(error, last_size_line);
     if (snapshot.kind != SNAPSHOT_PLAIN) {
         parser->collector->tree_position = lines_position(lines) + lines_current(lines).length + 1;
-        TRY(tree_parser_run(trees, lines, parser->collector));
+        TRY(tree_parser_run(trees, lines, parser->collector, parser->is_heaptracks));
     }
     return collector_end(parser->collector);
 }
 
-/* The times were read as if in seconds, since the unit comes only now. */
+/* Times above the header were read as if in seconds. This is for when they were not. */
+static void unscale_times(msprint_profile *profile)
+{
+    for (size_t i = 0; i < profile->snapshot_count + profile->tree_count; i++) {
+        uint64_t *time = i < profile->snapshot_count
+                             ? &profile->snapshots[i].time
+                             : &profile->trees[i - profile->snapshot_count].snapshot.time;
+        *time = *time / 1000 + (*time % 1000 >= 500);
+    }
+}
+
 static msprint_error *read_late_header(struct massif_parser *parser)
 {
     msprint_profile *profile = parser->collector->profile;
@@ -282,16 +292,21 @@ static msprint_error *read_late_header(struct massif_parser *parser)
     lines_put_back(parser->lines);
     TRY(read_header(parser->lines, &profile->header, &in_seconds));
     parser->header_is_last = false;
-    if (in_seconds)
-        return NULL;
-    parser->time_scale = 0;
-    for (size_t i = 0; i < profile->snapshot_count + profile->tree_count; i++) {
-        uint64_t *time = i < profile->snapshot_count
-                             ? &profile->snapshots[i].time
-                             : &profile->trees[i - profile->snapshot_count].snapshot.time;
-        *time = *time / 1000 + (*time % 1000 >= 500);
-    }
+    if (!in_seconds)
+        unscale_times(profile);
     return NULL;
+}
+
+/* For --salvage. Only heaptrack writes fractions, and Massif's default unit is instructions. */
+static const char *guess_time_unit(msprint_profile *profile)
+{
+    profile->header.time_unit = TIME_MILLISECONDS;
+    for (size_t i = 0; i < profile->snapshot_count; i++)
+        if (profile->snapshots[i].time % 1000)
+            return "seconds";
+    profile->header.time_unit = TIME_INSTRUCTIONS;
+    unscale_times(profile);
+    return "instructions";
 }
 
 static msprint_error *second_profile(void)
@@ -400,9 +415,10 @@ static msprint_error *locate_error(const struct massif_parser *parser, msprint_e
     const struct lines *lines = parser->lines;
     if (error->kind == ERROR_DAMAGED && lines->lacks_final_feed && lines->count)
         error = error_append(error, "; the file is cut short in this line");
-    /* Without its header, nothing of the file can be salvaged. */
-    if (parser->header_is_last && error->kind != ERROR_SYSTEM)
-        error->kind = ERROR_REFUSED;
+    if (parser->header_is_last && error->kind != ERROR_REFUSED &&
+        collector_count(parser->collector))
+        error = error_append(error, "; with no header, times can only be guessed to be in %s",
+                             guess_time_unit(parser->collector->profile));
     return error_at_line(error, lines_number(lines));
 }
 
@@ -459,6 +475,8 @@ msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
     bool in_seconds = parser->header_is_last;
     if (!parser->header_is_last)
         TRY(locate_error(parser, read_header(lines, &collector->profile->header, &in_seconds)));
+    parser->is_heaptracks =
+        parser->header_is_last || header_is_heaptracks(&collector->profile->header);
     parser->time_scale = in_seconds ? MILLISECOND_SCALE : 0;
     return read_comments(lines, &collector->profile->provenance);
 }
@@ -466,10 +484,11 @@ msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
 msprint_error *massif_end(struct massif_parser *parser)
 {
     msprint_profile *profile = parser->collector->profile;
+    parser->collector->reads_past_damage = parser->header_is_last;
     if (parser->header_is_last)
-        return locate_error(parser,
-                            error_create(ERROR_REFUSED, "the snapshots have no header: the 'cmd:' "
-                                                        "and 'time_unit:' lines are missing"));
+        return locate_error(parser, error_create(ERROR_DAMAGED,
+                                                 "this is only part of a profile: the 'cmd:' "
+                                                 "and 'time_unit:' lines are missing"));
     if (!profile->snapshot_count)
         return locate_error(parser, error_create(ERROR_REFUSED,
                                                  "there is a header but no snapshot: the process "

@@ -10,6 +10,7 @@ struct massif_parser {
     struct collector *collector;
     int time_scale;        /* times are multiplied by 10 to this power */
     bool header_is_last;   /* as heaptrack writes it */
+    bool is_heaptracks;    /* or may be, since the header is yet to come */
     uint64_t stop_at;      /* stop before the first snapshot at or past this position */
     size_t most_snapshots; /* stop after this many */
     uint64_t trailer_line; /* where other text starts after the profile, or 0 */

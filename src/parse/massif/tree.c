@@ -219,8 +219,35 @@ static unsigned digits_below(uint64_t limit, uint64_t total)
     return digits;
 }
 
+/* Yields a root that counts children, as a leaf if the next snapshot or the header follows. */
+static msprint_error *yield_doubtful_root(struct tree_parser *parser, struct lines *lines,
+                                          struct collector *collector)
+{
+    struct node_record *root = parser->records;
+    /* Looking ahead can move the root's line. */
+    struct buffer label = {0};
+    buffer_append_text(&label, record_label(root));
+    msprint_error *error = buffer_check(&label);
+    struct text line = TEXT("");
+    bool found = true;
+    while (!error && found && !syntax_significant(line).length)
+        error = lines_next(lines, &line, &found);
+    if (!error && found)
+        lines_put_back(lines);
+    /* At the end of the file, the children of a root with bytes may have been cut off. */
+    if (found ? text_starts(line, TEXT("snapshot=")) || text_starts(line, TEXT("desc:"))
+              : !root->bytes) {
+        root->flags |= NODE_LEAF;
+        parser->top = parser->levels;
+    }
+    root->label = buffer_string(&label);
+    error = error ? error : collector_nodes(collector, root, 1);
+    buffer_deinit(&label);
+    return error;
+}
+
 msprint_error *tree_parser_run(struct tree_parser *parser, struct lines *lines,
-                               struct collector *collector)
+                               struct collector *collector, bool root_may_be_bare)
 {
     unsigned most_digits = 0;
     parser->skim_until = NULL;
@@ -242,7 +269,10 @@ msprint_error *tree_parser_run(struct tree_parser *parser, struct lines *lines,
         TRY(parse_batch(parser, lines, collector, &count));
         if (!count)
             continue;
-        TRY(collector_nodes(collector, parser->records, count));
+        if (root_may_be_bare && !collector->root_seen && parser->top != parser->levels)
+            TRY(yield_doubtful_root(parser, lines, collector));
+        else
+            TRY(collector_nodes(collector, parser->records, count));
         if (parser->records[0].depth == 0)
             most_digits = digits_below(collector->floor, snapshot_total(&collector->current));
     }

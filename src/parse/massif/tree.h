@@ -10,9 +10,12 @@ struct tree_parser;
 
 /* NULL if memory ran out. Release it with free. */
 struct tree_parser *tree_parser_create(void);
-/* Reads the tree of the collector's current snapshot. */
+/*
+ * Reads the tree of the collector's current snapshot. heaptrack counts children of the root that it
+ * does not write; with root_may_be_bare, such a root is a leaf.
+ */
 msprint_error *tree_parser_run(struct tree_parser *parser, struct lines *lines,
-                               struct collector *collector);
+                               struct collector *collector, bool root_may_be_bare);
 
 struct node_line {
     uint64_t children;

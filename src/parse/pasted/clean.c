@@ -49,9 +49,7 @@ msprint_error *pasted_next(struct pasted *pasted, struct text *line, bool *found
     TRY(lines_next(pasted->lines, line, found));
     bool has_tabs_for_spaces =
         !memchr(line->data, ' ', line->length) && memchr(line->data, '\t', line->length);
-    /*
-     * An indent may be only tabs and bars, so only a line with words proves that spaces were lost.
-     */
+    /* An indent may be all tabs and bars, so only a line with words proves spaces lost. */
     pasted->has_lost_spaces |= has_tabs_for_spaces && (memchr(line->data, '(', line->length) ||
                                                        memchr(line->data, ':', line->length));
     has_tabs_for_spaces &= pasted->has_lost_spaces;

@@ -49,11 +49,6 @@ size_t lexer_count_words(struct text text)
     return words;
 }
 
-static bool is_in_number(char byte)
-{
-    return byte_is_digit(byte) || byte == ',';
-}
-
 struct text lexer_rows_in_line(struct text line)
 {
     struct text rest = line;
@@ -61,7 +56,8 @@ struct text lexer_rows_in_line(struct text line)
     for (int numbers = 1; numbers <= 2 * COLUMNS; numbers++) {
         rest = text_trim_end(rest);
         size_t end = rest.length;
-        while (rest.length && is_in_number(rest.data[rest.length - 1]))
+        while (rest.length &&
+               (byte_is_digit(rest.data[rest.length - 1]) || text_ends(rest, TEXT(","))))
             rest.length--;
         if (rest.length == end)
             return text_from(line, row_start);
@@ -154,9 +150,7 @@ static bool match_node(struct token *token)
         percent.length)
         return false;
     before.length = start;
-    /*
-     * Allow a note after the arrow, except before a root's label: a root has no arrow of its own.
-     */
+    /* Allow a note after the arrow, except before a root's label: a root has no arrow. */
     size_t arrow = before.length;
     size_t reach = text_starts(body, TEXT(" (")) ? 0 : LONGEST_NOTE;
     while (before.length - arrow < reach && arrow &&
@@ -218,9 +212,6 @@ static msprint_error *start_line(struct lexer *lexer)
                             "this text is quoted-printable, as mail is sent; save it "
                             "from a mail reader, or decode it with "
                             "'python3 -m quopri -d FILE'");
-    if (first->kind == TOKEN_END && !lexer->cut_titles_line &&
-        text_contains(line, TEXT(" time(")) && text_contains(line, TEXT(" total(B) ")))
-        lexer->cut_titles_line = lines_number(lexer->pasted.lines);
     /* A tree's lines can look like table cells, so decide that from the other lines. */
     if (first->kind != TOKEN_END && first->kind != TOKEN_CHILD)
         lexer->cell_bars = pasted_cell_bars(line);

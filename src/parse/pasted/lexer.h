@@ -44,11 +44,10 @@ struct token {
 struct lexer {
     struct pasted pasted;
     struct token token;
-    uint64_t raw_line;        /* the first line of massif.out below the report's start, or 0 */
-    uint64_t cut_titles_line; /* the first whose column titles break off, or 0 */
-    struct token ahead;       /* its body still runs to the end of the line */
-    size_t prefix_words;      /* that a log puts before each line; for the caller to set */
-    size_t width;             /* of the latest line */
+    uint64_t raw_line;   /* the first line of massif.out below the report's start, or 0 */
+    struct token ahead;  /* its body still runs to the end of the line */
+    size_t prefix_words; /* that a log puts before each line; for the caller to set */
+    size_t width;        /* of the latest line */
     unsigned cell_bars;
     bool is_in_arguments;
     bool is_padded;      /* spaces were added at the ends of lines */

@@ -6,8 +6,8 @@
  * table's titles may be a quotation in prose, so we use it only if no table follows.
  *
  * The count of snapshots, the list of detailed ones and the percentages are redundant, so they
- * reveal what is missing. We read on past a missing part, so that --salvage gets all that is there,
- * but stop at a contradiction.
+ * reveal what is missing. We read on past a missing part, since an excerpt can still answer, but
+ * stop at a contradiction.
  */
 #include "parse/pasted/pasted.h"
 
@@ -22,13 +22,18 @@
 #define HUNDREDTHS 100.0
 #define ROUNDING 0.00501
 
+#define EXCERPT "this is an excerpt of a report: "
+
+/* A report may follow a long log, but an endless stream must be refused. */
+enum { MIB_ABOVE_REPORT = 32 };
+
 struct parser {
     struct lexer lexer;
     struct collector *collector;
     struct preamble preamble;
     struct printed_tree tree;
-    struct paste_warnings warnings;
-    msprint_error *damage; /* the first part that is missing */
+    msprint_error *missing;  /* the first part that is */
+    msprint_error *conflict; /* the first contradiction */
 
     struct snapshot row; /* the latest */
     uint64_t row_line;
@@ -39,6 +44,7 @@ struct parser {
     bool lacks_tree;        /* that row */
     bool has_table;
     bool has_row;
+    bool has_marked_tree;
     bool lacks_row;   /* some tree had none */
     bool starts_late; /* the first row is not snapshot 0 */
     bool threshold_is_lost;
@@ -46,13 +52,15 @@ struct parser {
     bool report_has_ended;
 
     uint64_t stray_line;  /* the first line of other text since the last row or node; or 0 */
+    uint64_t note_line;   /* the first such line inside the report */
+    uint64_t quote_line;  /* the first node of what is not one of its trees */
     double least_percent; /* of any node that was shown */
 };
 
 bool pasted_report_is_in(struct text text)
 {
-    return pasted_seek(&text, TEXT("Number of snapshots:")) &&
-           text_contains(text, TEXT("useful-heap(B)"));
+    text = text_from(text, text_find(text, TEXT("Number of snapshots:")));
+    return text_contains(text, TEXT("useful-heap(B)"));
 }
 
 static bool is_counted(const struct parser *parser)
@@ -82,11 +90,11 @@ static bool row_is_listed(const struct parser *parser)
 }
 
 /* Keeps damage for the end, and returns any other error. */
-static msprint_error *defer_damage(struct parser *parser, msprint_error *error)
+static msprint_error *defer(const struct parser *parser, msprint_error **kept, msprint_error *error)
 {
     if (error && error->kind != ERROR_DAMAGED)
         return error;
-    parser->damage = error_first(parser->damage, syntax_locate(error, parser->lexer.pasted.lines));
+    *kept = error_first(*kept, syntax_locate(error, parser->lexer.pasted.lines));
     return NULL;
 }
 
@@ -147,8 +155,7 @@ static msprint_error *end_tree(struct parser *parser)
         .lacks_final_feed = next->kind == TOKEN_END && parser->lexer.pasted.lines->lacks_final_feed,
         .last_line = next->kind == TOKEN_END ? next->line : UINT64_MAX,
     };
-    TRY(defer_damage(parser,
-                     shape_tree(&parser->tree, &ending, parser->row.number, &parser->warnings)));
+    TRY(defer(parser, &parser->missing, shape_tree(&parser->tree, &ending, parser->row.number)));
     if (!parser->tree.count)
         return NULL;
     struct printed_node *root = parser->tree.nodes;
@@ -157,13 +164,12 @@ static msprint_error *end_tree(struct parser *parser)
     parser->lacks_row |= !parser->has_row;
     if (!parser->has_row)
         parser->row = (struct snapshot){.heap = root->bytes};
-    /*
-     * ms_print's list compares positions with the peak's number, so the mark is a snapshot number.
-     */
+    /* ms_print compares positions with the peak's number, so the mark is a snapshot number. */
     bool is_marked = parser->has_row && preamble->has_mark && preamble->mark == parser->row.number;
     parser->row.kind = is_marked ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED;
+    parser->has_marked_tree |= is_marked;
     parser->tree_count++;
-    return defer_damage(parser, deduce_threshold(parser));
+    return defer(parser, &parser->conflict, deduce_threshold(parser));
 }
 
 static msprint_error *end_snapshot(struct parser *parser)
@@ -178,16 +184,17 @@ static msprint_error *end_snapshot(struct parser *parser)
         error = error ? error : printed_yield(&parser->tree, parser->collector);
         error = error ? error : collector_end(parser->collector);
     }
-    printed_clear(&parser->tree);
-    parser->has_row = parser->tree_has_ended = false;
+    parser->tree.count = 0;
+    buffer_truncate(&parser->tree.text, 0);
+    parser->has_row = parser->tree_has_ended = parser->tree.is_cut = false;
     return error;
 }
 
 /* Other text is worth a warning only once more of the report follows it. */
 static void resume(struct parser *parser)
 {
-    if (parser->stray_line && (parser->has_table || parser->tree.count))
-        paste_warnings_add(&parser->warnings, WARNING_OTHER_TEXT, parser->stray_line);
+    if (!parser->note_line && (parser->has_table || parser->tree.count))
+        parser->note_line = parser->stray_line;
     parser->stray_line = 0;
 }
 
@@ -262,15 +269,13 @@ static msprint_error *read_text(struct parser *parser, struct text line)
 /* Discards the tree that was held, because a table or a better tree has come after it. */
 static void start_again(struct parser *parser, bool deserves_warning)
 {
-    parser->warnings = (struct paste_warnings){0};
-    if (parser->tree.count && deserves_warning)
-        paste_warnings_add(&parser->warnings, WARNING_OTHER_NODES, parser->tree.nodes[0].line);
+    parser->quote_line = parser->tree.count && deserves_warning ? parser->tree.nodes[0].line : 0;
     printed_deinit(&parser->tree);
     parser->tree = (struct printed_tree){0};
-    error_destroy(parser->damage);
-    parser->damage = NULL;
+    error_destroy(parser->conflict);
+    parser->conflict = NULL;
     parser->has_row = parser->tree_has_ended = false;
-    parser->row_count = parser->stray_line = 0;
+    parser->row_count = parser->stray_line = parser->note_line = 0;
 }
 
 static msprint_error *read_titles(struct parser *parser, const struct token *token)
@@ -314,7 +319,7 @@ static msprint_error *read_node(struct parser *parser, const struct token *token
     if (parser->report_has_ended)
         return NULL;
     if (parser->tree_has_ended && !is_root) {
-        paste_warnings_add(&parser->warnings, WARNING_OTHER_NODES, token->line);
+        parser->quote_line = parser->quote_line ? parser->quote_line : token->line;
         return NULL;
     }
     if ((is_root && tree->count) ||
@@ -327,7 +332,7 @@ static msprint_error *read_node(struct parser *parser, const struct token *token
     }
     bool follows_text = parser->stray_line && tree->count;
     resume(parser);
-    TRY(printed_add_node(tree, &node, parser->has_row ? &parser->row : NULL, &parser->warnings));
+    TRY(printed_add_node(tree, &node, parser->has_row ? &parser->row : NULL));
     printed_last(tree)->follows_text = follows_text;
     return NULL;
 }
@@ -342,14 +347,14 @@ static msprint_error *read_token(struct parser *parser, const struct token *toke
                    : NULL;
     if (token->kind == TOKEN_TITLES)
         return read_titles(parser, token);
-    if (!parser->has_table && parser->damage)
+    if (!parser->has_table && parser->conflict)
         return NULL;
     if (token->kind == TOKEN_TEXT)
         return read_text(parser, token->body);
     if (token->kind != TOKEN_ROOT && token->kind != TOKEN_CHILD)
         return NULL;
     msprint_error *error = read_node(parser, token);
-    return parser->has_table ? error : defer_damage(parser, error);
+    return parser->has_table ? error : defer(parser, &parser->conflict, error);
 }
 
 static msprint_error *read_tokens(struct parser *parser)
@@ -363,17 +368,9 @@ static msprint_error *read_tokens(struct parser *parser)
                                 "a second report lists its snapshots here; split the file above "
                                 "that report's 'Command:' line to read it");
         TRY(read_token(parser, token));
+        if (parser->has_table || parser->tree.count)
+            parser->lexer.pasted.lines->search_mib = 0;
     } while (token->kind != TOKEN_END);
-    if (!parser->has_table && parser->lexer.cut_titles_line &&
-        (parser->damage || !parser->tree.count))
-        return error_at_line(
-            error_create(
-                ERROR_REFUSED,
-                "the column titles break off: the text was clipped or wrapped at under 80 "
-                "columns, which splits the rows too; join the lines, or keep only one tree"),
-            parser->lexer.cut_titles_line);
-    if (!parser->has_table && !parser->tree.count && !parser->damage)
-        return preamble_refusal(&parser->preamble);
     return NULL;
 }
 
@@ -388,19 +385,17 @@ static msprint_error *check_count(const struct parser *parser)
     if (is_fragment(parser))
         return NULL;
     if (!is_counted(parser))
-        return error_create(ERROR_DAMAGED, "this is an excerpt of a report: with no 'Number of "
-                                           "snapshots:' line, it cannot be known to be whole");
+        return error_create(ERROR_DAMAGED, EXCERPT "it has no 'Number of snapshots:' line");
     if (parser->row_count != preamble->count || !parser->row_count)
         return error_create(ERROR_DAMAGED,
-                            "this is an excerpt of a report: it has %" PRIu64 " of its %" PRIu64
-                            " snapshots",
+                            EXCERPT "it has %" PRIu64 " of its %" PRIu64 " snapshots",
                             parser->row_count, preamble->count);
     if (parser->unlisted_line)
-        return error_at_line(
-            error_create(ERROR_DAMAGED, "this is an excerpt of a report: this snapshot %s",
-                         parser->lacks_tree ? "is listed as detailed, but its tree is missing"
-                                            : "has a tree but is not listed as detailed"),
-            parser->unlisted_line);
+        return error_at_line(error_create(ERROR_DAMAGED, EXCERPT "this snapshot %s",
+                                          parser->lacks_tree
+                                              ? "is listed as detailed, but its tree is missing"
+                                              : "has a tree but is not listed as detailed"),
+                             parser->unlisted_line);
     if (preamble->has_list && parser->next_listed < preamble->listed_count)
         return error_create(
             ERROR_DAMAGED, "the report lists a detailed snapshot %" PRIu64 " that it does not have",
@@ -408,61 +403,75 @@ static msprint_error *check_count(const struct parser *parser)
     return NULL;
 }
 
-static msprint_error *describe_fragment(const struct parser *parser, msprint_profile *profile)
-{
-    profile->provenance.caveats |= CAVEAT_FRAGMENT;
-    if (!parser->lacks_row)
-        return warnings_add(&profile->warnings, profile_name(profile),
-                            "this is one tree of a report, without the rest of its table: it need "
-                            "not be the peak");
-    double total = (parser->tree.least_total + parser->tree.most_total) / 2;
-    double percent = total > 0 ? 100 * (double)profile->snapshots[0].heap / total : 0;
-    return warnings_add(&profile->warnings, profile_name(profile),
-                        "this is one tree of a report, without its row or table: it need not be "
-                        "the peak, and its number, time, overhead and stacks are missing and shown "
-                        "as 0; shares are of its %s bytes, which were about %.0f%% of the snapshot",
-                        number_grouped(profile->snapshots[0].heap).string, percent);
-}
-
-/* Records what the paste lacks. This applies to a salvaged excerpt too. */
-static msprint_error *describe_limits(struct parser *parser)
+/* Records what the paste lacks, and appends "; CLAUSE" for each. */
+static void describe_limits(struct parser *parser, struct buffer *out)
 {
     const struct preamble *preamble = &parser->preamble;
+    struct printed_tree *tree = &parser->tree;
     msprint_profile *profile = parser->collector->profile;
     profile->provenance.caveats |= preamble->arguments.caveats;
     profile->provenance.omits_trees = preamble->arguments.omits_trees;
     profile->lists_by_number = preamble->arguments.caveats & CAVEAT_WINDOW;
-    if (is_fragment(parser) && collector_count(parser->collector))
-        TRY(describe_fragment(parser, profile));
-    else if (!preamble->has_header)
-        paste_warnings_add(&parser->warnings, WARNING_NO_HEADER, 0);
+    if (is_fragment(parser) && collector_count(parser->collector)) {
+        profile->provenance.caveats |= CAVEAT_FRAGMENT;
+        buffer_format(out, "; this is one tree of a report, without %s",
+                      parser->lacks_row ? "its row" : "the rest of its table");
+        uint64_t bytes = profile->snapshots->heap;
+        double total = (tree->least_total + tree->most_total) / 2;
+        if (parser->lacks_row)
+            buffer_format(out,
+                          ": its number, time, overhead and stacks are shown as 0, and shares are "
+                          "of its %s bytes, which were about %.0f%% of the snapshot",
+                          number_grouped(bytes).string,
+                          total > 0 ? 100 * (double)bytes / total : 0);
+    } else if (!preamble->has_header && !parser->missing) {
+        buffer_format(out, "; the report has lost its 'Command:' line and what Massif was asked");
+    }
+    if ((parser->missing || is_fragment(parser)) && preamble->has_mark && !parser->has_marked_tree)
+        buffer_format(out, "; the tree of the peak, snapshot %" PRIu64 ", is not here",
+                      preamble->mark);
     if (parser->lexer.raw_line)
-        paste_warnings_add(&parser->warnings, WARNING_RAW_LINES, parser->lexer.raw_line);
+        buffer_format(out, "; the lines of massif.out around line %" PRIu64 " were not read",
+                      parser->lexer.raw_line);
     if (preamble->arguments.omits_trees)
-        paste_warnings_add(&parser->warnings, WARNING_TREES_OMITTED, 0);
+        buffer_format(out, "; the report was printed with --trees, so the other trees are lost");
     if (preamble->list_is_cut && is_counted(parser))
-        paste_warnings_add(&parser->warnings, WARNING_LIST_CUT, 0);
-    if (parser->tree.clipped_line)
-        paste_warnings_add(&parser->warnings, WARNING_CLIPPED, parser->tree.clipped_line);
+        buffer_format(out, "; the list of detailed snapshots is not whole, so a missing tree or "
+                           "mark of the peak would go unnoticed");
+    if (parser->quote_line)
+        buffer_format(out, "; passed over part of another tree in line %" PRIu64,
+                      parser->quote_line);
+    if (parser->note_line && !parser->missing)
+        printed_doubt(tree, "passed over other text inside the report in line", parser->note_line,
+                      "it may stand for callers, or be the end of a wrapped name");
+    if (tree->clipped_line)
+        printed_doubt(tree, "the text is cut at a fixed width, as in line", tree->clipped_line,
+                      "names are clipped, so one function may show as several, or several as one");
     profile->provenance.alters_stacks =
-        preamble->arguments.alters_stacks || paste_warnings_affect_stacks(&parser->warnings);
-    return paste_warnings_emit(&parser->warnings, profile);
+        preamble->arguments.alters_stacks || tree->doubts.length || parser->note_line;
+    buffer_append_text(out, buffer_text(&tree->doubts));
+    out->failed |= tree->doubts.failed;
 }
 
-static msprint_error *read_report(struct parser *parser)
+static msprint_error *read_report(struct parser *parser, struct buffer *warning)
 {
-    msprint_error *stop = defer_damage(parser, read_tokens(parser));
+    struct collector *collector = parser->collector;
+    msprint_error *stop = defer(parser, &parser->conflict, read_tokens(parser));
     if (stop && stop->kind != ERROR_CORRUPT)
         return stop;
-    msprint_error *failure = end_snapshot(parser);
-    failure = failure ? failure : describe_limits(parser);
-    failure = error_first(failure, stop);
-    failure = failure ? failure
-                      : defer_damage(parser, error_at_line(check_count(parser), parser->row_line));
-    if (failure || !parser->damage)
-        return failure;
-    parser->collector->reads_past_damage = true;
-    return error_copy(parser->damage);
+    TRY(error_first(end_snapshot(parser), stop));
+    bool is_broken = parser->missing || parser->conflict;
+    if (!parser->has_table && (is_broken ? parser->preamble.loss != NULL : !parser->tree_count))
+        return preamble_refusal(&parser->preamble);
+    TRY(defer(parser, &parser->missing, error_at_line(check_count(parser), parser->row_line)));
+    const msprint_error *damage = parser->conflict ? parser->conflict : parser->missing;
+    if (damage && !parser->conflict && parser->tree_count && collector->accepts_excerpt) {
+        buffer_format(warning, ":%" PRIu64 ": %s", damage->line, damage->cause);
+        collector->profile->provenance.caveats |= is_fragment(parser) ? 0 : CAVEAT_EXCERPT;
+        damage = NULL;
+    }
+    collector->reads_past_damage = damage != NULL;
+    return damage ? error_copy(damage) : NULL;
 }
 
 msprint_error *pasted_report_parse(struct lines *lines, struct collector *collector)
@@ -471,10 +480,21 @@ msprint_error *pasted_report_parse(struct lines *lines, struct collector *collec
                             .collector = collector,
                             .preamble.header = &collector->profile->header,
                             .least_percent = 100};
-    msprint_error *error = read_report(&parser);
+    struct buffer warning = {0};
+    lines->search_mib = MIB_ABOVE_REPORT;
+    msprint_error *error = read_report(&parser, &warning);
+    describe_limits(&parser, &warning);
+    error = error_first(buffer_check(&warning), error);
+    /* The warning starts with ":LINE: " or with "; ". */
+    if (warning.length && !warning.failed)
+        error = error_first(warnings_add(&collector->profile->warnings, "", "%s:%s",
+                                         profile_name(collector->profile), warning.data + 1),
+                            error);
+    buffer_deinit(&warning);
     pasted_deinit(&parser.lexer.pasted);
     preamble_deinit(&parser.preamble);
     printed_deinit(&parser.tree);
-    error_destroy(parser.damage);
+    error_destroy(parser.missing);
+    error_destroy(parser.conflict);
     return syntax_locate(error, lines);
 }

@@ -1,6 +1,6 @@
 #include "parse/pasted/preamble.h"
 
-#include "base/number.h"
+#include "parse/massif/tree.h"
 #include "parse/source.h"
 #include "parse/syntax.h"
 
@@ -34,13 +34,10 @@ static void continue_value(struct preamble *preamble, struct text line)
     line = text_from(line, preamble->margin);
     if (preamble->open_key == TOKEN_END || !text_trim(line).length)
         return;
-    if (preamble->open_key == TOKEN_COMMAND)
-        buffer_append_text(&preamble->value, TEXT("\n"));
-    else
-        buffer_append_text(&preamble->value, TEXT("desc:"));
+    bool is_command = preamble->open_key == TOKEN_COMMAND;
+    buffer_append_text(&preamble->value, is_command ? TEXT("\n") : TEXT("desc:"));
     buffer_append_text(&preamble->value, line);
-    if (preamble->open_key != TOKEN_COMMAND)
-        buffer_append_text(&preamble->value, TEXT("\n"));
+    buffer_append(&preamble->value, "\n", !is_command);
     if (preamble->value.length > LIMIT_LINE)
         preamble->open_key = TOKEN_END;
 }
@@ -148,24 +145,48 @@ static msprint_error *continue_list(struct preamble *preamble, struct text line,
     return is_last || preamble->value.length > LIMIT_LINE ? read_list(preamble) : NULL;
 }
 
+#define SEND "; send the massif.out file, or a tree just as ms_print printed it"
+
+/* For a line of a report that has lost what a tree is read from. */
+static const char *describe_loss(const struct token *token)
+{
+    uint64_t percent;
+    struct text rest = token->body;
+    if (token->kind == TOKEN_ROOT && text_starts(rest, TEXT(" 0x")))
+        return "these lines of a tree have no arrows to show who calls whom" SEND;
+    if (text_contains(rest, TEXT(" time(")) && text_contains(rest, TEXT(" total(B) ")))
+        return "the column titles break off: the text was clipped or wrapped at under 80 columns, "
+               "which splits the rows too" SEND;
+    if (pasted_seek(&rest, TEXT("->")) && number_take_real(&rest, 0, &percent) == NUMBER_OK &&
+        text_take(&rest, TEXT("% ")) && rest.length && !strchr("( ", *rest.data))
+        return "these lines of a tree have percentages but no sizes in bytes" SEND;
+    return NULL;
+}
+
 static msprint_error *describe_other(const struct token *token)
 {
+    struct node_line node;
+    if (token->kind == TOKEN_MASSIF_ARGUMENTS || token->kind == TOKEN_LIST)
+        return error_create(ERROR_REFUSED, "this is only an excerpt of an ms_print report: it has "
+                                           "no tree, and no table of snapshots" SEND);
+    if (text_contains(token->body, TEXT("Allocated at {")))
+        return error_create(ERROR_REFUSED, "this is text from DHAT's viewer; send its JSON file");
+    if (node_line_parse(text_trim_start(token->body), &node) == NUMBER_OK)
+        return error_create(ERROR_REFUSED, "this piece of massif.out has no whole snapshot" SEND);
     const struct source *other =
         token->kind == TOKEN_TEXT ? source_matching_line(token->body) : NULL;
-    if (other)
-        return error_create(ERROR_REFUSED,
-                            "not a Massif profile, but %s; read it with --input-format=%s",
-                            other->noun, other->name);
-    if (token->kind == TOKEN_MASSIF_ARGUMENTS || token->kind == TOKEN_LIST)
-        return error_create(
-            ERROR_REFUSED,
-            "this is only an excerpt of an ms_print report: it has no tree, and its table of "
-            "snapshots, from the titles 'n time(i) total(B) ...' on, is missing");
-    return NULL;
+    if (!other)
+        return NULL;
+    return error_create(ERROR_REFUSED,
+                        "not a Massif profile, but %s; read it with --input-format=%s", other->noun,
+                        other->name);
 }
 
 msprint_error *preamble_refusal(const struct preamble *preamble)
 {
+    if (preamble->loss)
+        return error_at_line(error_create(ERROR_REFUSED, "%s", preamble->loss),
+                             preamble->loss_line);
     if (preamble->instead)
         return error_copy(preamble->instead);
     msprint_error *error = error_create(
@@ -179,6 +200,11 @@ msprint_error *preamble_refusal(const struct preamble *preamble)
 msprint_error *preamble_read(struct preamble *preamble, const struct token *token)
 {
     struct header *header = preamble->header;
+    const char *loss = describe_loss(token);
+    if (loss && loss != preamble->loss) {
+        preamble->loss = loss;
+        preamble->loss_line = token->line;
+    }
     if (!preamble->instead)
         preamble->instead = error_at_line(describe_other(token), token->line);
     if (preamble->open_key == TOKEN_LIST && token->kind != TOKEN_TEXT)

@@ -34,12 +34,14 @@ struct preamble {
     struct buffer value;
     size_t margin;          /* the length of the log's prefix in the key's line */
     msprint_error *instead; /* what the text seems to be, if it is no report */
+    const char *loss;       /* why no whole tree can be read from it; or NULL */
+    uint64_t loss_line;
 };
 
 void preamble_deinit(struct preamble *preamble);
 /* Takes each token up to the first titles of a table, and those. */
 msprint_error *preamble_read(struct preamble *preamble, const struct token *token);
-/* For a text with neither table nor tree: says what it is instead. */
+/* For a text with no table and no whole tree: says what it is instead. */
 msprint_error *preamble_refusal(const struct preamble *preamble);
 
 #endif

@@ -10,13 +10,13 @@ void printed_deinit(struct printed_tree *tree)
 {
     free(tree->nodes);
     buffer_deinit(&tree->text);
+    buffer_deinit(&tree->doubts);
 }
 
-void printed_clear(struct printed_tree *tree)
+void printed_doubt(struct printed_tree *tree, const char *before, uint64_t place, const char *after)
 {
-    tree->count = 0;
-    tree->is_cut = false;
-    buffer_truncate(&tree->text, 0);
+    if (!text_contains(buffer_text(&tree->doubts), text_of(before)))
+        buffer_format(&tree->doubts, "; %s %" PRIu64 ": %s", before, place, after);
 }
 
 static struct piece keep(struct printed_tree *tree, struct text text)
@@ -65,9 +65,7 @@ static msprint_error *keep_label(struct printed_tree *tree, struct printed_node 
     return NULL;
 }
 
-/*
- * Each percentage bounds the snapshot's total. A conflict reveals a foreign node or an edited size.
- */
+/* Each percentage bounds the snapshot's total. A conflict reveals a foreign or edited node. */
 static msprint_error *narrow_total(struct printed_tree *tree, const struct token *token,
                                    const struct snapshot *row, bool is_report_lump)
 {
@@ -100,6 +98,8 @@ static void start_tree(struct printed_tree *tree, const struct token *token, str
         .bytes = token->bytes, .line = token->line, .starts_line = token->starts_line};
     if (has_root)
         return;
+    printed_doubt(tree, "the root line is missing above line", token->line,
+                  "the least indented functions are taken to call the allocator");
     tree->nodes[tree->count++].label = keep(tree, TEXT(" (allocation functions)"));
     tree->nodes[0].bytes = row ? row->heap : UINT64_MAX;
 }
@@ -128,13 +128,11 @@ static bool hides_indent(const struct printed_tree *tree, const struct token *to
 }
 
 msprint_error *printed_add_node(struct printed_tree *tree, const struct token *token,
-                                const struct snapshot *row, struct paste_warnings *warnings)
+                                const struct snapshot *row)
 {
     if (!ARRAY_RESERVE(tree->nodes, tree->capacity, tree->count + 2))
         return error_no_memory();
     struct text indent = token->starts_line ? lexer_trailing_indent(token->before) : TEXT("");
-    if (!tree->count && token->kind == TOKEN_CHILD)
-        paste_warnings_add(warnings, WARNING_NO_ROOT, token->line);
     if (!tree->count)
         start_tree(tree, token, indent, row);
     bool has_note;
@@ -149,7 +147,7 @@ msprint_error *printed_add_node(struct printed_tree *tree, const struct token *t
     };
     note_width(tree, token, label);
     if (has_note)
-        paste_warnings_add(warnings, WARNING_NOTE, token->line);
+        printed_doubt(tree, "passed over a note in line", token->line, "it may stand for callers");
     TRY(keep_label(tree, &node, label));
     TRY(narrow_total(tree, token, row, node.is_report_lump));
     if (tree->lacks_size)
@@ -198,7 +196,7 @@ msprint_error *printed_link(struct printed_tree *tree)
         node->child_bytes = node->last_child = node->early_lump = 0;
         if (!i)
             continue;
-        node->depth = parent->depth + 1;
+        node->depth = parent->depth + 1 + node->skips;
         /* A lump of lost bytes may go one deeper. */
         if (node->depth + node->is_open > LIMIT_DEPTH)
             return error_at_line(collector_too_deep(), node->line);
@@ -215,9 +213,10 @@ msprint_error *printed_link(struct printed_tree *tree)
 
 static uint64_t lost_bytes(const struct printed_tree *tree, const struct printed_node *node)
 {
-    bool may_lack =
-        tree->is_cut && (node->last_child || (node->is_open && !printed_is_sure_leaf(node)));
-    return may_lack && node->child_bytes < node->bytes ? node->bytes - node->child_bytes : 0;
+    bool is_open = node->is_open && !printed_is_sure_leaf(node) &&
+                   !label_is_outermost(printed_text(tree, node->label));
+    bool may_lack = tree->is_cut && (node->last_child || is_open);
+    return may_lack ? node->bytes - number_min(node->bytes, node->child_bytes) : 0;
 }
 
 static msprint_error *yield(struct collector *collector, uint64_t bytes, struct text label,
@@ -234,9 +233,13 @@ static msprint_error *yield_node(const struct printed_tree *tree, size_t index,
     const struct printed_node *node = &tree->nodes[index];
     const struct printed_node *parent = &tree->nodes[node->parent];
     bool is_last = !index || (parent->last_child == index && !lost_bytes(tree, parent));
+    if (node->skips)
+        TRY(yield(collector, node->bytes, TEXT(LABEL_OF_GAP), node->depth - 1,
+                  is_last * NODE_LAST));
     return yield(collector, node->bytes, printed_text(tree, node->label), node->depth,
                  (node->last_child || lost_bytes(tree, node) ? 0 : NODE_LEAF) |
-                     (is_last ? NODE_LAST : 0) | (node->is_report_lump ? NODE_REPORT_LUMP : 0));
+                     (is_last || node->skips ? NODE_LAST : 0) |
+                     (node->is_report_lump ? NODE_REPORT_LUMP : 0));
 }
 
 msprint_error *printed_yield(const struct printed_tree *tree, struct collector *collector)
@@ -248,13 +251,11 @@ msprint_error *printed_yield(const struct printed_tree *tree, struct collector *
         if (node->early_lump)
             TRY(yield_node(tree, node->early_lump, collector));
         /* The subtrees that end here, from the innermost out. */
-        size_t next_depth = i + 1 < tree->count ? node[1].depth : 0;
-        for (size_t depth = node->depth + 1; depth > next_depth; depth--) {
-            uint64_t lost = lost_bytes(tree, node);
-            if (lost)
-                TRY(yield(collector, lost, LABEL_OF_CUT, depth, NODE_LEAF | NODE_LAST));
-            node = &tree->nodes[node->parent];
-        }
+        const struct printed_node *open = i + 1 < tree->count ? tree->nodes + node[1].parent : NULL;
+        for (; node != open; node = node == tree->nodes ? open : &tree->nodes[node->parent])
+            if (lost_bytes(tree, node))
+                TRY(yield(collector, lost_bytes(tree, node), LABEL_OF_CUT, node->depth + 1,
+                          NODE_LEAF | NODE_LAST));
     }
     return NULL;
 }

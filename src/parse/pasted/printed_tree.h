@@ -4,7 +4,6 @@
 
 #include "model/collector.h"
 #include "parse/pasted/label.h"
-#include "parse/pasted/warnings.h"
 
 /* A piece of the tree's text, which moves as it grows. */
 struct piece {
@@ -35,6 +34,7 @@ struct printed_node {
     size_t parent;
     bool has_bar; /* its indent ends in one, so some sibling follows it in the profile */
     bool is_open; /* the text breaks off after it, so it may not be a leaf */
+    bool skips;   /* frames were left out between its parent and it */
 
     size_t depth;
     size_t early_lump; /* its child that is a report's lump, if that must precede the others */
@@ -56,8 +56,10 @@ struct printed_tree {
     double most_total;
     bool lacks_size; /* it has neither row nor root, so nodes[0].bytes is only an upper bound */
     bool is_cut;
+    bool lacks_spacers; /* its lines are apart, and no closing line with a bar is left */
 
     /* These hold for all of a report's trees. */
+    struct buffer doubts;    /* why bytes may be under the wrong name or caller */
     uint64_t lump_threshold; /* in hundredths of a percent */
     bool has_lump_threshold;
     uint64_t search_steps;
@@ -66,7 +68,9 @@ struct printed_tree {
 };
 
 void printed_deinit(struct printed_tree *tree);
-void printed_clear(struct printed_tree *tree);
+/* Adds "; BEFORE PLACE: AFTER" to the doubts, for the first line or snapshot of its kind. */
+void printed_doubt(struct printed_tree *tree, const char *before, uint64_t place,
+                   const char *after);
 
 static inline struct text printed_text(const struct printed_tree *tree, struct piece piece)
 {
@@ -86,7 +90,7 @@ static inline bool printed_is_sure_leaf(const struct printed_node *node)
 
 /* Adds a node. If the first one is a child, a root is made for it. The row may be NULL. */
 msprint_error *printed_add_node(struct printed_tree *tree, const struct token *token,
-                                const struct snapshot *row, struct paste_warnings *warnings);
+                                const struct snapshot *row);
 /* Adds a line that follows a node and has only a log's prefix, bars and spaces. */
 msprint_error *printed_add_indent(struct printed_tree *tree, struct text line);
 /* Makes the last node, whose name was cut, a lump of lost bytes. */

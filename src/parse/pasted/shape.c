@@ -2,8 +2,8 @@
  * We first try to get the shape from the indentation. If that contradicts itself, then either
  * pasting changed the white space or lines are missing. Pasting loses leading spaces first, so if
  * any line still has them, we conclude that lines are missing. Otherwise we search for a shape that
- * fits the sizes. If that fails too, we mark the tree as cut, and keep only the nodes whose place
- * is certain.
+ * fits the sizes, which also serves if the spacer lines are gone. If that fails too, we mark the
+ * tree as cut, and keep only the nodes whose place is certain.
  */
 #include "parse/pasted/shape.h"
 
@@ -56,15 +56,18 @@ struct traits {
     uint64_t unknown_indent_line;
 };
 
-static struct traits traits_of(const struct printed_tree *tree)
+static struct traits traits_of(struct printed_tree *tree)
 {
     struct traits traits = {0};
+    tree->lacks_spacers = true;
     for (size_t i = tree->count; i--;) {
         const struct printed_node *node = &tree->nodes[i];
         traits.keeps_leading_spaces |=
             !node->indent_is_unknown &&
             (text_starts(printed_text(tree, node->indent), TEXT("  ")) ||
              (!node->is_lump && text_starts(printed_text(tree, node->closing), TEXT("  "))));
+        tree->lacks_spacers &= node->starts_line && (!i || node[-1].gap_bars == node->own_bars) &&
+                               node->closing.length <= node->indent.length + (i ? 2 : 0);
         traits.is_interrupted |= node->follows_text;
         traits.unknown_indent_line =
             node->indent_is_unknown ? node->line : traits.unknown_indent_line;
@@ -81,10 +84,8 @@ static msprint_error *damage_at(uint64_t line, const char *cause)
  * A few real profiles have callers that sum to less than their callee, so that alone only draws a
  * warning. At a root it is an error, except for the single lump that heaptrack writes.
  */
-static msprint_error *check_sums(const struct printed_tree *tree, bool is_interrupted,
-                                 uint64_t snapshot, struct paste_warnings *warnings)
+static msprint_error *check_sums(struct printed_tree *tree, bool is_interrupted, uint64_t snapshot)
 {
-    bool is_short = false;
     for (size_t i = 0; i < tree->count; i++) {
         const struct printed_node *node = &tree->nodes[i];
         if (tree->lacks_size && node->child_bytes > node->bytes)
@@ -97,10 +98,9 @@ static msprint_error *check_sums(const struct printed_tree *tree, bool is_interr
                                               " bytes: part of the tree is missing",
                                               node->child_bytes),
                                  node->line);
-        is_short = true;
+        printed_doubt(tree, "children sum to less than their parent in snapshot", snapshot,
+                      "lines of the report may be missing");
     }
-    if (is_short)
-        paste_warnings_add(warnings, WARNING_SHORT_SUM, snapshot);
     return NULL;
 }
 
@@ -113,18 +113,14 @@ static msprint_error *describe_damage(const struct printed_tree *tree, const str
         return damage_at(last->line, CUT_SHORT);
     const struct printed_node *node = &tree->nodes[mismatch];
     if (tree->clipped_line && tree->clipped_line != last->line)
-        return error_at_line(
-            error_create(
-                ERROR_DAMAGED,
-                "the text is clipped or wrapped at column %zu, so the deepest lines above this one "
-                "have lost their figures: copy it from a file, not from a terminal",
-                tree->widest),
-            node->line);
+        return error_append(damage_at(node->line, "the text is clipped or wrapped at column "),
+                            "%zu, so the deepest lines above this one have lost their figures: "
+                            "copy it from a file, not from a terminal",
+                            tree->widest);
     if (traits->unknown_indent_line)
-        return damage_at(
-            traits->unknown_indent_line,
-            "a tab, a note or a changed margin hides the indentation here, and no whole tree fits "
-            "the sizes: take out notes, and turn tabs into spaces with 'expand'");
+        return damage_at(traits->unknown_indent_line,
+                         "a tab, a note or a changed margin hides the indentation here, and no "
+                         "whole tree fits the sizes: take out notes, and run 'expand' on tabs");
     if (fit == SHAPE_GAVE_UP)
         return damage_at(tree->nodes[0].line,
                          "this tree has lost its indentation, and the search for a shape that fits "
@@ -132,7 +128,9 @@ static msprint_error *describe_damage(const struct printed_tree *tree, const str
     if (mismatch == 1 && node->line == tree->nodes[0].line && node->own_bars)
         return damage_at(node->line, "the text starts deep inside a tree, so the functions that "
                                      "allocated are missing: copy it from its first line");
-    if (traits->keeps_leading_spaces || node->follows_text)
+    if (node->follows_text)
+        return damage_at(node->line, "lines are left out above this one");
+    if (traits->keeps_leading_spaces)
         return damage_at(node->line, "this node's indentation does not follow from the lines "
                                      "above: part of the tree is missing");
     return damage_at(node->line, "this node's indentation is lost or lines above it are missing, "
@@ -146,7 +144,7 @@ static msprint_error *salvage_tree(struct printed_tree *tree, const struct trait
     tree->is_cut = true;
     *fit = SHAPE_NO_TREE;
     if (may_be_flattened && !traits->is_interrupted)
-        TRY(shape_by_sums(tree, fit));
+        TRY(shape_by_sums(tree, false, fit));
     const struct printed_node *last = printed_last(tree);
     if (*fit != SHAPE_ONE_TREE)
         shape_keep_certain_nodes(tree, traits->keeps_leading_spaces);
@@ -159,7 +157,7 @@ static msprint_error *salvage_tree(struct printed_tree *tree, const struct trait
 }
 
 msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *ending,
-                          uint64_t snapshot, struct paste_warnings *warnings)
+                          uint64_t snapshot)
 {
     const struct printed_node *last = printed_last(tree);
     struct text label = printed_text(tree, last->label);
@@ -170,8 +168,10 @@ msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *e
     bool may_be_flattened =
         mismatch && (!traits.keeps_leading_spaces || traits.unknown_indent_line);
     enum shape fit = mismatch ? SHAPE_NO_TREE : SHAPE_ONE_TREE;
-    if (may_be_flattened)
-        TRY(shape_by_sums(tree, &fit));
+    /* With neither root nor leading spaces, a list of siblings would always fit. */
+    tree->lacks_spacers &= mismatch && !(may_be_flattened && tree->lacks_size);
+    if (may_be_flattened || tree->lacks_spacers)
+        TRY(shape_by_sums(tree, !may_be_flattened, &fit));
     /* With no root to sum to and no line breaks, a cut tree can pass for another whole one. */
     if (fit == SHAPE_ONE_TREE && tree->lacks_size && !last->starts_line)
         fit = SHAPE_ONE_SO_FAR;
@@ -180,15 +180,21 @@ msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *e
         damage = describe_damage(tree, &traits, fit < SHAPE_ONE_TREE ? mismatch : 0, fit);
     } else {
         TRY(printed_link(tree));
-        damage = check_sums(tree, traits.is_interrupted, snapshot, warnings);
+        damage = check_sums(tree, traits.is_interrupted, snapshot);
     }
     if (!damage) {
         if (fit != SHAPE_ONE_TREE)
-            paste_warnings_add(
-                warnings, fit == SHAPE_SEVERAL ? WARNING_SEVERAL_SHAPES : WARNING_SHAPE_UNPROVEN,
-                snapshot);
-        if (chain == CHAIN_UNCERTAIN)
-            paste_warnings_add(warnings, WARNING_OPEN_END, last->line);
+            printed_doubt(tree,
+                          fit == SHAPE_SEVERAL ? "more than one tree fits in snapshot"
+                                               : "more than one tree may fit in snapshot",
+                          snapshot,
+                          "with no indentation, callers may be misplaced, and in later trees too");
+        for (const struct printed_node *node = tree->nodes; node <= last; node++)
+            if (node == last ? chain == CHAIN_UNCERTAIN
+                             : tree->lacks_spacers && !node->last_child && !node->is_lump &&
+                                   !label_is_outermost(printed_text(tree, node->label)))
+                printed_doubt(tree, "no whole blank line closes the branch after line", node->line,
+                              "its outermost callers may be cut off");
         return NULL;
     }
     /* Even "???" may have had its object after it. */

@@ -16,7 +16,7 @@ struct tree_ending {
 
 /* Links the tree. After ERROR_DAMAGED, only its trustworthy nodes are left, which may be none. */
 msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *ending,
-                          uint64_t snapshot, struct paste_warnings *warnings);
+                          uint64_t snapshot);
 
 /* The rest are the methods that shape_tree tries. Each sets parent and has_bar. */
 
@@ -34,6 +34,6 @@ enum shape {
 };
 
 /* If the tree is_cut, any number of nodes may be missing at its end. */
-msprint_error *shape_by_sums(struct printed_tree *tree, enum shape *fit);
+msprint_error *shape_by_sums(struct printed_tree *tree, bool trusts_depths, enum shape *fit);
 
 #endif

@@ -5,6 +5,8 @@
  */
 #include "parse/pasted/shape.h"
 
+#include "base/number.h"
+
 /* Each level adds "| " or two spaces to an indent. */
 enum { LEVEL = 2 };
 
@@ -76,18 +78,67 @@ size_t shape_by_indent(struct printed_tree *tree)
     return close_leaf(tree, last, 0) && climb(tree, last, 0) ? 0 : tree->count;
 }
 
+static bool is_at_margin(const struct printed_node *node)
+{
+    return node->starts_line && !node->indent_is_unknown && !node->indent.length;
+}
+
+static uint64_t room_in(const struct printed_node *node)
+{
+    return node->bytes - node->child_bytes;
+}
+
 /*
- * After a gap, a node's parent may be among the missing lines, so we resume only at a child of the
- * root. If leading spaces may be lost, the callers of the root's last child look like such children
- * too, and only a bar proves that another child follows. A text with no bars at all is taken as a
- * list of the root's children, as grep leaves it, unless they sum to more than the root.
+ * Places a node below the nearest one above that can hold it. A gap may also hide the end of that
+ * branch and the start of another, so the sizes must rule that out. The root has root_room bytes
+ * that none of its children shows.
+ */
+static bool place_past_gap(struct printed_tree *tree, struct printed_node *node, bool follows_gap,
+                           uint64_t root_room)
+{
+    struct printed_node *nodes = tree->nodes;
+    struct text indent = printed_text(tree, node->indent);
+    struct printed_node *parent = node - 1;
+    size_t depth = depth_of(tree, node);
+    bool is_explained = tree->lacks_spacers; /* the bars disagree, yet no more lines need be lost */
+    follows_gap |= depth > depth_of(tree, parent) + 1;
+    for (; parent != nodes; parent = &nodes[parent->parent]) {
+        if (depth_of(tree, parent) < depth && room_in(parent) >= node->bytes &&
+            !printed_is_sure_leaf(parent) &&
+            text_starts(indent, printed_text(tree, parent->indent)))
+            break;
+        is_explained |= parent->skips;
+        follows_gap |= depth_of(tree, parent) < depth;
+    }
+    node->parent = (size_t)(parent - nodes);
+    node->skips = depth > depth_of(tree, parent) + 1;
+    if (parent == nodes || !node->starts_line || node->indent_is_unknown || indent.length % LEVEL)
+        return false;
+    if ((is_explained && !follows_gap) || node->bytes == parent->bytes)
+        return true;
+    for (size_t at = parent->parent; at; at = nodes[at].parent)
+        if (room_in(&nodes[at]) >= node->bytes)
+            return false;
+    return root_room < node->bytes;
+}
+
+/*
+ * After a gap, we resume where place_past_gap can, or at a child of the root. If leading spaces may
+ * be lost, the callers of the root's last child look like such children too, and only a bar proves
+ * that another child follows. A text with no bars at all is taken as a list of the root's children,
+ * as grep leaves it, unless they sum to more than the root.
  */
 void shape_keep_certain_nodes(struct printed_tree *tree, bool keeps_leading_spaces)
 {
     struct printed_node *nodes = tree->nodes;
     bool has_bars = false;
+    bool trusts_widths = keeps_leading_spaces;
+    uint64_t root_room = nodes->bytes;
     for (size_t i = 0; i < tree->count; i++) {
         has_bars |= nodes[i].gap_bars > 0;
+        trusts_widths |= text_contains(printed_text(tree, nodes[i].indent), TEXT("|  "));
+        if (i && is_at_margin(&nodes[i]) && (keeps_leading_spaces || nodes[i].gap_bars))
+            root_room -= number_min(root_room, nodes[i].bytes);
         nodes[i].child_bytes = 0;
     }
     size_t kept = 1;
@@ -98,28 +149,26 @@ void shape_keep_certain_nodes(struct printed_tree *tree, bool keeps_leading_spac
         struct printed_node *node = &nodes[kept];
         if (kept < i)
             *node = nodes[i];
-        bool is_at_margin = node->starts_line && !node->indent_is_unknown && !node->indent.length;
-        if (is_broken || node->follows_text || !place(tree, kept) ||
-            node->bytes > nodes[node->parent].bytes - nodes[node->parent].child_bytes) {
-            node[-1].is_open = true;
-            is_broken = true;
+        bool follows_gap = is_broken || node->follows_text;
+        if (follows_gap || !place(tree, kept) || node->bytes > room_in(&nodes[node->parent])) {
+            node[-1].is_open = is_broken = true;
             if (node->follows_text && kept < kept_before_gap)
                 kept_before_gap = kept;
-            if (!is_at_margin)
-                continue;
-            if (!is_promised && !keeps_leading_spaces && has_bars) {
+            node->parent = 0;
+            if (!is_at_margin(node)) {
+                if (!trusts_widths || !place_past_gap(tree, node, follows_gap, root_room))
+                    continue;
+            } else if (!is_promised && !keeps_leading_spaces && has_bars) {
                 /* So leading spaces were lost, and the last child may have begun in a gap. */
                 kept = kept < kept_before_gap ? kept : kept_before_gap;
                 break;
-            }
-            node->parent = 0;
-            if (node->bytes > nodes->bytes - nodes->child_bytes) {
+            } else if (node->bytes > room_in(nodes)) {
                 kept = 1;
                 break;
             }
         }
         is_broken = false;
-        is_promised = is_at_margin ? node->gap_bars > 0 : is_promised;
+        is_promised = is_at_margin(node) ? node->gap_bars > 0 : is_promised;
         nodes[node->parent].child_bytes += node->bytes;
         kept++;
     }

@@ -47,10 +47,10 @@ struct search {
     size_t count;
     uint64_t steps;
     uint64_t most_steps;
-    bool is_cut;
-    bool lacks_size;
+    bool lacks_spacers;
     bool trusts_gaps;    /* lines were joined, but their spaces kept */
     bool trusts_indents; /* only the spaces before a line's first bar may be lost */
+    bool trusts_depths;  /* not even those are */
     const struct printed_tree *tree;
     bool has_fit;
     struct intern states;
@@ -63,7 +63,7 @@ static bool may_be_parent(const struct search *search, size_t index)
     const struct printed_node *next = node + 1;
     if (index + 1 == search->count || node->is_lump || next->bytes > node->bytes)
         return false;
-    if (search->is_cut && index + 2 == search->count)
+    if (search->lacks_spacers || (search->tree->is_cut && index + 2 == search->count))
         return true;
     if (next->bytes == node->bytes || (next->is_lump && !next->is_report_lump))
         return next->gap_bars >= node->gap_bars;
@@ -73,7 +73,7 @@ static bool may_be_parent(const struct search *search, size_t index)
 static void prepare(struct search *search, const struct printed_tree *tree)
 {
     uint64_t sure_leaf_bytes = 0;
-    uint64_t most_leaf_bytes = search->is_cut || search->lacks_size ? UINT64_MAX : 0;
+    uint64_t most_leaf_bytes = tree->is_cut || tree->lacks_size ? UINT64_MAX : 0;
     for (size_t i = search->count; i--;) {
         struct place *place = &search->places[i];
         place->is_outermost = label_is_outermost(printed_text(tree, tree->nodes[i].label));
@@ -85,9 +85,7 @@ static void prepare(struct search *search, const struct printed_tree *tree)
     }
 }
 
-/*
- * Sets has_bar if the gap after the node has one bar more than its indent and other_bars explain.
- */
+/* Sets has_bar if the gap after the node has a bar that its indent and other_bars leave over. */
 static bool deduce_bar(struct search *search, size_t index, size_t other_bars)
 {
     const struct printed_node *node = &search->nodes[index];
@@ -103,12 +101,13 @@ static bool take_room(struct search *search, size_t index, uint64_t room)
 {
     const struct printed_node *node = &search->nodes[index];
     struct place *place = &search->places[index];
-    bool is_unbounded = search->lacks_size && !place->parent;
+    bool is_unbounded = search->tree->lacks_size && !place->parent;
     place->left = is_unbounded ? 0 : room - node->bytes;
     struct text indent = text_trim_start(printed_text(search->tree, node->indent));
     struct text closing = text_trim_start(printed_text(search->tree, node->closing));
     return (is_unbounded || node->bytes <= room) && !(node->is_report_lump && place->left) &&
            (!node->starts_line || node->own_bars == place->bars) &&
+           (!search->trusts_depths || node->indent.length == 2 * (place->depth - 1)) &&
            (!search->trusts_indents || node->indent_is_unknown ||
             (indent.length == place->width && closing.length <= place->width + 2));
 }
@@ -133,9 +132,12 @@ static bool place_as_child(struct search *search, size_t index)
 static bool place_after(struct search *search, size_t index, size_t sibling_index)
 {
     struct place *place = &search->places[index];
-    const struct place *previous = place - 1;
+    struct place *previous = place - 1;
     const struct place *sibling = &search->places[sibling_index];
-    if (!deduce_bar(search, index - 1, sibling->bars) ||
+    /* With no line to close it, a leaf has a bar if it needs one. */
+    if (search->lacks_spacers)
+        previous->has_bar = previous == sibling && !search->nodes[index - 1].is_lump;
+    if (!(search->lacks_spacers || deduce_bar(search, index - 1, sibling->bars)) ||
         (previous != sibling && previous->has_bar) || search->nodes[sibling_index].is_report_lump ||
         !(sibling->has_bar || search->nodes[index].is_report_lump))
         return false;
@@ -187,7 +189,7 @@ static bool choose_next(struct search *search, size_t index)
 static bool is_complete(struct search *search)
 {
     size_t index = search->count - 1;
-    if (search->is_cut)
+    if (search->tree->is_cut)
         return true;
     if (!deduce_bar(search, index, 0))
         return false;
@@ -259,31 +261,19 @@ static msprint_error *run(struct search *search, struct printed_tree *tree, enum
     return NULL;
 }
 
-static msprint_error *search_tree(struct printed_tree *tree, struct search search,
-                                  enum shape *result)
+msprint_error *shape_by_sums(struct printed_tree *tree, bool trusts_depths, enum shape *fit)
 {
     uint64_t own_steps = (uint64_t)tree->count * STEPS_PER_NODE;
     /* A tree may take half of the spare steps, so that a hard one leaves some for the next. */
-    search.most_steps = own_steps + (SPARE_STEPS - tree->search_steps) / 2;
-    search.places = calloc(tree->count + 1, sizeof *search.places);
-    if (!search.places)
-        return error_no_memory();
-    prepare(&search, tree);
-    msprint_error *error = run(&search, tree, result);
-    free(search.places);
-    intern_deinit(&search.states);
-    uint64_t steps = number_min(search.steps, search.most_steps);
-    tree->search_steps += steps > own_steps ? steps - own_steps : 0;
-    return error;
-}
-
-msprint_error *shape_by_sums(struct printed_tree *tree, enum shape *fit)
-{
     struct search search = {.tree = tree,
                             .nodes = tree->nodes,
+                            .places = calloc(tree->count + 1, sizeof *search.places),
                             .count = tree->count,
-                            .is_cut = tree->is_cut,
-                            .lacks_size = tree->lacks_size};
+                            .most_steps = own_steps + (SPARE_STEPS - tree->search_steps) / 2,
+                            .lacks_spacers = tree->lacks_spacers && !tree->is_cut,
+                            .trusts_depths = trusts_depths};
+    if (!search.places)
+        return error_no_memory();
     /* If any run of spaces survives, gaps were not squeezed, and their widths give depths. */
     bool has_tabs = false;
     for (size_t i = 0; i < tree->count; i++) {
@@ -291,8 +281,15 @@ msprint_error *shape_by_sums(struct printed_tree *tree, enum shape *fit)
         struct text indent = printed_text(tree, node->indent);
         search.trusts_gaps |= i + 1 < tree->count && node->gap_width > 1 + 2 * node->gap_bars;
         search.trusts_indents |= !node->indent_is_unknown && text_contains(indent, TEXT("|  "));
+        search.lacks_spacers &= !node->follows_text; /* which may have replaced callers too */
         has_tabs |= text_contains(indent, TEXT("\t"));
     }
     search.trusts_indents &= !has_tabs && !search.trusts_gaps;
-    return search_tree(tree, search, fit);
+    prepare(&search, tree);
+    msprint_error *error = run(&search, tree, fit);
+    free(search.places);
+    intern_deinit(&search.states);
+    uint64_t steps = number_min(search.steps, search.most_steps);
+    tree->search_steps += steps > own_steps ? steps - own_steps : 0;
+    return error;
 }

@@ -32,14 +32,14 @@ void prose_name_tree(const struct selection *selection, const struct snapshot *s
     bool is_fragment = provenance->caveats & CAVEAT_FRAGMENT;
     bool has_time =
         !is_fragment && count < COUNT_ALLOCATED_BYTES && provenance->measure != MEASURE_ALLOCATED;
-    /* A lone snapshot, such as an xtree file's, is the largest and need not be the peak. */
-    bool has_peak = selection_has_timeline(selection) || provenance->has_no_timeline;
     if (!has_time)
-        buffer_append_text(out, is_fragment ? TEXT("A pasted tree") : TEXT("The whole run"));
+        buffer_append_text(out, !is_fragment                      ? TEXT("The whole run")
+                                : selection_knows_peak(selection) ? TEXT("A pasted tree, the peak")
+                                                                  : TEXT("A pasted tree"));
     else
         buffer_format(
             out, "Snapshot %" PRIu64 "%s", snapshot->number,
-            has_peak && selection_is_peak(selection, snapshot)
+            selection_is_peak(selection, snapshot)
                 ? provenance->caveats & CAVEAT_WINDOW ? ", the window's peak" : ", the peak"
             : provenance->ends_at_exit &&
                     snapshot->number ==
@@ -105,7 +105,7 @@ const char *prose_advice_for_lumps(const msprint_profile *profile)
     uint64_t threshold;
     if (profile->provenance.report_threshold > 0)
         return "the report left them out; the profile that it was printed from may show more";
-    if (profile->provenance.measure > MEASURE_PAGES ||
+    if (profile->provenance.measure > MEASURE_PAGES || header_is_heaptracks(&profile->header) ||
         (number_take_real(&given, HUNDREDTHS, &threshold) == NUMBER_OK && threshold <= ADVISED))
         return NULL;
     return "'msprint run', or Massif's --threshold=0.1, shows more of them";

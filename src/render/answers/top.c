@@ -136,14 +136,23 @@ static void write_advice(const struct answer *answer, struct ranking *ranking)
     bool is_all_stack = prose_stack_bytes(selection, tree->snapshot) > tree->total;
     bool has_lumps =
         for_lumps && !is_all_stack &&
-        ranking->unattributed[selection->options.count] - tree->cut_off > tree->total / 10;
+        ranking->unattributed[selection->options.count] - tree->cut_off - tree->stackless >
+            tree->total / 10;
+    bool lacks_stacks = tree->stackless > tree->total / 10 && !selection->options.filter.allocators;
     bool is_stripped = ranking_is_mostly_nameless(ranking) && !cumulative;
     bool has_next = rows->count && !answer->is_part && !is_stripped && !is_all_stack;
-    if (tree->cut_off || has_lumps || is_all_stack || is_stripped || has_next)
+    if (tree->cut_off || lacks_stacks || has_lumps || is_all_stack || is_stripped || has_next)
         writer_byte(answer->out, '\n');
     if (tree->cut_off)
         ANSWER_SAY(answer, TONE_PLAIN, "%s B are unattributed because the text was cut short.",
                    number_grouped(tree->cut_off).string);
+    if (lacks_stacks)
+        ANSWER_SAY(answer, TONE_PLAIN, "The tree shows no stack for %s %s; %s.",
+                   number_grouped(tree->stackless).string,
+                   count_words(selection->options.count)->unit,
+                   header_is_heaptracks(&selection->profile->header)
+                       ? "heaptrack left them out of this file, but 'heaptrack_print' lists them"
+                       : "lines below its root may have been cut");
     if (has_lumps)
         ANSWER_SAY(answer, TONE_PLAIN, "Small stacks are lumped together; %s.", for_lumps);
     if (is_all_stack)

@@ -175,6 +175,7 @@ static msprint_error *write_run(struct json *json, struct chart *chart, enum sid
     json_number(json, "snapshotCount", selection->snapshot_count);
     json_number(json, "treeCount", selection->tree_count);
     json_bool(json, "hasTimeline", selection_has_timeline(selection) && !chart->is_cumulative);
+    json_bool(json, "knowsPeak", selection_knows_peak(selection));
     json_number(json, "peak", (uint64_t)(timeline->peak - timeline->points));
     json_number(json, "chosen", (uint64_t)(timeline->chosen - timeline->points));
     write_clock(json, timeline, profile->header.time_unit);

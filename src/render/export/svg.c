@@ -120,7 +120,10 @@ static void add_heading(struct drawing *drawing)
     add_paragraph(drawing, MARGIN, "font-size=\"15\" font-weight=\"bold\" " MONOSPACE,
                   buffer_text(&profile->header.command), TITLE_COLUMNS, 2);
     struct buffer *sentence = fresh_scratch(drawing);
-    buffer_format(sentence, "%s ", chart->is_cumulative ? "The run allocated" : "Peak");
+    buffer_format(sentence, "%s ",
+                  chart->is_cumulative                                ? "The run allocated"
+                  : selection_knows_peak(drawing->request->selection) ? "Peak"
+                                                                      : "Largest here:");
     if (count_is_of_bytes(chart->count) && snapshot_total(peak) >= 1024)
         buffer_format(sentence, "%s (%s B)", number_size(snapshot_total(peak)).string,
                       exact.string);
@@ -291,7 +294,9 @@ static void add_marks(struct drawing *drawing)
                   "<circle cx=\"%s\" cy=\"%s\" r=\"4\" fill=\"" INK "\" stroke=\"#fff\"/>\n",
                   PIXELS(x), PIXELS(y_of(drawing, peak)));
     struct buffer *label = fresh_scratch(drawing);
-    buffer_format(label, "peak %s", count_briefly(drawing->chart->count, peak).string);
+    buffer_format(label, "%s %s",
+                  selection_knows_peak(drawing->request->selection) ? "peak" : "largest",
+                  count_briefly(drawing->chart->count, peak).string);
     const int half_label = 60;
     x = x < PLOT_LEFT + half_label ? PLOT_LEFT + half_label : x;
     x = x > RIGHT - half_label ? RIGHT - half_label : x;
@@ -364,10 +369,12 @@ static void add_legend(struct drawing *drawing)
     struct buffer *when = fresh_scratch(drawing);
     if (drawing->chart->is_cumulative)
         buffer_format(when, "In the whole run");
-    else if (timeline->chosen == timeline->peak)
+    else if (timeline->chosen == timeline->peak &&
+             selection_knows_peak(drawing->request->selection))
         buffer_format(when, "At the peak");
     else
-        buffer_format(when, "In snapshot %" PRIu64 " (dashed)", timeline->chosen->snapshot->number);
+        buffer_format(when, "In snapshot %" PRIu64 "%s", timeline->chosen->snapshot->number,
+                      timeline->chosen == timeline->peak ? "" : " (dashed)");
     drawing->y += 22;
     add_text(drawing, MARGIN, drawing->y, FAINT, TEXT("From the top down"));
     add_text(drawing, PERCENT_RIGHT, drawing->y, heading, buffer_text(when));

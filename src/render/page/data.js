@@ -49,6 +49,7 @@
  * @property {boolean} hasTimeline
  * @property {{kind: string, unit: string, scale: number, start: number}} clock
  *   `scale` of its times make a unit.
+ * @property {boolean} knowsPeak If not, the largest point must not be called the peak.
  * @property {number} peak An index in points.
  * @property {number} chosen Likewise.
  * @property {Point[]} points

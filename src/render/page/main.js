@@ -170,7 +170,7 @@ function setUp() {
     const point = pointOf(tree);
     const own = data.isCumulative ? "The whole run" : `Snapshot ${point.number}`;
     const name = treeIds[index] === "baseline" ? "Baseline" : own;
-    const isPeak = point === points[peak] && !data.isCumulative;
+    const isPeak = point === points[peak] && data.run.knowsPeak && !data.isCumulative;
     const mark = isPeak
       ? " (peak)"
       : point.when === "the exit" && !data.isCumulative

@@ -13,6 +13,8 @@ function fillCard(id, title, headline, ...lines) {
   byId(id).replaceChildren(html("h2", "", title), html("p", "headline", ...headline), ...lines);
 }
 
+const atPeak = () => (data.run.knowsPeak ? "at the peak" : "in the largest snapshot here");
+
 function drawPeak() {
   const { points, peak, hasTimeline } = data.run;
   const point = points[peak];
@@ -27,7 +29,7 @@ function drawPeak() {
   ];
   fillCard(
     "peak",
-    data.isCumulative ? data.quantity : `${data.quantity} at the peak`,
+    data.isCumulative ? data.quantity : `${data.quantity} ${atPeak()}`,
     [
       size(total),
       html("span", "faint", size(total) === exactSize(total) ? "" : ` ${exactSize(total)}`),
@@ -48,9 +50,10 @@ function drawLargestOwner() {
   const [owner, bytes, line] = tree.rows[0];
   const point = pointOf(tree);
   const total = totalOf(point);
-  const where = tree.point === peak ? "at the peak" : `in snapshot ${point.number}`;
+  const isPeak = tree.point === peak && data.run.knowsPeak;
+  const where = isPeak ? "at the peak" : `in snapshot ${point.number}`;
   const most = point.stacks > total / 2 ? `, which is ${percentOf(point.stacks, total)} stack` : "";
-  const ofTotal = `${percentOf(bytes, total)} of the ${tree.point === peak ? "peak" : "snapshot"}${most}`;
+  const ofTotal = `${percentOf(bytes, total)} of the ${isPeak ? "peak" : "snapshot"}${most}`;
   fillCard(
     "largest",
     data.isCumulative ? "Largest owner" : `Largest owner ${where}`,
@@ -135,7 +138,7 @@ function sourceOf({ file, snapshotCount, treeCount }) {
 function drawOverview() {
   const { run, baseline } = data;
   const total = size(totalOf(run.points[run.peak]));
-  document.title = `${run.command || run.file}: ${total} ${data.isCumulative ? "in all" : "at the peak"}`;
+  document.title = `${run.command || run.file}: ${total} ${data.isCumulative ? "in all" : atPeak()}`;
   byId("command").textContent = run.command || run.file;
   byId("origin").textContent = sourceOf(run) + (baseline ? `, against ${sourceOf(baseline)}` : "");
   byId("version").textContent = `Made by msprint ${data.version}`;

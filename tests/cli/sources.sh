@@ -63,8 +63,81 @@ fails 1 "no report to print" with-row
 fails 1 "nothing can be said of growth" growth with-row
 fails 1 "no budget can pass" check --salvage --max-total=1G with-row
 head -n 3 with-root >cut-short
-fails 1 "cut-short:3: the tree is cut short" top cut-short
+fails 1 "cut-short:3: the tree is cut short" cut-short
 succeeds top --salvage cut-short
+
+# An excerpt answers a question about one tree, with one warning, and no other question.
+awk '{ print } /heap allocation/ && ++trees == 2 { left = 4 } left && !--left { exit }' report >early
+for command in top calls annotate 'export --format=folded' 'export --format=pprof -o pprof'; do
+    for form in cut-short early; do
+        # shellcheck disable=SC2086
+        succeeds $command $form
+        equal "warnings about $form" "$(grep -c "warning: $form:" err)" 1
+    done
+done
+holds err "the tree of the peak, snapshot"
+for command in '' summary growth 'diff raw' 'check --max-total=1G' 'export --format=json'; do
+    # shellcheck disable=SC2086
+    fails 1 "--salvage reads what is there" $command early
+done
+succeeds top --json early
+json .caveats '["excerpt"]'
+
+# says_peak WANTED ARGUMENT...: whether the headline, the picture and the page name a peak.
+says_peak() {
+    wanted=$1
+    shift
+    succeeds top "$@"
+    equal "top $*" "$(head -n 1 out | grep -c 'the peak')" "$wanted"
+    succeeds export --format=svg --salvage "$@"
+    equal "svg $*" "$(grep -c '>At the peak<' out)" "$wanted"
+    succeeds export --format=html --salvage "$@"
+    equal "html $*" "$(grep -c '"knowsPeak": *true' out)" "$wanted"
+}
+sed '/^  3 /d' report >lacks-row
+says_peak 1 lacks-row
+says_peak 0 early
+says_peak 0 with-root
+
+# The end of a raw file, as tail gives it, needs the flag.
+msprint top --csv --at=last raw >from-raw
+tail -n 200 raw >raw-tail
+fails 1 "only part of a profile" top raw-tail
+succeeds top --salvage --csv --at=last raw-tail
+same out from-raw
+holds err "guessed to be in instructions"
+{ cat raw-tail && echo Thanks; } >signed-tail
+succeeds top --salvage --csv --at=last signed-tail
+same out from-raw
+fails 1 "no budget can pass" check --salvage --max-total=1G raw-tail
+
+# heaptrack counts children of the root that it does not write, or gives them no bytes.
+heaptrack_snapshot() {
+    printf 'snapshot=%s\ntime=0.25\nmem_heap_B=900\nmem_heap_extra_B=0\nmem_stacks_B=0\n' "$1"
+    printf 'heap_tree=detailed\nn%s: 900 (heap allocation functions) etc.\n' "$2"
+}
+{
+    heaptrack_snapshot 0 3 && heaptrack_snapshot 1 1
+    echo " n0: 0 in 3 places, all below massif's threshold (1)"
+    heaptrack_snapshot 2 3
+    printf 'desc: heaptrack\ncmd: ./a\ntime_unit: s\n'
+} >heaptrack
+for number in 0 1 2; do
+    succeeds top --at=$number heaptrack
+    holds out "no stack for 900 B; heaptrack left them out"
+    equal "advice on thresholds" "$(grep -c threshold out)" 0
+done
+sed '$d' heaptrack | sed '$d' | sed '$d' >cut-heaptrack
+succeeds top --salvage cut-heaptrack
+holds out "at 250 ms"
+{ head -n 3 raw && heaptrack_snapshot 0 3 && heaptrack_snapshot 1 0; } >bare-root
+fails 1 "expected a tree node" top bare-root
+{ head -n 3 raw && heaptrack_snapshot 0 0; } >childless
+succeeds top childless
+holds out "no stack for 900 B; lines below its root may have been cut"
+
+yes "$(printf '%0500d' 0)" | msprint top - 2>err
+holds err "no profile starts within the limit of 32 MiB"
 
 for command in top growth; do
     msprint $command --csv raw >from-raw

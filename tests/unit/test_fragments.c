@@ -142,6 +142,9 @@ TEST(after_a_gap_only_nodes_whose_branch_is_certain_are_kept)
     assert_refused("| " OPEN "|   " MAIN, SALVAGE, "starts deep inside a tree");
     assert_salvages(ROOT LOAD "| " OPEN "...\n" CALLER CALLER, "left out",
                     "1000(700 load(700 open(700 cut)) 300 cut)");
+    /* With leading spaces lost, this could be the caller of a child that is in the gap. */
+    assert_salvages(ROOT LOAD "| " OPEN "...\n" CALLER, "left out",
+                    "1000(700 load(700 open(700 cut)) 300 cut)");
     /* As grep leaves it; but callers that have lost their bars sum to too much. */
     assert_salvages(LOAD PRINT "->08.00% (100B) 0x6: log (a.c:6)\n", "no whole tree fits",
                     "1100(700 load(700 cut) 300 print(300 cut) 100 log(100 cut))");
@@ -171,6 +174,9 @@ TEST(spacers_are_not_needed_where_the_sizes_add_up)
     assert_fragment(ROOT LOAD "| " OPEN PRINT "  " CALLER,
                     "1000(700 load(700 open) 300 print(300 main))",
                     "after line 3: its outermost callers may be cut off");
+    assert_fragment(ROOT "->56.00% (700B) in 9 places, all below massif's threshold (1.00%)\n" PRINT
+                         "  " CALLER,
+                    "1000(700 lump 300 print(300 main))", "one tree");
     assert_salvages(ROOT LOAD "| " CALLER "| " CALLER PRINT "  " CALLER, "tree is missing",
                     "1000(700 load(300 main 300 main 100 cut) 300 print(300 main))");
 }

@@ -111,7 +111,6 @@ static bool place_past_gap(struct printed_tree *tree, struct printed_node *node,
         follows_gap |= depth_of(tree, parent) < depth;
     }
     node->parent = (size_t)(parent - nodes);
-    node->skips = depth > depth_of(tree, parent) + 1;
     if (parent == nodes || !node->starts_line || node->indent_is_unknown || indent.length % LEVEL)
         return false;
     if ((is_explained && !follows_gap) || node->bytes == parent->bytes)
@@ -158,15 +157,17 @@ void shape_keep_certain_nodes(struct printed_tree *tree, bool keeps_leading_spac
             if (!is_at_margin(node)) {
                 if (!trusts_widths || !place_past_gap(tree, node, follows_gap, root_room))
                     continue;
-            } else if (!is_promised && !keeps_leading_spaces && has_bars) {
-                /* So leading spaces were lost, and the last child may have begun in a gap. */
-                kept = kept < kept_before_gap ? kept : kept_before_gap;
+            } else if (!(is_promised && (node->gap_bars || !follows_gap)) &&
+                       !keeps_leading_spaces && has_bars) {
+                /* Leading spaces may be lost, and the last child may have begun in a gap. */
+                kept = is_promised || kept < kept_before_gap ? kept : kept_before_gap;
                 break;
             } else if (node->bytes > room_in(nodes)) {
                 kept = 1;
                 break;
             }
         }
+        node->skips = depth_of(tree, node) > depth_of(tree, &nodes[node->parent]) + 1;
         is_broken = false;
         is_promised = is_at_margin(node) ? node->gap_bars > 0 : is_promised;
         nodes[node->parent].child_bytes += node->bytes;

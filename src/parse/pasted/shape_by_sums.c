@@ -134,18 +134,19 @@ static bool place_after(struct search *search, size_t index, size_t sibling_inde
     struct place *place = &search->places[index];
     struct place *previous = place - 1;
     const struct place *sibling = &search->places[sibling_index];
+    const struct printed_node *node = &search->nodes[index];
     /* With no line to close it, a leaf has a bar if it needs one. */
     if (search->lacks_spacers)
-        previous->has_bar = previous == sibling && !search->nodes[index - 1].is_lump;
+        previous->has_bar = previous == sibling && !(node[-1].is_lump && node->is_report_lump);
     if (!(search->lacks_spacers || deduce_bar(search, index - 1, sibling->bars)) ||
         (previous != sibling && previous->has_bar) || search->nodes[sibling_index].is_report_lump ||
-        !(sibling->has_bar || search->nodes[index].is_report_lump))
+        !(sibling->has_bar || node->is_report_lump))
         return false;
     place->parent = sibling->parent;
     place->depth = sibling->depth;
     place->bars = sibling->bars;
     place->width = sibling->width;
-    place->leaf_bytes = previous->leaf_bytes + search->nodes[index - 1].bytes;
+    place->leaf_bytes = previous->leaf_bytes + node[-1].bytes;
     return take_room(search, index, sibling->left);
 }
 

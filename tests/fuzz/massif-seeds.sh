@@ -9,6 +9,9 @@ sed 's/$/\r/' seed-4 >crlf
 iconv -f latin1 -t UTF-16 seed-5 >utf16
 printf 'snapshot=0\ntime=0.5\nmem_heap_B=1\nmem_heap_extra_B=0\nmem_stacks_B=0\nheap_tree=empty
 desc: a\nb\ncmd: c\nd\ntime_unit: s\n' >header-last
+tail -n 40 seed-7 >raw-tail
+sed 's/^heap_tree=empty/heap_tree=detailed\
+n3: 1 root/' header-last >bare-root
 mkdir d
 ln seed-6 hard
 ln -s ../seed-6 d/massif.out.1
@@ -27,7 +30,7 @@ for seed in $(seq 60); do
     2) sed "s/^/12:00:01 $(printf '\033')[1m/" ;;
     3) sed '/^[- ]*$/d; s/ *$//; s/^ms_print arguments:/& --from 1 --trees=peak/' ;;
     esac <"report-$seed" >"pasted-$seed"
-    sed -n '/% (/,$p' "report-$seed" | sed '/^--------/,$d' | case $((seed % 7)) in
+    sed -n '/% (/,$p' "report-$seed" | sed '/^--------/,$d' | case $((seed % 9)) in
     0) cat ;;
     1) sed '1d; s/ 0x[0-9A-F]*:/ :/' ;;
     2) sed '3s/.*/| .../; 2s/$/ <- here/' ;;
@@ -35,5 +38,7 @@ for seed in $(seq 60); do
     4) cut -c 1-60 ;;
     5) sed 's/^ *//; 7q' ;;
     6) sed '1d; 3s/->/NB -> NB /' | tr '\n' ' ' ;;
+    7) sed '/^[| ]*$/d' ;;
+    8) sed '3,4s/->.*/.../' ;;
     esac >"fragment-$seed"
 done

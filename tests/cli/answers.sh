@@ -48,7 +48,7 @@ awk '/^time=/ { t = int(substr($0, 6) / 100) } /^mem_heap_B/ { $0 = "mem_heap_B=
          /^n[0-9]/ { print "n2: 9000000 root\n n0: " t " 0x1: a (a.c:1)\n n0: " 2 * t " 0x2: b (a.c:2)" }
          !/^ *n[0-9]/' old >two
 succeeds growth -n 1 two && holds out "(1 more)"
-succeeds top two && holds out "(unattributed)" && holds out "--threshold=0"
+succeeds top two && holds out "shows no stack for" && lacks out "--threshold=0"
 succeeds top --stacks "$SAMPLES/words.massif.gz" && holds out "from main" && lacks out _M_invoke
 succeeds growth new && holds out "Nothing grows"
 
@@ -113,7 +113,7 @@ run check --max-total=1 treeless && holds out "the owners are unknown"
 run check --max-final=1 late && holds out "the snapshot over the limit has none"
 msprint --to=30% old >window && fails 1 "may be cut" check --max-total=1G window
 { msprint new && cat old; } >mixed
-succeeds summary mixed && holds err "only the report was read"
+succeeds summary mixed && holds err "the lines of massif.out around line"
 succeeds check --max-stacks=1 old && holds err "--stacks=yes"
 run check --json --max-total=1 old missing
 equal "an error outranks a broken budget" $status 1

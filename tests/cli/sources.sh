@@ -135,6 +135,9 @@ fails 1 "expected a tree node" top bare-root
 { head -n 3 raw && heaptrack_snapshot 0 0; } >childless
 succeeds top childless
 holds out "no stack for 900 B; lines below its root may have been cut"
+{ head -n 3 raw && heaptrack_snapshot 0 1 && echo " n0: 900 in 3 places, all below massif's threshold (1.00%)"; } >lumped
+succeeds top lumped
+holds out "Massif's --threshold=0.1"
 
 yes "$(printf '%0500d' 0)" | msprint top - 2>err
 holds err "no profile starts within the limit of 32 MiB"

@@ -188,7 +188,8 @@ TEST(a_text_that_cannot_be_read_is_named)
     assert_refused("56.00% (700B) 0x1: load (a.c:1)\n", SALVAGE, "no arrows");
     assert_refused("PP 1/1 {\n  Allocated at {\n    #1: 0x1: f (a.c:1)\n", SALVAGE,
                    "in:2: this is text from DHAT's viewer; send");
-    assert_refused(" n0: 100 0x1: main (a.c:7)\n", SALVAGE, "no whole snapshot; send");
+    assert_refused(" n0: 100 0x1: main (a.c:7)\n", SALVAGE,
+                   "no snapshot starts in its first MiB; send");
 }
 
 TEST(salvage_reads_on_past_a_cut_tree)

@@ -172,10 +172,10 @@ static msprint_error *describe_other(const struct token *token)
     if (text_contains(token->body, TEXT("Allocated at {")))
         return error_create(ERROR_REFUSED, "this is text from DHAT's viewer; send its JSON file");
     if (node_line_parse(text_trim_start(token->body), &node) == NUMBER_OK)
-        return error_create(ERROR_REFUSED, "this piece of massif.out has no whole snapshot" SEND);
-    const struct source *other =
-        token->kind == TOKEN_TEXT ? source_matching_line(token->body) : NULL;
-    if (!other)
+        return error_create(ERROR_REFUSED, "not a Massif profile: it has lines of one, but no "
+                                           "snapshot starts in its first MiB" SEND);
+    const struct source *other = source_matching_line(token->body);
+    if (!other || token->kind != TOKEN_TEXT)
         return NULL;
     return error_create(ERROR_REFUSED,
                         "not a Massif profile, but %s; read it with --input-format=%s", other->noun,

@@ -278,7 +278,8 @@ class Timeline {
     if (this.isInView(peak)) {
       const [x, y] = [this.x(peak), this.y(totalOf(peak))];
       marks.push(svg("circle", { class: "peak", cx: x, cy: y, r: 4 }));
-      marks.push(this.label(x, y - 9, "peak", `${this.run.knowsPeak ? "peak" : "largest"} ${size(totalOf(peak))}`));
+      const word = this.run.knowsPeak ? "peak" : "largest";
+      marks.push(this.label(x, y - 9, "peak", `${word} ${size(totalOf(peak))}`));
     }
     return marks;
   }

@@ -122,6 +122,12 @@ check "a fragment has no chart" is_absent '\+---'
 press q
 ends_with 0
 
+head -n 3 fragment >excerpt
+start 'msprint browse excerpt'
+shows 'A pasted tree'
+press q
+ends_with 0
+
 start 'msprint browse --at=last cache.massif'
 shows 'load_table'
 press p

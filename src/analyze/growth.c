@@ -325,8 +325,9 @@ msprint_error *growth_init(struct growth *growth, struct view *view)
     const struct selection *selection = view->selection;
     struct call_tree *paths = &growth->history.paths;
     TRY(history_fill(&growth->history, view));
+    /* From one run to the next, call paths change with the build. */
     growth->has_enough_trees =
-        selection_has_timeline(selection) &&
+        selection_has_timeline(selection) && !selection->profile->run_names &&
         trend_choose_window(&growth->window, selection->detailed, selection->tree_count,
                             selection->snapshots->time);
     if (!growth->has_enough_trees) {

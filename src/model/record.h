@@ -25,6 +25,11 @@ static inline struct text command_program(struct text command)
     return path_base_name(text_before(text_trim_start(command), ' '));
 }
 
+static inline bool header_is_heaptracks(const struct header *header)
+{
+    return text_starts(buffer_text(&header->description), TEXT("desc: heaptrack"));
+}
+
 /* "i", "ms" or "B". */
 const char *time_unit_name(enum time_unit unit);
 bool time_unit_parse(struct text name, enum time_unit *unit);

@@ -107,7 +107,8 @@ static msprint_error *load_side(struct job *job, enum side side,
     struct tree_choice at = settings->at[side == NEW && settings->at_count == 2];
     const struct store_settings chosen = {{at}, 1};
     struct load_request load = {side == OLD ? settings->baseline : NULL,
-                                content == CONTENT_TREE ? &chosen : NULL, wanted, side == OLD};
+                                content == CONTENT_TREE ? &chosen : NULL, wanted, side == OLD,
+.accepts_excerpt = content == CONTENT_TREE && !settings->baseline};
     bool takes_runs = is_picture && !settings->baseline;
     TRY((takes_runs ? job_load_timeline : job_load_series)(job, load, &request->selection));
     at = takes_runs ? *job->settings->at : at;

@@ -358,6 +358,11 @@ msprint_error *bands_init(struct bands *bands, struct view *const views[SIDES],
         struct timeline *timeline = &bands->sides[side];
         timeline->view = views[side];
         TRY(growth_init(&timeline->growth, views[side]));
+        /* Runs may be of different builds, where a call that only moved would seem to be a gain. */
+        if (timeline_is_of_runs(timeline)) {
+            timeline->growth.count = timeline->growth.stopped_count = 0;
+            timeline->growth.has_enough_trees = false;
+        }
         timeline->owners = calloc(views[side]->symbols.count + 1, sizeof *timeline->owners);
         if (!timeline->owners)
             return error_no_memory();

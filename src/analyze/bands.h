@@ -43,6 +43,12 @@ struct timeline {
     uint64_t most[BAND_COUNT];  /* a band's largest size; 0 if it is not there */
 };
 
+/* Whether each point is a whole run, which has a name and no time. */
+static inline bool timeline_is_of_runs(const struct timeline *timeline)
+{
+    return timeline->view->selection->profile->run_names != NULL;
+}
+
 /* Start from {0}. Must not move once initialized. */
 struct bands {
     struct timeline sides[SIDES];

@@ -33,6 +33,28 @@ enum count export_count(const struct selection *selection)
     return count_is_of_bytes(count) ? COUNT_ALLOCATED_BYTES : COUNT_ALLOCATED_BLOCKS;
 }
 
+bool export_has_count(const struct selection *selection, enum count count)
+{
+    bool is_live = count == COUNT_BYTES || count == COUNT_BLOCKS;
+    return profile_has_count(selection->profile, count) &&
+           !(is_live && selection->provenance.measure == MEASURE_ALLOCATED);
+}
+
+struct text export_program(const msprint_profile *profile)
+{
+    struct text command = text_trim_start(buffer_text(&profile->header.command));
+    size_t length = 0;
+    while (length < command.length && (unsigned char)command.data[length] > ' ')
+        length++;
+    return text_upto(command, length);
+}
+
+struct text export_command(const struct export_request *request, const msprint_profile *profile)
+{
+    return request->shows_command ? buffer_text(&profile->header.command)
+                                  : path_base_name(export_program(profile));
+}
+
 // clang-format off
 #define NAME_ONLY(words) \
     {.name = {words, sizeof(words) - 1}, .function = {"", 0}, .file = {"", 0}, .object = {"", 0}}

@@ -13,8 +13,14 @@ struct export_request {
     /* For one tree or a picture. The old side is NULL unless two are compared. */
     struct view *views[SIDES];
     const struct view_tree *trees[SIDES]; /* that --at chose; a picture of one side may have none */
+    struct tree_choice at[SIDES];
     bool has_threshold;
     double threshold;
+    bool shows_command;
+    /* As the user named them, so that a picture can leave their folders out. */
+    const char *const *operands;
+    size_t operand_count;
+    const char *baseline;
     struct warnings *warnings;
 };
 
@@ -48,6 +54,13 @@ const struct export_format *export_format_of_path(const char *path);
 
 /* What the selected figures count. In a profile with no lifetimes, none of them is live. */
 enum count export_count(const struct selection *selection);
+/* Whether the profile has that count, by the same rule. */
+bool export_has_count(const struct selection *selection, enum count count);
+
+/* The first word of the profile's command. */
+struct text export_program(const msprint_profile *profile);
+/* For a file that is sent on: only the program's base name, unless the request shows commands. */
+struct text export_command(const struct export_request *request, const msprint_profile *profile);
 
 /* The sites run from the allocator outward. There is at least one, and they last for the call. */
 typedef msprint_error *stack_visitor(void *context, const struct sample *sample,

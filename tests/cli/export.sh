@@ -23,7 +23,7 @@ same b.json a.csv
 fails 2 'give -o a name' export cache.massif
 fails 2 "'a.png' does not tell the format" export cache.massif -o a.png
 fails 2 "did you mean 'pprof'" export cache.massif --format=prof
-fails 1 odd.massif export cache.massif odd.massif -o a.svg
+fails 1 odd.massif export cache.massif odd.massif -o a.json
 check 'a refused export makes no file' [ ! -e a.png ]
 
 # A .gz compresses, and pprof is compressed exactly once.
@@ -107,8 +107,8 @@ json '[.. | .descendants? // empty][0] | [length, .[0].depth, .[-1].name]' '[992
 # csv
 succeeds export cache.massif --format=csv
 equal 'the head of the CSV' "$(sed -n '1p;4p' out)" \
-    'number,time,total,heap,extra,stacks,kind,time_unit,measure,count
-2,1177026,1064424,1031800,32624,0,detailed,i,heap,bytes'
+    'number,time,total,heap,extra,stacks,kind,time_unit,measure,count,tree_bytes
+2,1177026,1064424,1031800,32624,0,detailed,i,heap,bytes,1031800'
 
 # folded
 succeeds export cache.massif --format=folded --at=10
@@ -181,6 +181,33 @@ for format in html svg folded pprof json massif; do
 done
 succeeds export cache.massif --format=svg --own=nothing_at_all
 holds err nothing_at_all
+
+# What is sent on names only the program, and a picture leaves out the sender's folders.
+mkdir ann
+sed 's|^cmd: .*|cmd: ./serve --password=hunter2|; s|(cache\.c:|(/home/ann/app/cache.c:|' \
+    cache.massif >ann/private.massif
+for format in html svg pprof json massif; do
+    succeeds export ann/private.massif --format=$format
+    gzip -dcf <out >plain
+    case $format in
+    json | massif) holds plain hunter2 ;;
+    *) lacks plain hunter2 ;;
+    esac
+    holds plain serve
+    succeeds export ann/private.massif --format=$format --show-command
+    gzip -dcf <out >plain
+    holds plain './serve --password=hunter2'
+done
+head -c 3000 ann/private.massif >ann/cut.massif
+for format in svg html; do
+    for by in function file; do
+        succeeds export "$PWD/ann/cut.massif" --salvage --format=$format --by=$by
+        holds out cache.c
+        lacks out ann/
+    done
+done
+holds err ann/cut.massif
+holds out '"warnings":["cut.massif'
 
 # The number of threads changes nothing.
 wide_profile 40 1500 >wide.massif

@@ -41,7 +41,7 @@ export function addressOf(file) {
 }
 
 /** Returns the page, and a list that gains a line for each message, error, dialog or request. */
-export async function visit(browser, file, { width = 1280, scheme } = {}) {
+export async function visit(browser, file, { width = 1280, height = 900, scheme } = {}) {
   const page = await browser.newPage();
   const faults = [];
   page.on("console", (message) => faults.push(`console: ${message.text()}`));
@@ -55,7 +55,7 @@ export async function visit(browser, file, { width = 1280, scheme } = {}) {
     const isOwn = request.isNavigationRequest() || request.url().startsWith("data:font/");
     if (!isOwn) faults.push(`request: ${request.url()}`);
   });
-  await page.setViewport({ width, height: 900 });
+  await page.setViewport({ width, height });
   if (scheme) await page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: scheme }]);
   await page.goto(addressOf(file));
   return { page, faults };

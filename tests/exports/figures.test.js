@@ -242,26 +242,6 @@ pageTest("a search tells of lumps, and of an owner that is no frame", lumpy, asy
   }
 });
 
-pageTest("a search takes expressions, and a pasted name", small, async (page) => {
-  const searches = {
-    "^(big|tiny)$": "(960,500 B)",
-    "^[[:alpha:]]{4}y|t[]i]ny": ": 500 B",
-    "\\<medium\\>": "(39,500 B)",
-    "operator[]":
-      "(50,000 B), 4.8% of the heap, in matching stacks. Matches below the threshold are shown too. The search was taken as plain text.",
-    "app.c:1$": "100.0%",
-    early: "Nothing matches in this snapshot. Snapshot 0 has a match.",
-    "^ig": "Nothing matches.",
-    "big(": "That is not an expression",
-  };
-  for (const [search, wanted] of Object.entries(searches)) {
-    await press(page, "Escape", "/");
-    await page.keyboard.type(search);
-    const said = `: ${await text(page, "#matches")}`;
-    assert.ok(said.includes(wanted), `${search}${said}`);
-  }
-});
-
 pageTest(
   "a search tells what was left out from what is not there",
   exported("wide"),
@@ -396,7 +376,7 @@ pageTest(
   "in a narrow window, rows show all of a name and can be touched",
   alike,
   async (page) => {
-    const rows = await page.$$eval(".row", (all) =>
+    const rows = await page.$$eval("#details .row", (all) =>
       all.map((row) => {
         const [outer, name] = [row, row.querySelector(".name")].map((each) =>
           each.getBoundingClientRect(),

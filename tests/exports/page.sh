@@ -28,6 +28,11 @@ wide_profile 400 25 >many.massif
 for seed in $(seq 12); do
     generate "$seed" any >"random$seed.massif"
 done
+mkdir nights
+cp cache-fixed.massif nights/mon.massif
+cp cache-fixed.massif nights/tue.massif
+cp cache.massif nights/wed.massif
+succeeds export nights -o runs.svg
 succeeds export words.massif --full-names --own=. -o words.svg
 succeeds export odd.massif --full-names -o odd.svg
 succeeds export dhat.massif --count=blocks -o blocks.svg
@@ -41,6 +46,6 @@ in_browser() {
             node --test-reporter=spec "$SOURCE/tests/exports/$suite.test.js"
     done
 }
-in_browser chromium page place figures baseline
-in_browser firefox place figures baseline
+in_browser chromium page place figures baseline answers
+in_browser firefox place figures baseline answers
 finish

@@ -121,8 +121,9 @@ snapshotTest("the keyboard reaches everything", async (page) => {
   await press(page, "ArrowDown", "ArrowDown", "ArrowRight", "Enter");
   assert.equal(await widthShare(page, "serve"), 100);
   await page.focus("#calls");
+  // Closes the zoom's row, and opens the rest.
   await press(page, "ArrowLeft", "ArrowDown", "ArrowRight");
-  assert.deepEqual(await texts(page, "#calls .name"), ["strdup", "open_session", "serve", "main"]);
+  await lists(page, "#calls .name", ["strdup", "load_table", "main", "open_session"]);
   await press(page, "[");
   await holds(page, "#tree-summary", "Snapshot 2,");
   await page.focus("#timeline");
@@ -133,13 +134,15 @@ snapshotTest("the keyboard reaches everything", async (page) => {
 });
 
 pageTest(
-  "it follows the system's scheme, which a key switches",
+  "it follows the system's scheme, which a key switches for good",
   cache,
   async (page) => {
     const red = () =>
       page.evaluate(() => parseInt(getComputedStyle(document.body).backgroundColor.slice(4)));
     assert.ok((await red()) < 50);
     await press(page, "t");
+    assert.ok((await red()) > 200);
+    await page.reload();
     assert.ok((await red()) > 200);
   },
   { scheme: "dark" },
@@ -158,7 +161,7 @@ pageTest("options set what it shows first", filtered, async (page) => {
   await holds(page, "#legend", "filtered out1000.0 KiB");
 });
 
-pageTest("names stay text", exported("odd", "--full-names"), async (page) => {
+pageTest("names stay text", exported("odd", "--full-names", "--show-command"), async (page) => {
   const names = [
     "</script><img src=x onerror=alert(3)>",
     "=cmd()",
@@ -245,7 +248,7 @@ for (const name of [...randomNames, "words", "odd"]) {
   );
 }
 
-for (const file of ["words.svg", "odd.svg", "blocks.svg"]) {
+for (const file of ["words.svg", "odd.svg", "blocks.svg", "runs.svg"]) {
   pageTest(`in ${file}, no text leaves the picture or runs into another`, file, async (page) => {
     const [frame, ...boxes] = await page.$$eval("svg, text", (all) =>
       all.map((each) => ({ ...each.getBoundingClientRect().toJSON(), text: each.textContent })),

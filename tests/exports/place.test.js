@@ -9,6 +9,7 @@ import {
   find,
   fragment,
   holds,
+  isVisible,
   lists,
   pageTest,
   press,
@@ -34,8 +35,9 @@ pageTest("the address holds the view, and a reload keeps it", cache, async (page
   await page.focus("#flame");
   await press(page, "+", "/");
   await page.keyboard.type("se+rve|a&b");
+  await page.click("#expression");
   const wanted =
-    "#at=10&zoom=open_session:29&search=se%2Brve%7Ca%26b&threshold=0.2&direction=callers";
+    "#at=10&zoom=open_session:29&search=se%2Brve%7Ca%26b&match=expression&threshold=0.2&direction=callers";
   assert.equal(await fragment(page), wanted);
   await page.reload();
   assert.equal(await fragment(page), wanted);
@@ -87,7 +89,7 @@ pageTest(
 
 pageTest("the zoom and the opened rows last from tree to tree", atTen, async (page) => {
   await click(page, ".cell", "serve");
-  await click(page, "#calls .row", "open_session");
+  await click(page, "#calls .row", "outside the zoom");
   await click(page, "#calls .row", "strdup");
   const rows = ["strdup", "open_session", "serve", "main"];
   for (const key of ["]", "["]) {
@@ -170,14 +172,13 @@ pageTest("a drag on the timeline zooms in time", cache, async (page) => {
   const markAt = async (index) => await (await page.$$(".tree-mark"))[index].boundingBox();
   const count = (await texts(page, ".tree-mark")).length;
   const [from, to] = [await markAt(2), await markAt(3)];
-  const summary = await text(page, "#tree-summary");
   await page.mouse.move(from.x - 4, from.y - 60);
   await page.mouse.down();
   await page.mouse.move(to.x + 8, to.y - 60, { steps: 3 });
   await page.mouse.up();
   const [, start, end] = /^#at=\d+&time=(\d+)-(\d+)$/.exec(await fragment(page));
   assert.ok(start > 5e6 && start < 6.26e6 && end > 6.27e6, `${start} to ${end}`);
-  assert.equal(await text(page, "#tree-summary"), summary);
+  assert.ok(await isVisible(page, "#timeline .selected"));
   await page.reload();
   await lists(page, ".tree-mark", ["", ""]);
   const [left, right] = [await markAt(0), await markAt(1)];
@@ -187,7 +188,139 @@ pageTest("a drag on the timeline zooms in time", cache, async (page) => {
   await page.click("#whole-run");
   assert.equal((await texts(page, ".tree-mark")).length, count);
   await press(page, "z");
-  assert.match(await fragment(page), /time=0-/);
+  assert.match(await fragment(page), /time=\d+-/);
   await press(page, "x");
   assert.equal(await fragment(page), "#at=10");
 });
+
+const marker = async (page) => Math.round((await boxOf(page, "#timeline .selected")).x);
+const rising = exported(
+  profile(
+    "rising",
+    Array.from({ length: 60 }, (_, step) => ({ tree: { "main;f": 1000 + step } })),
+  ),
+);
+
+pageTest(
+  "the marker stays on a chart that is zoomed in",
+  `${rising}#at=22&time=20000-28000`,
+  async (page) => {
+    const start = await marker(page);
+    for (const key of ["z", "x"]) {
+      await press(page, key);
+      assert.equal(await marker(page), start);
+    }
+    for (const key of [...Array(9).fill("]"), "p", ...Array(9).fill("[")]) {
+      await press(page, key);
+      assert.ok(await marker(page));
+    }
+    assert.equal(await fragment(page), "#at=50&time=49200-57200");
+  },
+);
+
+pageTest("a zoom between two trees stays there", `${rising}#time=20200-20600`, async (page) => {
+  await press(page, "z");
+  assert.equal(await fragment(page), "#at=59&time=20300-20500");
+  await press(page, "]");
+  assert.equal(await fragment(page), "#at=21&time=20820-21020");
+});
+
+pageTest(
+  "stepping through snapshots is one step of the history",
+  `${rising}#at=3`,
+  async (page) => {
+    await press(page, "]", "]", "]");
+    await page.click("#next");
+    await page.focus("#snapshot");
+    await press(page, "ArrowDown", "ArrowDown");
+    assert.equal(await fragment(page), "#at=9");
+    await travel(page, -1);
+    assert.equal(await fragment(page), "#at=3");
+  },
+);
+
+const humped = profile(
+  "humped",
+  [1, 9, 5, 2].map((bytes) => ({ tree: { main: bytes } })),
+);
+for (const [at, number] of Object.entries({ peak: 1, last: 3 })) {
+  pageTest(`#at=${at} works`, `${exported(humped, "--at=0")}#at=${at}`, async (page) => {
+    await holds(page, "#tree-summary", `Snapshot ${number},`);
+    assert.equal(await text(page, "#complaint"), "");
+  });
+}
+
+const shared = exported(
+  profile("shared", [{ tree: { "main;a;put;grow": 700, "main;b;put;make": 200, "main;c": 100 } }]),
+);
+
+pageTest(
+  "the other direction and the call tree keep the zoom",
+  `${shared}#zoom=main;b;put`,
+  async (page) => {
+    await lists(page, "#calls .name", ["make", "put", "b", "main"]);
+    await lists(page, "#calls .zoomed .name", ["put"]);
+    await holds(page, "#calls", "800 B80.0%2 more callers outside the zoom");
+    await page.select("#direction", "callers");
+    await lists(page, ".cell", ["all", "make", "put", "b", "main"]);
+    await lists(page, "#calls .zoomed .name", ["put"]);
+    await page.select("#direction", "callees");
+    assert.equal(await fragment(page), "#at=0&zoom=main;b;put");
+  },
+);
+
+const towering = exported(
+  profile(
+    "towering",
+    [1, 2, 3].map((step) => ({ tree: { [chain]: 1000 * step, "f0;low": 500 } })),
+  ),
+);
+
+async function isOnScreen(page, selector) {
+  const { top, bottom } = await boxOf(page, selector);
+  return top >= 0 && bottom <= page.viewport().height + 1;
+}
+
+for (const look of [{ height: 800 }, { width: 390, height: 720 }]) {
+  pageTest(
+    `the frame's line stays in view, ${look.height} px high`,
+    towering,
+    async (page) => {
+      await page.focus("#flame");
+      for (const downs of [1, 30]) {
+        await press(page, ...Array(downs).fill("ArrowDown"));
+        assert.ok(await isOnScreen(page, "#flame-status"));
+        assert.ok(
+          (await boxOf(page, "#flame .current")).bottom <= (await boxOf(page, "#flame-status")).top,
+        );
+      }
+    },
+    look,
+  );
+
+  pageTest(
+    `a link with a zoom opens at the graph, ${look.height} px high`,
+    `${towering}#zoom=f0;f1`,
+    async (page) => {
+      assert.ok(await isOnScreen(page, "#flame .current"));
+      assert.ok(await isOnScreen(page, "#flame-status"));
+    },
+    look,
+  );
+
+  pageTest(
+    `picking an owner does not move its row, ${look.height} px high`,
+    towering,
+    async (page) => {
+      const row = "#owners button:nth-of-type(2)";
+      await page.$eval(row, (element) => element.scrollIntoView({ block: "center" }));
+      const { x, y } = await boxOf(page, row);
+      for (const owner of ["&owner=low", ""]) {
+        await page.mouse.click(x + 20, y + 10);
+        assert.equal(await fragment(page), `#at=2${owner}`);
+        assert.ok(Math.abs((await boxOf(page, row)).y - y) <= 1);
+      }
+    },
+    look,
+  );
+}

@@ -21,7 +21,7 @@ top() {
 figures() {
     NAME=$1 awk '{ name = $0; sub(/^ *([^ ]+ +[^ ]+% +)([^ ]+% +)([^ ]+ +[^ ]+% +)/, "", name) }
         { sub(/ \((partial-)?inline\)$/, "", name) }
-        name == ENVIRON["NAME"] { print $1 + 0, $4 + 0 }' table
+        $2 ~ /%$/ && name == ENVIRON["NAME"] { print $1 + 0, $4 + 0 }' table
 }
 
 real_profiles >files

@@ -57,7 +57,7 @@ function treeLines(label, stacks, depth) {
  * Writes NAME.massif and returns NAME. A snapshot has `extra` and `stacks`, and either a `heap` or
  * a `tree` such as {"main;load": 100}. They are a second apart. The frame LUMP is a lump.
  */
-export function profile(name, snapshots) {
+export function profile(name, snapshots, command = "./app") {
   const lines = snapshots.flatMap(({ tree, heap, extra = 0, stacks = 0 }, number) => {
     const paths = Object.entries(tree ?? {}).map(([path, n]) => [path.split(";").reverse(), n]);
     return [
@@ -67,7 +67,10 @@ export function profile(name, snapshots) {
       ...(tree ? treeLines("(heap allocation functions)", paths, 0) : []),
     ];
   });
-  writeFileSync(`${name}.massif`, `desc: (none)\ncmd: ./app\ntime_unit: ms\n${lines.join("\n")}\n`);
+  writeFileSync(
+    `${name}.massif`,
+    `desc: (none)\ncmd: ${command}\ntime_unit: ms\n${lines.join("\n")}\n`,
+  );
   return name;
 }
 

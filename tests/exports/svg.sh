@@ -28,7 +28,7 @@ while read -r file; do
     check "xmllint accepts the picture of $file" xmllint --nonet --noout out
 done <files
 
-succeeds export odd.massif --format=svg --full-names
+succeeds export odd.massif --format=svg --full-names --show-command
 for name in '</script><img src=x onerror=alert(3)>' '=cmd()' 'rows::<[u8; 4]>' 'caf\xe9\x1b' \
     'a&b"<c>.c:1'; do
     reads "$name" "/*[local-name() = 'g']"
@@ -44,4 +44,14 @@ for name in 'The run allocated 111 blocks' 'Allocations (blocks)' 'In the whole 
     reads "$name"
 done
 lacks out 'Time ('
+
+mkdir mon tue
+cp "$SAMPLES/cache-fixed.massif" mon/app.massif
+cp "$SAMPLES/cache.massif" tue/app.massif
+succeeds export "$PWD/mon/app.massif" "$PWD/tue/app.massif" --format=svg
+for name in mon/app.massif tue/app.massif Run; do
+    reads "$name"
+done
+holds out 'in run mon/app.massif'
+lacks out snapshot
 finish

@@ -8,6 +8,7 @@
 struct export_settings {
     const struct export_format *format; /* NULL if not given */
     double threshold;
+    bool shows_command;
 };
 
 static const char *format_name(size_t index)
@@ -32,7 +33,9 @@ APPLY(set_threshold)
 static STATE_GROUP(own_options, struct export_settings, NULL,
     {"format", 0, "", "what to write (by default, from the name after -o)", set_format, 0,
      format_name},
-    {"threshold", 0, "T", "hide nodes below T percent of their snapshot", set_threshold, 0, NULL});
+    {"threshold", 0, "T", "hide nodes below T percent of their snapshot", set_threshold, 0, NULL},
+    {"show-command", 0, NULL, "keep the program's arguments (html, svg, pprof)", option_set_flag,
+     offsetof(struct export_settings, shows_command), NULL});
 
 static OPTION_GROUP(options_old_side,
     {"baseline", 0, "OLD", "show the change from this profile (html, folded)", option_set_string,
@@ -110,7 +113,7 @@ static msprint_error *load_side(struct job *job, enum side side,
                                 content == CONTENT_TREE ? &chosen : NULL, wanted, side == OLD};
     bool takes_runs = is_picture && !settings->baseline;
     TRY((takes_runs ? job_load_timeline : job_load_series)(job, load, &request->selection));
-    at = takes_runs ? *job->settings->at : at;
+    request->at[side] = at = takes_runs ? *job->settings->at : at;
     request->views[side] = job_view(job, request->selection);
     if (side == NEW && settings->baseline) {
         TRY(diff_share_names(request->views));
@@ -130,10 +133,15 @@ static msprint_error *run(struct job *job)
     const struct settings *settings = job->settings;
     const struct export_format *format = format_of(settings);
     enum export_content content = format->content;
-    struct export_request request = {
-        .has_threshold = settings_has_option(settings, TEXT("threshold")),
-        .threshold = ((struct export_settings *)settings_of(settings, &own_options))->threshold,
-        .warnings = &job->warnings};
+    const struct export_settings *own = settings_of(settings, &own_options);
+    struct export_request request = {.has_threshold =
+                                         settings_has_option(settings, TEXT("threshold")),
+                                     .threshold = own->threshold,
+                                     .shows_command = own->shows_command,
+                                     .operands = settings->files,
+                                     .operand_count = settings->file_count,
+                                     .baseline = settings->baseline,
+                                     .warnings = &job->warnings};
     struct selection_options wanted = settings->selection;
     wanted.as_written = content == CONTENT_PROFILE;
     wanted.keeps_tallies = content == CONTENT_TABLE;

@@ -52,7 +52,7 @@ const struct export_format export_csv = {
     .name = "csv",
     .endings = ".csv",
     .purpose = "the table of snapshots",
-    .unused = "at by own innermost full-names threshold alloc-fn",
+    .unused = "at by own innermost full-names threshold alloc-fn show-command",
     .content = CONTENT_TABLE,
     .write = write_csv,
 };

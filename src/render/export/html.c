@@ -7,6 +7,8 @@
 enum { MOST_GROWERS = 10, MOST_CHANGES = 300 };
 /* As in growth's table: so many of the paths that have stopped, of this part of the heap. */
 enum { MOST_STOPPED = 5, STOPPED_PARTS = 1000 };
+/* A count that was not asked for gets one of so many parts of the nodes that a page holds. */
+enum { OTHER_COUNT_PARTS = 3 };
 
 #define DEFAULT_THRESHOLD 0.1
 
@@ -23,6 +25,10 @@ static const unsigned char script[] = {
 
 #include "page/nodes.js.inc"
 
+#include "page/compare.js.inc"
+
+#include "page/expression.js.inc"
+
 #include "page/search.js.inc"
 
 #include "page/state.js.inc"
@@ -31,17 +37,23 @@ static const unsigned char script[] = {
 
 #include "page/elements.js.inc"
 
+#include "page/pick.js.inc"
+
 #include "page/growth.js.inc"
 
 #include "page/overview.js.inc"
 
 #include "page/timeline.js.inc"
 
+#include "page/trend.js.inc"
+
 #include "page/legend.js.inc"
 
 #include "page/flame.js.inc"
 
 #include "page/owners.js.inc"
+
+#include "page/changes.js.inc"
 
 #include "page/calls.js.inc"
 
@@ -50,20 +62,21 @@ static const unsigned char script[] = {
 
 #define EMBEDDED(bytes) ((struct text){(const char *)(bytes), sizeof(bytes)})
 
-static void write_sentences(struct json *json, const char *key, const struct warnings *sentences)
+static void write_sentences(struct json *json, const char *key, const struct warnings *sentences,
+                            struct page_trees *trees)
 {
     json_open(json, key, '[');
     for (const char *each = NULL; (each = warnings_next(sentences, each));)
-        page_write_text(json, NULL, text_of(each));
+        page_write_text(trees, NULL, text_of(each));
     json_close(json, ']');
 }
 
-static void write_bands(struct json *json, const struct chart *chart)
+static void write_bands(struct json *json, const struct chart *chart, struct page_trees *trees)
 {
     json_open(json, "bands", '[');
     for (size_t band = 0; band < BAND_COUNT; band++) {
         json_open(json, NULL, '{');
-        page_write_symbol(json, &chart->legend[band].owner);
+        page_write_symbol(trees, &chart->legend[band].owner);
         json_string(json, "color", chart->legend[band].color);
         json_bool(json, "isOwner", band < BAND_OTHER);
         json_close(json, '}');
@@ -72,8 +85,10 @@ static void write_bands(struct json *json, const struct chart *chart)
 }
 
 static void write_snapshot(struct json *json, const struct snapshot *snapshot,
-                           const struct timeline *timeline)
+                           const struct timeline *timeline, struct page_trees *trees)
 {
+    if (timeline_is_of_runs(timeline))
+        page_write_run_name(trees, "name", snapshot);
     json_string(json, "number", number_plain(snapshot->number).string);
     json_number(json, "time", snapshot->time - timeline->points->snapshot->time);
     json_number(json, "heap", snapshot->heap);
@@ -82,19 +97,20 @@ static void write_snapshot(struct json *json, const struct snapshot *snapshot,
 }
 
 static msprint_error *write_points(struct json *json, const struct timeline *timeline,
-                                   const struct selection *selection)
+                                   struct page_trees *trees)
 {
+    const struct selection *selection = timeline->view->selection;
     struct buffer when = {0};
     json_open(json, "points", '[');
     for (size_t i = 0; i < timeline->point_count; i++) {
         const struct point *point = &timeline->points[i];
         buffer_truncate(&when, 0);
-        if (selection_has_timeline(selection))
+        if (selection_has_timeline(selection) && !timeline_is_of_runs(timeline))
             axis_append_time(point->snapshot->time, selection->profile->header.time_unit, &when);
         else if (selection->provenance.ends_at_exit && i + 1 == timeline->point_count)
             buffer_append_text(&when, TEXT("the exit"));
         json_open(json, NULL, '{');
-        write_snapshot(json, point->snapshot, timeline);
+        write_snapshot(json, point->snapshot, timeline, trees);
         json_text(json, "when", buffer_text(&when));
         json_bool(json, "hasTree", point->tree);
         json_open(json, "bytes", '[');
@@ -122,11 +138,11 @@ static void write_grower(struct json *json, const struct timeline *timeline,
 {
     const uint64_t *sizes = grower_sizes(&timeline->growth, row);
     json_open(json, NULL, '{');
-    page_write_symbol(json, &row->owner);
+    page_write_symbol(trees, &row->owner);
     if (call_is_code(row->number))
         json_number(json, "owner", page_owner_number(trees, NEW, row->number));
     json_number(json, "growth", row->growth);
-    page_write_text(json, "caller", row->caller.name);
+    page_write_text(trees, "caller", row->caller.name);
     json_string(json, "shape", grower_shape_key(row));
     write_size(json, "start", &timeline->growth, sizes, row->ends[OLD]);
     write_size(json, "end", &timeline->growth, sizes, row->ends[NEW]);
@@ -164,14 +180,15 @@ static void write_growers(struct json *json, const struct timeline *timeline, bo
 }
 
 /* Its ends are written out whole, since a thinned timeline may have no points for them. */
-static void write_window(struct json *json, const struct timeline *timeline)
+static void write_window(struct json *json, const struct timeline *timeline,
+                         struct page_trees *trees)
 {
     const struct growth *growth = &timeline->growth;
     const size_t ends[] = {growth->first_tree, growth->last_tree};
     json_open(json, "ends", '[');
     for (size_t i = 0; growth->has_enough_trees && i < COUNT_OF(ends); i++) {
         json_open(json, NULL, '{');
-        write_snapshot(json, &timeline->view->selection->detailed[ends[i]], timeline);
+        write_snapshot(json, &timeline->view->selection->detailed[ends[i]], timeline, trees);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -182,7 +199,7 @@ static void write_growth(struct json *json, const struct timeline *timeline,
                          struct page_trees *trees)
 {
     json_open(json, "growth", '{');
-    write_window(json, timeline);
+    write_window(json, timeline, trees);
     write_growers(json, timeline, false, trees);
     write_growers(json, timeline, true, trees);
     json_close(json, '}');
@@ -194,29 +211,29 @@ static void write_clock(struct json *json, const struct timeline *timeline, enum
     struct axis axis =
         axis_of_time(start, timeline->points[timeline->point_count - 1].snapshot->time, unit);
     json_open(json, "clock", '{');
-    json_string(json, "kind", time_unit_name(unit));
+    json_string(json, "kind", timeline_is_of_runs(timeline) ? "runs" : time_unit_name(unit));
     json_string(json, "unit", axis.unit);
     json_number(json, "scale", axis.scale);
     json_number(json, "start", start);
     json_close(json, '}');
 }
 
-static msprint_error *write_run(struct json *json, struct chart *chart, enum side side,
-                                struct page_trees *trees)
+static msprint_error *write_run(struct json *json, const struct export_request *request,
+                                struct chart *chart, enum side side, struct page_trees *trees)
 {
     const struct timeline *timeline = &chart->bands.sides[side];
     const struct selection *selection = timeline->view->selection;
     const msprint_profile *profile = selection->profile;
     json_open(json, side == OLD ? "baseline" : "run", '{');
-    page_write_text(json, "command", buffer_text(&profile->header.command));
-    page_write_text(json, "file", path_base_name(buffer_text(&profile->name)));
+    page_write_as_is(json, "command", export_command(request, profile));
+    page_write_text(trees, "file", buffer_text(&profile->name));
     json_number(json, "snapshotCount", selection->snapshot_count);
     json_number(json, "treeCount", selection->tree_count);
     json_bool(json, "hasTimeline", selection_has_timeline(selection) && !chart->is_cumulative);
     json_number(json, "peak", (uint64_t)(timeline->peak - timeline->points));
     json_number(json, "chosen", (uint64_t)(timeline->chosen - timeline->points));
     write_clock(json, timeline, profile->header.time_unit);
-    TRY(write_points(json, timeline, selection));
+    TRY(write_points(json, timeline, trees));
     TRY(page_write_trees(trees, side));
     json_close(json, '}');
     return NULL;
@@ -237,7 +254,7 @@ static void write_diff(struct json *json, const struct changes *changes,
         enum side side = change->bytes[NEW] ? NEW : OLD;
         uint32_t symbol = sides[side].calls.nodes[change->nodes[side]].key;
         json_open(json, NULL, '{');
-        page_write_symbol(json, &change->owner);
+        page_write_symbol(trees, &change->owner);
         json_number(json, "owner", page_owner_number(trees, side, symbol));
         json_number(json, "old", change->bytes[OLD]);
         json_number(json, "new", change->bytes[NEW]);
@@ -273,25 +290,107 @@ static msprint_error *write_data(struct json *json, const struct export_request 
     double threshold = request->has_threshold ? request->threshold : DEFAULT_THRESHOLD;
     json_open(json, NULL, '{');
     json_string(json, "version", MSPRINT_VERSION);
+    json_string(json, "count", count_words(chart->count)->key);
     json_string(json, "quantity", chart->quantity);
     json_string(json, "whole", chart->whole);
     json_bool(json, "isFiltered", request->selection->provenance.caveats & CAVEAT_FILTERED);
     json_string(json, "unit", count_is_of_bytes(chart->count) ? "bytes" : "blocks");
     json_bool(json, "isCumulative", chart->is_cumulative);
     json_literal(json, "threshold", number_fixed(threshold, 3).string);
-    write_bands(json, chart);
+    write_bands(json, chart, trees);
     write_growth(json, &chart->bands.sides[NEW], trees);
-    TRY(write_run(json, chart, NEW, trees));
+    TRY(write_run(json, request, chart, NEW, trees));
     if (request->views[OLD]) {
-        TRY(write_run(json, chart, OLD, trees));
+        TRY(write_run(json, request, chart, OLD, trees));
         TRY(write_changes(json, request, trees));
     }
     TRY(page_write_names(trees));
-    TRY(export_complete_warnings(request));
-    write_sentences(json, "notes", &chart->notes);
-    write_sentences(json, "warnings", request->warnings);
+    write_sentences(json, "notes", &chart->notes, trees);
+    if (request->warnings) {
+        TRY(export_complete_warnings(request));
+        write_sentences(json, "warnings", request->warnings, trees);
+    }
     json_close(json, '}');
+    return chart_check(chart);
+}
+
+static msprint_error *write_count(struct json *json, const struct export_request *request,
+                                  size_t parts)
+{
+    struct chart chart;
+    struct page_trees *trees = NULL;
+    msprint_error *error = chart_init(&chart, request, DEFAULT_THRESHOLD);
+    error = error ? error : page_trees_create(json, &chart, parts, &trees);
+    error = error ? error : write_data(json, request, &chart, trees);
+    page_trees_destroy(trees);
+    chart_deinit(&chart);
+    return error;
+}
+
+/* Looks at one side as the request does, but in another count. */
+static msprint_error *select_count(struct export_request *request, enum side side, enum count count,
+                                   struct selection *selection, struct view *view)
+{
+    const struct view *like = request->views[side];
+    struct selection_options options = like->selection->options;
+    options.count = count;
+    TRY(selection_init(selection, like->selection->profile, &options));
+    view_init(view, selection, &like->rules);
+    request->selection = selection;
+    request->views[side] = view;
     return NULL;
+}
+
+/* Another count may lack the tree that was chosen, and then opens on its largest. */
+static msprint_error *choose_tree(struct export_request *request, enum side side)
+{
+    struct view *view = request->views[side];
+    msprint_error *error = view_choose(view, request->at[side], &request->trees[side]);
+    if (!error || error->kind != ERROR_REFUSED)
+        return error;
+    error_destroy(error);
+    return view_choose(view, (struct tree_choice){0}, &request->trees[side]);
+}
+
+/* Writes nothing if a side has no tree of that count. The first count has given the warnings. */
+static msprint_error *write_other_count(struct json *json, struct export_request request,
+                                        enum count count)
+{
+    struct selection selections[SIDES] = {0};
+    struct view views[SIDES] = {0};
+    msprint_error *error = NULL;
+    request.warnings = NULL;
+    for (enum side side = OLD; !error && side < SIDES; side++)
+        if (request.views[side])
+            error = select_count(&request, side, count, &selections[side], &views[side]);
+    if (!error && request.views[OLD]) {
+        error = diff_share_names(request.views);
+        error = error ? error : choose_tree(&request, OLD);
+    }
+    error = error ? error : choose_tree(&request, NEW);
+    if (!error) {
+        error = write_count(json, &request, OTHER_COUNT_PARTS);
+    } else if (error->kind == ERROR_REFUSED) {
+        error_destroy(error);
+        error = NULL;
+    }
+    for (enum side side = OLD; side < SIDES; side++) {
+        view_deinit(&views[side]);
+        selection_deinit(&selections[side]);
+    }
+    return error;
+}
+
+/* Only a profile with no timeline has its other counts wherever it has bytes. */
+static bool offers_count(const struct export_request *request, enum count count)
+{
+    for (enum side side = OLD; side < SIDES; side++) {
+        const struct selection *selection =
+            request->views[side] ? request->views[side]->selection : NULL;
+        if (selection && (selection_has_timeline(selection) || !export_has_count(selection, count)))
+            return false;
+    }
+    return count != export_count(request->selection);
 }
 
 static msprint_error *compose_data(const struct export_request *request, struct buffer *data)
@@ -299,14 +398,13 @@ static msprint_error *compose_data(const struct export_request *request, struct 
     struct writer writer;
     TRY(writer_init(&writer, WRITER_CAPACITY, drain_to_buffer, data));
     struct json json = {.out = &writer};
-    struct chart chart;
-    struct page_trees *trees = NULL;
-    msprint_error *error = chart_init(&chart, request, DEFAULT_THRESHOLD);
-    error = error ? error : page_trees_create(&json, &chart, &trees);
-    error = error ? error : write_data(&json, request, &chart, trees);
+    json_open(&json, NULL, '[');
+    msprint_error *error = write_count(&json, request, 1);
+    for (enum count count = 0; !error && count < COUNT_KINDS; count++)
+        if (offers_count(request, count))
+            error = write_other_count(&json, *request, count);
+    json_close(&json, ']');
     error = error ? error : writer_flush(&writer);
-    page_trees_destroy(trees);
-    chart_deinit(&chart);
     writer_deinit(&writer);
     return error;
 }

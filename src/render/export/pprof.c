@@ -203,10 +203,7 @@ static void find_program(struct encoder *encoder)
 
 static bool has_count(const struct encoder *encoder, enum count count)
 {
-    const struct selection *selection = encoder->request->selection;
-    bool is_live = count == COUNT_BYTES || count == COUNT_BLOCKS;
-    return profile_has_count(selection->profile, count) &&
-           !(is_live && selection->provenance.measure == MEASURE_ALLOCATED);
+    return export_has_count(encoder->request->selection, count);
 }
 
 static msprint_error *read_tree(struct encoder *encoder)
@@ -257,13 +254,12 @@ static void write_mapping(struct encoder *encoder, uint64_t id, struct text file
 static void write_mappings(struct encoder *encoder)
 {
     const struct intern *names = &encoder->object_names;
-    struct text command = buffer_text(&encoder->request->selection->profile->header.command);
     if (encoder->program)
         write_mapping(encoder, encoder->program + 1U, names->strings[encoder->program],
                       !encoder->load_address);
     else
-        write_mapping(encoder, names->count + 1, text_before(text_before(command, '\n'), ' '),
-                      true);
+        write_mapping(encoder, names->count + 1,
+                      export_program(encoder->request->selection->profile), true);
     for (uint32_t number = 0; number < names->count; number++)
         if (!number || number != encoder->program)
             write_mapping(encoder, number + 1U, names->strings[number], true);
@@ -274,7 +270,8 @@ static msprint_error *write_comments(struct encoder *encoder)
     const struct selection *selection = encoder->request->selection;
     const struct header *header = &selection->profile->header;
     const struct snapshot *snapshot = encoder->request->trees[NEW]->snapshot;
-    write_index(encoder, PROFILE_COMMENT, write_string(encoder, buffer_text(&header->command)));
+    write_index(encoder, PROFILE_COMMENT,
+                write_string(encoder, export_command(encoder->request, selection->profile)));
     struct warnings clauses = {0};
     msprint_error *error =
         warnings_add(&clauses, "", "snapshot %" PRIu64 " at time %" PRIu64 " (%s)",

@@ -29,6 +29,7 @@ enum {
     MOST_NOTE_LINES = 6,
     MOST_NAME_LINES = 4,
     LONGEST_TOOLTIP = 2000,
+    RUN_COLUMNS = 18,
 };
 
 #define MONOSPACE "font-family=\"Menlo,Consolas,'DejaVu Sans Mono',monospace\""
@@ -43,7 +44,7 @@ enum {
 /* The body is drawn from the top down, and only then is the picture's height known. */
 struct drawing {
     const struct export_request *request;
-    const struct chart *chart;
+    struct chart *chart;
     const struct timeline *timeline;
     struct axis time;
     struct axis bytes;
@@ -118,7 +119,7 @@ static void add_heading(struct drawing *drawing)
     struct numeral exact = number_grouped(snapshot_total(peak));
     drawing->y = MARGIN - 4;
     add_paragraph(drawing, MARGIN, "font-size=\"15\" font-weight=\"bold\" " MONOSPACE,
-                  buffer_text(&profile->header.command), TITLE_COLUMNS, 2);
+                  export_command(drawing->request, profile), TITLE_COLUMNS, 2);
     struct buffer *sentence = fresh_scratch(drawing);
     buffer_format(sentence, "%s ", chart->is_cumulative ? "The run allocated" : "Peak");
     if (count_is_of_bytes(chart->count) && snapshot_total(peak) >= 1024)
@@ -126,9 +127,11 @@ static void add_heading(struct drawing *drawing)
                       exact.string);
     else
         buffer_format(sentence, "%s %s", exact.string, count_words(chart->count)->unit);
-    if (!chart->is_cumulative)
-        buffer_format(sentence, " in snapshot %" PRIu64, peak->number);
-    if (drawing->timeline->has_duration) {
+    if (!chart->is_cumulative) {
+        buffer_format(sentence, " in ");
+        chart_name_point(drawing->chart, drawing->timeline, drawing->timeline->peak, sentence);
+    }
+    if (drawing->timeline->has_duration && !timeline_is_of_runs(drawing->timeline)) {
         buffer_format(sentence, ", at ");
         axis_append_time(peak->time, profile->header.time_unit, sentence);
     }
@@ -179,6 +182,40 @@ static void add_time_axis(struct drawing *drawing)
     struct buffer *title = fresh_scratch(drawing);
     buffer_format(title, "Time (%s)", time->unit);
     add_text(drawing, x_of(0.5), drawing->y + 39, "text-anchor=\"middle\"", buffer_text(title));
+}
+
+/* The names of runs tend to differ at their ends, so a long one loses its start. */
+static struct text label_of_run(struct drawing *drawing, const struct point *point)
+{
+    struct text name = chart_run_name(drawing->chart, point->snapshot);
+    struct buffer *label = fresh_scratch(drawing);
+    if (width_of(name) > RUN_COLUMNS) {
+        char escape[TEXT_ESCAPE_SIZE];
+        buffer_format(label, "\xe2\x80\xa6");
+        while (width_of(name) >= RUN_COLUMNS)
+            text_next_printable(&name, escape);
+    }
+    buffer_append_text(label, name);
+    return buffer_text(label);
+}
+
+/* Names the last run, and then, going left, each that has room. */
+static void add_run_axis(struct drawing *drawing)
+{
+    const struct timeline *timeline = drawing->timeline;
+    double taken = WIDTH; /* the left end of the last label */
+    for (size_t i = timeline->point_count; i--;) {
+        struct text label = label_of_run(drawing, &timeline->points[i]);
+        double x = x_of(timeline->points[i].position);
+        double half = (double)width_of(label) * MONOSPACE_ADVANCE / 2;
+        double middle = x + half > WIDTH - 2 ? WIDTH - 2 - half : x < half + 2 ? half + 2 : x;
+        if (middle + half > taken)
+            continue;
+        add_line(drawing, x, drawing->y, 'v', 5, FAINT_INK);
+        add_text(drawing, middle, drawing->y + 20, "text-anchor=\"middle\" " MONOSPACE, label);
+        taken = middle - half - MONOSPACE_ADVANCE;
+    }
+    add_text(drawing, x_of(0.5), drawing->y + 39, "text-anchor=\"middle\"", TEXT("Run"));
 }
 
 static void add_timeless_axis(struct drawing *drawing)
@@ -314,6 +351,7 @@ static void add_location(struct drawing *drawing, const struct chart_band *band,
 {
     struct buffer *location = fresh_scratch(drawing);
     symbol_write_location(&band->owner, location);
+    folders_strip(&drawing->chart->folders, location);
     if (band->grows)
         buffer_format(location, "%s(grows)", location->length ? " " : "");
     size_t indent = width_of(last_line) + (location->length > 0);
@@ -334,15 +372,16 @@ static void add_legend_row(struct drawing *drawing, size_t number)
     const struct timeline *timeline = drawing->timeline;
     const struct chart_band *band = &drawing->chart->legend[number];
     uint64_t bytes = timeline->chosen->bytes[number];
+    struct text name = chart_show(drawing->chart, band->owner.name);
     drawing->y += 4;
     buffer_format(&drawing->body, "<g><title>");
-    append_escaped(&drawing->body, text_upto(band->owner.name, LONGEST_TOOLTIP));
+    append_escaped(&drawing->body, text_upto(name, LONGEST_TOOLTIP));
     buffer_format(&drawing->body,
                   "</title>\n<rect x=\"%d\" y=\"%d\" width=\"12\" height=\"12\" fill=\"%s\"/>\n",
                   MARGIN, drawing->y + LINE_HEIGHT - 11, band->color);
     struct text last_line =
         add_paragraph(drawing, NAME_LEFT, number < BAND_OTHER ? MONOSPACE : "font-style=\"italic\"",
-                      band->owner.name, NAME_COLUMNS, MOST_NAME_LINES);
+                      name, NAME_COLUMNS, MOST_NAME_LINES);
     if (number < BAND_OTHER)
         add_location(drawing, band, last_line);
     if (bytes)
@@ -366,6 +405,8 @@ static void add_legend(struct drawing *drawing)
         buffer_format(when, "In the whole run");
     else if (timeline->chosen == timeline->peak)
         buffer_format(when, "At the peak");
+    else if (timeline_is_of_runs(timeline))
+        buffer_format(when, "In the dashed run");
     else
         buffer_format(when, "In snapshot %" PRIu64 " (dashed)", timeline->chosen->snapshot->number);
     drawing->y += 22;
@@ -382,17 +423,24 @@ static void add_legend(struct drawing *drawing)
 static void add_notes(struct drawing *drawing)
 {
     const struct selection *selection = drawing->request->selection;
+    const struct timeline *timeline = drawing->timeline;
     drawing->y += 8;
     for (const char *each = NULL; (each = warnings_next(&drawing->chart->notes, each));)
         add_note(drawing, FAINT, each);
-    if (last_tree_before_end(drawing->timeline))
+    if (timeline_is_of_runs(timeline) && timeline->chosen != timeline->peak) {
+        struct buffer *dashed = fresh_scratch(drawing);
+        buffer_format(dashed, "The dashed line is ");
+        chart_name_point(drawing->chart, timeline, timeline->chosen, dashed);
+        add_note(drawing, FAINT, buffer_string(dashed));
+    }
+    if (last_tree_before_end(timeline))
         add_note(drawing, FAINT, "After the last tree, the pale bands only carry its owners on.");
     if (selection->tree_count < 2 || selection->tree_count == selection->snapshot_count)
         return;
     struct buffer *note = fresh_scratch(drawing);
-    buffer_format(note, "Owners are measured in %s of %s snapshots, and estimated between those.",
+    buffer_format(note, "Owners are measured in %s of %s %ss, and estimated between those.",
                   number_grouped(selection->tree_count).string,
-                  number_grouped(selection->snapshot_count).string);
+                  number_grouped(selection->snapshot_count).string, chart_noun(timeline));
     add_note(drawing, FAINT, buffer_string(note));
 }
 
@@ -408,12 +456,16 @@ static msprint_error *draw(struct drawing *drawing, struct writer *out)
                                  timeline->points[timeline->point_count - 1].snapshot->time,
                                  drawing->request->selection->profile->header.time_unit);
     buffer_format(&drawing->body, "<title>%s%s</title>\n", drawing->chart->quantity,
-                  timeline->has_duration ? " over time" : "");
+                  timeline_is_of_runs(timeline) ? " by run"
+                  : timeline->has_duration      ? " over time"
+                                                : "");
     buffer_format(&drawing->body, "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
     add_heading(drawing);
     drawing->y += 16 + PLOT_HEIGHT;
     add_bytes_axis(drawing);
-    if (drawing->timeline->has_duration)
+    if (timeline_is_of_runs(timeline))
+        add_run_axis(drawing);
+    else if (timeline->has_duration)
         add_time_axis(drawing);
     else
         add_timeless_axis(drawing);
@@ -422,6 +474,7 @@ static msprint_error *draw(struct drawing *drawing, struct writer *out)
     drawing->y += 46;
     add_legend(drawing);
     add_notes(drawing);
+    TRY(chart_check(drawing->chart));
     TRY(buffer_check(&drawing->scratch));
     TRY(buffer_check(&drawing->body));
 

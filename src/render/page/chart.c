@@ -57,25 +57,31 @@ static void name_bands(struct chart *chart, const struct selection *selection)
     bands[BAND_STACKS] = plain_band("stack", "#5e3c99");
 }
 
-static msprint_error *note_trees(const struct chart *chart, const struct timeline *timeline,
+static msprint_error *note_trees(struct chart *chart, const struct timeline *timeline,
                                  struct warnings *notes)
 {
     const struct selection *selection = timeline->view->selection;
     if (!snapshot_total(timeline->peak->snapshot) && selection->options.count == COUNT_BYTES)
-        return warnings_add(notes, "", "Every snapshot is empty: %s",
+        return warnings_add(notes, "", "Every %s is empty: %s", chart_noun(timeline),
                             selection_advice_for_trees(selection));
     if (!selection->tree_count)
-        return warnings_add(notes, "", "No snapshot has a tree, so the bytes have no owners: %s.",
-                            selection_advice_for_trees(selection));
+        return warnings_add(notes, "", "No %s has a tree, so the bytes have no owners: %s.",
+                            chart_noun(timeline), selection_advice_for_trees(selection));
     if (timeline->peak->tree)
         return NULL;
-    return warnings_add(
-        notes, "", "The peak has no tree, so owners are given for snapshot %" PRIu64 " (%s).",
-        timeline->chosen->snapshot->number,
-        count_briefly(chart->count, snapshot_total(timeline->chosen->snapshot)).string);
+    struct buffer name = {0};
+    chart_name_point(chart, timeline, timeline->chosen, &name);
+    msprint_error *error = buffer_check(&name);
+    if (!error)
+        error = warnings_add(
+            notes, "", "The peak has no tree, so owners are given for %s (%s).",
+            buffer_string(&name),
+            count_briefly(chart->count, snapshot_total(timeline->chosen->snapshot)).string);
+    buffer_deinit(&name);
+    return error;
 }
 
-static msprint_error *note_side(const struct chart *chart, const struct timeline *timeline,
+static msprint_error *note_side(struct chart *chart, const struct timeline *timeline,
                                 struct warnings *notes)
 {
     const struct selection *selection = timeline->view->selection;
@@ -83,8 +89,8 @@ static msprint_error *note_side(const struct chart *chart, const struct timeline
     TRY(note_trees(chart, timeline, notes));
     if (timeline->point_count < selection->snapshot_count)
         TRY(warnings_add(notes, "",
-                         "Of %s snapshots, %s are drawn: the highest and lowest of each stretch.",
-                         number_grouped(selection->snapshot_count).string,
+                         "Of %s %ss, %s are drawn: the highest and lowest of each stretch.",
+                         number_grouped(selection->snapshot_count).string, chart_noun(timeline),
                          number_grouped(timeline->point_count).string));
     return NULL;
 }
@@ -102,6 +108,24 @@ static msprint_error *add_notes(struct chart *chart)
     return error;
 }
 
+static msprint_error *find_folders(struct folders *folders, const struct export_request *request)
+{
+    for (enum side side = OLD; side < SIDES; side++)
+        if (request->views[side])
+            TRY(folders_add_view(folders, request->views[side]));
+    for (size_t i = 0; i < request->operand_count; i++)
+        TRY(folders_add_operand(folders, request->operands[i]));
+    return request->baseline ? folders_add_operand(folders, request->baseline) : NULL;
+}
+
+static struct text folder_of_runs(const msprint_profile *profile)
+{
+    struct text folder = profile_run_name(profile, profile->snapshots);
+    for (size_t i = 0; i < profile->snapshot_count; i++)
+        folder = path_shared_folder(folder, profile_run_name(profile, &profile->snapshots[i]));
+    return folder;
+}
+
 msprint_error *chart_init(struct chart *chart, const struct export_request *request,
                           double threshold)
 {
@@ -109,6 +133,8 @@ msprint_error *chart_init(struct chart *chart, const struct export_request *requ
     choose_words(chart, request->selection);
     TRY(bands_init(&chart->bands, request->views, request->trees, threshold));
     name_bands(chart, request->selection);
+    TRY(find_folders(&chart->folders, request));
+    chart->run_folder_length = folder_of_runs(request->selection->profile).length;
     return add_notes(chart);
 }
 
@@ -116,4 +142,46 @@ void chart_deinit(struct chart *chart)
 {
     bands_deinit(&chart->bands);
     warnings_deinit(&chart->notes);
+    folders_deinit(&chart->folders);
+    buffer_deinit(&chart->shown);
+}
+
+struct text chart_show(struct chart *chart, struct text text)
+{
+    if (text_before(text, '/').length == text.length)
+        return text;
+    buffer_truncate(&chart->shown, 0);
+    buffer_append_text(&chart->shown, text);
+    folders_strip(&chart->folders, &chart->shown);
+    return buffer_text(&chart->shown);
+}
+
+msprint_error *chart_check(const struct chart *chart)
+{
+    TRY(folders_check(&chart->folders));
+    return buffer_check(&chart->shown);
+}
+
+/* Runs may differ only in their folders, so those stay, unless they have none in common. */
+struct text chart_run_name(struct chart *chart, const struct snapshot *snapshot)
+{
+    struct text name = profile_run_name(chart->bands.sides[NEW].view->selection->profile, snapshot);
+    if (text_starts(name, TEXT("/")) && chart->run_folder_length <= 1)
+        return chart_show(chart, name);
+    return text_from(name, chart->run_folder_length);
+}
+
+const char *chart_noun(const struct timeline *timeline)
+{
+    return timeline_is_of_runs(timeline) ? "run" : "snapshot";
+}
+
+void chart_name_point(struct chart *chart, const struct timeline *timeline,
+                      const struct point *point, struct buffer *out)
+{
+    buffer_format(out, "%s ", chart_noun(timeline));
+    if (timeline_is_of_runs(timeline))
+        buffer_append_printable(out, chart_run_name(chart, point->snapshot));
+    else
+        buffer_format(out, "%" PRIu64, point->snapshot->number);
 }

@@ -1,6 +1,7 @@
 // The profile, as export/html.c and page/*.c write it. All of the page's scripts are joined
 // into one module, so they share their top-level names.
-/* exported data, allFrames, allTrees, ownerIds, treeIds, pointOf, totalOf, momentOf, treeWhole */
+/* exported allCounts, useCount, data, allFrames, mergedFrames, overloaded, allTrees, firstTree,
+   ownerIds, treeIds, treeWhole, isBaseline, pointOf, totalOf, titleOf, nameOf, momentOf, NOUN */
 
 /**
  * Wherever this says bytes, they are blocks if `data.unit` says so.
@@ -10,8 +11,8 @@
  * @typedef {Named & {band: number}} Owner
  * @typedef {Named & {owner: number, old: number, new: number, mayBeHidden: boolean}} Change
  *
- * @typedef {{number: string, time: number, heap: number, extra: number, stacks: number}} Snapshot
- *   Its time is counted from the first.
+ * @typedef {{number: string, name?: string, time: number, heap: number, extra: number, stacks: number}} Snapshot
+ *   Its time is counted from the first. It has a name if it stands for a whole run.
  *
  * @typedef {Snapshot & PointParts} Point A snapshot on the timeline.
  * @typedef {object} PointParts
@@ -76,8 +77,9 @@
  *   wholeName: number, owners: number[], linePlace?: string]} PackedFrame
  *   `place` is the function's. `linePlace` is there if the line is in another file.
  *
- * @typedef {object} Data
+ * @typedef {object} Data All that the page knows in one count.
  * @property {string} version
+ * @property {string} count Such as "allocated_blocks".
  * @property {string} quantity What the totals are: "Memory".
  * @property {string} whole What a tree divides: "heap".
  * @property {boolean} isFiltered
@@ -96,7 +98,7 @@
  * @property {boolean} hasEveryFunction
  * @property {Owner[]} owners
  * @property {string[]} notes
- * @property {string[]} warnings
+ * @property {string[]} [warnings] Only the first count has them.
  *
  * @typedef {object} FrameParts
  * @property {FrameKind} kind
@@ -108,8 +110,8 @@
  * @typedef {Named & FrameParts} Frame
  */
 
-/** @type {Data} */
-const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+/** @type {Data[]} The one that the page opens on comes first. */
+const allCounts = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 /**
  * Numbers the second and later of equal names.
@@ -147,17 +149,65 @@ function unpackFrames() {
   );
 }
 
-const treeWhole = data.isFiltered ? `filtered ${data.whole}` : data.whole;
-const allFrames = unpackFrames();
-const allTrees = [...(data.baseline?.trees ?? []), ...data.run.trees];
-const ownerIds = distinguish(data.owners.map(({ name }) => name));
-const treeIds = distinguish(
-  allTrees.map((tree) => (tree === data.baseline?.trees[0] ? "baseline" : pointOf(tree).number)),
-);
+/** What a point of the timeline is. */
+const NOUN = allCounts[0].run.points[0].name === undefined ? "snapshot" : "run";
+
+// These follow from the count that is shown.
+/** @type {Data} */
+let data;
+let treeWhole = "";
+/** @type {Frame[]} */
+let allFrames;
+/** @type {Frame[]} From the outermost caller, a node merges the lines and instances of a function. */
+let mergedFrames;
+/** @type {Set<string>} The functions that have several whole names, as a template's instances do. */
+let overloaded;
+/** @type {Tree[]} */
+let allTrees;
+let firstTree = -1;
+/** @type {string[]} */
+let ownerIds;
+/** @type {string[]} */
+let treeIds;
+
+function findOverloaded() {
+  const found = new Set();
+  const wholeNameOf = new Map();
+  for (const { functionId, wholeName } of allFrames.filter((frame) => frame.wholeName)) {
+    if ((wholeNameOf.get(functionId) ?? wholeName) !== wholeName) found.add(functionId);
+    wholeNameOf.set(functionId, wholeName);
+  }
+  return found;
+}
+
+/** @param {Data} count */
+function useCount(count) {
+  if (count === data) return;
+  data = count;
+  treeWhole = data.isFiltered ? `filtered ${data.whole}` : data.whole;
+  allFrames = unpackFrames();
+  mergedFrames = allFrames.map((frame) =>
+    data.byLine
+      ? { ...frame, id: `${frame.functionId}:${frame.address || frame.line}` }
+      : { ...frame, address: "", id: frame.functionId, place: frame.functionPlace ?? "", line: 0 },
+  );
+  overloaded = findOverloaded();
+  allTrees = [...(data.baseline?.trees ?? []), ...data.run.trees];
+  firstTree = allTrees.findIndex((tree) => pointOf(tree) === data.run.points[data.run.chosen]);
+  ownerIds = distinguish(data.owners.map(({ name }) => name));
+  treeIds = distinguish(
+    allTrees.map((tree) => (isBaseline(tree) ? "baseline" : pointOf(tree).number)),
+  );
+}
+
+/** @param {Tree} tree */
+function isBaseline(tree) {
+  return tree === data.baseline?.trees[0];
+}
 
 /** @param {Tree} tree */
 function pointOf(tree) {
-  return (tree === data.baseline?.trees[0] ? data.baseline : data.run).points[tree.point];
+  return ((isBaseline(tree) && data.baseline) || data.run).points[tree.point];
 }
 
 /** @param {Point} point */
@@ -165,7 +215,22 @@ function totalOf({ heap, extra, stacks }) {
   return heap + extra + stacks;
 }
 
-/** @param {Point} point */
-function momentOf({ number, when }) {
-  return `Snapshot ${number}${when && `, at ${when}`}`;
+/** @param {Snapshot} snapshot */
+function nameOf({ number, name }) {
+  return name === undefined ? `snapshot ${number}` : `run ${name}`;
 }
+
+/**
+ * Its name, to start a sentence.
+ * @param {Snapshot} snapshot
+ */
+function titleOf(snapshot) {
+  return nameOf(snapshot).replace(/^./, (letter) => letter.toUpperCase());
+}
+
+/** @param {Point} point */
+function momentOf(point) {
+  return `${titleOf(point)}${point.when && `, at ${point.when}`}`;
+}
+
+useCount(allCounts[0]);

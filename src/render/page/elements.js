@@ -41,17 +41,16 @@ function svg(tag, attributes, ...children) {
 const grouping = new Intl.NumberFormat("en-US");
 
 /** @param {number} bytes */
-function size(bytes) {
-  if (data.unit === "blocks") return counted(bytes, "block");
-  if (bytes < 1024) return exactSize(bytes);
-  let unit = 0;
-  for (; bytes >= 1023.95; unit++) bytes /= 1024;
-  return `${bytes.toFixed(1)} ${BYTE_UNITS[unit]}`;
+function size(bytes, unit = data.unit) {
+  if (unit === "blocks" || bytes < 1024) return exactSize(bytes, unit);
+  let power = 0;
+  for (; bytes >= 1023.95; power++) bytes /= 1024;
+  return `${bytes.toFixed(1)} ${BYTE_UNITS[power]}`;
 }
 
 /** @param {number} bytes */
-function exactSize(bytes) {
-  if (data.unit === "blocks") return counted(bytes, "block");
+function exactSize(bytes, unit = data.unit) {
+  if (unit === "blocks") return counted(bytes, "block");
   return `${Number.isSafeInteger(bytes) ? "" : "about "}${grouping.format(bytes)} B`;
 }
 
@@ -132,10 +131,10 @@ function nameAndPlace(named, isWhole = false) {
  * @param {string} id
  * @param {string} title
  * @param {(Node | string)[]} headline
- * @param {...Node} lines
+ * @param {...HTMLElement} lines
  */
 function fillCard(id, title, headline, ...lines) {
-  byId(id).replaceChildren(html("h2", "", title), html("p", "headline", ...headline), ...lines);
+  replaceRows(byId(id), [html("h2", "", title), html("p", "headline", ...headline), ...lines]);
 }
 
 /** @param {string} color */

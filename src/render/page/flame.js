@@ -1,8 +1,8 @@
 // One tree as a flame graph that hangs from its root. A hatched cell stands for the nodes that are
 // not drawn, and a click on it shows them.
-/* global data, treeWhole, state, change, standIn, ancestry, overloaded, byId, html, size, amount,
-   signedSize, percentOf, counted, placeOf, nameAndPlace, onClick, setEnabled, showTooltip, hideTooltip,
-   NAMELESS */
+/* global data, treeWhole, state, change, standIn, ancestry, overloaded, isGone, describeZoom, byId,
+   html, size, exactSize, amount, exactChange, percentOf, counted, placeOf, nameAndPlace, onClick,
+   setEnabled, replaceRows, showTooltip, hideTooltip, NAMELESS */
 /* exported Flame, zoomTo */
 
 const NARROWEST_CELL = 1.5;
@@ -10,6 +10,7 @@ const NARROWEST_LABEL = 26;
 const MOST_ANCESTORS = 12;
 const MOST_CELLS = 6000;
 const MOST_ROWS = 300;
+const MOST_GONE = 3;
 
 /**
  * @typedef {object} Cell
@@ -18,6 +19,7 @@ const MOST_ROWS = 300;
  * @property {number} start The bytes to the left of it.
  * @property {() => Partial<State>} [reveal] For a stand-in, the change that shows what it stands for.
  * @property {boolean} [isPastMatch]
+ * @property {boolean} [hidesMatch] It is above the zoom, and a way to a match turns off at it.
  */
 
 /**
@@ -86,12 +88,20 @@ function paintChange(element, step, largest) {
  */
 function ancestorCells(zoomed) {
   /** @type {Omit<Cell, "row" | "start">[]} */
-  const cells = ancestry(zoomed).map((node) => ({ node }));
+  const cells = ancestry(zoomed).map((node, at, path) => ({
+    node,
+    hidesMatch:
+      node !== zoomed &&
+      node.children.some((child) => child.leadsToMatch && child !== path[at + 1]),
+  }));
   const skipped = cells.length - MOST_ANCESTORS - 2;
   if (skipped > 1) {
     const { node } = cells[skipped];
     const gap = standIn(`… ${counted(skipped, "more frame")}`, node.bytes, cells[0].node);
-    cells.splice(1, skipped, { node: gap, reveal: () => zoomTo(node) });
+    const hidesMatch = cells
+      .slice(1, skipped + 1)
+      .some((cell) => cell.hidesMatch || cell.node.isMatch);
+    cells.splice(1, skipped, { node: gap, reveal: () => zoomTo(node), hidesMatch });
   }
   return cells.map((cell, row) => ({ ...cell, row, start: 0 }));
 }
@@ -107,13 +117,13 @@ function childCells({ least, tree }, { node, row, start, isPastMatch }, narrowes
   isPastMatch ||= node.isMatch;
   /** @param {CallNode} child */
   const passes = (child) =>
-    child.bytes >= least || child.frame.kind === "absent" || (child.leadsToMatch && !isPastMatch);
+    child.width >= least || child.frame.kind === "absent" || (child.leadsToMatch && !isPastMatch);
   const cells = [];
   const hidden = [];
   for (const child of node.children) {
-    if (child.bytes >= narrowest && passes(child)) {
+    if (child.width >= narrowest && passes(child)) {
       cells.push({ node: child, row: row + 1, start, isPastMatch });
-      start += child.bytes;
+      start += child.width;
     } else {
       hidden.push(child);
     }
@@ -124,9 +134,10 @@ function childCells({ least, tree }, { node, row, start, isPastMatch }, narrowes
   const reason = hidden.some(passes) ? roomless : "below the threshold";
   const bytes = hidden.reduce((sum, child) => sum + child.bytes, 0);
   const rest = standIn(`${hidden.length} more, ${reason}`, bytes, node);
+  rest.width = hidden.reduce((sum, child) => sum + child.width, 0);
   rest.isMatch = hidden.some(({ leadsToMatch }) => leadsToMatch);
   // One digit, rounded down, makes a short address.
-  const percent = (100 * first.bytes) / tree.bytes;
+  const percent = (100 * first.width) / tree.bytes;
   const threshold = Number(percent.toExponential().replace(/\.\d+/, ""));
   // Only when it is asked for, since the path to a node is long.
   const reveal = () => (passes(first) ? zoomTo(first) : { threshold });
@@ -140,13 +151,40 @@ function childCells({ least, tree }, { node, row, start, isPastMatch }, narrowes
  */
 function layOut(view, width) {
   const cells = ancestorCells(view.zoomed);
-  const narrowest = (view.zoomed.bytes * NARROWEST_CELL) / width;
+  const narrowest = (view.zoomed.width * NARROWEST_CELL) / width;
   for (let level = cells.slice(-1); level.length;) {
     const hasRoom = level[0].row < MOST_ROWS && cells.length < MOST_CELLS;
     level = level.flatMap((cell) => childCells(view, cell, hasRoom ? narrowest : Infinity));
     cells.push(...level);
   }
   return cells;
+}
+
+/**
+ * The cell of a path that has gone may be too narrow for its name, so the largest are named below.
+ * @param {View} view
+ */
+function drawGone({ nodes, zoomed }) {
+  const rows = nodes[state.direction]
+    .filter((node) => isGone(node) && node.parent?.bytes && changeAt(node))
+    .sort((a, b) => b.width - a.width)
+    .slice(0, MOST_GONE)
+    .map((node, index) => {
+      const name = nameAndPlace(node.frame);
+      const where = node.parent?.parent ? ` from ${node.parent.frame.name}` : "";
+      name.append(html("span", "place note", `has gone${where}`));
+      const row = html(
+        "button",
+        "row",
+        html("span", "figure step fell", exactChange(-node.width)),
+        name,
+      );
+      row.dataset.key = `${index}`;
+      row.setAttribute("aria-pressed", `${node === zoomed}`);
+      onClick(row, () => change(zoomTo(node)));
+      return row;
+    });
+  replaceRows(byId("gone"), rows);
 }
 
 class Flame {
@@ -181,12 +219,14 @@ class Flame {
    * @param {number} left Likewise.
    * @param {number} pixels The whole width.
    */
-  cellElement({ node, row }, width, left, pixels) {
+  cellElement({ node, row, hidesMatch }, width, left, pixels) {
     const { name, wholeName, kind } = node.frame;
     const label = (state.wholeNames && wholeName) || name;
     const element = html("div", `cell ${kind}`, width * pixels < NARROWEST_LABEL ? "" : label);
     element.style.cssText = `--row:${row};left:${left * 100}%;width:${width * 100}%`;
     element.classList.toggle("match", node.isMatch);
+    element.classList.toggle("hides-match", !!hidesMatch);
+    element.classList.toggle("gone", isGone(node) && kind !== "absent");
     return element;
   }
 
@@ -200,8 +240,8 @@ class Flame {
     const top = this.cells.findIndex(({ node }) => node === zoomed);
     const largest = Math.max(...this.cells.slice(top).map(({ node }) => Math.abs(changeAt(node))));
     const elements = this.cells.map((cell, index) => {
-      const width = index > top ? cell.node.bytes / zoomed.bytes : 1;
-      const element = this.cellElement(cell, width, cell.start / (zoomed.bytes || 1), pixels);
+      const width = index > top ? cell.node.width / zoomed.width : 1;
+      const element = this.cellElement(cell, width, cell.start / (zoomed.width || 1), pixels);
       if (index < top) element.classList.add("ancestor");
       else if (data.baseline) paintChange(element, changeAt(cell.node), largest);
       else paintOwner(element, cell.node);
@@ -217,17 +257,15 @@ class Flame {
     const kept = isSame ? this.cells.findIndex(({ node }) => node === before) : -1;
     this.moveTo(kept < 0 ? top : kept);
     setEnabled("unzoom", state.zoom.length > 0);
-    byId("flame-note").textContent =
-      zoomed.depth < state.zoom.length
-        ? `This snapshot shows nothing in ${state.zoom[state.zoom.length - 1]} along that path, so the zoom stops at ${zoomed.frame.name}.`
-        : "";
+    byId("flame-note").textContent = describeZoom(view);
+    drawGone(view);
   }
 
   /**
    * @param {Cell} cell
    * @returns {string[]} Sentences.
    */
-  describe({ node, reveal }) {
+  describe({ node, reveal, hidesMatch }) {
     const { bytes, route, frame } = node;
     const owned = ownerAt(node).bytes;
     const lines = [`${amount(bytes)}, ${percentOf(bytes, this.whole)} of the ${treeWhole}.`];
@@ -236,8 +274,8 @@ class Flame {
       const [before, after] = route.bytes;
       lines.push(
         route.mayBeHidden
-          ? "The other profile does not show this path, but may hide it among its small entries."
-          : `This path: ${size(before)} → ${size(after)} (${signedSize(after - before)}).`,
+          ? `Only one profile shows this path, with ${exactSize(before || after)}. The other may hide it among its small entries.`
+          : `This path: ${exactSize(before)} → ${exactSize(after)} (${exactChange(after - before)}).`,
       );
       if (route.mayBeLumped) lines.push("That may be only because one profile lumps more stacks.");
     }
@@ -246,6 +284,7 @@ class Flame {
     }
     if (frame.kind === "lump") lines.push("The profile does not say which callers these are.");
     if (frame.name.startsWith("???")) lines.push(NAMELESS);
+    if (hidesMatch) lines.push("It leads to matches that are outside the zoom.");
     if (reveal) lines.push("Click to see more.");
     return lines;
   }

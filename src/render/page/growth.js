@@ -1,6 +1,6 @@
 // What gained memory, as `msprint growth` has it: first what keeps growing, then what has stopped.
 /* global data, byId, html, svg, exactSize, exactChange, signedSize, counted, nameAndPlace,
-   fillCard */
+   fillCard, replaceRows, growerButton */
 /* exported drawGrowth */
 
 const SHAPE_NOTES = {
@@ -44,7 +44,7 @@ function growerRow(grower) {
   gain.classList.toggle("rose", grower.shape === "growing");
   const span = html("span", "figure ends faint", ends.join(" → "));
   if (ends.includes("0?")) span.title = "0? means that a lump of small stacks may hide it";
-  return html("div", "row", gain, span, sparkline(grower), name);
+  return growerButton(grower, [gain, span, sparkline(grower), name]);
 }
 
 /**
@@ -59,7 +59,7 @@ function drawGrowers(id, { rows, count, rest }) {
     elements.push(html("div", "row", gain, html("span", "clipped aside", words)));
   }
   byId(id).hidden = !count;
-  byId(`${id}-rows`).replaceChildren(...elements);
+  replaceRows(byId(`${id}-rows`), elements);
 }
 
 /** Gives the change in the whole heap too, which can rise even if no owner keeps growing. */
@@ -90,7 +90,7 @@ function drawGrowth() {
       "growth",
       title,
       [signedSize(first.growth), html("span", "faint", others)],
-      html("p", "clipped", growerName(first)),
+      growerButton(first, [growerName(first)]),
       growthWindow(),
     );
   }

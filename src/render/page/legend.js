@@ -1,6 +1,6 @@
 // The timeline's bands, with their sizes in the open snapshot and in any baseline's.
 /* global data, allTrees, firstTree, pointOf, totalOf, state, chartedRuns, byId, html, size,
-   nameAndPlace, swatch */
+   nameAndPlace, swatch, nameOf, titleOf, ownerButton, replaceRows */
 /* exported drawLegend */
 
 /** In the order in which the bands lie, so that a band can be found without its colour. */
@@ -15,10 +15,12 @@ function drawLegend() {
     const cells = columns.map(({ bytes }) =>
       html("span", "figure", bytes[number] ? size(bytes[number]) : "–"),
     );
-    return [html("li", "", swatch(band.color), name, ...cells)];
+    const owner = band.isOwner ? data.owners.findIndex((each) => each.band === number) : -1;
+    const all = [swatch(band.color), name, ...cells];
+    return [owner < 0 ? html("div", "row", ...all) : ownerButton(owner, all)];
   });
   const totals = columns.map((each) => size(totalOf(each))).join(" → ");
   byId("legend-title").textContent =
-    `${baseline ? "Baseline → snapshot" : "Snapshot"} ${point.number}: ${totals}`;
-  byId("legend").replaceChildren(...rows.reverse());
+    `${baseline ? `Baseline → ${nameOf(point)}` : titleOf(point)}: ${totals}`;
+  replaceRows(byId("legend"), rows.reverse());
 }

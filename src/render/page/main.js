@@ -1,14 +1,16 @@
 // Joins the parts: the controls and the keys change the state, and `draw` shows it.
-/* global data, momentOf, treeWhole, allTrees, treeIds, firstTree, pointOf, totalOf, state, change,
-   followHistory, viewOf, describeMatches, describeOwner, byId, size, exactSize, partsOf,
-   setEnabled, hideTooltip, drawOverview, Timeline, drawLegend, zoomTime, chartedRuns, Flame,
-   zoomTo, drawOwners, drawChanges, walkRows, Calls */
+/* global data, momentOf, titleOf, NOUN, treeWhole, allTrees, isBaseline, firstTree, pointOf, totalOf,
+   state, change, followHistory, viewOf, counterpart, describeMatches, describeOwner, byId, size,
+   exactSize, partsOf, setEnabled, hideTooltip, forgetPick, drawHeader, drawCards, Timeline, Trend,
+   drawLegend, zoomTime, openTree, stepTree, chartedRuns, Flame, zoomTo, drawOwners, drawChanges,
+   walkRows, Calls */
 
 const THRESHOLDS = [0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50];
 
 const snapshotList = /** @type {HTMLSelectElement} */ (byId("snapshot"));
 const directionList = /** @type {HTMLSelectElement} */ (byId("direction"));
 const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
+const expressionBox = /** @type {HTMLInputElement} */ (byId("expression"));
 const slider = /** @type {HTMLInputElement} */ (byId("threshold"));
 const wholeNamesBox = /** @type {HTMLInputElement} */ (byId("whole-names"));
 const stops = [...new Set([...THRESHOLDS, data.threshold])].sort((a, b) => a - b);
@@ -16,14 +18,18 @@ const stops = [...new Set([...THRESHOLDS, data.threshold])].sort((a, b) => a - b
 const timelines = chartedRuns.map(
   (run) => new Timeline(run, byId(run === data.run ? "timeline" : "baseline-timeline")),
 );
+const trend = new Trend();
 const flame = new Flame();
 const calls = new Calls();
+/** @type {Data | undefined} */
+let drawnCount;
 
 /** @param {View} view */
 function drawControls({ matches }) {
   snapshotList.selectedIndex = state.tree;
   directionList.value = state.direction;
   if (searchBox.value !== state.search) searchBox.value = state.search;
+  expressionBox.checked = state.isExpression;
   slider.valueAsNumber = stops.filter((stop) => stop <= state.threshold).length - 1;
   slider.setAttribute("aria-valuetext", `${state.threshold}%`);
   byId("threshold-value").textContent = `${state.threshold}%`;
@@ -39,7 +45,7 @@ function drawControls({ matches }) {
 function drawStatus(view) {
   const { tree } = view;
   const point = pointOf(tree);
-  const whose = treeIds[state.tree] === "baseline" ? "The baseline. " : "";
+  const whose = isBaseline(tree) ? "The baseline. " : "";
   const subject = whose + (data.isCumulative ? "Over the whole run" : momentOf(point));
   byId("tree-summary").textContent = [
     `${subject}: the ${treeWhole} is ${exactSize(tree.bytes)}, and percentages are of that.`,
@@ -50,8 +56,10 @@ function drawStatus(view) {
   byId("matches").textContent = describeMatches(view);
 }
 
-function draw() {
+function draw(isNewLink = false) {
+  if (drawnCount !== (drawnCount = data)) setUp();
   hideTooltip();
+  drawCards();
   byId("complaint").textContent = state.complaint;
   if (timelines.length) drawLegend();
   timelines.forEach((timeline) => timeline.draw());
@@ -64,14 +72,18 @@ function draw() {
   flame.draw(view);
   drawOwners(view);
   calls.draw(view);
+  trend.show(view);
+  if (isNewLink && state.zoom.length) {
+    byId("details").scrollIntoView();
+    flame.element.children[flame.current].scrollIntoView({ block: "nearest" });
+  }
 }
 
-/**
- * @param {number} trees
- * @param {string} [gesture]
- */
-function stepTree(trees, gesture) {
-  if (allTrees[state.tree + trees]) change({ tree: state.tree + trees }, gesture);
+/** The zoom stays on its function. */
+function turnOver() {
+  const { zoomed, nodes } = viewOf(state);
+  const direction = /** @type {Direction} */ (directionList.value);
+  change({ direction, ...zoomTo(zoomed.parent ? counterpart(zoomed, nodes[direction]) : zoomed) });
 }
 
 /** @param {number | undefined} threshold */
@@ -90,45 +102,62 @@ function zoomToMatch() {
 function listenToControls() {
   /** @type {(id: string, type: string, action: () => void) => void} */
   const on = (id, type, action) => byId(id).addEventListener(type, action);
-  on("snapshot", "change", () => change({ tree: snapshotList.selectedIndex }));
+  on("snapshot", "change", () => change(openTree(snapshotList.selectedIndex), "step"));
   on("previous", "click", () => stepTree(-1));
   on("next", "click", () => stepTree(1));
-  on("search", "input", () => change({ search: searchBox.value, rows: {} }, "search"));
+  on("search", "input", () => {
+    forgetPick();
+    change({ search: searchBox.value, rows: {} }, "search");
+  });
+  on("expression", "change", () => change({ isExpression: expressionBox.checked, rows: {} }));
   on("threshold", "input", () => setThreshold(stops[slider.valueAsNumber], "threshold"));
   on("whole-names", "change", () => change({ wholeNames: wholeNamesBox.checked }));
-  on("direction", "change", () =>
-    change({ direction: /** @type {Direction} */ (directionList.value), zoom: [] }),
-  );
+  on("direction", "change", turnOver);
   on("unzoom", "click", () => change({ zoom: [] }));
   on("to-match", "click", zoomToMatch);
   on("all-owners", "click", () => {
     byId("flame").focus({ preventScroll: true });
-    change({ owner: -1 });
+    change({ owner: -1, grower: -1 });
   });
   on("whole-run", "click", () => change({ time: null }));
-  walkRows(byId("owners"));
-  walkRows(byId("change-rows"));
+  for (const id of ["owners", "rose", "fell", "gains", "legend"]) walkRows(byId(id));
+}
+
+/**
+ * A browser may refuse a page its storage, as in the preview of a mail.
+ * @param {string} [theme] To keep.
+ */
+function keptTheme(theme) {
+  try {
+    if (theme) sessionStorage.setItem("msprint-theme", theme);
+    return sessionStorage.getItem("msprint-theme");
+  } catch {
+    return null;
+  }
 }
 
 function switchTheme() {
-  document.documentElement.classList.toggle("dark");
+  keptTheme(document.documentElement.classList.toggle("dark") ? "dark" : "light");
 }
 
 function followSystemTheme() {
   const dark = matchMedia("(prefers-color-scheme: dark)");
-  const follow = () => document.documentElement.classList.toggle("dark", dark.matches);
+  const follow = () => {
+    const isDark = keptTheme() ? keptTheme() === "dark" : dark.matches;
+    document.documentElement.classList.toggle("dark", isDark);
+  };
   dark.addEventListener("change", follow);
   follow();
   byId("theme").addEventListener("click", switchTheme);
 }
 
-/** @type {Record<string, ((gesture: string) => void) | undefined>} */
+/** @type {Record<string, (() => void) | undefined>} */
 const KEYS = {
-  "[": (gesture) => stepTree(-1, gesture),
-  "]": (gesture) => stepTree(1, gesture),
-  ArrowLeft: (gesture) => stepTree(-1, gesture),
-  ArrowRight: (gesture) => stepTree(1, gesture),
-  p: () => change({ tree: firstTree }),
+  "[": () => stepTree(-1),
+  "]": () => stepTree(1),
+  ArrowLeft: () => stepTree(-1),
+  ArrowRight: () => stepTree(1),
+  p: () => change(openTree(firstTree)),
   "/": () => searchBox.focus(),
   "-": () => setThreshold(stops.filter((stop) => stop < state.threshold).pop()),
   "+": () => setThreshold(stops.find((stop) => stop > state.threshold)),
@@ -137,7 +166,7 @@ const KEYS = {
   t: switchTheme,
   Escape: () => {
     if (document.activeElement !== searchBox) {
-      change({ search: "", owner: -1, zoom: [], time: null });
+      change({ search: "", owner: -1, grower: -1, zoom: [], time: null });
       return;
     }
     byId("flame").focus({ preventScroll: true });
@@ -161,15 +190,17 @@ function press(event) {
     (event.altKey && event.key.startsWith("Arrow"));
   if (!action || isShortcut || event.defaultPrevented || belongsToControl(event)) return;
   event.preventDefault();
-  action(event.repeat ? event.key : "");
+  action();
 }
 
 function setUp() {
   const { points, peak, treeCount, snapshotCount } = data.run;
-  allTrees.forEach((tree, index) => {
+  drawHeader();
+  snapshotList.replaceChildren();
+  allTrees.forEach((tree) => {
     const point = pointOf(tree);
-    const own = data.isCumulative ? "The whole run" : `Snapshot ${point.number}`;
-    const name = treeIds[index] === "baseline" ? "Baseline" : own;
+    const own = data.isCumulative ? "The whole run" : titleOf(point);
+    const name = isBaseline(tree) ? "Baseline" : own;
     const isPeak = point === points[peak] && !data.isCumulative;
     const mark = isPeak
       ? " (peak)"
@@ -178,15 +209,17 @@ function setUp() {
         : "";
     snapshotList.add(new Option(`${name}: ${size(totalOf(point))}${mark}`));
   });
-  document.body.classList.add(data.unit);
+  document.body.className = data.unit;
+  snapshotList.setAttribute("aria-label", `The ${NOUN} that is shown`);
   slider.max = `${stops.length - 1}`;
   byId("details").hidden = byId("keys").hidden = !allTrees.length;
   byId("overview").hidden = !timelines.length;
+  byId("whole-run").textContent = NOUN === "run" ? "All runs" : "Whole run";
   byId("flame-key").hidden = !data.baseline;
   byId("timeline-hint").textContent = [
     "Drag to zoom in time.",
     allTrees.length > 1
-      ? " Click to open a snapshot; dots on the time axis mark those that can be opened."
+      ? ` Click to open a ${NOUN}; dots on the axis mark those that can be opened.`
       : "",
     treeCount && treeCount < snapshotCount
       ? " Between trees, owners are estimated. After the last, where the bands are pale, they are only carried on."
@@ -195,12 +228,10 @@ function setUp() {
 }
 
 followSystemTheme();
-drawOverview();
-setUp();
 listenToControls();
 document.addEventListener("keydown", press);
 followHistory(draw);
 let drawnWidth = document.body.clientWidth;
 new ResizeObserver(() => {
-  if (drawnWidth !== (drawnWidth = document.body.clientWidth)) requestAnimationFrame(draw);
+  if (drawnWidth !== (drawnWidth = document.body.clientWidth)) requestAnimationFrame(() => draw());
 }).observe(document.body);

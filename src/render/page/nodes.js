@@ -1,23 +1,21 @@
-// A tree as linked nodes: whole or narrowed to one owner's stacks, and compared with another.
-/* global data, allFrames */
-/* exported unpack, standIn, ancestry, follow, compare, markLumped, overloaded */
+// A tree as linked nodes, whole or narrowed to one owner's stacks; and the same stack in the other
+// direction.
+/* global data, allFrames, mergedFrames */
+/* exported unpack, newNode, standIn, ancestry, follow, keyOf, retrace, counterpart */
 
 /**
  * @typedef {"callers" | "callees"} Direction
  *
- * @typedef {object} Route A path of functions, in the baseline and after it.
- * @property {[old: number, new: number]} bytes
- * @property {boolean} mayBeHidden One side lacks it, but may hide it in a lump or a left-out part.
- * @property {boolean} mayBeLumped Its change may be only bytes that moved into or out of lumps.
- * @property {Map<string, Route>} next
- *
  * @typedef {object} CallNode
  * @property {Frame} frame
+ * @property {number[]} numbers Of the frames that it is known to stand for.
  * @property {string} step Unique among its siblings, and the same in every tree.
  * @property {number} bytes
+ * @property {number} width Its bytes, and those of the paths through it that have gone.
  * @property {number} depth
  * @property {CallNode | null} parent
- * @property {CallNode[]} children Largest first.
+ * @property {CallNode[]} children Widest first.
+ * @property {Map<string, CallNode[]>} [childrenByKey]
  * @property {Map<number, number>} [owned] By owner: the bytes of the stacks that pass through it.
  * @property {Route} [route]
  * @property {boolean} isMatch
@@ -45,23 +43,19 @@ function standIn(name, bytes, parent) {
  */
 function newNode(frame, step, bytes, parent) {
   const depth = parent ? parent.depth + 1 : 0;
-  return { frame, step, bytes, depth, parent, children: [], isMatch: false, leadsToMatch: false };
+  return {
+    frame,
+    numbers: [],
+    step,
+    bytes,
+    width: bytes,
+    depth,
+    parent,
+    children: [],
+    isMatch: false,
+    leadsToMatch: false,
+  };
 }
-
-/** The functions that have several whole names, as a template's instances do. */
-const overloaded = new Set();
-const wholeNameOf = new Map();
-for (const { functionId, wholeName } of allFrames.filter((frame) => frame.wholeName)) {
-  if ((wholeNameOf.get(functionId) ?? wholeName) !== wholeName) overloaded.add(functionId);
-  wholeNameOf.set(functionId, wholeName);
-}
-
-/** From the outermost caller, a node merges all the lines and instances of its function. */
-const mergedFrames = allFrames.map((frame) =>
-  data.byLine
-    ? { ...frame, id: `${frame.functionId}:${frame.address || frame.line}` }
-    : { ...frame, address: "", id: frame.functionId, place: frame.functionPlace ?? "", line: 0 },
-);
 
 /**
  * Gives each node the sum of what each wanted owner has at it and beyond it.
@@ -93,7 +87,7 @@ function sumOwned(nodes, ends, isWanted) {
  */
 function narrow(nodes, owner) {
   for (const node of nodes) {
-    node.bytes = node.owned?.get(owner) ?? 0;
+    node.bytes = node.width = node.owned?.get(owner) ?? 0;
     node.owned = node.bytes ? new Map([[owner, node.bytes]]) : undefined;
   }
   const kept = nodes.filter((node) => node.bytes || !node.parent);
@@ -122,9 +116,11 @@ function unpack(tree, direction, owner) {
   };
   for (const [depth, bytes, chain, owned] of tree[direction]) {
     if (!chain.length) add(standIn("(left out of this page)", bytes, path[depth - 1]));
-    chain.forEach((number, link) =>
-      add(newNode(frames[number], frames[number].id, bytes, path[depth + link - 1])),
-    );
+    chain.forEach((number, link) => {
+      const node = newNode(frames[number], frames[number].id, bytes, path[depth + link - 1]);
+      node.numbers.push(number);
+      add(node);
+    });
     if (owned !== undefined) ends.set(nodes[nodes.length - 1], owned);
   }
   for (const { children } of nodes) {
@@ -159,51 +155,66 @@ function follow(node, steps) {
 }
 
 /**
- * Gives each node its route. Only names count, since another build has other lines and folders.
- * @param {[old: CallNode[], new: CallNode[]]} sides
- * @param {number[]} mostHidden By side, the most bytes that a path can have and not be shown.
+ * What a node has in common with those of its function, in both directions.
+ * @param {CallNode} node
  */
-function compare(sides, mostHidden) {
-  /** @returns {Route} */
-  const newRoute = () => ({
-    bytes: [0, 0],
-    mayBeHidden: false,
-    mayBeLumped: false,
-    next: new Map(),
-  });
-  const start = newRoute();
-  sides.forEach((nodes, side) => {
-    for (const node of nodes) {
-      const { next } = node.parent?.route ?? start;
-      node.route = next.get(node.frame.name) ?? newRoute();
-      node.route.bytes[side] += node.bytes;
-      next.set(node.frame.name, node.route);
-    }
-  });
-  sides.forEach((nodes, side) => {
-    for (const { route } of nodes) {
-      if (route && !route.bytes[1 - side]) {
-        route.mayBeHidden = route.bytes[side] <= mostHidden[1 - side];
-      }
-    }
-  });
+function keyOf({ frame }) {
+  return data.baseline ? frame.name : frame.functionId;
 }
 
 /**
- * Marks the changes that lumping could explain. From the outermost caller, a stack that ends in a
- * lump starts at that lump instead of its real path, so paths seem to shrink where more is lumped.
- * @param {[old: CallNode[], new: CallNode[]]} sides They have their routes.
+ * @param {CallNode} node
+ * @param {string} key
  */
-function markLumped(sides) {
-  const [before, after] = sides.map(([root]) =>
-    root.children.reduce((sum, { frame, bytes }) => sum + (frame.kind === "lump" ? bytes : 0), 0),
-  );
-  const inLumps = new Set();
-  for (const node of sides.flat()) {
-    const { route, parent, frame } = node;
-    if (!route || !parent) continue;
-    if (frame.kind === "lump" || inLumps.has(parent)) inLumps.add(node);
-    const step = (route.bytes[1] - route.bytes[0]) * (inLumps.has(node) ? 1 : -1);
-    route.mayBeLumped = step / (after - before) > 0 && step / (after - before) <= 1;
+function childrenOf(node, key) {
+  if (!node.childrenByKey) {
+    node.childrenByKey = new Map();
+    for (const child of node.children) {
+      const alike = node.childrenByKey.get(keyOf(child)) ?? [];
+      alike.push(child);
+      node.childrenByKey.set(keyOf(child), alike);
+    }
   }
+  return node.childrenByKey.get(key) ?? [];
+}
+
+/**
+ * Follows a stack from its far end, in the tree of the other direction.
+ * @param {CallNode} end Where the stack ends.
+ * @param {CallNode} root Of the other tree.
+ * @param {(node: CallNode, twins: CallNode[]) => void} visit Gets each of the stack's nodes with
+ *   those that stand for it there; or, where the page lacks those, for what it left out.
+ */
+function retrace(end, root, visit) {
+  let twins = [root];
+  for (let node = end; node.parent; node = node.parent) {
+    const key = keyOf(node);
+    const next = twins.flatMap((twin) => childrenOf(twin, key));
+    twins = next.length
+      ? next
+      : twins.flatMap((twin) => [twin, ...twin.children]).filter(isLeftOut);
+    visit(node, twins);
+  }
+}
+
+/** @param {CallNode} node */
+function isLeftOut({ frame, parent }) {
+  return frame.kind === "absent" && !!parent;
+}
+
+/**
+ * The node of the same function in the other direction: on its heaviest stack, if the page has that.
+ * @param {CallNode} node
+ * @param {CallNode[]} others
+ */
+function counterpart(node, others) {
+  let end = node;
+  while (end.children.length) end = end.children[0];
+  /** @type {CallNode[]} */
+  let found = [];
+  retrace(end, others[0], (each, twins) => each === node && (found = twins));
+  found = found.filter((twin) => !isLeftOut(twin));
+  if (!found.length) found = others.filter((other) => keyOf(other) === keyOf(node));
+  if (!found.length) return others[0];
+  return found.reduce((widest, other) => (other.width > widest.width ? other : widest));
 }

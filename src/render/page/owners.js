@@ -1,25 +1,9 @@
-// One tree's owners, largest first, whose rows sum to the tree; and their changes from a baseline.
-/* global data, treeWhole, allTrees, firstTree, pointOf, state, change, byId, html, size,
-   exactSize, signedSize, counted, nameAndPlace, swatch, figures, onClick, replaceRows */
-/* exported drawOwners, drawChanges, walkRows */
+// One tree's owners, largest first, whose rows sum to the tree.
+/* global data, state, byId, html, counted, nameAndPlace, swatch, figures, replaceRows,
+   ownerButton */
+/* exported drawOwners, remainderRow, walkRows */
 
 const MOST_OWNER_ROWS = 300;
-
-/**
- * A row that narrows the page to an owner's stacks, and widens it again.
- * @param {number} owner
- * @param {Partial<State>} more What else picking it changes.
- * @param {...Node} cells
- */
-function ownerRow(owner, more, ...cells) {
-  const row = html("button", "row", ...cells);
-  row.dataset.key = `${owner}`;
-  row.setAttribute("aria-pressed", `${owner === state.owner}`);
-  onClick(row, () =>
-    change(owner === state.owner ? { owner: -1 } : { owner, zoom: [], rows: {}, ...more }),
-  );
-  return row;
-}
 
 /**
  * @param {string} words
@@ -46,7 +30,7 @@ function drawOwners({ tree, search, least }) {
     name.append(html("span", "place via", via));
     name.title = `${name.title} ${via}`.trim();
     const color = swatch(data.bands[owner.band].color);
-    return ownerRow(owner.number, {}, ...figures(owner.bytes, tree.bytes), color, name);
+    return ownerButton(owner.number, [...figures(owner.bytes, tree.bytes), color, name]);
   });
   const hiddenCount = tree.ownerCount - shown.length;
   if (hiddenCount) {
@@ -59,42 +43,6 @@ function drawOwners({ tree, search, least }) {
     rows.push(remainderRow(words, ...figures(tree.unattributed, tree.bytes)));
   }
   replaceRows(byId("owners"), rows);
-}
-
-/**
- * @param {number} before
- * @param {number} after
- */
-function changeFigures(before, after) {
-  const step = html("span", "figure step", signedSize(after - before));
-  step.classList.add(after > before ? "rose" : "fell");
-  step.title = exactSize(Math.abs(after - before));
-  return [step, html("span", "figure ends faint", `${size(before)} → ${size(after)}`)];
-}
-
-/** @param {NonNullable<Data["changes"]>} changes */
-function drawChanges({ rows, count, unattributed }) {
-  const [old, now] = [allTrees[0], allTrees[firstTree]];
-  byId("changes").hidden = false;
-  byId("changes-span").textContent =
-    `from the baseline's snapshot ${pointOf(old).number} to snapshot ${pointOf(now).number}: ${treeWhole} ${signedSize(now.bytes - old.bytes)}`;
-  const elements = rows.map((row) => {
-    const name = nameAndPlace(row);
-    if (row.mayBeHidden) name.append(html("span", "place", "may only be below Massif's threshold"));
-    const color = swatch(data.bands[data.owners[row.owner].band].color);
-    const tree = row.new ? firstTree : 0;
-    return ownerRow(row.owner, { tree }, ...changeFigures(row.old, row.new), color, name);
-  });
-  if (!count) elements.push(remainderRow("No owner has changed."));
-  if (count > rows.length) {
-    elements.push(
-      remainderRow(`${counted(count - rows.length, "smaller change")}: see msprint diff`),
-    );
-  }
-  if (unattributed[0] !== unattributed[1]) {
-    elements.push(remainderRow("unattributed", ...changeFigures(...unattributed)));
-  }
-  replaceRows(byId("change-rows"), elements);
 }
 
 /**

@@ -1,10 +1,11 @@
 // A run's total over time, stacked by owner. A run and its baseline are drawn to
 // the same scales, so that the eye can compare them.
-/* global data, allTrees, pointOf, totalOf, state, change, html, svg, size, amount, partsOf,
-   showTooltip, hideTooltip, BYTE_UNITS */
-/* exported Timeline, zoomTime, chartedRuns */
+/* global data, allTrees, isBaseline, pointOf, totalOf, nameOf, titleOf, state, change, html, svg,
+   size, amount, partsOf, showTooltip, hideTooltip, BYTE_UNITS */
+/* exported Timeline, zoomTime, openTree, stepTree, chartedRuns */
 
 const SHORTEST_DRAG = 6;
+const LETTER_WIDTH = 7;
 const TICK_SPACING = { time: 55, bytes: 32 };
 
 const chartedRuns = [data.baseline ?? [], data.run].flat().filter((run) => run.hasTimeline);
@@ -58,23 +59,84 @@ function visiblePoints(run) {
 }
 
 /**
- * Zooms about the open snapshot.
+ * A part of the run that is so long, and starts as near to that time as it can.
+ * @param {number} start
+ * @param {number} length
+ * @returns {State["time"]}
+ */
+function timeFrom(start, length) {
+  const duration = Math.max(...chartedRuns.map(durationOf));
+  start = Math.round(Math.max(0, Math.min(start, duration - length)));
+  return length < duration ? [start, start + length] : null;
+}
+
+/**
+ * @param {Tree | undefined} tree
+ * @returns {number} NaN if it has no place on the run's time axis.
+ */
+function timeOf(tree) {
+  const isAlike = data.baseline?.hasTimeline && data.baseline.clock.kind === data.run.clock.kind;
+  return tree && (isAlike || !isBaseline(tree)) ? pointOf(tree).time : NaN;
+}
+
+/**
+ * The open snapshot stays where it is on the chart; if it is not there, the middle does.
  * @param {number} factor
  */
 function zoomTime(factor) {
   if (!data.run.hasTimeline) return;
   const [from, to] = spanOf(data.run);
-  const duration = Math.max(...chartedRuns.map(durationOf));
+  const open = timeOf(allTrees[state.tree]);
+  const fixed = open >= from && open <= to ? open : (from + to) / 2;
   const length = Math.ceil((to - from) * factor);
-  const tree = allTrees[state.tree];
-  const middle = tree ? pointOf(tree).time : (from + to) / 2;
-  const start = Math.round(Math.max(0, Math.min(middle - length / 2, duration - length)));
-  change({ time: length < duration ? [start, start + length] : null });
+  change({ time: timeFrom(fixed - (fixed - from) * factor, length) }, "time");
+}
+
+/**
+ * The changes that open a tree. A chart that is zoomed in moves as far as it must to show it.
+ * @param {number} tree
+ * @returns {Partial<State>}
+ */
+function openTree(tree) {
+  const time = timeOf(allTrees[tree]);
+  const [from, to] = state.time ?? [];
+  if (from === undefined || to === undefined || !(time < from || time > to)) return { tree };
+  const length = to - from;
+  return { tree, time: timeFrom(time - length * (time < from ? 0.1 : 0.9), length) };
+}
+
+/**
+ * If the chart is zoomed in between two trees, those are the previous and the next.
+ * @param {1 | -1} step
+ */
+function stepTree(step) {
+  const open = timeOf(allTrees[state.tree]);
+  const [from, to] = state.time ?? [open, open];
+  const ahead = data.run.trees.filter((each) =>
+    step > 0 ? timeOf(each) >= from : timeOf(each) <= to,
+  );
+  const next = open < from || open > to ? ahead.at(step > 0 ? 0 : -1) : allTrees[state.tree + step];
+  if (next) change(openTree(allTrees.indexOf(next)), "step");
+}
+
+/**
+ * If the open snapshot is not in that time, the largest one that is takes its place.
+ * @param {number} from
+ * @param {number} to
+ */
+function zoomBetween(from, to) {
+  /** @param {Tree} tree */
+  const isInside = (tree) => timeOf(tree) >= from && timeOf(tree) <= to;
+  const open = allTrees[state.tree];
+  const [largest = open] = data.run.trees.filter(isInside).sort((a, b) => b.bytes - a.bytes);
+  change({ time: [from, to], tree: allTrees.indexOf(isInside(open) ? open : largest) });
 }
 
 class Timeline {
   plot = { left: 56, top: 24, width: 0, height: 0 };
   span = [0, 0];
+  /** The bytes at the foot of the plot, and at its top. */
+  base = 0;
   height = 1;
   hoveredMark = svg("path", { class: "hovered" });
   dragMark = svg("rect", { class: "dragged" });
@@ -125,7 +187,7 @@ class Timeline {
 
   /** @param {number} bytes */
   y(bytes) {
-    return this.plot.top + (1 - bytes / this.height) * this.plot.height;
+    return this.plot.top + ((this.height - bytes) / (this.height - this.base)) * this.plot.height;
   }
 
   /** @param {Point} point */
@@ -152,7 +214,12 @@ class Timeline {
       transform: `translate(10 ${top + height / 2}) rotate(-90)`,
       "text-anchor": "middle",
     };
-    const ticks = ticksBetween(0, this.height / scale, height / TICK_SPACING.bytes, 1 / scale);
+    const ticks = ticksBetween(
+      this.base / scale,
+      this.height / scale,
+      height / TICK_SPACING.bytes,
+      1 / scale,
+    );
     return [
       ...ticks.flatMap(({ value, label }) => {
         const y = Math.round(this.y(value * scale)) + 0.5;
@@ -165,11 +232,32 @@ class Timeline {
     ];
   }
 
+  /** The names of as many runs as fit side by side, evenly spaced, and always of the last. */
+  runLabels() {
+    const { left, width } = this.plot;
+    const longest = Math.max(8, Math.min(24, Math.floor(width / 3 / LETTER_WIDTH)));
+    const labels = this.run.points
+      .filter((point) => this.isInView(point))
+      .map((point) => {
+        const { name: whole = "" } = point;
+        const name = whole.length > longest ? `…${whole.slice(1 - longest)}` : whole;
+        const half = (name.length * LETTER_WIDTH) / 2;
+        return { name, half, x: Math.max(half, Math.min(this.x(point), left + width + 10 - half)) };
+      });
+    /** @param {typeof labels} some */
+    const fit = (some) =>
+      some.every(({ x, half }, at) => !at || x - half > some[at - 1].x + some[at - 1].half + 8);
+    for (let stride = 1; ; stride++) {
+      const some = labels.filter((_, at) => (labels.length - 1 - at) % stride === 0);
+      if (fit(some)) return some;
+    }
+  }
+
   timeAxis() {
     const { start, kind } = this.run.clock;
     const { unit, scale } = kind === data.run.clock.kind ? data.run.clock : this.run.clock;
     const { left, width } = this.plot;
-    const foot = this.y(0);
+    const foot = this.y(this.base);
     /** @type {(x: number, drop: number, text: string) => SVGElement} */
     const label = (x, drop, text) =>
       svg("text", { x, y: foot + drop, "text-anchor": "middle" }, text);
@@ -180,6 +268,10 @@ class Timeline {
       const words =
         this.run.points.length > 1 ? "Snapshots, all of one moment" : "The only snapshot";
       return [label(left + width / 2, 26, words), ...marks];
+    }
+    if (this.run.points[0].name !== undefined) {
+      const names = this.runLabels().map(({ x, name }) => label(x, 22, name));
+      return [...names, label(left + width / 2, 38, "Run"), ...marks];
     }
     const [from, to] = this.span.map((time) => (start + time) / scale);
     const ticks = ticksBetween(from, to, width / TICK_SPACING.time, Math.max(1 / scale, to / 1e12));
@@ -267,14 +359,16 @@ class Timeline {
     return svg("text", { class: className, x, y, "text-anchor": "middle" }, text);
   }
 
+  openMark() {
+    const open = this.openable.find((point) => point === pointOf(allTrees[state.tree]));
+    if (!open || allTrees.length < 2 || !this.isInView(open)) return [];
+    const d = `M${this.x(open)} ${this.y(this.bytesAt(open))}V${this.y(this.base) + 2}l4 7h-8l4 -7`;
+    return [svg("path", { class: "selected", d })];
+  }
+
   marks() {
     const peak = this.run.points[this.run.peak];
-    const open = this.openable.find((point) => point === pointOf(allTrees[state.tree]));
-    const marks = [];
-    if (open && allTrees.length > 1 && this.isInView(open)) {
-      const d = `M${this.x(open)} ${this.y(totalOf(open))}V${this.y(0) + 2}l4 7h-8l4 -7`;
-      marks.push(svg("path", { class: "selected", d }));
-    }
+    const marks = this.openMark();
     if (this.isInView(peak)) {
       const [x, y] = [this.x(peak), this.y(totalOf(peak))];
       marks.push(svg("circle", { class: "peak", cx: x, cy: y, r: 4 }));
@@ -283,15 +377,32 @@ class Timeline {
     return marks;
   }
 
+  /** The peak's label needs room above it. */
+  scale() {
+    const most = Math.max(1, ...chartedRuns.flatMap(visiblePoints).map(totalOf));
+    this.height = most * (1 + 22 / this.plot.height);
+  }
+
+  title() {
+    if (!data.baseline) return "";
+    return this.run === data.run ? this.run.file : `Baseline: ${this.run.file}`;
+  }
+
+  /**
+   * What is drawn at a point.
+   * @param {Point} point
+   */
+  bytesAt(point) {
+    return totalOf(point);
+  }
+
   draw() {
     const { clientWidth: width, clientHeight: height } = this.element;
     const { plot } = this;
     plot.width = Math.max(width - plot.left - 10, 1);
     plot.height = Math.max(height - plot.top - 42, 1);
     this.span = spanOf(this.run);
-    // The peak's label needs room above it.
-    const most = Math.max(1, ...chartedRuns.flatMap(visiblePoints).map(totalOf));
-    this.height = most * (1 + 22 / plot.height);
+    this.scale();
     const box = { x: plot.left, y: 0, width: plot.width, height };
     const viewBox = Object.values(box).join(" ");
     const clipped = svg(
@@ -301,10 +412,8 @@ class Timeline {
       ...this.growthMark(),
     );
     const layers = [...this.bytesAxis(), ...this.timeAxis(), clipped, ...this.marks()];
-    if (data.baseline) {
-      const title = this.run === data.run ? this.run.file : `Baseline: ${this.run.file}`;
-      layers.push(svg("text", { class: "title", x: plot.left, y: -4 }, title));
-    }
+    if (this.title())
+      layers.push(svg("text", { class: "title", x: plot.left, y: -4 }, this.title()));
     this.element.replaceChildren(
       svg("svg", { width, height }, ...layers, this.hoveredMark, this.dragMark),
     );
@@ -320,7 +429,7 @@ class Timeline {
     /** @param {Point} point */
     const distance = (point) =>
       Math.abs(box.left + this.x(point) - event.clientX) +
-      Math.abs(box.top + this.y(totalOf(point)) - event.clientY) / 30;
+      Math.abs(box.top + this.y(this.bytesAt(point)) - event.clientY) / 30;
     return points.reduce((best, point) => (distance(point) < distance(best) ? point : best));
   }
 
@@ -345,11 +454,32 @@ class Timeline {
       const [from, to] = ends.map(
         (x) => start + ((x - this.plot.left) / this.plot.width) * (end - start),
       );
-      change({ time: [Math.floor(from), Math.ceil(to)] });
+      zoomBetween(Math.floor(from), Math.ceil(to));
     } else if (this.openable.length) {
       const point = this.nearest(event, this.openable);
-      change({ tree: allTrees.findIndex((tree) => pointOf(tree) === point) });
+      change(openTree(allTrees.findIndex((tree) => pointOf(tree) === point)), "step");
     }
+  }
+
+  /**
+   * The point under the pointer, and its tooltip.
+   * @param {PointerEvent} event
+   */
+  describe(event) {
+    const point = this.nearest(event, this.run.points);
+    const lines = [
+      html("strong", "", `${titleOf(point)}: ${amount(totalOf(point))}`),
+      partsOf(point),
+      point.when && `at ${point.when}`,
+    ];
+    if (this.openable.length && !this.openable.includes(point)) {
+      const other = this.nearest(event, this.openable);
+      const reason = point.hasTree
+        ? "Its tree was left out"
+        : "No tree, so its owners are estimated";
+      lines.push(html("span", "faint", `${reason}; a click opens ${nameOf(other)}`));
+    }
+    return { point, lines };
   }
 
   /** @param {PointerEvent} event */
@@ -360,19 +490,7 @@ class Timeline {
       const box = { x: ends[0], y: top, width: ends[1] - ends[0], height };
       for (const [name, value] of Object.entries(box)) this.dragMark.setAttribute(name, `${value}`);
     }
-    const point = this.nearest(event, this.run.points);
-    const lines = [
-      html("strong", "", `Snapshot ${point.number}: ${amount(totalOf(point))}`),
-      partsOf(point),
-      `at ${point.when}`,
-    ];
-    if (this.openable.length && !this.openable.includes(point)) {
-      const other = this.nearest(event, this.openable);
-      const reason = point.hasTree
-        ? "Its tree was left out"
-        : "No tree, so its owners are estimated";
-      lines.push(html("span", "faint", `${reason}; a click opens snapshot ${other.number}`));
-    }
+    const { point, lines } = this.describe(event);
     this.hoveredMark.setAttribute(
       "d",
       this.isInView(point) ? `M${this.x(point)} ${top}v${height}` : "",

@@ -55,6 +55,7 @@ struct thinned_tree {
 struct page_trees {
     struct json *json;
     struct chart *chart;
+    size_t parts;
     struct page_side sides[SIDES];
     struct thinned_tree tree;
 
@@ -127,7 +128,8 @@ static msprint_error *init_side(struct page_side *side, const struct bands *band
     return NULL;
 }
 
-msprint_error *page_trees_create(struct json *json, struct chart *chart, struct page_trees **made)
+msprint_error *page_trees_create(struct json *json, struct chart *chart, size_t parts,
+                                 struct page_trees **made)
 {
     const struct bands *bands = &chart->bands;
     struct page_trees *page = *made = calloc(1, sizeof *page);
@@ -135,6 +137,7 @@ msprint_error *page_trees_create(struct json *json, struct chart *chart, struct 
         return error_no_memory();
     page->json = json;
     page->chart = chart;
+    page->parts = parts;
     for (enum side side = bands->first_side; side < SIDES; side++)
         TRY(init_side(&page->sides[side], bands, &bands->sides[side]));
     size_t line_count = page->sides[OLD].lines.count + page->sides[NEW].lines.count;
@@ -421,7 +424,7 @@ static msprint_error *write_row(struct page_trees *page, size_t index)
     TRY(write_whole_name(page, &ranking->view->sites.list[ranking->calls.nodes[row->node].site],
                          row->symbol.name));
     for (struct text via = row->via; via.length;)
-        page_write_text(json, NULL, text_split(&via, '\n'));
+        page_write_text(page, NULL, text_split(&via, '\n'));
     json_close(json, ']');
     return NULL;
 }
@@ -513,7 +516,7 @@ msprint_error *page_write_trees(struct page_trees *page, enum side side)
     for (const struct point *point = timeline->points; point < end; point++)
         trees_left += point->tree != NULL;
     size_t stride = is_small(timeline->view) ? 1 : trees_left / MOST_TREES + 1;
-    size_t nodes_left = only_chosen ? 0 : MOST_NODES - CHOSEN_NODES;
+    size_t nodes_left = only_chosen ? 0 : (MOST_NODES - CHOSEN_NODES) / page->parts;
     struct thinning thinning = {0};
     page->tree.side = &page->sides[side];
     json_open(page->json, "trees", '[');
@@ -526,7 +529,7 @@ msprint_error *page_write_trees(struct page_trees *page, enum side side)
             continue;
         size_t trees_to_write = (size_t)number_max(1, (trees_left + stride - 1) / stride + 1);
         size_t part = nodes_left / trees_to_write;
-        size_t reserved = is_chosen ? CHOSEN_NODES : 0;
+        size_t reserved = is_chosen ? CHOSEN_NODES / page->parts : 0;
         TRY(write_tree(page, point, part + reserved));
         size_t used = page->tree.node_count;
         nodes_left -= (size_t)number_min(part, used - number_min(used, reserved));
@@ -556,9 +559,19 @@ static void write_cut_text(struct json *json, const char *key, struct text text,
     json_text(json, key, (struct text){shown, length + (text.length ? 3 : 0)});
 }
 
-void page_write_text(struct json *json, const char *key, struct text text)
+void page_write_as_is(struct json *json, const char *key, struct text text)
 {
     write_cut_text(json, key, text, LONGEST_TEXT);
+}
+
+void page_write_text(struct page_trees *page, const char *key, struct text text)
+{
+    page_write_as_is(page->json, key, chart_show(page->chart, text));
+}
+
+void page_write_run_name(struct page_trees *page, const char *key, const struct snapshot *snapshot)
+{
+    page_write_as_is(page->json, key, chart_run_name(page->chart, snapshot));
 }
 
 static struct text place_of(const struct symbol *symbol)
@@ -566,23 +579,24 @@ static struct text place_of(const struct symbol *symbol)
     return symbol->file.length ? symbol->file : path_base_name(symbol->object);
 }
 
-void page_write_symbol(struct json *json, const struct symbol *symbol)
+void page_write_symbol(struct page_trees *page, const struct symbol *symbol)
 {
-    page_write_text(json, "name", symbol->name);
-    page_write_text(json, "place", place_of(symbol));
+    struct json *json = page->json;
+    page_write_text(page, "name", symbol->name);
+    page_write_text(page, "place", place_of(symbol));
     json_number(json, "line", symbol->line);
     if (symbol->address)
         json_string(json, "address", number_address(symbol->address).string);
 }
 
 /* Its name and its place. */
-static msprint_error *write_function(struct json *json, const struct symbol *function)
+static msprint_error *write_function(struct page_trees *page, const struct symbol *function)
 {
     struct buffer title = {0};
     if (text_equals(function->name, TEXT("???")))
         symbol_write_title(function, &title);
-    page_write_text(json, NULL, title.length ? buffer_text(&title) : function->name);
-    page_write_text(json, NULL, place_of(function));
+    page_write_text(page, NULL, title.length ? buffer_text(&title) : function->name);
+    page_write_text(page, NULL, place_of(function));
     msprint_error *error = buffer_check(&title);
     buffer_deinit(&title);
     return error;
@@ -598,7 +612,7 @@ static msprint_error *write_frame(struct page_trees *page, const struct page_fra
     uint32_t number = symbol_of(&side->functions, frame->site);
     const struct symbol *function = &side->functions.list[number];
     json_open(json, NULL, '[');
-    TRY(write_function(json, function));
+    TRY(write_function(page, function));
     json_number(json, NULL, line->line);
     json_string(json, NULL, site->frame->is_lump ? "lump" : site->is_users ? "user" : "runtime");
     json_string(json, NULL, line->address ? number_address(line->address).string : "");
@@ -610,7 +624,7 @@ static msprint_error *write_frame(struct page_trees *page, const struct page_fra
                         owner_number(page, (uint32_t)(bands->by_band[band] - bands->owners)));
     json_close(json, ']');
     if (!text_equals(place_of(line), place_of(function)))
-        page_write_text(json, NULL, place_of(line));
+        page_write_text(page, NULL, place_of(line));
     json_close(json, ']');
     return NULL;
 }
@@ -625,7 +639,7 @@ static msprint_error *write_absent_functions(struct page_trees *page)
             if (side->uses[i].is_listed || ++count > MOST_ABSENT_FUNCTIONS)
                 continue;
             json_open(page->json, NULL, '[');
-            TRY(write_function(page->json, &side->functions.list[i]));
+            TRY(write_function(page, &side->functions.list[i]));
             json_close(page->json, ']');
         }
     json_close(page->json, ']');
@@ -643,14 +657,15 @@ msprint_error *page_write_names(struct page_trees *page)
     json_close(json, ']');
     json_open(json, "wholeNames", '[');
     for (size_t i = 0; i < page->whole_names.count; i++)
-        write_cut_text(json, NULL, page->whole_names.strings[i], LONGEST_WHOLE_NAME);
+        write_cut_text(json, NULL, chart_show(page->chart, page->whole_names.strings[i]),
+                       LONGEST_WHOLE_NAME);
     json_close(json, ']');
     TRY(write_absent_functions(page));
     json_open(json, "owners", '[');
     for (size_t i = 0; i < page->listed_count; i++) {
         const struct band_owner *owner = &page->chart->bands.owners[page->listed_owners[i]];
         json_open(json, NULL, '{');
-        page_write_symbol(json, &owner->symbol);
+        page_write_symbol(page, &owner->symbol);
         json_number(json, "band", owner->band);
         json_close(json, '}');
     }

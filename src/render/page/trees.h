@@ -10,8 +10,12 @@
 
 struct page_trees;
 
-/* Both arguments must outlive it. Destroy it even after a failure. */
-msprint_error *page_trees_create(struct json *json, struct chart *chart, struct page_trees **made);
+/*
+ * The JSON and the chart must outlive it. It gets one of so many parts of a page's nodes. Destroy
+ * it even after a failure.
+ */
+msprint_error *page_trees_create(struct json *json, struct chart *chart, size_t parts,
+                                 struct page_trees **made);
 /* Accepts NULL. */
 void page_trees_destroy(struct page_trees *page);
 
@@ -26,8 +30,11 @@ uint32_t page_owner_number(struct page_trees *page, enum side side, uint32_t sym
 msprint_error *page_write_names(struct page_trees *page);
 
 /* Cuts a text that is too long for a page, and marks the cut. */
-void page_write_text(struct json *json, const char *key, struct text text);
+void page_write_as_is(struct json *json, const char *key, struct text text);
+/* Likewise, and leaves out the sender's folders. */
+void page_write_text(struct page_trees *page, const char *key, struct text text);
+void page_write_run_name(struct page_trees *page, const char *key, const struct snapshot *snapshot);
 /* The members "name", "place", "line" and, if the symbol has one, "address". */
-void page_write_symbol(struct json *json, const struct symbol *symbol);
+void page_write_symbol(struct page_trees *page, const struct symbol *symbol);
 
 #endif

@@ -1,7 +1,8 @@
 // What follows from the state: the nodes to draw, and the words that say what they are.
-/* global data, treeWhole, allFrames, allTrees, firstTree, pointOf, unpack, follow, compare,
-   markLumped, compileSearch, markMatches, ancestry, amount, size, percentOf */
-/* exported viewOf, describeMatches, describeOwner */
+/* global data, treeWhole, allFrames, allTrees, firstTree, isBaseline, pointOf, titleOf, NOUN, unpack,
+   follow, compare, markMatches, matchedBytes, compileSearch, ancestry, amount, size, exactSize,
+   exactChange, percentOf */
+/* exported viewOf, describeMatches, describeOwner, describeZoom */
 
 /**
  * @typedef {object} View
@@ -38,29 +39,19 @@ const nodesOf = remembering((/** @type {Tree} */ tree, /** @type {number} */ own
   const nodes = (direction) => {
     if (!old) return unpack(tree, direction, owner);
     const pair = [old, tree === old ? allTrees[firstTree] : tree];
-    const [before, after] = pair.map((each) => unpack(each, direction, owner));
-    compare(
-      [before, after],
+    return compare(
+      pair.map((each) => unpack(each, direction, owner)[0]),
       pair.map((each) => each.mostHidden),
+      tree === old ? 0 : 1,
+      direction,
     );
-    if (direction === "callees") markLumped([before, after]);
-    return tree === old ? before : after;
   };
   return { callers: nodes("callers"), callees: nodes("callees") };
 });
 
+/** @type {(text: string, isExpression: boolean, count: Data) => Search | null} */
 const searchOf = remembering(compileSearch);
-
-const matchesOf = remembering(
-  (/** @type {View["nodes"]} */ nodes, /** @type {Search | null} */ search) => ({
-    callers: markMatches(nodes.callers, ({ id }) => !!search?.frameIds.has(id)),
-    // A merged frame has lost its line, so it does not match a search for one.
-    callees: markMatches(
-      nodes.callees,
-      (frame) => !!search?.functionIds.has(frame.functionId) && search.matches(frame),
-    ),
-  }),
-);
+const matchesOf = remembering(markMatches);
 
 /**
  * @param {State} state It must have a tree.
@@ -69,7 +60,7 @@ const matchesOf = remembering(
 function viewOf(state) {
   const tree = allTrees[state.tree];
   const nodes = nodesOf(tree, state.owner);
-  const search = searchOf(state.search.trim(), state.wholeNames);
+  const search = searchOf(state.search.trim(), state.isExpression, data);
   return {
     state,
     tree,
@@ -88,48 +79,77 @@ function viewOf(state) {
  */
 function describeMiss({ tree, state }, search) {
   /** @param {Tree} each */
-  const hasMatch = (each) =>
-    each.callers.some(([, , chain]) => chain.some((at) => search.frameIds.has(allFrames[at].id)));
+  const hasMatch = (each) => matchedBytes(each, search, -1) > 0;
+  if (search.fault) return search.fault;
   if (state.owner >= 0 && hasMatch(tree)) return "Nothing matches in this owner's stacks.";
-  const other = allTrees.find(hasMatch);
-  const name = search.absentName ?? allFrames.find(({ id }) => search.frameIds.has(id))?.name;
+  const other = data.run.trees.find(hasMatch) ?? allTrees.find(hasMatch);
+  const name = search.absentName ?? allFrames[search.frames.indexOf(true)]?.name;
   const owner = tree.rows.map(([number]) => data.owners[number]).find(search.matches);
   if (!name && owner) return `No frame matches, but the owner ${owner.name} does.`;
   if (!name && data.hasEveryFunction) {
-    return search.isPlain
-      ? "That is not an expression, and as plain text it matches nothing."
-      : "Nothing matches.";
+    const mayBeMeant = !state.isExpression && /[|^$\\]|\.[*+]/.test(state.search);
+    return `Nothing matches.${mayBeMeant ? " For a regular expression, tick “Expression”." : ""}`;
   }
-  const elsewhere = other ? ` Snapshot ${pointOf(other).number} has a match.` : "";
+  const where = other && (isBaseline(other) ? "The baseline" : titleOf(pointOf(other)));
+  const elsewhere = where ? ` ${where} has a match.` : "";
   if (!tree.floor) {
     const absent = name && !other ? ` ${name} is in a part that was left out of this page.` : "";
-    return `Nothing matches in this snapshot.${elsewhere}${absent}`;
+    return `Nothing matches in this ${NOUN}.${elsewhere}${absent}`;
   }
   const subject = name ? `${name} is in the profile, but here it` : "Any match here";
   return `${subject} was left out of this page, with the entries below ${tree.floor}%, or has nothing.${elsewhere} msprint top --focus can tell.`;
 }
 
+/**
+ * @param {View} view
+ * @param {number} before What the baseline has in matching stacks.
+ */
+function describeGone({ tree }, before) {
+  const doubt = before <= tree.mostHidden ? ", but may hide that much among its small entries" : "";
+  return `The baseline has ${amount(before)} in matching stacks. This ${NOUN} shows none${doubt}.`;
+}
+
 /** @param {View} view */
 function describeMatches(view) {
-  const { tree, search, matches, least } = view;
+  const { tree, search, matches, least, zoomed, state } = view;
   if (!search) return "";
-  /** @param {CallNode[]} nodes */
-  const sum = (nodes) => nodes.reduce((bytes, node) => bytes + node.bytes, 0);
-  // Thinning hides different stacks in each direction, so each gives a lower bound.
-  // A merged frame's whole name fits only one of its instances, so do not match on it.
-  const merged = matches.callees.filter(({ frame }) => search.matches({ ...frame, wholeName: "" }));
-  const bytes = Math.max(sum(matches.callers), sum(merged));
-  if (!bytes) return describeMiss(view, search);
-  const isSmall = [...matches.callers, ...matches.callees].some((node) => node.bytes < least);
-  const lumps = view.nodes.callers.filter(
-    (node) => node.frame.kind === "lump" && !ancestry(node).some(({ isMatch }) => isMatch),
-  );
+  const bytes = matchedBytes(tree, search, state.owner);
+  const old = isBaseline(tree) ? undefined : data.baseline?.trees[0];
+  const before = old ? matchedBytes(old, search, state.owner) : 0;
+  if (!bytes) return before ? describeGone(view, before) : describeMiss(view, search);
+  const isSmall = [...matches.callers, ...matches.callees].some((node) => node.width < least);
+  const lumped = view.nodes.callers
+    .filter((node) => node.frame.kind === "lump" && !ancestry(node).some(({ isMatch }) => isMatch))
+    .reduce((sum, node) => sum + node.bytes, 0);
+  const path = ancestry(zoomed);
+  const firsts = matches[state.direction];
+  const outside = firsts.filter((node) => !path.includes(node) && !ancestry(node).includes(zoomed));
   return [
     `${tree.floor ? "At least " : ""}${amount(bytes)}, ${percentOf(bytes, tree.bytes)} of the ${treeWhole}, in matching stacks.`,
-    sum(lumps) ? ` Lumps of small stacks hold ${size(sum(lumps))} more, which may belong.` : "",
+    old ? ` That is ${exactChange(bytes - before)} from the baseline's ${exactSize(before)}.` : "",
+    outside.length
+      ? ` ${outside.length < firsts.length ? "Some" : "All"} of them are outside the zoom.`
+      : "",
+    firsts.length ? "" : " In this direction, the flame graph has left them out.",
+    lumped ? ` Lumps of small stacks hold ${size(lumped)} more, which may belong.` : "",
     isSmall ? " Matches below the threshold are shown too." : "",
-    search.isPlain ? " The search was taken as plain text." : "",
   ].join("");
+}
+
+/**
+ * Says why the zoom stops short, if it does.
+ * @param {View} view
+ */
+function describeZoom({ zoomed, state, tree }) {
+  if (zoomed.depth === state.zoom.length) return "";
+  const wanted = state.zoom[state.zoom.length - 1];
+  const stop = `so the zoom stops at ${zoomed.frame.name}.`;
+  const isThinned = zoomed.children.some(({ frame }) => frame.kind === "absent");
+  if (isThinned || (tree.floor && state.owner >= 0)) {
+    return `Here ${wanted} was left out of this page, with the entries below ${tree.floor}%, or has nothing; ${stop}`;
+  }
+  const doubt = tree.unattributed ? " A lump of small stacks may hide it." : "";
+  return `This ${NOUN} shows nothing in ${wanted} along that path, ${stop}${doubt}`;
 }
 
 /** @param {View} view */
@@ -142,5 +162,5 @@ function describeOwner({ state, tree }) {
   }
   return tree.rows.length < tree.ownerCount
     ? `Here ${name} owns nothing, or so little that it was left out of this page.`
-    : `This snapshot shows nothing that ${name} owns.`;
+    : `This ${NOUN} shows nothing that ${name} owns.`;
 }

@@ -174,7 +174,7 @@ msprint_error *saving_tell_growth(const struct job *job, struct selection *selec
     else if (!error)
         table_paragraph(&answer->style, TONE_STRONG, answer->out,
                         "There are too few snapshots to tell what grows.");
-    *grows = growth.count > 0;
+    *grows = growth.count + growth.stopped_count > 0;
     growth_deinit(&growth);
     view_deinit(&view);
     return error;

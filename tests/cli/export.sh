@@ -23,7 +23,7 @@ same b.json a.csv
 fails 2 'give -o a name' export cache.massif
 fails 2 "'a.png' does not tell the format" export cache.massif -o a.png
 fails 2 "did you mean 'pprof'" export cache.massif --format=prof
-fails 1 odd.massif export cache.massif odd.massif -o a.json
+fails 1 odd.massif export cache.massif odd.massif -o a.folded
 check 'a refused export makes no file' [ ! -e a.png ]
 
 # A .gz compresses, and pprof is compressed exactly once.

@@ -5,12 +5,17 @@
 
 #include <stdlib.h>
 
-msprint_error *diff_share_names(struct view *const views[SIDES])
+msprint_error *diff_prepare(struct view *const views[SIDES])
 {
-    TRY(view_learn_names(views[NEW], views[OLD]->selection->profile, false));
-    return views[OLD] == views[NEW]
-               ? NULL
-               : view_learn_names(views[OLD], views[NEW]->selection->profile, true);
+    const msprint_profile *old = views[OLD]->selection->profile;
+    const msprint_profile *new = views[NEW]->selection->profile;
+    if (old->provenance.measure != new->provenance.measure)
+        TRY(warnings_add(&views[NEW]->selection->warnings, "",
+                         "the two sides measure different things: %s is %s; %s is %s",
+                         profile_name(old), measure_meaning(old->provenance.measure),
+                         profile_name(new), measure_meaning(new->provenance.measure)));
+    TRY(view_learn_names(views[NEW], old, false));
+    return views[OLD] == views[NEW] ? NULL : view_learn_names(views[OLD], new, true);
 }
 
 msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
@@ -28,8 +33,7 @@ msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
     if (naming.granularity == BY_FUNCTION)
         TRY(tail_calls_restore(diff->sides, &diff->changes));
     changes_rank(&diff->changes, trees);
-    return diff_compare_measures(&views[NEW]->selection->warnings, views[OLD]->selection->profile,
-                                 views[NEW]->selection->profile);
+    return NULL;
 }
 
 void diff_deinit(struct diff *diff)
@@ -152,14 +156,4 @@ msprint_error *diff_find_caller(struct diff *diff, struct change *row)
     }
     free(path.frames);
     return error;
-}
-
-msprint_error *diff_compare_measures(struct warnings *warnings, const msprint_profile *old,
-                                     const msprint_profile *new)
-{
-    if (old->provenance.measure == new->provenance.measure)
-        return NULL;
-    return warnings_add(warnings, "", "the two sides measure different things: %s is %s; %s is %s",
-                        profile_name(old), measure_meaning(old->provenance.measure),
-                        profile_name(new), measure_meaning(new->provenance.measure));
 }

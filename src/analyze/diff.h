@@ -16,9 +16,11 @@ struct diff {
     size_t child_capacity;
 };
 
-/* Call it before the views, which may be one, read any tree. */
-msprint_error *diff_share_names(struct view *const views[SIDES]);
-/* The two views may be one. Warnings go to the new side's selection. */
+/*
+ * Shares the names of two views, which may be one, before they read any tree. If their bytes are of
+ * different kinds, it adds a warning to the new side's selection.
+ */
+msprint_error *diff_prepare(struct view *const views[SIDES]);
 msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
                          const struct view_tree *const trees[SIDES]);
 void diff_deinit(struct diff *diff);
@@ -28,9 +30,5 @@ struct change diff_main_cause(const struct diff *diff, bool is_rise);
 msprint_error *diff_find_caller(struct diff *diff, struct change *row);
 /* Appends the call path of a row that went furthest the way that the row did. */
 msprint_error *diff_path(struct diff *diff, const struct change *row, struct call_path *path);
-
-/* Warns if the bytes of the two sides are of different kinds. */
-msprint_error *diff_compare_measures(struct warnings *warnings, const msprint_profile *old,
-                                     const msprint_profile *new);
 
 #endif

@@ -363,6 +363,16 @@ void growth_deinit(struct growth *growth)
     *growth = (struct growth){0};
 }
 
+size_t growth_count_notable_stops(const struct growth *growth)
+{
+    enum { MOST_ROWS = 5, LEAST_PARTS = 1000 };
+    size_t count = (size_t)number_min(growth->stopped_count, MOST_ROWS);
+    while (count &&
+           growth->rows[growth->count + count - 1].growth < growth->heap[NEW] / LEAST_PARTS)
+        count--;
+    return count;
+}
+
 void growth_slice(const struct growth *growth, const uint64_t *sizes, uint64_t *values,
                   size_t count)
 {

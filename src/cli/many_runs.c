@@ -119,8 +119,15 @@ msprint_error *job_load_timeline(struct job *job, struct load_request request,
     struct run_table table = {0};
     msprint_error *error = read_runs(job, &table);
     bool has_whole_run = false;
-    for (size_t i = 0; i < table.count; i++)
+    bool has_any = false;
+    for (size_t i = 0; i < table.count; i++) {
         has_whole_run |= !table.columns[i].failure && !table.columns[i].is_one_moment;
+        has_any |= !table.columns[i].failure;
+    }
+    if (!error && !has_any && table.count > 1) {
+        error_destroy(refusal);
+        refusal = error_copy(table.columns->failure);
+    }
     if (!error && has_whole_run && table.count > 1) {
         error_destroy(refusal);
         refusal = NULL;

@@ -62,9 +62,9 @@ void rows_deinit(struct rows *rows)
 {
     free(rows->list);
     for (enum side side = OLD; side < SIDES; side++) {
- call_tree_deinit(&rows->calls[side]);
- free(rows->subsets[side].list);
-}
+        call_tree_deinit(&rows->calls[side]);
+        free(rows->subsets[side].list);
+    }
 }
 
 /* How far one tree could be followed toward the place. */

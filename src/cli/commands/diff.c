@@ -47,7 +47,7 @@ static msprint_error *compare_two(struct job *job)
                                 &selection));
         views[side] = job_view(job, selection);
     }
-    TRY(diff_share_names(views));
+    TRY(diff_prepare(views));
     for (size_t side = OLD; side < SIDES; side++)
         TRY(view_choose(views[side], at[side], &trees[side]));
     struct diff diff = {0};

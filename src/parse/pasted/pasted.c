@@ -410,6 +410,8 @@ static void describe_limits(struct parser *parser, struct buffer *out)
     struct printed_tree *tree = &parser->tree;
     msprint_profile *profile = parser->collector->profile;
     profile->provenance.caveats |= preamble->arguments.caveats;
+    /* What was not read may be more of the run, or another. */
+    profile->provenance.caveats |= parser->lexer.raw_line ? CAVEAT_MAY_BE_CUT : 0;
     profile->provenance.omits_trees = preamble->arguments.omits_trees;
     profile->lists_by_number = preamble->arguments.caveats & CAVEAT_WINDOW;
     if (is_fragment(parser) && collector_count(parser->collector)) {

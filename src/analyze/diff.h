@@ -2,37 +2,7 @@
 #ifndef ANALYZE_DIFF_H
 #define ANALYZE_DIFF_H
 
-#include "analyze/ranking.h"
-
-enum side { OLD, NEW, SIDES };
-
-struct change {
-    struct symbol owner; /* its texts are those of a row */
-    struct text via;
-    uint32_t nodes[SIDES]; /* the row's on each side, or CALL_ROOT */
-    uint64_t bytes[SIDES]; /* or whatever the selections count */
-    uint64_t counts[COUNT_KINDS][SIDES];
-    struct symbol caller; /* see diff_find_caller; otherwise it has no name */
-    /* One side does not show the owner, but has lumps that may hold a tenth of its bytes. */
-    bool may_be_hidden;
-    /* Its bytes seem only to have moved into a lump, or out of one. Such rows come last. */
-    bool only_crosses_threshold;
-};
-
-struct changes {
-    struct change *rows; /* largest change first; the caller frees it, even after a failure */
-    size_t count;        /* of those that changed */
-    size_t count_with_unchanged;
-};
-
-static inline uint64_t change_size(const uint64_t bytes[SIDES])
-{
-    return bytes[NEW] > bytes[OLD] ? bytes[NEW] - bytes[OLD] : bytes[OLD] - bytes[NEW];
-}
-
-/* Pairs the rows of two sides. */
-msprint_error *changes_find(const struct ranked_rows *old, const struct ranked_rows *new,
-                            enum granularity granularity, struct changes *changes);
+#include "analyze/changes.h"
 
 /* Start from {0}. Must not move once initialized. */
 struct diff {
@@ -46,9 +16,11 @@ struct diff {
     size_t child_capacity;
 };
 
-/* Call it before the views, which may be one, read any tree. */
-msprint_error *diff_share_names(struct view *const views[SIDES]);
-/* The two views may be one. Warnings go to the new side's selection. */
+/*
+ * Shares the names of two views, which may be one, before they read any tree. If their bytes are of
+ * different kinds, it adds a warning to the new side's selection.
+ */
+msprint_error *diff_prepare(struct view *const views[SIDES]);
 msprint_error *diff_init(struct diff *diff, struct view *const views[SIDES],
                          const struct view_tree *const trees[SIDES]);
 void diff_deinit(struct diff *diff);
@@ -58,9 +30,5 @@ struct change diff_main_cause(const struct diff *diff, bool is_rise);
 msprint_error *diff_find_caller(struct diff *diff, struct change *row);
 /* Appends the call path of a row that went furthest the way that the row did. */
 msprint_error *diff_path(struct diff *diff, const struct change *row, struct call_path *path);
-
-/* Warns if the bytes of the two sides are of different kinds. */
-msprint_error *diff_compare_measures(struct warnings *warnings, const msprint_profile *old,
-                                     const msprint_profile *new);
 
 #endif

@@ -156,8 +156,8 @@ static void weigh(const struct growth *growth, uint32_t node, struct finding *fi
                       finding->chosen_size >= finding->trend.size - finding->trend.size / 10;
     /* Many paths that each rise once are a leak, but a step and a small leak are not a large one.
      */
-    bool is_sum_of_steps = kind == GROWING && finding->gains[STOPPED] > own / 2 &&
-                           finding->largest_gain <= own / 4;
+    bool is_sum_of_steps =
+        kind == GROWING && finding->gains[STOPPED] > own / 2 && finding->largest_gain <= own / 4;
     uint32_t lump = call_find(paths, node, CALL_LUMP);
     bool is_in_lump = lump && parts < own / 2 && findings[lump].trend.gain > own / 2;
     if (own && (!parts || is_in_lump || is_briefer || is_sum_of_steps))
@@ -325,8 +325,9 @@ msprint_error *growth_init(struct growth *growth, struct view *view)
     const struct selection *selection = view->selection;
     struct call_tree *paths = &growth->history.paths;
     TRY(history_fill(&growth->history, view));
+    /* From one run to the next, call paths change with the build. */
     growth->has_enough_trees =
-        selection_has_timeline(selection) &&
+        selection_has_timeline(selection) && !selection->profile->run_names &&
         trend_choose_window(&growth->window, selection->detailed, selection->tree_count,
                             selection->snapshots->time);
     if (!growth->has_enough_trees) {
@@ -360,6 +361,16 @@ void growth_deinit(struct growth *growth)
     free(growth->paths);
     free(growth->sizes);
     *growth = (struct growth){0};
+}
+
+size_t growth_count_notable_stops(const struct growth *growth)
+{
+    enum { MOST_ROWS = 5, LEAST_PARTS = 1000 };
+    size_t count = (size_t)number_min(growth->stopped_count, MOST_ROWS);
+    while (count &&
+           growth->rows[growth->count + count - 1].growth < growth->heap[NEW] / LEAST_PARTS)
+        count--;
+    return count;
 }
 
 void growth_slice(const struct growth *growth, const uint64_t *sizes, uint64_t *values,

@@ -41,6 +41,9 @@ struct growth {
     uint64_t *sizes; /* scratch, by tree */
 };
 
+/* How many of the rows that have stopped are worth showing to people. */
+size_t growth_count_notable_stops(const struct growth *growth);
+
 /* Reads every tree of the view. */
 msprint_error *growth_init(struct growth *growth, struct view *view);
 void growth_deinit(struct growth *growth);

@@ -117,7 +117,7 @@ static msprint_error *find_changes(struct question *question)
     struct view *const views[] = {&question->views[OLD], &question->views[NEW]};
     TRY(select_side(question, OLD));
     TRY(select_side(question, NEW));
-    TRY(diff_share_names(views));
+    TRY(diff_prepare(views));
     TRY(choose_tree(question, OLD));
     TRY(choose_tree(question, NEW));
     struct diff diff = {0};

@@ -45,6 +45,7 @@ static const struct {
     {"fragment", "this is only a fragment of a report, and the rest of the run is missing"},
     {"undercount", UNDERCOUNT ", so the true figures are higher"},
     {"unmeasured", "a process of this run could not be measured"},
+    {"excerpt", "this is only an excerpt of a report"},
 };
 
 /* The members that are true or false. */

@@ -22,7 +22,8 @@ enum caveat {
     CAVEAT_FRAGMENT = 16,   /* a tree or two of a report, with no table of the run */
     CAVEAT_UNDERCOUNT = 32, /* its source is known to have left out some memory */
     CAVEAT_UNMEASURED = 64, /* some process of its run has no whole profile */
-    CAVEAT_END = 128,
+    CAVEAT_EXCERPT = 128,   /* a report that lacks some rows, trees or lines */
+    CAVEAT_END = 256,
 };
 
 struct provenance {

@@ -38,3 +38,12 @@ int snapshot_compare_trees(const void *a, const void *b)
     return number_compare(((const struct snapshot *)a)->tree_index,
                           ((const struct snapshot *)b)->tree_index);
 }
+
+struct text command_first_word(struct text command)
+{
+    size_t length = 0;
+    command = text_trim_start(command);
+    while (length < command.length && (unsigned char)command.data[length] > ' ')
+        length++;
+    return text_upto(command, length);
+}

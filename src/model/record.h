@@ -19,10 +19,16 @@ struct header {
 /* The value after a name such as "--depth=" in desc:. As for Valgrind, the last one counts. */
 struct text header_option(const struct header *header, struct text name);
 
-/* The base name of the first word of a command. */
+struct text command_first_word(struct text command);
+
 static inline struct text command_program(struct text command)
 {
-    return path_base_name(text_before(text_trim_start(command), ' '));
+    return path_base_name(command_first_word(command));
+}
+
+static inline bool header_is_heaptracks(const struct header *header)
+{
+    return text_starts(buffer_text(&header->description), TEXT("desc: heaptrack"));
 }
 
 /* "i", "ms" or "B". */

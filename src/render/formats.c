@@ -33,6 +33,19 @@ enum count export_count(const struct selection *selection)
     return count_is_of_bytes(count) ? COUNT_ALLOCATED_BYTES : COUNT_ALLOCATED_BLOCKS;
 }
 
+bool export_has_count(const struct selection *selection, enum count count)
+{
+    bool is_live = count == COUNT_BYTES || count == COUNT_BLOCKS;
+    return profile_has_count(selection->profile, count) &&
+           !(is_live && selection->provenance.measure == MEASURE_ALLOCATED);
+}
+
+struct text export_command(const struct export_request *request, const msprint_profile *profile)
+{
+    return request->shows_command ? buffer_text(&profile->header.command)
+                                  : command_program(buffer_text(&profile->header.command));
+}
+
 // clang-format off
 #define NAME_ONLY(words) \
     {.name = {words, sizeof(words) - 1}, .function = {"", 0}, .file = {"", 0}, .object = {"", 0}}

@@ -72,8 +72,7 @@ static void measure(const struct table *table, size_t *widths, size_t *readable)
 {
     size_t most = table->style->width ? table->style->width : MOST_PADDED_WIDTH;
     struct text rest = buffer_text(&table->cells);
-    for (size_t cell = 0; rest.length; cell++) {
-        size_t i = cell % table->column_count;
+    for (size_t i = 0; rest.length; i = i + 1 < table->column_count ? i + 1 : 0) {
         struct text text = text_from(text_split(&rest, '\n'), 1);
         struct text base = path_base_name(text);
         enum column_kind kind = table->columns[i].kind;

@@ -38,7 +38,7 @@ struct step {
     /* One owner can have several rows of growth. These two tell them apart. */
     struct text caller;
     enum trend_shape shape;
-    bool is_chosen;   /* otherwise the cursor is on the first row, whichever that is */
+    bool is_chosen; /* otherwise the cursor is on the first row, whichever that is */
 };
 
 struct place {
@@ -111,8 +111,8 @@ struct row row_named(enum row_kind kind, const char *name);
 static inline bool row_is_chosen(const struct row *row, const struct step *step)
 {
     return step->is_chosen && symbol_compare(&row->identity, &step->identity) == 0 &&
-           (!row->grower ||
-            (row->grower->shape == step->shape && text_equals(row->grower->caller.name, step->caller)));
+           (!row->grower || (row->grower->shape == step->shape &&
+                             text_equals(row->grower->caller.name, step->caller)));
 }
 
 /* Whether a text holds the query, in any case; and whether a symbol's name or location does. */

@@ -182,6 +182,33 @@ done
 succeeds export cache.massif --format=svg --own=nothing_at_all
 holds err nothing_at_all
 
+# What is sent on names only the program, and a picture leaves out the sender's folders.
+mkdir ann
+sed 's|^cmd: .*|cmd: ./serve --password=hunter2|; s|(cache\.c:|(/home/ann/app/cache.c:|' \
+    cache.massif >ann/private.massif
+for format in html svg pprof json massif; do
+    succeeds export ann/private.massif --format=$format
+    gzip -dcf <out >plain
+    case $format in
+    json | massif) holds plain hunter2 ;;
+    *) lacks plain hunter2 ;;
+    esac
+    holds plain serve
+    succeeds export ann/private.massif --format=$format --show-command
+    gzip -dcf <out >plain
+    holds plain './serve --password=hunter2'
+done
+head -c 3000 ann/private.massif >ann/cut.massif
+for format in svg html; do
+    for by in function file; do
+        succeeds export "$PWD/ann/cut.massif" --salvage --format=$format --by=$by
+        holds out cache.c
+        lacks out ann/
+    done
+done
+holds err ann/cut.massif
+holds out '"warnings":["cut.massif'
+
 # The number of threads changes nothing.
 wide_profile 40 1500 >wide.massif
 for format in html svg folded pprof; do

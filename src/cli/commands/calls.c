@@ -45,5 +45,6 @@ const struct command command_calls = {
                "Without --function, it shows the callers of each owner.\n",
     .examples = "  msprint calls massif.out.1234\n"
                 "  msprint calls --function=serve --depth=2 massif.out.1234\n",
+    .accepts_excerpt = true,
     .run = run,
 };

@@ -43,11 +43,11 @@ static msprint_error *compare_two(struct job *job)
         if (side < settings->file_count)
             TRY(job_load_series(job,
                                 (struct load_request){settings->files[side], &wanted, NULL,
-                                                      has_two_files && side == OLD},
+                                                      .is_old_side = has_two_files && side == OLD},
                                 &selection));
         views[side] = job_view(job, selection);
     }
-    TRY(diff_share_names(views));
+    TRY(diff_prepare(views));
     for (size_t side = OLD; side < SIDES; side++)
         TRY(view_choose(views[side], at[side], &trees[side]));
     struct diff diff = {0};

@@ -5,7 +5,6 @@
 /* The stack is said to have risen above this part of its size, and lumps above this of the heap. */
 enum { NOTABLE_RISE = 20, NOTABLE_LUMPS = 50 };
 /* A table shows so many of the paths that have stopped, of at least this part of the heap. */
-enum { STOPPED_ROWS = 5, STOPPED_PARTS = 1000 };
 
 enum {
     CELL_GROWTH,
@@ -81,10 +80,7 @@ static size_t count_shown(const struct answer *answer, const struct growth *grow
     if (!answer_is_for_people(answer) || rows < growth->rows + growth->count ||
         (answer->row_limit && !answer->is_part))
         return shown;
-    shown = (size_t)number_min(shown, STOPPED_ROWS);
-    while (shown && rows[shown - 1].growth < growth->heap[NEW] / STOPPED_PARTS)
-        shown--;
-    return shown;
+    return (size_t)number_min(shown, growth_count_notable_stops(growth));
 }
 
 static uint64_t sum_rows(const struct grower *rows, size_t count)

@@ -17,7 +17,7 @@ static msprint_error *run(struct job *job)
 
 const struct command command_summary = {
     .name = "summary",
-    .groups = {&options_selection, &options_answer, &options_output, &options_reading,
+    .groups = {&options_answer, &options_output, &options_selection, &options_reading,
                &options_help},
     .most_files = SIZE_MAX,
     .operands = "FILE...",

@@ -8,11 +8,14 @@
 
 #include <stdlib.h>
 
+/* Between the first two, a key has that many of its file's folders. */
+enum { KEY_LOOSE, KEY_PLACED = 4, KEY_EXACT };
+
 struct keyed_row {
     struct symbol key;
     const struct ranked_row *row;
     enum side side;
-    enum { KEY_LOOSE, KEY_PLACED, KEY_EXACT } exactness;
+    unsigned exactness;
 };
 
 /*
@@ -43,7 +46,11 @@ static void refine_key(struct keyed_row *keyed)
 {
     const struct symbol *owner = &keyed->row->symbol;
     bool is_last_step = ++keyed->exactness == KEY_EXACT;
-    keyed->key.file = owner->file;
+    size_t start = owner->file.length - keyed->key.file.length;
+    start = start && keyed->exactness < KEY_PLACED
+                ? text_find_last(text_upto(owner->file, start - 1), '/') + 1
+                : 0;
+    keyed->key.file = text_from(owner->file, start);
     keyed->key.object = is_last_step ? owner->object : path_base_name(owner->object);
     keyed->key.name = is_last_step ? owner->name : keyed->key.name;
 }

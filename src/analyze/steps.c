@@ -6,9 +6,10 @@
 
 enum {
     NOISE_FACTOR = 4,
+    MEDIAN_FACTOR = 8,
     ENOUGH_RUNS = 6,    /* to show what is usual */
     LEAST_PARTS = 1000, /* a change of less than this part of the mean is never a step */
-    SURE_PARTS = 20,    /* among too few runs, one of more than this part always is */
+    SURE_PARTS = 20,    /* one of more than this part is, unless the median change is large too */
 };
 
 void spread_add(struct spread *spread, uint64_t value)
@@ -34,7 +35,12 @@ uint64_t upper_quartile(uint64_t *values, size_t count)
     return values[(count - 1) * 3 / 4];
 }
 
-/* The usual change is the upper quartile, which a few steps do not move. */
+static uint64_t times(uint64_t value, unsigned factor)
+{
+    return number_min(value, UINT64_MAX / factor) * factor;
+}
+
+/* The usual change is the upper quartile. Many steps move that, but not the median. */
 msprint_error *steps_find_noise(const uint64_t *totals, size_t count, uint64_t *noise)
 {
     struct spread spread = {0};
@@ -50,11 +56,11 @@ msprint_error *steps_find_noise(const uint64_t *totals, size_t count, uint64_t *
             changes[i - 1] =
                 number_max(totals[i], totals[i - 1]) - number_min(totals[i], totals[i - 1]);
     }
-    *noise =
-        number_min(upper_quartile(changes, count - 1), UINT64_MAX / NOISE_FACTOR) * NOISE_FACTOR;
+    uint64_t sure = spread_mean(&spread) / SURE_PARTS;
+    uint64_t usual = times(upper_quartile(changes, count - 1), NOISE_FACTOR);
+    uint64_t by_median = count < ENOUGH_RUNS ? 0 : times(changes[(count - 2) / 2], MEDIAN_FACTOR);
     free(changes);
-    if (count < ENOUGH_RUNS)
-        *noise = number_min(*noise, spread_mean(&spread) / SURE_PARTS);
+    *noise = number_min(usual, number_max(by_median, sure));
     *noise = number_max(*noise, spread_mean(&spread) / LEAST_PARTS);
     return NULL;
 }

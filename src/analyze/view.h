@@ -64,7 +64,7 @@ void view_init(struct view *view, struct selection *selection, const struct owne
 void view_deinit(struct view *view);
 
 /*
- * For a comparison, before any tree is read: see analyze/inlined_names.h. The other profile, which
+ * For a comparison, before any tree is read: see analyze/shared_names.h. The other profile, which
  * may be the view's own, must outlive the view.
  */
 msprint_error *view_learn_names(struct view *view, const msprint_profile *other, bool yields);

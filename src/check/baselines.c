@@ -58,7 +58,7 @@ bool baselines_have_numbers(const struct runs *baselines)
     return false;
 }
 
-enum likeness { SAME_COMMAND, SAME_BUT_FOR_DIRECTORY, SAME_PROGRAM, LIKENESSES };
+enum likeness { SAME_COMMAND, SAME_BUT_FOR_DIRECTORY, SAME_SHARED_WORDS, SAME_PROGRAM, LIKENESSES };
 
 static struct text key_of(const struct run *run, enum likeness likeness)
 {
@@ -103,12 +103,38 @@ static void join(struct candidate *group, size_t count)
     }
 }
 
+/* Takes from each key the words that the other side never has, such as a temporary file's name. */
+static msprint_error *keep_shared_words(struct candidate *list, size_t count, struct intern *keys)
+{
+    struct intern words[SIDES] = {0};
+    struct buffer key = {0};
+    msprint_error *error = NULL;
+    uint32_t number;
+    for (size_t i = 0; i < count; i++)
+        for (struct text rest = list[i].key; !error && rest.length;)
+            error = intern_add(&words[list[i].side], text_split(&rest, ' '), &number);
+    for (size_t i = 0; !error && i < count; i++) {
+        struct text rest = list[i].key;
+        buffer_truncate(&key, 0);
+        buffer_append_text(&key, text_split(&rest, ' '));
+        while (rest.length) {
+            struct text word = text_split(&rest, ' ');
+            if (intern_find(&words[!list[i].side], word, &number))
+                buffer_format(&key, " %.*s", TEXT_ARGS(word));
+        }
+        list[i].key = buffer_text(&key);
+        error = key.failed ? error_no_memory() : intern_keep(keys, &list[i].key);
+    }
+    buffer_deinit(&key);
+    intern_deinit(&words[OLD]);
+    intern_deinit(&words[NEW]);
+    return error;
+}
+
 /* Returns how many are left over, which it moves to the start. */
-static size_t pair_alike(struct candidate *list, size_t count, enum likeness likeness)
+static size_t pair_alike(struct candidate *list, size_t count)
 {
     size_t left_over = 0;
-    for (size_t i = 0; i < count; i++)
-        list[i].key = key_of(list[i].run, likeness);
     qsort(list, count, sizeof *list, compare_candidates);
     for (size_t start = 0, end = 0; start < count; start = end) {
         while (end < count && text_equals(list[end].key, list[start].key))
@@ -154,10 +180,17 @@ msprint_error *baselines_pair(struct runs *baselines, struct runs *survey, bool 
     for (size_t i = 0; i < baselines->count + survey->count; i++)
         if (list[i].run)
             list[count++] = list[i];
-    for (enum likeness likeness = SAME_COMMAND; likeness < LIKENESSES; likeness++)
-        count = pair_alike(list, count, likeness);
+    struct intern keys = {0};
+    msprint_error *error = NULL;
+    for (enum likeness likeness = SAME_COMMAND; !error && likeness < LIKENESSES; likeness++) {
+        for (size_t i = 0; i < count; i++)
+            list[i].key = key_of(list[i].run, likeness);
+        error = likeness == SAME_SHARED_WORDS ? keep_shared_words(list, count, &keys) : NULL;
+        count = error ? 0 : pair_alike(list, count);
+    }
+    intern_deinit(&keys);
     free(list);
-    return NULL;
+    return error;
 }
 
 const struct run *baselines_paired(const struct runs *survey, const struct run *run)

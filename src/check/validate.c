@@ -167,8 +167,9 @@ msprint_error *validate_pass(const struct limit *limit, const struct figure *fig
                                "check the file that Massif wrote"},
         [BLIND_MISSING] = {"a tree lacks part of its snapshot, as after a filter, and may hide",
                            "check the file that Massif wrote"},
-        [BLIND_LUMPS] = {"stacks below Massif's threshold may hide",
-                         "record with a lower one, such as --threshold=0.01"},
+        [BLIND_LUMPS] =
+            {"stacks below Massif's threshold may hide",
+             "give Massif a lower one, such as --threshold=0.01 (to run, as a --valgrind-arg)"},
         [BLIND_NO_TREE] = {"snapshots with no tree may hide",
                            "record with 'msprint run', or give Massif --detailed-freq=1"},
     };

@@ -39,7 +39,13 @@ msprint_error *verdict_reach(struct run *run, const struct measurements *measure
         const struct measurement *measurement = &measurements->list[i];
         struct result *result = &run->results[i];
         if (baseline)
-            result->old_value = old ? old->list[i].figure.value : baseline->results[i].value;
+            result->old_value =
+                number_max(old ? old->list[i].figure.value : 0, baseline->results[i].value);
+        if (measurement->limit->owners && result->old_value && !result->value)
+            TRY(warnings_add(&measurements->view.selection->warnings, buffer_string(&run->name),
+                             "--max-owner=%s matches only the baseline: that owner is gone, or has "
+                             "another name",
+                             measurement->limit->expression));
         result->is_limited =
             limit_resolve(measurement->limit, baseline ? &result->old_value : NULL, &result->most);
         if (old && result_is_over(result))

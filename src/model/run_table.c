@@ -145,22 +145,40 @@ static msprint_error *group_failures(struct run_table *table)
     return error;
 }
 
-static msprint_error *group_by_program(struct run_table *table)
+/* Gives how many groups there are, and how many runs are alone in theirs. */
+static msprint_error *group_by(struct run_table *table, bool has_arguments, size_t *count,
+                               size_t *alone)
 {
-    struct intern programs = {0};
-    msprint_error *error = NULL;
-    size_t read = 0;
+    struct intern titles = {0};
+    size_t *sizes = calloc(table->count, sizeof *sizes);
+    msprint_error *error = sizes ? NULL : error_no_memory();
+    *alone = 0;
     for (size_t i = 0; !error && i < table->count; i++) {
         struct run_column *column = &table->columns[i];
+        struct text command = buffer_text(&column->command);
         column->place = i;
-        read += !column->failure;
-        if (!column->failure)
-            error = intern_add(&programs, command_program(buffer_text(&column->command)),
-                               &column->group);
+        column->title = command_program(command);
+        if (has_arguments)
+            column->title = text_from(command, (size_t)(column->title.data - command.data));
+        if (column->failure || (error = intern_add(&titles, column->title, &column->group)))
+            continue;
+        size_t size = ++sizes[column->group];
+        *alone = *alone + (size == 1) - (size == 2);
     }
-    bool all_differ = read > 1 && programs.count == read;
-    intern_deinit(&programs);
-    TRY(error);
+    *count = titles.count;
+    intern_deinit(&titles);
+    free(sizes);
+    return error;
+}
+
+/* Arguments that recur tell the tests of one binary apart. Others may be a date or a seed. */
+static msprint_error *group_by_program(struct run_table *table)
+{
+    size_t count;
+    size_t alone;
+    TRY(group_by(table, true, &count, &alone));
+    TRY(alone ? group_by(table, false, &count, &alone) : NULL);
+    bool all_differ = count > 1 && alone == count;
     if (!all_differ)
         return group_failures(table);
     for (size_t i = 0; i < table->count; i++)

@@ -15,6 +15,7 @@ struct run_column {
     struct stored_tree tree; /* until the table is finished */
     uint64_t snapshot_number;
     bool is_one_moment; /* as a file of vgdb's is */
+    struct text title;  /* of its group, within its command */
     uint32_t group;     /* the same for the runs of one program */
     size_t place;       /* in the order of adding; once finished, among the profile's snapshots */
 };

@@ -221,10 +221,3 @@ msprint_error *inlined_names_find(struct inlined_names *names, const struct obje
     intern_deinit(&search.symbols);
     return error;
 }
-
-void inlined_names_deinit(struct inlined_names *names)
-{
-    intern_deinit(&names->labels);
-    intern_deinit(&names->texts);
-    free(names->whole);
-}

@@ -14,7 +14,7 @@
 #include "record/debug_info.h"
 #include "record/folder.h"
 
-/* Start from {0}. */
+/* Start from {0}. It lasts as long as the child process that rewrites the labels. */
 struct inlined_names {
     struct intern labels; /* each starts with its address */
     struct text *whole;   /* by label, once found: the label to write instead, or nothing */
@@ -25,6 +25,5 @@ struct inlined_names {
 /* For each label that was added. The folder is for temporary files. */
 msprint_error *inlined_names_find(struct inlined_names *names, const struct objects *objects,
                                   const struct folder *folder);
-void inlined_names_deinit(struct inlined_names *names);
 
 #endif

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 /* False if the file cannot be read. */
+/* The log has '_' for each byte of a command that is not ASCII, so the profile's replaces it. */
 static bool read_peak(struct outcome *outcome, struct path file, bool *may_be_cut)
 {
     msprint_profile *profile;
@@ -15,6 +16,9 @@ static bool read_peak(struct outcome *outcome, struct path file, bool *may_be_cu
         return false;
     outcome->peak = number_max(outcome->peak, profile_peak(profile));
     *may_be_cut |= profile->provenance.caveats & CAVEAT_MAY_BE_CUT;
+    struct buffer command = outcome->log->command;
+    outcome->log->command = profile->header.command;
+    profile->header.command = command;
     profile_destroy(profile);
     return true;
 }
@@ -101,7 +105,7 @@ msprint_error *outcomes_collect(struct outcomes *outcomes, const struct recordin
     if (!(outcomes->list = calloc(logs->count + 1, sizeof *outcomes->list)))
         return error_no_memory();
     for (size_t i = 0; i < logs->count; i++) {
-        const struct log *log = &logs->list[i];
+        struct log *log = &logs->list[i];
         struct outcome outcome = {.pid = log->pid,
                                   .kind = OUTCOME_LOST,
                                   .log = log,

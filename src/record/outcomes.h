@@ -28,7 +28,7 @@ struct outcome {
     pid_t pid;
     enum outcome_kind kind;
     enum fault fault;
-    const struct log *log;
+    struct log *log;
     bool is_program; /* the one that we started */
     bool is_wanted;  /* by the request */
     uint64_t peak;   /* the largest total, in bytes */

@@ -57,7 +57,6 @@ enum count export_count(const struct selection *selection);
 /* Whether the profile has that count, by the same rule. */
 bool export_has_count(const struct selection *selection, enum count count);
 
-/* The first word of the profile's command. */
 /* For a file that is sent on: only the program's base name, unless the request shows commands. */
 struct text export_command(const struct export_request *request, const msprint_profile *profile);
 

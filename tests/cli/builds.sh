@@ -32,6 +32,30 @@ succeeds diff --json inlined whole && json .rows '[]'
 succeeds diff --json whole inlined && json .rows '[]'
 succeeds diff --json inlined moved && json '[.rows[] | .name, .change]' '["Log::add",1000]'
 succeeds diff --json inlined whole moved && json '[.runs[].rows[].name]' '["Log::add"]'
+for shift in 2 8 20; do
+    stacks "5000 add (a.cc:$((7 + shift))); =$main" "2000 add (a.cc:$((15 + shift))); =$main" >shifted
+    succeeds diff --json whole shifted && json .rows '[]'
+done
+for folder in one two; do
+    stacks "5000 init (/$folder/net/util.c:1)" "2000 init (/$folder/db/util.c:1)" >$folder
+done
+succeeds diff --json one two && json .rows '[]'
+succeeds check --baseline=one --max-owner=init=+0% whole && holds err "matches only the baseline"
+
+# Processes that are named by their ids go by the words that their commands share.
+mkdir suite later
+command='./t /tmp/a1 small' stacks "1000 $main" >suite/massif.out.1
+command='./t /tmp/a2 big' stacks "9000 $main" >suite/massif.out.2
+command='./t /tmp/b1 small' stacks "5000 $main" >later/massif.out.3
+command='./t /tmp/b2 big' stacks "9000 $main" >later/massif.out.4
+run check --json --baseline=suite --max-heap=+5% later
+json '[.results[] | select(.ok | not) | .baseline]' '[1000]'
+mkdir twice
+stacks "9000 $main" "100 cache (a.c:1)" >twice/massif.out.1
+stacks "1000 cache (a.c:1)" >twice/massif.out.2
+cp -R twice again
+succeeds check --baseline=twice --max-owner=cache=+5% again
+
 mkdir old new && cp inlined old/a && cp whole new/a
 for sides in 'inlined whole' 'old new'; do
     succeeds check --json --max-owner=Log::add=+0% --baseline="${sides% *}" "${sides#* }"

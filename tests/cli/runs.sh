@@ -57,6 +57,18 @@ succeeds export --format=html nights && holds out run-18
 succeeds export --format=svg --at=last nights && holds out load_index && lacks out warm_cache
 fails 1 "different runs" export --format=pprof -o many.pb.gz nights
 
+mkdir doubling creeping tests
+n=0
+for size in 1 1 2 2 4 4; do night ./a ${size}00000 1000 1000 >doubling/$((n += 1)); done
+succeeds diff --json doubling && json '[.runs[] | select(.is_step).file]' '["doubling/3","doubling/5"]'
+for n in $(seq 24); do night ./a 1000 $((100000 + n * 4000)) 1000 >"creeping/$n"; done
+succeeds diff creeping && holds out "No step" && holds out "warm_cache, +92,000 B"
+for n in 1 2; do
+    night './t big' 900000 1000 1000 >tests/$n-big
+    night './t small' ${n}000 1000 1000 >tests/$n-small
+done
+succeeds diff tests && holds out "2 runs of t small" && holds out "2-small: load_index, +1,000 B"
+
 for n in 1 2 3; do
     mkdir -p suite/$n
     night ./parse 1000 1000 $((n * 1000)) >suite/$n/parse.massif

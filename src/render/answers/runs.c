@@ -169,6 +169,33 @@ static void write_steps(const struct program *program, const char *unit)
             number_change(step->cause.bytes[OLD], step->cause.bytes[NEW], true).string, unit);
 }
 
+/* What creeps up a little in each run makes no step, but shows here. */
+static msprint_error *write_drift(const struct program *program, const struct run_column *first,
+                                  const char *unit)
+{
+    const struct run_column *last = program->end - 1;
+    const struct view_tree *trees[SIDES];
+    uint64_t totals[SIDES];
+    while (last->failure)
+        last--;
+    TRY(read_total(program->view, first, &trees[OLD], &totals[OLD]));
+    TRY(read_total(program->view, last, &trees[NEW], &totals[NEW]));
+    if (program->step_count || change_size(totals) <= program->noise)
+        return NULL;
+    struct diff diff = {0};
+    msprint_error *error = diff_init(&diff, (struct view *[]){program->view, program->view}, trees);
+    if (!error) {
+        struct change cause = diff_main_cause(&diff, totals[NEW] > totals[OLD]);
+        ANSWER_SAY(program->answer, TONE_STRONG,
+                   "But from the first run to the last it moved by %s %s: %.*s, %s %s",
+                   number_change(totals[OLD], totals[NEW], true).string, unit,
+                   TEXT_ARGS(cause.owner.name),
+                   number_change(cause.bytes[OLD], cause.bytes[NEW], true).string, unit);
+    }
+    diff_deinit(&diff);
+    return error;
+}
+
 static msprint_error *write_table(struct program *program, struct sheet_columns columns)
 {
     const struct answer *answer = program->answer;
@@ -179,8 +206,8 @@ static msprint_error *write_table(struct program *program, struct sheet_columns 
         read++;
     size_t count = (size_t)(program->end - program->first);
     ANSWER_SAY(answer, TONE_STRONG, "%s run%s of %.*s%s%.*s", number_grouped(count).string,
-               count == 1 ? "" : "s", TEXT_ARGS(command_program(buffer_text(&read->command))),
-               program->folder.length ? " in " : "", TEXT_ARGS(program->folder));
+               count == 1 ? "" : "s", TEXT_ARGS(read->title), program->folder.length ? " in " : "",
+               TEXT_ARGS(program->folder));
     prose_caveats(answer, &selection->provenance);
     writer_byte(answer->out, '\n');
     struct sheet sheet = answer_sheet(answer, NULL, NULL, columns);
@@ -189,7 +216,7 @@ static msprint_error *write_table(struct program *program, struct sheet_columns 
     writer_byte(answer->out, '\n');
     prose_spread(answer, "Totals", &program->spread, unit);
     write_steps(program, unit);
-    return error;
+    return error ? error : write_drift(program, read, unit);
 }
 
 void answer_runs(const struct answer *answer, const struct run_table *table, struct view *view)

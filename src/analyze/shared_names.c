@@ -1,10 +1,10 @@
 /*
  * Valgrind calls an inlined Index::add only "add", so one function has two names as soon as two
  * builds inline differently. Frames are grouped by their file and the last part of their name. In a
- * group, a bare frame takes the name of a whole one on its line. If the lines have moved, and the
- * other build names all that it has of the group, it takes the nearest there.
+ * group, a bare frame takes the name of a whole one on its line. Lines move, so if both builds have
+ * equally many in the group, they go by their order and not by their numbers.
  */
-#include "analyze/inlined_names.h"
+#include "analyze/shared_names.h"
 
 #include "base/number.h"
 
@@ -77,14 +77,14 @@ static bool may_share_file(const struct place *a, const struct place *b)
            text_equals(folders[0], folders[1]);
 }
 
-/* The one whole name that a side has on the line of a place, or NULL. */
+/* The one whole name that a side has for a place on this line, or NULL. */
 static const struct place *whole_on_line(const struct group *group, bool is_own,
-                                         const struct place *place)
+                                         const struct place *place, uint64_t line)
 {
     const struct place *found = NULL;
     for (size_t i = 0; i < group->count; i++) {
         const struct place *each = group->places[i];
-        if (each->is_own != is_own || !each->is_whole || each->frame->line != place->frame->line ||
+        if (each->is_own != is_own || !each->is_whole || each->frame->line != line ||
             !may_share_file(each, place))
             continue;
         if (found)
@@ -107,36 +107,51 @@ static bool other_side_has(const struct group *group, const struct place *place,
     return false;
 }
 
-static uint64_t distance(const struct place *a, const struct place *b)
+/* The line of the other build that stands for that of an own place. */
+static uint64_t line_in_other(const struct group *group, const struct place *place)
 {
-    return number_max(a->frame->line, b->frame->line) - number_min(a->frame->line, b->frame->line);
-}
-
-static const struct place *nearest_whole(const struct group *group, const struct place *place)
-{
-    const struct place *nearest = NULL;
+    uint64_t lines[2][MOST_PLACES];
+    size_t counts[2] = {0};
+    size_t rank = 0;
     for (size_t i = 0; i < group->count; i++) {
         const struct place *each = group->places[i];
-        if (!each->is_own && !each->is_whole && !whole_on_line(group, false, each))
-            return NULL;
-        if (!each->is_own && each->is_whole && !other_side_has(group, each, false) &&
-            (!nearest || distance(each, place) < distance(nearest, place)))
-            nearest = each;
+        size_t *count = &counts[each->is_own];
+        if (*count && lines[each->is_own][*count - 1] == each->frame->line)
+            continue;
+        rank = each->is_own && each->frame->line == place->frame->line ? *count : rank;
+        lines[each->is_own][(*count)++] = each->frame->line;
     }
-    return nearest;
+    return counts[0] && counts[0] == counts[1] ? lines[0][rank] : place->frame->line;
+}
+
+/* The name of all that the other build has of the group, if it is whole and on no line of ours. */
+static const struct place *only_name(const struct group *group)
+{
+    const struct place *found = NULL;
+    for (size_t i = 0; i < group->count; i++) {
+        const struct place *each = group->places[i];
+        if (each->is_own)
+            continue;
+        if (!each->is_whole || other_side_has(group, each, false) ||
+            (found && !text_equals(found->frame->name, each->frame->name)))
+            return NULL;
+        found = each;
+    }
+    return found;
 }
 
 static const struct place *find_model(const struct group *group, const struct place *place,
                                       bool yields)
 {
-    const struct place *others = whole_on_line(group, false, place);
-    const struct place *own = place->is_whole ? place : whole_on_line(group, true, place);
+    uint64_t line = line_in_other(group, place);
+    const struct place *others = whole_on_line(group, false, place, line);
+    const struct place *own =
+        place->is_whole ? place : whole_on_line(group, true, place, place->frame->line);
     if (!own)
-        return others ? others : nearest_whole(group, place);
-    return yields && others && !other_side_has(group, own, true) &&
-                   !other_side_has(group, others, true)
-               ? others
-               : own;
+        return others ? others : only_name(group);
+    bool is_renamed = others && line == place->frame->line && !other_side_has(group, own, true) &&
+                      !other_side_has(group, others, true);
+    return yields && is_renamed ? others : own;
 }
 
 static void take_name(struct frame *frame, const struct frame *model)
@@ -171,8 +186,8 @@ static void complete_group(const struct place *places, size_t count, bool yields
     }
 }
 
-msprint_error *inlined_names_complete(const struct frames *own, const struct frames *other,
-                                      bool yields, struct frame **copy)
+msprint_error *shared_names_complete(const struct frames *own, const struct frames *other,
+                                     bool yields, struct frame **copy)
 {
     *copy = calloc(own->count + 1, sizeof **copy);
     struct place *places = *copy ? calloc(own->count + other->count + 1, sizeof *places) : NULL;

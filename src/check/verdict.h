@@ -9,8 +9,8 @@
 msprint_error *verdict_note_values(struct run *run, const struct measurements *measurements);
 /*
  * Adds the limits to those results. An error if the run must not pass, though none is over. The
- * baseline may be NULL, and must outlive the run. Its figures are those of old, unless that is
- * NULL.
+ * baseline may be NULL, and must outlive the run. Old, unless it is NULL, is the baseline
+ * measured again with the run's names, and may have more of an owner.
  */
 msprint_error *verdict_reach(struct run *run, const struct measurements *measurements,
                              const struct run *baseline, const struct measurements *old);

@@ -51,12 +51,12 @@ void sheet_end(struct sheet *sheet)
 }
 
 /* Makes the cell of all that was appended to the texts from the start on. */
-static void set(struct sheet *sheet, unsigned cell, int type, size_t start)
+static void set(struct sheet *sheet, unsigned cell, enum cell_type type, size_t start)
 {
     sheet->cells[cell] = (struct sheet_cell){type, sheet->tone, start, sheet->texts.length - start};
 }
 
-static void set_to(struct sheet *sheet, unsigned cell, int type, struct text text)
+static void set_to(struct sheet *sheet, unsigned cell, enum cell_type type, struct text text)
 {
     size_t start = sheet->texts.length;
     buffer_append_text(&sheet->texts, text);

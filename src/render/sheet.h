@@ -12,7 +12,7 @@ enum { SHEET_MOST_CELLS = 32 };
 
 /* JSON and CSV follow the order of the list, and a table that of the cells' numbers. */
 struct sheet_column {
-    unsigned cell;
+    size_t cell;
     const char *key;   /* NULL to leave it out of JSON and CSV */
     const char *title; /* NULL to leave it out of a table */
     enum column_kind kind;
@@ -34,7 +34,7 @@ struct sheet {
     struct table table;
     struct buffer texts;
     struct sheet_cell {
-        enum { CELL_IS_UNSET, CELL_IS_LITERAL, CELL_IS_TEXT, CELL_IS_LIST } type;
+        enum cell_type { CELL_IS_UNSET, CELL_IS_LITERAL, CELL_IS_TEXT, CELL_IS_LIST } type;
         enum tone tone;
         size_t start; /* in the texts */
         size_t length;

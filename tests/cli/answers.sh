@@ -115,7 +115,7 @@ run check --max-final=1 late && holds out "the snapshot over the limit has none"
 msprint --to=30% old >window && fails 1 "may be cut" check --max-total=1G window
 { msprint new && cat old; } >mixed
 succeeds summary mixed && holds err "the lines of massif.out around line"
-fails 1 "cannot pass" check --max-total=1G mixed
+fails 1 "no budget can pass" check --max-total=1G mixed
 fails 1 "--stacks=yes" check --max-stacks=1 old
 run check --json --max-total=1 old missing
 equal "an error outranks a broken budget" $status 1

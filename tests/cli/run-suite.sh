@@ -92,6 +92,9 @@ run run -o p --baseline=one --max-heap=+5% --max-final=1K --program=large sh -c 
 ends 0
 run run -o p --program=subject sh suite
 owns p last keep 500000
+cp subject größe
+run run -o wide/ --max-heap=1K --program='subject|größe' sh -c './subject keep 1; ./größe keep 9000; exit'
+ends 3
 run run -o p --max-heap=1GB --program=absent ./subject keep 1
 ends 1
 holds err "--program=absent matches no"

@@ -2,8 +2,8 @@
 #include <cstdlib>
 #include <map>
 #include <string>
-#include <vector>
 #include <unistd.h>
+#include <vector>
 
 #ifdef __OPTIMIZE__
 #define INLINED inline __attribute__((always_inline))
@@ -13,39 +13,64 @@
 
 void *volatile kept;
 
-namespace shop {
+namespace shop
+{
 struct Shelf {
-    std::vector<long> items;
-    INLINED void add(int count) { items.resize(count); }
+    INLINED void add(int count)
+    {
+        items.resize(count);
+    }
+    std::vector<long> items; // NOLINT(misc-non-private-*)
 };
 
 struct Ledger {
-    std::map<int, std::string> lines;
-    INLINED void add(int number) { lines[number].assign(1000, 'x'); }
+    std::map<int, std::string> lines; // NOLINT(misc-non-private-*)
+    INLINED void add(int number)
+    {
+        lines[number].assign(1000, 'x');
+    }
 };
 
 template <typename T> struct Crate {
-    std::vector<T> goods;
-    INLINED explicit Crate(int count) : goods(count) {}
+    std::vector<T> goods; // NOLINT(misc-non-private-*)
+    INLINED explicit Crate(int count) : goods(count)
+    {
+    }
 };
 
 // gcc gives these no linkage name.
-namespace {
+namespace
+{
 struct Till {
-    INLINED void add() { kept = malloc(300000); }
+    INLINED void add()
+    {
+        kept = malloc(300000);
+    }
 };
 } // namespace
-static INLINED void restock() { kept = malloc(200000); }
+static INLINED void restock()
+{
+    kept = malloc(200000);
+}
 
-extern "C" INLINED void shop_open() { kept = malloc(150000); }
+extern "C" INLINED void shop_open()
+{
+    kept = malloc(150000);
+}
 } // namespace shop
 
-INLINED long operator""_boxes(unsigned long long count) { return !(kept = malloc(count)); }
+INLINED long operator""_boxes(unsigned long long count)
+{
+    return !(kept = malloc(count));
+}
 
 // In a public function a lambda has a linkage name, with a '#' in it.
 INLINED void tidy()
 {
-    auto sweep = [](int bytes) __attribute__((always_inline)) { kept = malloc(bytes); };
+    auto sweep = [](int bytes) __attribute__((always_inline))
+    {
+        kept = malloc(bytes);
+    };
     sweep(5000);
 }
 
@@ -70,5 +95,8 @@ extern "C" int trade(bool forks)
 }
 
 #ifndef LIBRARY
-int main(int count, char **) { return trade(count > 1); }
+int main(int count, char **)
+{
+    return trade(count > 1);
+}
 #endif

@@ -107,6 +107,7 @@ static void assert_rows(struct selection *selection, const char *wanted)
     buffer_deinit(&got);
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): literals are joined
 #define TREE(total, nodes) TEXT(HEADER SNAPSHOT("0", "0", total, "peak") nodes)
 
 static void assert_owners(struct text input, const char *wanted)

@@ -52,8 +52,8 @@ static msprint_error *read_total(struct view *view, const struct run_column *run
 static msprint_error *measure(struct program *program)
 {
     size_t count = (size_t)(program->end - program->first);
-    uint64_t *totals = calloc(count, sizeof *totals);
-    program->steps = calloc(count, sizeof *program->steps);
+    uint64_t *totals = calloc(count + 1, sizeof *totals);
+    program->steps = calloc(count + 1, sizeof *program->steps);
     msprint_error *error = totals && program->steps ? NULL : error_no_memory();
     program->folder = text_of(program->first->name);
     for (const struct run_column *run = program->first; !error && run < program->end; run++) {

@@ -64,7 +64,7 @@ PRODUCTS = $(BUILD)/msprint $(LIBRARIES)
 # `sudo make install` has neither the flags nor the environment of the build, and must not redo it.
 INSTALLS = install install-strip install-ms_print
 IN_TURN = $(INSTALLS) uninstall clean distclean dist distcheck bench samples
-STRIPS = $(findstring install-strip,$(MAKECMDGOALS))
+WANTS_STRIP = $(findstring install-strip,$(MAKECMDGOALS))
 OTHER_GOALS = $(filter-out $(INSTALLS),$(or $(MAKECMDGOALS),all))
 UNBUILT = $(filter-out $(wildcard $(PRODUCTS)),$(PRODUCTS))
 RECHECK := $(if $(OTHER_GOALS)$(UNBUILT),FORCE)
@@ -98,7 +98,7 @@ else ifneq ($(and $(word 2,$(MAKECMDGOALS)),$(filter $(IN_TURN),$(MAKECMDGOALS))
 .PHONY: in-turn $(MAKECMDGOALS)
 in-turn:
 	@for goal in $(MAKECMDGOALS); do \
-		$(MAKE) --no-print-directory $$goal STRIPS=$(STRIPS) || exit; done
+		$(MAKE) --no-print-directory $$goal WANTS_STRIP=$(WANTS_STRIP) || exit; done
 $(sort $(MAKECMDGOALS)): in-turn
 	@:
 else
@@ -158,7 +158,7 @@ demo: $(BUILD)/msprint
 
 COMPLETION = $(srcdir)/src/cli/completion/msprint
 $(foreach each,DESTDIR prefix bindir libdir includedir mandir bashcompletiondir zshcompletiondir \
-	fishcompletiondir srcdir BUILD COMPLETION INSTALL STRIP STRIPS LIBRARIES OWN_LIBS SHARED \
+	fishcompletiondir srcdir BUILD COMPLETION INSTALL STRIP WANTS_STRIP LIBRARIES OWN_LIBS SHARED \
 	SONAME VERSION, $(eval $(INSTALLS) uninstall: export $(each) := $$($(each))))
 
 $(INSTALLS): all

@@ -24,7 +24,7 @@ file() {
     printf 'installing %s\n' "$to"
     [ -d "${to%/*}" ] || $INSTALL -d -- "${to%/*}"
     $INSTALL -m "$1" -- "$2" "$to"
-    [ -z "$STRIPS" ] || [ "$1" != 755 ] || $STRIP "$to"
+    [ -z "$WANTS_STRIP" ] || [ "$1" != 755 ] || $STRIP "$to"
 }
 
 # link TARGET NAME
@@ -58,7 +58,7 @@ file 644 "$COMPLETION.fish" "$fishcompletiondir/msprint.fish"
 if [ -n "$LIBRARIES" ]; then
     file 644 "$srcdir/include/msprint.h" "$includedir/msprint.h"
     file 644 "$BUILD/libmsprint.a" "$libdir/libmsprint.a"
-    [ -z "$STRIPS" ] || [ "$action" = uninstall ] || $STRIP -g "$(place "$libdir/libmsprint.a")"
+    [ -z "$WANTS_STRIP" ] || [ "$action" = uninstall ] || $STRIP -g "$(place "$libdir/libmsprint.a")"
     file 755 "$BUILD/$SHARED" "$libdir/$SHARED"
     link "$SHARED" "$libdir/$SONAME"
     link "$SONAME" "$libdir/libmsprint.so"

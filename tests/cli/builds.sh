@@ -71,17 +71,17 @@ stacks "5000 main::\$_0::operator()() const (a.cc:7); $main" >clang
 succeeds diff --json gcc clang && json .rows '[]'
 
 # A tail call leaves no frame, whether or not the code has moved or grown.
-stacks "5000 write() (a.cc:20); $main" "700 write() (a.cc:25); $main" >tail
+stacks "5000 write() (a.cc:20); $main" "700 write() (a.cc:25); $main" >frameless
 stacks "5000 push() (a.cc:3); write() (a.cc:20); $main" "700 write() (a.cc:25); $main" >framed
 sed 's/a.cc:2/a.cc:3/' framed >framed-moved
 stacks "8000 push() (a.cc:3); write() (a.cc:20); $main" "700 write() (a.cc:25); $main" >framed-more
 stacks "4000 push() (a.cc:3); write() (a.cc:22); $main" "700 write() (a.cc:25); $main" >replaced
 for file in framed framed-moved; do
-    succeeds diff --json tail $file && json .rows '[]'
-    succeeds diff --json $file tail && json .rows '[]'
+    succeeds diff --json frameless $file && json .rows '[]'
+    succeeds diff --json $file frameless && json .rows '[]'
 done
-succeeds diff --json tail framed-more && json '[.rows[] | .name, .old, .new]' '["push",5000,8000]'
-succeeds diff --json tail replaced && json '[.rows[] | .name, .change]' '["write",-5000,"push",4000]'
+succeeds diff --json frameless framed-more && json '[.rows[] | .name, .old, .new]' '["push",5000,8000]'
+succeeds diff --json frameless replaced && json '[.rows[] | .name, .change]' '["write",-5000,"push",4000]'
 
 owner Table::Add "Grow (arena.cc:29); =Arena::Grow(long) (arena.cc:20); Table::Add() (t.cc:1); $main"
 owner Node "Node (node.h:2); =Arena::New() (arena.h:20); Table::Add() (t.cc:1); $main"
@@ -103,8 +103,8 @@ owner bag::insert "bag::insert (/src/bag/lib.rs:1); shop::main (/src/shop/main.r
 command=deps/shop-12ab owner shop::work "bag::insert (lib.rs:1); shop::work (main.rs:2)"
 owner shop::tally "enum2\$<alloc::Entry<u32> >::or_insert<u32> (entry.rs:1); shop::tally (main.rs:9)"
 musl='(in /lib/ld-musl-x86_64.so.1)'
-stacks "100 mmap $musl; ??? $musl; load (a.c:1)" | sed 's/(none)/--pages-as-heap=yes/' >musl
-succeeds top --json musl && json '.rows[0].name' load
+stacks "100 mmap $musl; ??? $musl; load (a.c:1)" | sed 's/(none)/--pages-as-heap=yes/' >pages
+succeeds top --json pages && json '.rows[0].name' load
 stacks "100 ??? (in /usr/lib/libqjpeg.so); QPixmap::load() (in /usr/lib/libQt6Gui.so.6); $main" >via
 succeeds top --json via && json '.rows[0].via' '["QPixmap::load"]'
 

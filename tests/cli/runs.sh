@@ -58,8 +58,7 @@ succeeds export --format=svg --at=last nights && holds out load_index && lacks o
 fails 1 "different runs" export --format=pprof -o many.pb.gz nights
 
 mkdir doubling creeping tests
-n=0
-for size in 1 1 2 2 4 4; do night ./a ${size}00000 1000 1000 >doubling/$((n += 1)); done
+for n in 1 2 3 4 5 6; do night ./a $((100000 << (n - 1) / 2)) 1000 1000 >doubling/$n; done
 succeeds diff --json doubling && json '[.runs[] | select(.is_step).file]' '["doubling/3","doubling/5"]'
 for n in $(seq 24); do night ./a 1000 $((100000 + n * 4000)) 1000 >"creeping/$n"; done
 succeeds diff creeping && holds out "No step" && holds out "warm_cache, +92,000 B"

@@ -39,7 +39,7 @@ void cells_counts(struct sheet *sheet, const struct view_tree *tree, enum count 
 {
     for (enum count count = COUNT_BYTES; count < COUNT_KINDS; count++)
         if (tree->samples->knows[count] && !(sheet->is_table && count == ranked))
-            sheet_number(sheet, CELL_COUNTS + count, amounts[count]);
+            sheet_number(sheet, CELL_COUNTS + (unsigned)count, amounts[count]);
 }
 
 void cells_change(struct sheet *sheet, unsigned change_cell, const struct change *change)
@@ -51,9 +51,9 @@ void cells_change(struct sheet *sheet, unsigned change_cell, const struct change
     sheet_bool(sheet, CELL_MAY_BE_HIDDEN, change->may_be_hidden);
     for (enum side side = OLD; side < SIDES; side++)
         if (sheet->is_table && change->may_be_hidden && !change->bytes[side])
-            sheet_string(sheet, CELL_OLD + side, "0?");
+            sheet_string(sheet, CELL_OLD + (unsigned)side, "0?");
         else
-            sheet_number(sheet, CELL_OLD + side, change->bytes[side]);
+            sheet_number(sheet, CELL_OLD + (unsigned)side, change->bytes[side]);
 }
 
 void cells_caller_row(struct sheet *sheet, const struct symbol *caller)

@@ -34,7 +34,7 @@ enum shared_cell {
 #define VIA_COLUMNS {CELL_VIA, "via", "VIA", COLUMN_NOTE}, KEY_COLUMN(CELL_ADDRESS, "address")
 /* A table leaves out the counts that are not known. */
 #define COUNT_COLUMN(count, key)                                                                   \
-    {CELL_COUNTS + (count), key, count_words(count)->title, COLUMN_OPTIONAL_FIGURE}
+    {CELL_COUNTS + (unsigned)(count), key, count_words(count)->title, COLUMN_OPTIONAL_FIGURE}
 #define OTHER_COUNT_COLUMNS                                                                        \
     COUNT_COLUMN(COUNT_BLOCKS, "blocks"), COUNT_COLUMN(COUNT_ALLOCATED_BYTES, "allocated_bytes"),  \
     COUNT_COLUMN(COUNT_ALLOCATED_BLOCKS, "allocated_blocks")

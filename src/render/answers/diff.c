@@ -50,7 +50,7 @@ static void add_change(const struct answer *answer, struct sheet *sheet, struct 
         if (diff->sides[OLD].tree->samples->knows[count] &&
             diff->sides[NEW].tree->samples->knows[count] &&
             !(sheet->is_table && count == selection_of(diff, NEW)->options.count))
-            sheet_change(sheet, CELL_COUNTS + count, row->counts[count][OLD],
+            sheet_change(sheet, CELL_COUNTS + (unsigned)count, row->counts[count][OLD],
                          row->counts[count][NEW]);
     if (answer->shows_stacks) {
         struct call_path path = {0};

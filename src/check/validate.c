@@ -89,17 +89,11 @@ static msprint_error *validate_without_heap(const struct selection *selection, e
 {
     bool is_by_choice =
         text_equals(header_option(&selection->profile->header, TEXT("--heap=")), TEXT("no"));
-    if (metric != METRIC_TOTAL && metric != METRIC_FINAL)
-        return error_create(ERROR_REFUSED, "no heap was measured, so --max-%s cannot pass: %s",
-                            metric_name(metric),
-                            is_by_choice ? "Massif ran with --heap=no" : ADVICE_FOR_NO_HEAP);
-    return is_by_choice
-               ? NULL
-               : error_create(
-                     ERROR_REFUSED,
-                     "only stack was measured, so --max-%s cannot pass: " ADVICE_FOR_NO_HEAP
-                     " If it needs no heap, use --max-stacks",
-                     metric_name(metric));
+    if (metric == METRIC_TOTAL || metric == METRIC_FINAL)
+        return NULL;
+    return error_create(ERROR_REFUSED, "no heap was measured, so --max-%s cannot pass: %s",
+                        metric_name(metric),
+                        is_by_choice ? "Massif ran with --heap=no" : ADVICE_FOR_NO_HEAP);
 }
 
 /* As vgdb writes, and --xtree-memory. */

@@ -217,7 +217,7 @@ fails 2 "needs --baseline" check --baseline-optional --max-heap=1G new
 awk '/^mem_heap/ { sub(/=.*/, "=0") } /^mem_stacks/ { $0 = "mem_stacks_B=900" }
      /^heap_tree/ { $0 = "heap_tree=empty" } !/^ *n[0-9]/' old >static
 fails 1 "no heap was measured" check --max-heap=1M static
-fails 1 "only stack was measured" check --max-total=1M static
+succeeds check --max-total=1M static
 succeeds check --max-stacks=1M static
 
 # Valgrind takes the last of an option.

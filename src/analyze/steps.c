@@ -41,26 +41,24 @@ static uint64_t times(uint64_t value, unsigned factor)
 }
 
 /* The usual change is the upper quartile. Many steps move that, but not the median. */
-msprint_error *steps_find_noise(const uint64_t *totals, size_t count, uint64_t *noise)
+msprint_error *steps_find_noise(const uint64_t *totals, const struct spread *spread,
+                                uint64_t *noise)
 {
-    struct spread spread = {0};
+    size_t count = (size_t)spread->count;
     *noise = 0;
     if (count < 2)
         return NULL;
     uint64_t *changes = calloc(count - 1, sizeof *changes);
     if (!changes)
         return error_no_memory();
-    for (size_t i = 0; i < count; i++) {
-        spread_add(&spread, totals[i]);
-        if (i)
-            changes[i - 1] =
-                number_max(totals[i], totals[i - 1]) - number_min(totals[i], totals[i - 1]);
-    }
-    uint64_t sure = spread_mean(&spread) / SURE_PARTS;
+    for (size_t i = 1; i < count; i++)
+        changes[i - 1] =
+            number_max(totals[i], totals[i - 1]) - number_min(totals[i], totals[i - 1]);
+    uint64_t sure = spread_mean(spread) / SURE_PARTS;
     uint64_t usual = times(upper_quartile(changes, count - 1), NOISE_FACTOR);
     uint64_t by_median = count < ENOUGH_RUNS ? 0 : times(changes[(count - 2) / 2], MEDIAN_FACTOR);
     free(changes);
     *noise = number_min(usual, number_max(by_median, sure));
-    *noise = number_max(*noise, spread_mean(&spread) / LEAST_PARTS);
+    *noise = number_max(*noise, spread_mean(spread) / LEAST_PARTS);
     return NULL;
 }

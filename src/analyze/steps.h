@@ -20,7 +20,8 @@ uint64_t spread_mean(const struct spread *spread);
 /* Sorts the values, of which there is at least one. */
 uint64_t upper_quartile(uint64_t *values, size_t count);
 
-/* Gives the largest change between two of these totals that is still noise. */
-msprint_error *steps_find_noise(const uint64_t *totals, size_t count, uint64_t *noise);
+/* Gives the largest change that is still noise, between two of the totals that have this spread. */
+msprint_error *steps_find_noise(const uint64_t *totals, const struct spread *spread,
+                                uint64_t *noise);
 
 #endif

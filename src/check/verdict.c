@@ -30,9 +30,9 @@ static msprint_error *allow_for_teeth(const struct measurement *old, const struc
 }
 
 msprint_error *verdict_reach(struct run *run, const struct measurements *measurements,
-                             const struct run *baseline, const struct measurements *old)
+                             const struct measurements *old)
 {
-    run->baseline = baseline;
+    const struct run *baseline = run->baseline;
     if (baseline)
         TRY(validate_baseline(baseline, run));
     for (size_t i = 0; i < measurements->count; i++) {

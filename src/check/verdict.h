@@ -9,11 +9,11 @@
 msprint_error *verdict_note_values(struct run *run, const struct measurements *measurements);
 /*
  * Adds the limits to those results. An error if the run must not pass, though none is over. The
- * baseline may be NULL, and must outlive the run. Old, unless it is NULL, is the baseline
+ * run's baseline may be NULL. Old, unless it is NULL, is the baseline
  * measured again with the run's names, and may have more of an owner.
  */
 msprint_error *verdict_reach(struct run *run, const struct measurements *measurements,
-                             const struct run *baseline, const struct measurements *old);
+                             const struct measurements *old);
 /*
  * For each result of the last run that is over, keeps so many of the largest owners, or of those
  * that rose most. The baseline's measurements may be NULL.

@@ -198,7 +198,7 @@ static msprint_error *compare(const struct checker *checker, struct selection *s
         error = measurements_init(old, &old_selection, checker->budget, &settings->owners,
                                   selection->profile, OLD);
     error = error ? error : verdict_note_values(run, &sides[NEW]);
-    error = error ? error : verdict_reach(run, &sides[NEW], run->baseline, old);
+    error = error ? error : verdict_reach(run, &sides[NEW], old);
     if (!error && selection->tree_count && (old || !run->baseline))
         error = verdict_blame(runs, &sides[NEW], old,
                               settings->row_limit ? settings->row_limit : BLAMED_OWNERS);

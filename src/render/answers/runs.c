@@ -63,8 +63,7 @@ static msprint_error *measure(struct program *program)
         if (!run->failure && !(error = read_total(program->view, run, &tree, total)))
             spread_add(&program->spread, *total);
     }
-    error =
-        error ? error : steps_find_noise(totals, (size_t)program->spread.count, &program->noise);
+    error = error ? error : steps_find_noise(totals, &program->spread, &program->noise);
     free(totals);
     return error;
 }

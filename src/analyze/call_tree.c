@@ -11,7 +11,7 @@
 /* Scratch for one key, which is all zero between uses. */
 struct call_slot {
     uint64_t amount;
-    uint32_t child;
+    uint32_t cursor_count;
     uint32_t last_sample; /* + 1 */
 };
 
@@ -20,7 +20,7 @@ struct call_rank {
     uint64_t amount;
     const struct symbol *symbol; /* NULL unless its key is a symbol's number */
     uint32_t order;
-    struct call_node node;
+    uint32_t key;
 };
 
 void call_tree_deinit(struct call_tree *tree)
@@ -50,14 +50,6 @@ static inline struct call_slot *slot_of(struct call_tree *tree, uint32_t key)
 static inline void clear_slot(struct call_tree *tree, uint32_t key)
 {
     tree->slots[(uint32_t)(key + 2)] = (struct call_slot){0};
-}
-
-/* False for a later cursor of the sample that the slot saw last. */
-static inline bool is_new_sample(struct call_slot *slot, const struct call_cursor *cursor)
-{
-    bool is_new = slot->last_sample != cursor->sample + 1;
-    slot->last_sample = cursor->sample + 1;
-    return is_new;
 }
 
 static const struct view_stack *stack_of(const struct call_tree *tree,
@@ -115,16 +107,28 @@ static uint32_t site_of(const struct call_tree *tree, size_t depth,
     return tree->view->steps[cursor->step];
 }
 
-/* Adds a cursor's amount to the slot of its key, and keeps the cursor if that now leads. */
-static inline msprint_error *weigh(struct call_tree *tree, const struct call_cursor *cursor,
-                                   uint32_t key, const struct call_cursor **best, uint64_t *most)
+/* Adds a cursor's amount to the slot of a key, which it gives. NULL if memory ran out. */
+static inline struct call_slot *add_to_slot(struct call_tree *tree,
+                                            const struct call_cursor *cursor, uint32_t key)
 {
     const struct sample *sample = &tree->samples[cursor->sample];
     struct call_slot *slot = slot_of(tree, key);
     if (!slot)
-        return error_no_memory();
-    if (is_new_sample(slot, cursor) && sample->count == tree->ranked)
+        return NULL;
+    if (slot->last_sample != cursor->sample + 1 && sample->count == tree->ranked)
         slot->amount = number_add_saturating(slot->amount, sample->amount);
+    slot->last_sample = cursor->sample + 1;
+    slot->cursor_count++;
+    return slot;
+}
+
+/* As add_to_slot, and keeps the cursor if its key now leads. */
+static inline msprint_error *weigh(struct call_tree *tree, const struct call_cursor *cursor,
+                                   uint32_t key, const struct call_cursor **best, uint64_t *most)
+{
+    const struct call_slot *slot = add_to_slot(tree, cursor, key);
+    if (!slot)
+        return error_no_memory();
     if (!*best || slot->amount > *most) {
         *best = cursor;
         *most = slot->amount;
@@ -162,51 +166,6 @@ static msprint_error *find_heaviest_line(struct call_tree *tree, struct call_nod
     return NULL;
 }
 
-/* Adds the cursors from this one on that have its key to a child. Returns the first with another.
- */
-static const struct call_cursor *add_run(const struct call_tree *tree,
-                                         const struct call_cursor *first,
-                                         const struct call_cursor *end, struct call_slot *slot)
-{
-    struct call_node *child = &tree->ranks[slot->child - 1].node;
-    const struct call_cursor *cursor = first;
-    uint32_t last_sample = slot->last_sample;
-    uint64_t bytes = child->amounts[COUNT_BYTES]; /* most samples are of these */
-    for (; cursor < end && cursor->key == first->key; last_sample = cursor++->sample + 1) {
-        const struct sample *sample = &tree->samples[cursor->sample];
-        if (cursor->sample + 1 == last_sample)
-            continue;
-        if (sample->count == COUNT_BYTES)
-            bytes = number_add_saturating(bytes, sample->amount);
-        else
-            child->amounts[sample->count] =
-                number_add_saturating(child->amounts[sample->count], sample->amount);
-    }
-    child->amounts[COUNT_BYTES] = bytes;
-    child->cursor_count += (uint32_t)(cursor - first);
-    slot->last_sample = last_sample;
-    return cursor;
-}
-
-/* Gives the tree's ranks a child for each key among the cursors. */
-static msprint_error *sum_by_key(struct call_tree *tree, const struct call_cursor *cursors,
-                                 size_t cursor_count, uint32_t *child_count)
-{
-    const struct call_cursor *end = cursors + cursor_count;
-    for (const struct call_cursor *cursor = cursors; cursor < end;) {
-        struct call_slot *slot = slot_of(tree, cursor->key);
-        if (!slot || !ARRAY_RESERVE(tree->ranks, tree->rank_capacity, (size_t)*child_count + 1))
-            return error_no_memory();
-        if (!slot->child) {
-            tree->ranks[*child_count] =
-                (struct call_rank){.order = *child_count, .node.key = cursor->key};
-            slot->child = ++*child_count;
-        }
-        cursor = add_run(tree, cursor, end, slot);
-    }
-    return NULL;
-}
-
 /* Moves each cursor to the place that the slot of its key has for it. */
 static void sort_cursors(struct call_tree *tree, struct call_cursor *cursors, size_t count)
 {
@@ -230,39 +189,70 @@ static int compare_ranks(const void *left, const void *right)
     return order ? order : number_compare(a->order, b->order);
 }
 
-/* Turns the runs of one key among a node's cursors into its children. */
+/* Gives the tree's ranks the keys among a node's cursors, in order, and their slots the sums. */
+static msprint_error *rank_keys(struct call_tree *tree, const struct call_node *node,
+                                uint32_t *count)
+{
+    const struct call_cursor *first = tree->cursors + node->first_cursor;
+    for (const struct call_cursor *cursor = first; cursor < first + node->cursor_count; cursor++) {
+        const struct call_slot *slot = add_to_slot(tree, cursor, cursor->key);
+        if (!slot || !ARRAY_RESERVE(tree->ranks, tree->rank_capacity, (size_t)*count + 1))
+            return error_no_memory();
+        if (slot->cursor_count == 1) {
+            tree->ranks[*count] = (struct call_rank){.order = *count, .key = cursor->key};
+            ++*count;
+        }
+    }
+    const struct symbols *symbols = symbols_at(tree, node->depth + 1);
+    for (size_t i = 0; i < *count; i++) {
+        struct call_rank *rank = &tree->ranks[i];
+        rank->amount = slot_of(tree, rank->key)->amount;
+        rank->symbol = symbols && call_is_code(rank->key) ? &symbols->list[rank->key] : NULL;
+    }
+    if (*count > 1)
+        qsort(tree->ranks, *count, sizeof *tree->ranks, compare_ranks);
+    return NULL;
+}
+
+static void sum_amounts(const struct call_tree *tree, struct call_node *node)
+{
+    const struct call_cursor *cursors = tree->cursors + node->first_cursor;
+    for (size_t i = 0; i < node->cursor_count; i++) {
+        const struct sample *sample = &tree->samples[cursors[i].sample];
+        uint64_t *amount = &node->amounts[sample->count];
+        if (!i || cursors[i].sample != cursors[i - 1].sample)
+            *amount = number_add_saturating(*amount, sample->amount);
+    }
+}
+
+/* Gives a node a child for each key among its cursors. */
 static msprint_error *split(struct call_tree *tree, uint32_t number)
 {
     struct call_node parent = tree->nodes[number];
-    const struct symbols *symbols = symbols_at(tree, parent.depth + 1);
-    struct call_cursor *cursors = tree->cursors + parent.first_cursor;
     uint32_t count = 0;
-    TRY(sum_by_key(tree, cursors, parent.cursor_count, &count));
+    TRY(rank_keys(tree, &parent, &count));
     if (tree->count + count >= CALL_END ||
         !ARRAY_RESERVE(tree->nodes, tree->capacity, tree->count + count) ||
         !ARRAY_RESERVE(tree->moved, tree->moved_capacity, count > 1 ? parent.cursor_count : 0))
         return error_no_memory();
-    for (struct call_rank *rank = tree->ranks; count > 1 && rank < tree->ranks + count; rank++) {
-        rank->amount = rank->node.amounts[tree->ranked];
-        rank->symbol =
-            symbols && call_is_code(rank->node.key) ? &symbols->list[rank->node.key] : NULL;
-    }
-    if (count > 1)
-        qsort(tree->ranks, count, sizeof *tree->ranks, compare_ranks);
     struct call_node *children = tree->nodes + tree->count;
     for (uint32_t i = 0, placed = 0; i < count; placed += children[i++].cursor_count) {
-        children[i] = tree->ranks[i].node;
-        children[i].parent = number;
-        children[i].depth = parent.depth + 1;
-        children[i].first_cursor = parent.first_cursor + placed;
-        slot_of(tree, children[i].key)->amount = placed;
+        struct call_slot *slot = slot_of(tree, tree->ranks[i].key);
+        children[i] = (struct call_node){.key = tree->ranks[i].key,
+                                         .parent = number,
+                                         .first_cursor = parent.first_cursor + placed,
+                                         .cursor_count = slot->cursor_count,
+                                         .depth = parent.depth + 1};
+        slot->amount = placed;
     }
     if (count > 1)
-        sort_cursors(tree, cursors, parent.cursor_count);
+        sort_cursors(tree, tree->cursors + parent.first_cursor, parent.cursor_count);
     for (uint32_t i = 0; i < count; i++)
         clear_slot(tree, children[i].key);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        sum_amounts(tree, &children[i]);
         TRY(find_heaviest_line(tree, &children[i]));
+    }
     tree->nodes[number].first_child = (uint32_t)tree->count;
     tree->nodes[number].child_count = count;
     tree->count += count;

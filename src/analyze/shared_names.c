@@ -30,7 +30,7 @@ static void add_places(const struct frames *frames, bool is_own, struct place *p
                        size_t *count)
 {
     for (const struct frame *frame = frames->list; frame < frames->list + frames->count; frame++) {
-        bool is_whole = frame_has_scope(frame);
+        bool is_whole = frame->has_scope;
         /* C has no scopes, and a function with parameters was not inlined. */
         if (!frame->line || text_ends(frame->file, TEXT(".c")) ||
             (!is_whole && text_ends(frame->function, TEXT(")")) && !frame->is_closure))

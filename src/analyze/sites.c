@@ -117,16 +117,6 @@ static bool is_copied_by(const struct frame *frame, const struct frame *caller)
     return text_equals(later, TEXT("&>"));
 }
 
-/* Rust's names have neither parameters nor, in some profiles, a file. */
-static bool is_rusts(const struct frame *frame)
-{
-    bool has_file = frame->file.length && !text_equals(frame->file, TEXT("???"));
-    return frame->code == CODE_OWN && frame_has_scope(frame) &&
-           (has_file ? text_ends(frame->file, TEXT(".rs"))
-                     : !text_contains(frame->function, TEXT("(")) &&
-                           !text_starts(frame->function, TEXT("__")));
-}
-
 /* Up to any '_' or '-', since the crates of one project share that: shop, shop_core, shop-cli. */
 static struct text crate_stem(struct text name)
 {
@@ -141,10 +131,11 @@ static struct text find_users_crate(const struct sites *sites, const uint32_t *s
 {
     while (depth--) {
         const struct frame *frame = &sites->frames->list[steps[depth]];
+        if (!frame->is_rusts)
+            continue;
         struct text stem = crate_stem(frame->name);
         struct text rest = text_from(frame->name, text_find(frame->name, TEXT("::")));
-        if ((text_equals(rest, TEXT("::main")) || text_equals(stem, crate_stem(sites->program))) &&
-            is_rusts(frame))
+        if (text_equals(rest, TEXT("::main")) || text_equals(stem, crate_stem(sites->program)))
             return stem;
     }
     return TEXT("");
@@ -153,7 +144,7 @@ static struct text find_users_crate(const struct sites *sites, const uint32_t *s
 /* A whole path says where a crate lies. Either side of "<Type as Trait>" can be the user's. */
 static bool is_of_dependency(const struct frame *frame, struct text crate)
 {
-    if (!is_rusts(frame) || text_starts(frame->file, TEXT("/")))
+    if (!frame->is_rusts || text_starts(frame->file, TEXT("/")))
         return false;
     for (struct text rest = frame->name; rest.length; text_split(&rest, ' ')) {
         while (rest.length && !byte_is_word(rest.data[0]))
@@ -254,11 +245,11 @@ msprint_error *sites_of_stack(struct sites *sites, uint32_t *steps, size_t depth
         site.is_inlined = is_inlined_into(frame, outer);
         if (!site.is_inlined)
             around = (struct surroundings){frame, kind, NULL, around.caller};
-        else if (kind >= CODE_LIBRARY && !frame_has_scope(frame))
+        else if (kind >= CODE_LIBRARY && !frame->has_scope)
             site.code = (uint8_t)kind_when_inlined(frame, kind, file->has_own_frame, &around);
         if (site.code == CODE_OWN && crate.length && is_of_dependency(frame, crate))
             site.code = CODE_LIBRARY;
-        bool is_bare = site.is_inlined && !frame_has_scope(frame);
+        bool is_bare = site.is_inlined && !frame->has_scope;
         is_in_wrapper =
             frame->is_wrapper || (is_bare && is_in_wrapper && shares_unit(frame, outer));
         site.is_wrapper |= is_in_wrapper || (is_bare && is_copied_by(frame, outer));

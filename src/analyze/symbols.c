@@ -71,8 +71,8 @@ void symbols_deinit(struct symbols *symbols)
     free(symbols->list);
     free(symbols->by_site);
     intern_deinit(&symbols->lines);
-    free(symbols->by_key);
-    intern_deinit(&symbols->keys);
+    free(symbols->by_key.slots);
+    free(symbols->by_function.slots);
 }
 
 /*
@@ -80,11 +80,6 @@ void symbols_deinit(struct symbols *symbols)
  * was compiled with the file of whatever was inlined into it, and it may give "???" for any file.
  */
 enum file_certainty { FILE_UNKNOWN, FILE_LIKELY, FILE_CERTAIN };
-
-struct symbol_key {
-    uint32_t symbol;   /* its number + 1 */
-    uint8_t certainty; /* for the key of a whole function: the best that its symbol has had */
-};
 
 static enum file_certainty certainty_of(const struct frame *frame)
 {
@@ -95,79 +90,72 @@ static enum file_certainty certainty_of(const struct frame *frame)
     return is_cpp_header || frame->header == HEADER_COMMON ? FILE_LIKELY : FILE_CERTAIN;
 }
 
-/* The entry moves with the next call. NULL if memory ran out. */
-static struct symbol_key *find_key(struct symbols *symbols, const struct symbol *symbol)
+static bool may_be_misplaced(const struct symbols *symbols, const struct site *site)
 {
-    const struct text parts[] = {symbol->name, symbol->file, symbol->object};
-    struct buffer key = {0};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        buffer_append_text(&key, parts[i]);
-        buffer_append_text(&key, TEXT("\n"));
-    }
-    buffer_append(&key, &symbol->line, sizeof symbol->line);
-    buffer_append(&key, &symbol->address, sizeof symbol->address);
-    uint32_t number = 0;
-    msprint_error *error =
-        !key.failed && ARRAY_RESERVE_ZEROED(symbols->by_key, symbols->key_capacity,
-                                            symbols->keys.count + 1)
-            ? intern_add(&symbols->keys, buffer_text(&key), &number)
-            : error_no_memory();
-    buffer_deinit(&key);
-    error_destroy(error);
-    return error ? NULL : &symbols->by_key[number];
+    return symbols->naming.granularity == BY_FUNCTION && site->code == CODE_OWN &&
+           site->frame->file.length && !site->frame->is_nameless && !site->is_inlined;
 }
 
-/* Gives the symbol's number + 1. A new key joins the symbol in *number_after, unless that is 0. */
-static msprint_error *find_symbol(struct symbols *symbols, struct symbol symbol,
-                                  uint32_t *number_after)
+static struct symbol key_of(const struct symbols *symbols, uint32_t site_number)
 {
-    struct symbol_key *key = find_key(symbols, &symbol);
-    if (!key || !ARRAY_RESERVE(symbols->list, symbols->capacity, symbols->count + 1))
-        return error_no_memory();
-    if (!key->symbol && !*number_after)
-        symbols->list[symbols->count++] = symbol;
-    if (!key->symbol)
-        key->symbol = *number_after ? *number_after : (uint32_t)symbols->count;
-    *number_after = key->symbol;
-    return NULL;
+    const struct site *site = &symbols->sites->list[site_number];
+    struct symbol key = at_granularity(site, symbols->naming);
+    if (may_be_misplaced(symbols, site) && certainty_of(site->frame) == FILE_UNKNOWN)
+        key.file = TEXT("");
+    return key;
+}
+
+/* Gives a site the symbol of its key. If the key is new, a symbol that the site has stays. */
+static msprint_error *find_by_key(struct symbols *symbols, uint32_t site)
+{
+    struct symbol key = key_of(symbols, site);
+    uint32_t hash = hash_pair(key.line, key.address);
+    hash = hash_text(hash_text(hash_text(hash, key.name), key.file), key.object);
+    FOR_EACH_CANDIDATE (slot, &symbols->by_key, hash) {
+        struct symbol known = key_of(symbols, slot->number);
+        if (symbol_compare(&key, &known) == 0) {
+            symbols->by_site[site].symbol = symbols->by_site[slot->number].symbol;
+            return NULL;
+        }
+    }
+    if (!symbols->by_site[site].symbol) {
+        if (!ARRAY_RESERVE(symbols->list, symbols->capacity, symbols->count + 1))
+            return error_no_memory();
+        symbols->list[symbols->count++] = key;
+        symbols->by_site[site].symbol = (uint32_t)symbols->count;
+    }
+    return index_add(&symbols->by_key, hash, site);
 }
 
 /* Frames of one compiled function are one symbol, unless each is surely in a file of its own. */
-static msprint_error *find_function(struct symbols *symbols, const struct site *site,
-                                    struct symbol symbol, uint32_t *number_after)
+static msprint_error *find_by_function(struct symbols *symbols, uint32_t number)
 {
+    const struct site *sites = symbols->sites->list;
+    const struct site *site = &sites[number];
+    uint32_t hash = hash_text(0, site->function);
+    struct index_slot *surest = NULL;
+    FOR_EACH_CANDIDATE (slot, &symbols->by_function, hash)
+        surest = text_equals(sites[slot->number].function, site->function) ? slot : surest;
     enum file_certainty certainty = certainty_of(site->frame);
-    struct symbol whole = {site->function, TEXT(""), TEXT(""), UINT64_MAX, 0};
-    struct symbol_key *found = find_key(symbols, &whole);
-    if (!found)
-        return error_no_memory();
-    size_t index = (size_t)(found - symbols->by_key);
-    *number_after =
-        certainty == FILE_CERTAIN && found->certainty == FILE_CERTAIN ? 0 : found->symbol;
-    symbol.file = certainty == FILE_UNKNOWN ? TEXT("") : symbol.file;
-    if (certainty != FILE_UNKNOWN || !*number_after)
-        TRY(find_symbol(symbols, symbol, number_after));
-    found = &symbols->by_key[index];
-    if (!found->symbol || certainty > found->certainty) {
-        *found = (struct symbol_key){*number_after, (uint8_t)certainty};
-        if (certainty != FILE_UNKNOWN)
-            symbols->list[*number_after - 1].file = symbol.file;
-    }
-    return NULL;
+    enum file_certainty best = surest ? certainty_of(sites[surest->number].frame) : FILE_UNKNOWN;
+    uint32_t *symbol = &symbols->by_site[number].symbol;
+    if (surest && (certainty != FILE_CERTAIN || best != FILE_CERTAIN))
+        *symbol = symbols->by_site[surest->number].symbol;
+    if (!surest || certainty != FILE_UNKNOWN)
+        TRY(find_by_key(symbols, number));
+    if (certainty > best)
+        symbols->list[*symbol - 1].file = site->frame->file;
+    if (surest && certainty > best)
+        surest->number = number;
+    return surest ? NULL : index_add(&symbols->by_function, hash, number);
 }
 
-msprint_error *symbols_add(struct symbols *symbols, uint32_t site_number)
+msprint_error *symbols_add(struct symbols *symbols, uint32_t site)
 {
-    const struct site *site = &symbols->sites->list[site_number];
-    struct symbol symbol = at_granularity(site, symbols->naming);
     if (!ARRAY_RESERVE_ZEROED(symbols->by_site, symbols->by_site_capacity, symbols->sites->count))
         return error_no_memory();
-    bool may_be_misplaced = symbols->naming.granularity == BY_FUNCTION && site->code == CODE_OWN &&
-                            site->frame->file.length && !site->frame->is_nameless &&
-                            !site->is_inlined;
-    uint32_t *number_after = &symbols->by_site[site_number].symbol;
-    return may_be_misplaced ? find_function(symbols, site, symbol, number_after)
-                            : find_symbol(symbols, symbol, number_after);
+    return may_be_misplaced(symbols, &symbols->sites->list[site]) ? find_by_function(symbols, site)
+                                                                  : find_by_key(symbols, site);
 }
 
 /* The texts of a table of frames are interned, so equal files are one pointer. */

@@ -56,15 +56,14 @@ struct symbols {
         uint32_t line;   /* likewise */
     } * by_site;
     size_t by_site_capacity;
-    struct intern keys;
-    struct symbol_key *by_key;
-    size_t key_capacity;
+    struct index by_key;      /* the first site that had each */
+    struct index by_function; /* the site that is surest of each compiled function's file */
     struct intern lines;
 };
 
 void symbols_deinit(struct symbols *symbols);
 
-msprint_error *symbols_add(struct symbols *symbols, uint32_t site_number);
+msprint_error *symbols_add(struct symbols *symbols, uint32_t site);
 
 static inline msprint_error *symbols_find(struct symbols *symbols, uint32_t site, uint32_t *number)
 {

@@ -27,10 +27,10 @@ void *array_grow(void *array, size_t *capacity, size_t needed, size_t element_si
     void *grown = wanted <= most ? realloc(array, wanted * element_size) : NULL;
     if (!grown)
         return array;
+    prefer_huge_pages(grown, wanted * element_size);
     if (zeroes)
         memset((char *)grown + *capacity * element_size, 0, (wanted - *capacity) * element_size);
     *capacity = wanted;
-    prefer_huge_pages(grown, wanted * element_size);
     return grown;
 }
 

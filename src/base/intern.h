@@ -2,8 +2,7 @@
 #ifndef BASE_INTERN_H
 #define BASE_INTERN_H
 
-#include "base/error.h"
-#include "base/text.h"
+#include "base/index.h"
 
 struct intern_block;
 
@@ -12,8 +11,9 @@ struct intern {
     struct text *strings; /* by number; each is followed by a NUL, and never moves */
     size_t count;
     size_t capacity;
-    uint32_t *slots; /* a hash table of number + 1, then as many guesses for intern_add_all */
-    size_t slot_count;
+    struct index index;
+    uint32_t *guesses; /* for intern_add_all: each a number + 1, or 0 */
+    size_t guess_count;
     struct intern_block *blocks;
 };
 

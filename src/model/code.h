@@ -2,6 +2,7 @@
 #ifndef MODEL_CODE_H
 #define MODEL_CODE_H
 
+#include "model/code_table.h"
 #include "model/frame.h"
 
 /*
@@ -14,6 +15,6 @@
  * Sets a named frame's code, header, landmark and flags from what it says by itself. Its stack can
  * overrule that: see analyze/sites.h. A NUL must follow its name, file and object.
  */
-void code_classify(struct frame *frame);
+void code_classify(const struct code_table *table, struct frame *frame);
 
 #endif

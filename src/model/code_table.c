@@ -3,12 +3,13 @@
 #include "base/buffer.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 
 /* The shell's patterns, joined by spaces. */
 static const struct {
     enum evidence evidence;
     const char *patterns;
-} table[] = {
+} rows[] = {
     /* Objective-C's blocks, static constructors and Cython's functions */
     {USERS_NAME, "__[0-9]* __static_initialization* __cxx_global_var_init* __pyx_*"},
 
@@ -178,27 +179,59 @@ static const struct {
                        "serde::* serde_json::* indexmap::* smallvec::* regex_automata::* tokio::*"},
 };
 
-/* fnmatch is slow, so it sees only the patterns whose letters up to a wildcard fit. */
-static bool row_has(const char *patterns, struct text subject)
+/* Patterns are listed by their first byte, or as ANY_BYTE if that is a wildcard. */
+enum { ANY_BYTE = 32 };
+
+struct code_table {
+    uint16_t firsts[EVIDENCE_KINDS][ANY_BYTE + 1]; /* numbers of patterns, which start at 1 */
+    struct code_pattern {
+        const char *start;
+        uint8_t length;
+        uint8_t plain_length; /* of its first letters, after any star, up to a wildcard */
+        uint16_t next;
+    } patterns[];
+};
+
+msprint_error *code_table_create(struct code_table **table)
 {
-    const char starts[] = {'*', '[', subject.data[0], '\0'};
-    for (const char *at = patterns; (at = strpbrk(at, starts)); at++) {
-        if ((at > patterns && at[-1] != ' ') ||
-            !text_starts(subject, (struct text){at, strcspn(at, " *?[")}))
-            continue;
-        char pattern[64] = "";
-        memcpy(pattern, at,
-               text_upto((struct text){at, strcspn(at, " ")}, sizeof pattern - 1).length);
-        if (fnmatch(pattern, subject.data, 0) == 0)
-            return true;
-    }
-    return false;
+    size_t most = 1;
+    for (size_t row = 0; row < COUNT_OF(rows); row++)
+        most += strlen(rows[row].patterns) / 2 + 1;
+    if (!(*table = malloc(sizeof **table + most * sizeof *(*table)->patterns)))
+        return error_no_memory();
+    memset((*table)->firsts, 0, sizeof(*table)->firsts);
+    uint16_t count = 0;
+    for (size_t row = 0; row < COUNT_OF(rows); row++)
+        for (struct text rest = text_of(rows[row].patterns); rest.length;) {
+            struct text pattern = text_split(&rest, ' ');
+            char byte = pattern.data[0];
+            size_t list = byte == '*' || byte == '[' ? ANY_BYTE : (uint8_t)byte % ANY_BYTE;
+            uint16_t *first = &(*table)->firsts[rows[row].evidence][list];
+            (*table)->patterns[++count] = (struct code_pattern){
+                pattern.data, (uint8_t)pattern.length,
+                (uint8_t)strcspn(pattern.data + (byte == '*'), " *?["), *first};
+            *first = count;
+        }
+    return NULL;
 }
 
-bool code_table_has(enum evidence evidence, struct text subject)
+/* fnmatch is slow, so it sees only the patterns whose first letters fit. */
+static bool matches(const struct code_pattern *pattern, struct text subject)
 {
-    for (size_t row = 0; subject.length && row < COUNT_OF(table); row++)
-        if (table[row].evidence == evidence && row_has(table[row].patterns, subject))
-            return true;
+    bool is_anchored = pattern->start[0] != '*';
+    struct text plain = {pattern->start + !is_anchored, pattern->plain_length};
+    if (is_anchored ? !text_starts(subject, plain) : !text_contains(subject, plain))
+        return false;
+    char whole[UINT8_MAX + 1] = "";
+    return fnmatch(memcpy(whole, pattern->start, pattern->length), subject.data, 0) == 0;
+}
+
+bool code_table_has(const struct code_table *table, enum evidence evidence, struct text subject)
+{
+    const size_t lists[] = {(uint8_t)subject.data[0] % ANY_BYTE, ANY_BYTE};
+    for (size_t i = 0; subject.length && i < COUNT_OF(lists); i++)
+        for (size_t at = table->firsts[evidence][lists[i]]; at; at = table->patterns[at].next)
+            if (matches(&table->patterns[at], subject))
+                return true;
     return false;
 }

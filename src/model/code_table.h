@@ -2,6 +2,7 @@
 #ifndef MODEL_CODE_TABLE_H
 #define MODEL_CODE_TABLE_H
 
+#include "base/error.h"
 #include "base/text.h"
 
 /* What a row of the table is matched against. Files and objects go by their base names. */
@@ -33,9 +34,14 @@ enum evidence {
     OF_THREAD_STACK,
     OF_THREAD_ARENA,
     OF_GLIBC,
+    EVIDENCE_KINDS
 };
 
+/* The list, indexed for quick searches. It is one block, which the caller frees. */
+struct code_table;
+msprint_error *code_table_create(struct code_table **table);
+
 /* A NUL must follow the subject. */
-bool code_table_has(enum evidence evidence, struct text subject);
+bool code_table_has(const struct code_table *table, enum evidence evidence, struct text subject);
 
 #endif

@@ -144,6 +144,7 @@ msprint_error *collector_join(struct collector *collector, struct collector *par
         TRY(add_to_table(collector, &part->profile->snapshots[i]));
     if (collector->profile->provenance.measure == MEASURE_HEAP)
         collector->profile->provenance.measure = part->profile->provenance.measure;
+    collector_deinit(part);
     return NULL;
 }
 

@@ -79,7 +79,7 @@ msprint_error *collector_end_tree(struct collector *collector);
 
 /* How many snapshots have ended. */
 size_t collector_count(const struct collector *collector);
-/* Moves a part's snapshots and trees to the end. The part still needs its deinit. */
+/* Moves a part's snapshots and trees to the end. If that succeeds, the part is all zero. */
 msprint_error *collector_join(struct collector *collector, struct collector *part);
 /* Call once the header is known and the last snapshot has ended. */
 msprint_error *collector_finish(struct collector *collector);

@@ -53,26 +53,22 @@ struct frame {
     bool is_cut; /* a lump of what was lost from a text that was cut short */
 
     /* The rest is set only in a table of frames. */
-    bool is_nameless;     /* "???", or a placeholder for an inlined function */
-    bool is_wrapper;      /* of an allocator, or an allocator itself */
-    bool makes_copy;      /* a copy constructor, an assignment, or Rust's clone */
-    bool is_closure;      /* a lambda or closure that is not yet named under its caller */
-    bool is_cut_at_hash;  /* as ms_print leaves "{lambda()#1}", with no location */
-    bool is_launcher;     /* the main function of an installed program */
-    bool marks_file;      /* its name shows that all of its file is the same kind of code */
-    uint8_t landmark;     /* enum landmark */
-    uint8_t code;         /* enum code_kind */
-    uint8_t header;       /* enum header_kind */
+    bool is_nameless;    /* "???", or a placeholder for an inlined function */
+    bool has_scope;      /* as an inlined frame's name has not, unless its recording completed it */
+    bool is_rusts;       /* and neither a runtime's nor a known library's */
+    bool is_wrapper;     /* of an allocator, or an allocator itself */
+    bool makes_copy;     /* a copy constructor, an assignment, or Rust's clone */
+    bool is_closure;     /* a lambda or closure that is not yet named under its caller */
+    bool is_cut_at_hash; /* as ms_print leaves "{lambda()#1}", with no location */
+    bool is_launcher;    /* the main function of an installed program */
+    bool marks_file;     /* its name shows that all of its file is the same kind of code */
+    uint8_t landmark;    /* enum landmark */
+    uint8_t code;        /* enum code_kind */
+    uint8_t header;      /* enum header_kind */
     uint32_t file_number; /* the same for all frames of one file; below the table's file count */
     struct text label;
     struct text name; /* the short name; never empty */
 };
-
-/* As the name of an inlined frame has not, unless its recording completed it. */
-static inline bool frame_has_scope(const struct frame *frame)
-{
-    return text_contains(frame->name, TEXT("::"));
-}
 
 /* The parts of a frame that has nothing but this name. */
 #define FRAME_NAMED(name) ((struct frame){.function = (name), .file = TEXT(""), .object = TEXT("")})

@@ -9,6 +9,7 @@
 void frames_deinit(struct frames *frames)
 {
     free(frames->list);
+    free(frames->code_table);
     intern_deinit(&frames->labels);
     intern_deinit(&frames->texts);
 }
@@ -32,7 +33,9 @@ static msprint_error *append(struct frames *frames, struct frame frame, struct t
     TRY(intern_add(&frames->texts, frame.file, &frame.file_number));
     frame.file = frames->texts.strings[frame.file_number];
     frame.label = label;
-    code_classify(&frame);
+    if (!frames->code_table)
+        TRY(code_table_create(&frames->code_table));
+    code_classify(frames->code_table, &frame);
     if (!ARRAY_RESERVE(frames->list, frames->capacity, frames->count + 1))
         return error_no_memory();
     frames->list[frames->count++] = frame;

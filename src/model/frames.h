@@ -18,6 +18,7 @@ struct frames {
     bool has_cut_names;   /* some frame is_cut_at_hash */
     struct intern labels;
     struct intern texts;
+    struct code_table *code_table; /* made for the first frame */
     /* In an overlay: the table that has the numbers below first. Its own list follows those. */
     const struct frames *base;
     size_t first;

@@ -28,18 +28,21 @@ msprint_error *sampler_add(struct sampler *sampler, const struct node_record *re
     if (!ARRAY_RESERVE(sampler->path, sampler->capacity, sampler->depth + count))
         return error_no_memory();
     for (size_t i = 0; i < count; i++) {
-        struct sample node = {records[i].bytes, STACK_EMPTY, COUNT_BYTES};
         TRY(leave_nodes(sampler, records[i].depth, samples));
-        if (sampler->depth) {
-            struct sample *callee = &sampler->path[sampler->depth - 1];
-            sampler->has_excess |= node.amount > callee->amount;
-            node.amount = number_min(node.amount, callee->amount);
-            node.stack = callee->stack;
-            callee->amount -= node.amount;
-            if (node.amount)
-                TRY(stacks_extend(stacks, &node.stack, frames[i]));
+        struct sample *node = &sampler->path[sampler->depth++];
+        uint64_t bytes = records[i].bytes;
+        *node = (struct sample){bytes, STACK_EMPTY, COUNT_BYTES};
+        if (node == sampler->path)
+            continue;
+        struct sample *callee = node - 1;
+        if (bytes > callee->amount) {
+            sampler->has_excess = true;
+            node->amount = bytes = callee->amount;
         }
-        sampler->path[sampler->depth++] = node;
+        callee->amount -= bytes;
+        node->stack = callee->stack;
+        if (bytes)
+            TRY(stacks_extend(stacks, &node->stack, frames[i]));
     }
     return NULL;
 }

@@ -28,8 +28,8 @@ msprint_error *samples_add(struct samples *samples, struct sample sample);
 
 /* Turns the nodes of trees into samples of their bytes. Start from {0}, and free the path. */
 struct sampler {
-    struct sample
-        *path; /* by depth: the nodes whose children may follow, less the children so far */
+    /* By depth: the nodes whose children may follow, less the children so far. */
+    struct sample *path;
     size_t depth;
     size_t capacity;
     bool has_excess; /* some children summed to more than their parent, and were cut to fit */

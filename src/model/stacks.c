@@ -4,32 +4,25 @@
 
 #include <stdlib.h>
 
-static uint32_t append(struct stacks *stacks, uint32_t callee, uint32_t frame)
-{
-    stacks->links[++stacks->last] = (struct stack_link){.callee = callee, .frame = frame};
-    return stacks->last;
-}
-
 msprint_error *stacks_extend_slowly(struct stacks *stacks, uint32_t *stack, uint32_t frame)
 {
-    size_t known = stacks->later_keys.count;
+    uint32_t callee = *stack;
+    uint32_t hash = hash_pair(callee, frame);
+    FOR_EACH_CANDIDATE (slot, &stacks->later_callers, hash) {
+        *stack = slot->number;
+        if (stacks->links[*stack].callee == callee && stacks->links[*stack].frame == frame)
+            return NULL;
+    }
     if (stacks->last == INT32_MAX ||
-        !ARRAY_RESERVE(stacks->links, stacks->capacity, stacks_count(stacks) + 1) ||
-        !ARRAY_RESERVE(stacks->later_callers, stacks->later_capacity, known + 1))
+        !ARRAY_RESERVE(stacks->links, stacks->capacity, stacks_count(stacks) + 1))
         return error_no_memory();
     if (!stacks->last)
         stacks->links[STACK_EMPTY] = (struct stack_link){0};
-    struct stack_link *link = &stacks->links[*stack];
-    if (!link->first_caller) {
-        *stack = link->first_caller = append(stacks, *stack, frame);
-        return NULL;
-    }
-    const uint32_t key[] = {*stack, frame};
-    uint32_t number;
-    TRY(intern_add(&stacks->later_keys, (struct text){(const char *)key, sizeof key}, &number));
-    if (number == known)
-        stacks->later_callers[number] = append(stacks, *stack, frame);
-    *stack = stacks->later_callers[number];
+    *stack = ++stacks->last;
+    stacks->links[*stack] = (struct stack_link){.callee = callee, .frame = frame};
+    if (stacks->links[callee].first_caller)
+        return index_add(&stacks->later_callers, hash, *stack);
+    stacks->links[callee].first_caller = *stack;
     return NULL;
 }
 
@@ -51,7 +44,6 @@ msprint_error *stacks_import(struct stacks *stacks, const struct stacks *others,
 void stacks_deinit(struct stacks *stacks)
 {
     free(stacks->links);
-    free(stacks->later_callers);
-    intern_deinit(&stacks->later_keys);
+    free(stacks->later_callers.slots);
     *stacks = (struct stacks){0};
 }

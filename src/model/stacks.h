@@ -2,7 +2,7 @@
 #ifndef MODEL_STACKS_H
 #define MODEL_STACKS_H
 
-#include "base/intern.h"
+#include "base/index.h"
 
 /* The stack with no frames. Others are numbered from 1, each after the stack that it extends. */
 enum { STACK_EMPTY = 0 };
@@ -18,9 +18,7 @@ struct stacks {
     struct stack_link *links; /* by stack */
     size_t capacity;
     uint32_t last; /* the highest number */
-    struct intern later_keys;
-    uint32_t *later_callers; /* by key */
-    size_t later_capacity;
+    struct index later_callers;
 };
 
 msprint_error *stacks_extend_slowly(struct stacks *stacks, uint32_t *stack, uint32_t frame);

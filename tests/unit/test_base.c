@@ -96,6 +96,26 @@ TEST(an_error_keeps_the_first_place_that_it_is_given)
     error_destroy(error);
 }
 
+TEST(an_index_gives_each_number_of_a_hash_once_as_it_grows_and_wraps_around)
+{
+    static const uint32_t hashes[] = {UINT32_MAX, 1, UINT32_MAX - 1};
+    struct index index = {0};
+    for (uint32_t count = 0; count < 600; count++) {
+        uint32_t hash = hashes[count % COUNT_OF(hashes)];
+        uint64_t wanted = 0;
+        uint64_t sum = 0;
+        assert_ok(index_add(&index, hash, count));
+        for (uint32_t number = count % COUNT_OF(hashes); number <= count;
+             number += COUNT_OF(hashes))
+            wanted += number + 1;
+        FOR_EACH_CANDIDATE (slot, &index, hash)
+            sum += slot->number + 1;
+        assert_int_equal(sum, wanted);
+        assert_null(index_seek(&index, 2, 2));
+    }
+    free(index.slots);
+}
+
 TEST(interning_tells_apart_strings_that_differ_only_in_the_middle)
 {
     struct intern set = {0};
@@ -208,6 +228,7 @@ int main(void)
         cmocka_unit_test(printable_text_escapes_controls_and_broken_utf8),
         cmocka_unit_test(printable_text_escapes_bidirectional_controls_and_not_their_neighbours),
         cmocka_unit_test(an_error_keeps_the_first_place_that_it_is_given),
+        cmocka_unit_test(an_index_gives_each_number_of_a_hash_once_as_it_grows_and_wraps_around),
         cmocka_unit_test(interning_tells_apart_strings_that_differ_only_in_the_middle),
         cmocka_unit_test(interning_many_at_once_gives_the_numbers_that_one_at_a_time_does),
         cmocka_unit_test(a_spool_gives_back_any_range_from_memory_or_file),

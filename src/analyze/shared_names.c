@@ -2,7 +2,8 @@
  * Valgrind calls an inlined Index::add only "add", so one function has two names as soon as two
  * builds inline differently. Frames are grouped by their file and the last part of their name. In a
  * group, a bare frame takes the name of a whole one on its line. Lines move, so if both builds have
- * equally many in the group, they go by their order and not by their numbers.
+ * equally many in the group, they go by their order and not by their numbers. Among many runs,
+ * each is a build, and names pass from neighbour to neighbour.
  */
 #include "analyze/shared_names.h"
 
@@ -16,8 +17,8 @@ struct place {
     struct text file;
     struct text last_name;
     const struct frame *frame;
+    const struct frame *model; /* whose name it is to take, or NULL */
     bool is_own;
-    bool is_whole;
 };
 
 /* The distinct places of one group. */
@@ -26,21 +27,26 @@ struct group {
     size_t count;
 };
 
-static void add_places(const struct frames *frames, bool is_own, struct place *places,
-                       size_t *count)
+struct places {
+    struct place *list;
+    size_t count;
+    size_t capacity;
+};
+
+static msprint_error *add_place(struct places *places, const struct frame *frame, bool is_own)
 {
-    for (const struct frame *frame = frames->list; frame < frames->list + frames->count; frame++) {
-        bool is_whole = frame->has_scope;
-        /* C has no scopes, and a function with parameters was not inlined. */
-        if (!frame->line || text_ends(frame->file, TEXT(".c")) ||
-            (!is_whole && text_ends(frame->function, TEXT(")")) && !frame->is_closure))
-            continue;
-        struct text last = text_from(frame->name, text_find_last(frame->name, ':') + 1);
-        /* Each compiler numbers closures in its own way. */
-        last = text_starts(last, TEXT("{")) ? TEXT("{") : last;
-        places[(*count)++] =
-            (struct place){path_base_name(frame->file), last, frame, is_own, is_whole};
-    }
+    /* C has no scopes, and a function with parameters was not inlined. */
+    if (!frame->line || text_ends(frame->file, TEXT(".c")) ||
+        (!frame->has_scope && text_ends(frame->function, TEXT(")")) && !frame->is_closure))
+        return NULL;
+    struct text last = text_from(frame->name, text_find_last(frame->name, ':') + 1);
+    /* Each compiler numbers closures in its own way. */
+    last = text_starts(last, TEXT("{")) ? TEXT("{") : last;
+    if (!ARRAY_RESERVE(places->list, places->capacity, places->count + 1))
+        return error_no_memory();
+    places->list[places->count++] =
+        (struct place){path_base_name(frame->file), last, frame, .is_own = is_own};
+    return NULL;
 }
 
 static int compare_groups(const struct place *a, const struct place *b)
@@ -84,7 +90,7 @@ static const struct place *whole_on_line(const struct group *group, bool is_own,
     const struct place *found = NULL;
     for (size_t i = 0; i < group->count; i++) {
         const struct place *each = group->places[i];
-        if (each->is_own != is_own || !each->is_whole || each->frame->line != line ||
+        if (each->is_own != is_own || !each->frame->has_scope || each->frame->line != line ||
             !may_share_file(each, place))
             continue;
         if (found)
@@ -132,7 +138,7 @@ static const struct place *only_name(const struct group *group)
         const struct place *each = group->places[i];
         if (each->is_own)
             continue;
-        if (!each->is_whole || other_side_has(group, each, false) ||
+        if (!each->frame->has_scope || other_side_has(group, each, false) ||
             (found && !text_equals(found->frame->name, each->frame->name)))
             return NULL;
         found = each;
@@ -146,7 +152,7 @@ static const struct place *find_model(const struct group *group, const struct pl
     uint64_t line = line_in_other(group, place);
     const struct place *others = whole_on_line(group, false, place, line);
     const struct place *own =
-        place->is_whole ? place : whole_on_line(group, true, place, place->frame->line);
+        place->frame->has_scope ? place : whole_on_line(group, true, place, place->frame->line);
     if (!own)
         return others ? others : only_name(group);
     bool is_renamed = others && line == place->frame->line && !other_side_has(group, own, true) &&
@@ -166,8 +172,7 @@ static void take_name(struct frame *frame, const struct frame *model)
     *frame = named;
 }
 
-static void complete_group(const struct place *places, size_t count, bool yields,
-                           const struct frames *own, struct frame *copy)
+static void find_models(struct place *places, size_t count, bool yields)
 {
     struct group group = {0};
     for (size_t i = 0; i < count; i++) {
@@ -178,33 +183,97 @@ static void complete_group(const struct place *places, size_t count, bool yields
         group.places[group.count++] = &places[i];
     }
     const struct place *model = NULL;
-    for (const struct place *place = places; place < places + count && place->is_own; place++) {
+    for (struct place *place = places; place < places + count && place->is_own; place++) {
         if (place == places || compare_within_group(place - 1, place) != 0)
             model = find_model(&group, place, yields);
         if (model && !text_equals(model->frame->name, place->frame->name))
-            take_name(&copy[place->frame - own->list], model->frame);
+            place->model = model->frame;
     }
 }
 
-msprint_error *shared_names_complete(const struct frames *own, const struct frames *other,
+/* The own places point into the frames. It empties the list of places. */
+static void complete(struct places *places, bool yields, struct frame *frames)
+{
+    struct place *list = places->list;
+    if (list)
+        qsort(list, places->count, sizeof *list, compare_places);
+    for (size_t first = 0, end = 0; list && first < places->count; first = end) {
+        while (end < places->count && compare_groups(&list[first], &list[end]) == 0)
+            end++;
+        find_models(list + first, end - first, yields);
+        for (const struct place *place = list + first; place < list + end; place++)
+            if (place->model)
+                take_name(&frames[place->frame - frames], place->model);
+    }
+    places->count = 0;
+}
+
+static msprint_error *complete_build(struct places *places, const struct frames *own,
+                                     const struct frames *other, bool yields, struct frame *copy)
+{
+    for (size_t i = 0; i < own->count; i++)
+        TRY(add_place(places, &copy[i], true));
+    for (size_t i = 0; other != own && i < other->count; i++)
+        TRY(add_place(places, &other->list[i], false));
+    complete(places, yields, copy);
+    return NULL;
+}
+
+struct runs {
+    const msprint_profile *profile;
+    struct frame *frames;
+    struct places *places;
+    size_t *visits; /* by frame: the last that added it */
+    size_t visit;
+};
+
+static msprint_error *add_run(struct runs *runs, size_t run, bool is_own)
+{
+    const struct samples *samples = &runs->profile->trees[run].samples;
+    const struct stack_link *links = runs->profile->stacks.links;
+    runs->visit++;
+    for (size_t i = 0; i < samples->length; i++)
+        for (uint32_t at = samples->list[i].stack; at; at = links[at].callee) {
+            if (runs->visits[links[at].frame] != runs->visit)
+                TRY(add_place(runs->places, &runs->frames[links[at].frame], is_own));
+            runs->visits[links[at].frame] = runs->visit;
+        }
+    return NULL;
+}
+
+static msprint_error *complete_run(struct runs *runs, size_t run, size_t neighbour)
+{
+    TRY(add_run(runs, run, true));
+    TRY(add_run(runs, neighbour, false));
+    complete(runs->places, run < neighbour, runs->frames);
+    return NULL;
+}
+
+static msprint_error *complete_runs(struct places *places, const msprint_profile *profile,
+                                    struct frame *copy)
+{
+    struct runs runs = {profile, copy, places,
+                        .visits = calloc(profile->frames.count + 1, sizeof *runs.visits)};
+    msprint_error *error = runs.visits ? NULL : error_no_memory();
+    for (size_t run = 1; !error && run < profile->tree_count; run++)
+        error = complete_run(&runs, run, run - 1);
+    for (size_t run = profile->tree_count; !error && run-- > 1;)
+        error = complete_run(&runs, run - 1, run);
+    free(runs.visits);
+    return error;
+}
+
+msprint_error *shared_names_complete(const msprint_profile *own, const msprint_profile *other,
                                      bool yields, struct frame **copy)
 {
-    *copy = calloc(own->count + 1, sizeof **copy);
-    struct place *places = *copy ? calloc(own->count + other->count + 1, sizeof *places) : NULL;
-    if (!places)
+    if (!(*copy = calloc(own->frames.count + 1, sizeof **copy)))
         return error_no_memory();
-    for (size_t i = 0; i < own->count; i++)
-        (*copy)[i] = own->list[i];
-    size_t count = 0;
-    add_places(own, true, places, &count);
-    if (other != own)
-        add_places(other, false, places, &count);
-    qsort(places, count, sizeof *places, compare_places);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && compare_groups(&places[first], &places[end]) == 0)
-            end++;
-        complete_group(places + first, end - first, yields, own, *copy);
-    }
-    free(places);
-    return NULL;
+    for (size_t i = 0; i < own->frames.count; i++)
+        (*copy)[i] = own->frames.list[i];
+    struct places places = {0};
+    msprint_error *error =
+        own->run_names ? complete_runs(&places, own, *copy)
+                       : complete_build(&places, &own->frames, &other->frames, yields, *copy);
+    free(places.list);
+    return error;
 }

@@ -32,7 +32,7 @@ msprint_error *view_learn_names(struct view *view, const msprint_profile *other,
     const struct frames *own = &view->selection->profile->frames;
     view->named_frames = (struct frames){.count = own->count, .file_count = own->file_count};
     view->sites.frames = &view->named_frames;
-    return shared_names_complete(own, &other->frames, yields, &view->named_frames.list);
+    return shared_names_complete(view->selection->profile, other, yields, &view->named_frames.list);
 }
 
 /* Even sites that one pattern drops meet the others, so that none seems to match nothing. */

@@ -35,7 +35,9 @@ succeeds diff --json inlined whole moved && json '[.runs[].rows[].name]' '["Log:
 for shift in 2 8 20; do
     stacks "5000 add (a.cc:$((7 + shift))); =$main" "2000 add (a.cc:$((15 + shift))); =$main" >shifted
     succeeds diff --json whole shifted && json .rows '[]'
+    succeeds diff --json whole shifted whole && json '[.runs[].rows[]]' '[]'
 done
+succeeds diff inlined inlined moved && holds out "in moved: Log::add, +1,000 B"
 for folder in one two; do
     stacks "5000 init (/$folder/net/util.c:1)" "2000 init (/$folder/db/util.c:1)" >$folder
 done

@@ -23,21 +23,16 @@ enum rank {
 };
 
 #define OVERHEAD(words)                                                                            \
-    {                                                                                              \
-        .name = {words, sizeof(words) - 1}, .function = {"", 0}, .file = {"", 0}, .object = {      \
-            "",                                                                                    \
-            0                                                                                      \
-        }                                                                                          \
-    }
+    .name = {words, sizeof(words) - 1}, .function.data = "", .file.data = "", .object.data = ""
 
 const struct frame *overhead_frame(enum overhead overhead)
 {
     static const struct frame frames[] = {
-        [OVERHEAD_CXX_START_UP] = OVERHEAD("(C++ runtime start-up)"),
-        [OVERHEAD_LIBRARY_START_UP] = OVERHEAD("(library start-up)"),
-        [OVERHEAD_LOADER] = OVERHEAD("(loader mappings)"),
-        [OVERHEAD_THREAD_STACKS] = OVERHEAD("(thread stacks)"),
-        [OVERHEAD_THREAD_ARENAS] = OVERHEAD("(thread arenas)"),
+        [OVERHEAD_CXX_START_UP] = {OVERHEAD("(C++ runtime start-up)")},
+        [OVERHEAD_LIBRARY_START_UP] = {OVERHEAD("(library start-up)")},
+        [OVERHEAD_LOADER] = {OVERHEAD("(loader mappings)")},
+        [OVERHEAD_THREAD_STACKS] = {OVERHEAD("(thread stacks)")},
+        [OVERHEAD_THREAD_ARENAS] = {OVERHEAD("(thread arenas)")},
     };
     return &frames[overhead];
 }

@@ -42,9 +42,11 @@ int text_compare_naturally(struct text a, struct text b)
     }
 }
 
+/* memmem takes long to start, and most texts lack even the needle's first byte. */
 size_t text_find(struct text text, struct text needle)
 {
-    const char *found = memmem(text.data, text.length, needle.data, needle.length);
+    struct text rest = text_from(text, needle.length ? text_before(text, *needle.data).length : 0);
+    const char *found = memmem(rest.data, rest.length, needle.data, needle.length);
     return found ? (size_t)(found - text.data) : TEXT_NOT_FOUND;
 }
 

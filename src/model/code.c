@@ -7,6 +7,9 @@
 
 #include "model/wrapper.h"
 
+/* Valgrind maps shared objects from about here up, and the program itself below. */
+#define SHARED_OBJECTS_START 0x4800000
+
 static bool is_in_executable(const struct frame *frame)
 {
     return frame->has_address && frame->address < SHARED_OBJECTS_START;

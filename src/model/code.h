@@ -6,12 +6,6 @@
 #include "model/frame.h"
 
 /*
- * Valgrind maps shared objects from about here up, and the program itself below. Which side of this
- * it lies on is all that a frame's address tells of its kind.
- */
-#define SHARED_OBJECTS_START 0x4800000
-
-/*
  * Sets a named frame's code, header, landmark and flags from what it says by itself. Its stack can
  * overrule that: see analyze/sites.h. A NUL must follow its name, file and object.
  */

@@ -14,73 +14,58 @@ static const struct {
     {USERS_NAME, "__[0-9]* __static_initialization* __cxx_global_var_init* __pyx_*"},
 
     /* The C library, the loader, and the tools that replace malloc */
-    {NAME, "__* _IO_* _dl_* _nl_* _nss_* _int_* _start (below* sysmalloc* "
-           "arena_get2 tcache_init start_thread malloc calloc realloc "
-           "reallocarray memalign posix_memalign aligned_alloc valloc mmap mmap64 mremap brk sbrk"},
+    {NAME, "__* _IO_* _dl_* _nl_* _nss_* _int_* _start (below* sysmalloc* arena_get2 tcache_init "
+           "start_thread malloc calloc realloc reallocarray memalign posix_memalign aligned_alloc "
+           "valloc mmap mmap64 mremap brk sbrk"},
     {BARE_NAME, "strdup strndup wcsdup asprintf vasprintf getline getdelim fopen fopen64 fdopen "
                 "opendir qsort qsort_r setlocale realpath dlopen pthread_create printf vfprintf "
                 "clone clone3 puts fwrite fread fgets new_heap alloc_new_heap call_init"},
-    {OBJECT,
-     "libc.so* libc-[0-9]* libc.musl* ld-musl* libuClibc* libpthread* libdl.so* libdl-[0-9]* "
-     "libm.so* "
-     "libm-[0-9]* librt.so* librt-[0-9]* libnss_* libresolv* libgcc_s* vgpreload_* libgomp* "
-     "libomp* libclang_rt*"},
-    {OF_LOADER,
-     "_dl_* __dls* _dlstart* dynlink.c ld-linux* ld-[0-9]* ld-elf* ld-uClibc* ld-android* ld.so* "
-     "ld64.so* "
-     "linker linker64 dyld libdyld* rtld.c rtld-* dl-init.c dl-load.c dl-deps.c dl-open.c "
-     "dl-object.c "
-     "dl-tls.c dl-version.c dl-minimal* dl-misc.c dl-error* dl-catch.c dl-cache.c dl-close.c "
-     "dl-lookup.c "
-     "dl-reloc.c dl-runtime.c dl-sym.c dl-libc.c dl-map-segments.h dl-find_object.c dl-sysdep.c "
-     "dl-hwcaps.c "
-     "dl-scope.c dl-exception.c dl-trampoline.h"},
+    {OBJECT, "libc.so* libc-[0-9]* libc.musl* ld-musl* libuClibc* libpthread* libdl.so* "
+             "libdl-[0-9]* libm.so* libm-[0-9]* librt.so* librt-[0-9]* libnss_* libresolv* "
+             "libgcc_s* vgpreload_* libgomp* libomp* libclang_rt*"},
+    {OF_LOADER, "_dl_* __dls* _dlstart* dynlink.c ld-linux* ld-[0-9]* ld-elf* ld-uClibc* "
+                "ld-android* ld.so* ld64.so* linker linker64 dyld libdyld* rtld.c rtld-* "
+                "dl-init.c dl-load.c dl-deps.c dl-open.c dl-object.c dl-tls.c dl-version.c "
+                "dl-minimal* dl-misc.c dl-error* dl-catch.c dl-cache.c dl-close.c dl-lookup.c "
+                "dl-reloc.c dl-runtime.c dl-sym.c dl-libc.c dl-map-segments.h dl-find_object.c "
+                "dl-sysdep.c dl-hwcaps.c dl-scope.c dl-exception.c dl-trampoline.h"},
     {OF_THREAD_STACK, "allocate_stack pthread_create __pthread_create* _pthread_create"},
     {OF_THREAD_ARENA, "new_heap alloc_new_heap"},
-    {OF_GLIBC, "_IO_* __GI_* __libc_* _nl_* _nss_* __nss_* __alloc_dir __gconv* __tz* __vasprintf* "
-               "__vfprintf* libc.so.6"},
-    {SHARED_SOURCE,
-     "fts.c fts64.c ftw.c glob.c fnmatch* wordexp.c scandir* nftw* fseek* ftell* freopen* "
-     "tmpfile.c tempnam.c "
-     "setvbuf.c iosetvbuf.c ioseek* iofflush.c iopadn.c iofwide.c ioungetc.c iogetw* iovs* "
-     "oldfmemopen.c "
-     "wmemstream.c obprintf.c perror.c strerror* strsignal.c error.c syslog.c backtrace* mntent* "
-     "fstab.c "
-     "getXXent* getnssent* getgr* getpw* fgetpwent* fgetgrent* initgroups.c getlogin* getutent* "
-     "utmp* "
-     "getnameinfo.c gethst* getsrv* ifaddrs.c if_index.c gai_* res_* inet_* files-* nscd_* "
-     "allocate_once.[ch] argp-* argz-* envz.c getopt.c getdate.c mktime.c ctime.c strftime* "
-     "strptime* "
-     "strcoll* strxfrm* mbrtowc.c mbsrtowcs.c wcsmbsload.c iconv.c catgets.c open_catalog.c "
-     "plural* "
-     "spawn_faction* spawni.c system.c on_exit.c atexit.c register-atfork.c sem_open.c "
-     "sem_routines.c aio_* "
-     "timer_create.c pthread_attr* pthread_getattr_np.c sched_cpualloc.c getsysstats.c ttyname.c "
-     "getdirname.c getpass.c malloc.c arena.c mmap*.c mremap.c brk.c sbrk.c"},
+    {OF_GLIBC, "_IO_* __GI_* __libc_* _nl_* _nss_* __nss_* __alloc_dir __gconv* __tz* "
+               "__vasprintf* __vfprintf* libc.so.6"},
+    {SHARED_SOURCE, "fts.c fts64.c ftw.c glob.c fnmatch* wordexp.c scandir* nftw* fseek* ftell* "
+                    "freopen* tmpfile.c tempnam.c setvbuf.c iosetvbuf.c ioseek* iofflush.c "
+                    "iopadn.c iofwide.c ioungetc.c iogetw* iovs* oldfmemopen.c wmemstream.c "
+                    "obprintf.c perror.c strerror* strsignal.c error.c syslog.c backtrace* "
+                    "mntent* fstab.c getXXent* getnssent* getgr* getpw* fgetpwent* fgetgrent* "
+                    "initgroups.c getlogin* getutent* utmp* getnameinfo.c gethst* getsrv* "
+                    "ifaddrs.c if_index.c gai_* res_* inet_* files-* nscd_* allocate_once.[ch] "
+                    "argp-* argz-* envz.c getopt.c getdate.c mktime.c ctime.c strftime* strptime* "
+                    "strcoll* strxfrm* mbrtowc.c mbsrtowcs.c wcsmbsload.c iconv.c catgets.c "
+                    "open_catalog.c plural* spawn_faction* spawni.c system.c on_exit.c atexit.c "
+                    "register-atfork.c sem_open.c sem_routines.c aio_* timer_create.c "
+                    "pthread_attr* pthread_getattr_np.c sched_cpualloc.c getsysstats.c ttyname.c "
+                    "getdirname.c getpass.c malloc.c arena.c mmap*.c mremap.c brk.c sbrk.c"},
     {HEADER_PATH, "*/sysdeps/*"},
 
     /* The system libraries of FreeBSD, macOS and Android */
-    {OBJECT,
-     "libthr.so* libsys.so* libcxxrt* libsystem_* libSystem* libobjc* libdispatch* Foundation "
-     "CoreFoundation liblog.so libutils.so"},
-    {SOURCE, "dlopen.c dlerror.c dlsym.c strdup.c strndup.c wcsdup.c asprintf* "
-             "vasprintf* vfprintf* vfscanf* vsnprintf* vdprintf.c printf.c fprintf.c printf_fp.c "
-             "printf_chk.c printf_buffer* "
-             "fprintf_chk.c iofopen* iofdopen.c iopopen.c iogetdelim.c iogetline.c iofgets* "
-             "iofread* iofwrite* ioputs.c iofputs* getline.c filedoalloc.c wfiledoalloc.c "
-             "genops.c wgenops.c fileops.c wfileops.c strops.c memstream.c fmemopen.c putchar.c "
-             "getchar.c getc.c putc.c fputc.c isoc99_* isoc23_* opendir.c fdopendir.c "
-             "scandir-tail* scandir64* "
-             "msort.c qsort.c tsearch.c hsearch* regcomp.c regexec.c regex_internal.c obstack.c "
-             "setlocale.c newlocale.c duplocale.c loadlocale.c loadarchive.c findlocale.c "
-             "localealias.c l10nflist.c loadmsgcat.c finddomain.c dcigettext.c bindtextdom.c "
-             "textdomain.c gconv* iconv_open.c tzset.c tzfile.c localtime.c setenv.c putenv.c "
-             "getcwd.c canonicalize.c getaddrinfo.c check_pf.c getXXbyYY* nsswitch.c nss_* "
-             "resolv_* res_init.c alloc_buffer* scratch_buffer* dynarray_emplace* dynarray_resize* "
-             "allocatestack.c "
-             "pthread_create.c pthread_setspecific.c pthread_once.c clone.S clone3.S cxa_atexit.c "
-             "cxa_thread* morecore.c libc-start.c libc_start* "
-             "vg_replace_* emutls.c unwind-dw2* libgcov*"},
+    {OBJECT, "libthr.so* libsys.so* libcxxrt* libsystem_* libSystem* libobjc* libdispatch* "
+             "Foundation CoreFoundation liblog.so libutils.so"},
+    {SOURCE, "dlopen.c dlerror.c dlsym.c strdup.c strndup.c wcsdup.c asprintf* vasprintf* "
+             "vfprintf* vfscanf* vsnprintf* vdprintf.c printf.c fprintf.c printf_fp.c "
+             "printf_chk.c printf_buffer* fprintf_chk.c iofopen* iofdopen.c iopopen.c "
+             "iogetdelim.c iogetline.c iofgets* iofread* iofwrite* ioputs.c iofputs* getline.c "
+             "filedoalloc.c wfiledoalloc.c genops.c wgenops.c fileops.c wfileops.c strops.c "
+             "memstream.c fmemopen.c putchar.c getchar.c getc.c putc.c fputc.c isoc99_* isoc23_* "
+             "opendir.c fdopendir.c scandir-tail* scandir64* msort.c qsort.c tsearch.c hsearch* "
+             "regcomp.c regexec.c regex_internal.c obstack.c setlocale.c newlocale.c duplocale.c "
+             "loadlocale.c loadarchive.c findlocale.c localealias.c l10nflist.c loadmsgcat.c "
+             "finddomain.c dcigettext.c bindtextdom.c textdomain.c gconv* iconv_open.c tzset.c "
+             "tzfile.c localtime.c setenv.c putenv.c getcwd.c canonicalize.c getaddrinfo.c "
+             "check_pf.c getXXbyYY* nsswitch.c nss_* resolv_* res_init.c alloc_buffer* "
+             "scratch_buffer* dynarray_emplace* dynarray_resize* allocatestack.c pthread_create.c "
+             "pthread_setspecific.c pthread_once.c clone.S clone3.S cxa_atexit.c cxa_thread* "
+             "morecore.c libc-start.c libc_start* vg_replace_* emutls.c unwind-dw2* libgcov*"},
     {HEADER, "stdio.h stdio2.h stdlib.h *_fortified.h rtld-malloc.h mm_malloc.h"},
 
     /* libstdc++ and libc++. A header with no dot in its name is theirs too. */
@@ -105,11 +90,11 @@ static const struct {
     {NAME, "_ZN5alloc* _ZN4core* _ZN3std* _ZN9hashbrown*"}, /* Valgrind left them mangled */
     {OBJECT, "libstd-*"},
     {HEADER_PATH, "library/* */rustc/* */rustlib/* */hashbrown-*"},
-    {COMMON_HEADER_PATH,
-     "src/raw/* src/raw.rs src/map.rs src/set.rs src/table.rs src/rustc_entry.rs mod.rs alloc.rs "
-     "raw_vec.rs vec.rs spec_*.rs boxed.rs string.rs str.rs slice.rs borrow.rs rc.rs sync.rs "
-     "map.rs set.rs node.rs entry.rs rustc_entry.rs iterator.rs collect.rs function.rs option.rs "
-     "result.rs fmt.rs linked_list.rs bufreader.rs bufwriter.rs buffer.rs"},
+    {COMMON_HEADER_PATH, "src/raw/* src/raw.rs src/map.rs src/set.rs src/table.rs "
+                         "src/rustc_entry.rs mod.rs alloc.rs raw_vec.rs vec.rs spec_*.rs boxed.rs "
+                         "string.rs str.rs slice.rs borrow.rs rc.rs sync.rs map.rs set.rs node.rs "
+                         "entry.rs rustc_entry.rs iterator.rs collect.rs function.rs option.rs "
+                         "result.rs fmt.rs linked_list.rs bufreader.rs bufwriter.rs buffer.rs"},
 
     /* Fortran */
     {NAME, "_gfortran* _Fortran* Fortran::runtime::* for_alloc* for__* GOMP_* gomp_*"},
@@ -118,14 +103,13 @@ static const struct {
     /* Go, Zig and Ada */
     {NAME, "runtime.*"},
     {GO_NAME, "runtime/* internal/* reflect.* sync.* sync/* syscall.* os.* io.* bufio.* bytes.* "
-              "strings.* strconv.* fmt.* "
-              "slices.* maps.* sort.* errors.* time.* context.* container/* unicode/* math/*"},
+              "strings.* strconv.* fmt.* slices.* maps.* sort.* errors.* time.* context.* "
+              "container/* unicode/* math/*"},
     {THIRD_PARTY_NAME, "encoding/* compress/* crypto/* net/* regexp/* text/* html/* database/*"},
     {ZIG_NAME, "heap.* mem.* array_list.* hash_map.* array_hash_map.* multi_array_list.* fmt.* "
-               "Io.* io.* fs.* "
-               "Thread.* start.* process.* debug.* json.*"},
-    {SOURCE,
-     "Allocator.zig array_list.zig hash_map.zig start.zig arena_allocator.zig [agis]-*.ad[bs]"},
+               "Io.* io.* fs.* Thread.* start.* process.* debug.* json.*"},
+    {SOURCE, "Allocator.zig array_list.zig hash_map.zig start.zig arena_allocator.zig "
+             "[agis]-*.ad[bs]"},
     {NAME, "ada.* system.* gnat.*"},
     {OBJECT, "libgnat* libgnarl* libgo.so*"},
 
@@ -135,9 +119,9 @@ static const struct {
     {OBJECT, "libQt*"},
     {SOURCE, "qarraydata.cpp qmalloc.cpp qstring.cpp qbytearray.cpp qlist.cpp qhash.cpp "
              "qeventdispatcher* qjpeghandler.cpp qpnghandler.cpp"},
-    {HEADER, "qarraydata* qvector.h qlist.h qstring*.h qbytearray.h qhash.h qmap.h qset.h qqueue.h "
-             "qstack.h qvarlengtharray.h qshared*.h qscopedpointer.h qobject*.h qvariant.h "
-             "qmetatype.h qcontainer*.h"},
+    {HEADER, "qarraydata* qvector.h qlist.h qstring*.h qbytearray.h qhash.h qmap.h qset.h "
+             "qqueue.h qstack.h qvarlengtharray.h qshared*.h qscopedpointer.h qobject*.h "
+             "qvariant.h qmetatype.h qcontainer*.h"},
 
     /* GLib */
     {NAME, "g_malloc* g_realloc* g_try_malloc* g_slice_* g_strdup* g_strndup g_memdup* g_array_* "
@@ -152,31 +136,31 @@ static const struct {
     {OBJECT, "libboost_* libabsl_*"},
     {HEADER, "new_allocator.hpp allocator_traits.hpp allocator_access.hpp make_shared_object.hpp "
              "multi_index_container.hpp ord_index_*.hpp *ed_index.hpp index_base.hpp "
-             "ptree_implementation.hpp "
-             "shared_count.hpp operator_new_helpers.hpp node_alloc_holder.hpp raw_hash_* "
-             "container_memory.h flat_hash_* node_hash_* inlined_vector.h DenseStorage.h "
-             "PlainObjectBase.h AssignEvaluator.h CompressedStorage.h"},
+             "ptree_implementation.hpp shared_count.hpp operator_new_helpers.hpp "
+             "node_alloc_holder.hpp raw_hash_* container_memory.h flat_hash_* node_hash_* "
+             "inlined_vector.h DenseStorage.h PlainObjectBase.h AssignEvaluator.h "
+             "CompressedStorage.h"},
     {HEADER_PATH, "*/boost/* */absl/* */Eigen/*"},
     {COMMON_HEADER, "vector.hpp flat_map.hpp flat_tree.hpp unordered_map.hpp implementation.hpp "
                     "adjacency_list.hpp object_pool.hpp split.hpp iter_split.hpp iter_find.hpp "
                     "fca.hpp btree.h btree_container.h Memory.h Matrix.h Array.h SparseMatrix.h"},
 
-    {RUNTIME_PATH,
-     "/usr/include/* /usr/lib* /usr/local/include/* /usr/src/debug/* /usr/src/lib* *libc* *Libc* "
-     "*glib* *musl* *bionic* *valgrind* *coregrind* *gcc* *llvm* *clang* *compiler-rt* *c++* "
-     "*sysroot* *[Qq]t* *boost* *absl* *[Ee]igen* *rust* *zig* *gnat* *adainclude*"},
+    {RUNTIME_PATH, "/usr/include/* /usr/lib* /usr/local/include/* /usr/src/debug/* /usr/src/lib* "
+                   "*libc* *Libc* *glib* *musl* *bionic* *valgrind* *coregrind* *gcc* *llvm* "
+                   "*clang* *compiler-rt* *c++* *sysroot* *[Qq]t* *boost* *absl* *[Ee]igen* "
+                   "*rust* *zig* *gnat* *adainclude*"},
 
     /* Other people's libraries. Massif seldom records a path, so the commonest go by name too. */
-    {SYSTEM_PATH,
-     "/usr/* /lib* /bin/* /sbin/* /System/* /system/* /apex/* /snap/* /nix/store/* /gnu/store/* "
-     "/opt/homebrew/* /opt/local/* */site-packages/* *conda*/lib/* *mamba*/lib/* */.conan* "
-     "*/vcpkg* */spack/*"},
-    {THIRD_PARTY_PATH,
-     "/usr/include/* /usr/local/include/* /usr/src/debug/* /usr/share/* /nix/store/* */.cargo/* "
-     "*/cargo/registry/* */pkg/mod/* */_deps/* */third_party/* */vendor/* */.conan* */vcpkg* "
-     "*conda*/include/* *gl_any*.h *gl_*list.[ch] *gl_*set.[ch] *gl_*map.[ch]"},
-    {THIRD_PARTY_NAME, "nlohmann::* rapidjson::* fmt::v[0-9]* spdlog::* google::protobuf::* tbb::* "
-                       "serde::* serde_json::* indexmap::* smallvec::* regex_automata::* tokio::*"},
+    {SYSTEM_PATH, "/usr/* /lib* /bin/* /sbin/* /System/* /system/* /apex/* /snap/* /nix/store/* "
+                  "/gnu/store/* /opt/homebrew/* /opt/local/* */site-packages/* *conda*/lib/* "
+                  "*mamba*/lib/* */.conan* */vcpkg* */spack/*"},
+    {THIRD_PARTY_PATH, "/usr/include/* /usr/local/include/* /usr/src/debug/* /usr/share/* "
+                       "/nix/store/* */.cargo/* */cargo/registry/* */pkg/mod/* */_deps/* "
+                       "*/third_party/* */vendor/* */.conan* */vcpkg* *conda*/include/* "
+                       "*gl_any*.h *gl_*list.[ch] *gl_*set.[ch] *gl_*map.[ch]"},
+    {THIRD_PARTY_NAME, "nlohmann::* rapidjson::* fmt::v[0-9]* spdlog::* google::protobuf::* "
+                       "tbb::* serde::* serde_json::* indexmap::* smallvec::* regex_automata::* "
+                       "tokio::*"},
 };
 
 /* Patterns are listed by their first byte, or as ANY_BYTE if that is a wildcard. */

@@ -45,54 +45,15 @@ static msprint_error *append(struct frames *frames, struct frame frame, struct t
     return NULL;
 }
 
-/* Labels that differ only in their address are parsed once. A stripped program has thousands. */
-struct seen_labels {
-    struct intern rests; /* of the labels, after the address */
-    uint32_t *firsts;    /* by rest: the frame that had it first */
-    size_t capacity;
-};
-
-/* A frame's kind depends on which side of SHARED_OBJECTS_START it lies, so each has a table. */
-static msprint_error *append_label(struct frames *frames, struct text label,
-                                   struct seen_labels seen_labels[2])
-{
-    struct text rest = label;
-    uint64_t address;
-    if (!frames->are_plain_names && text_take(&rest, TEXT(" 0x")) &&
-        number_take_hex(&rest, &address) && text_starts(rest, TEXT(":"))) {
-        struct seen_labels *side = &seen_labels[address >= SHARED_OBJECTS_START];
-        size_t known = side->rests.count;
-        uint32_t number;
-        if (!ARRAY_RESERVE(side->firsts, side->capacity, known + 1) ||
-            !ARRAY_RESERVE(frames->list, frames->capacity, frames->count + 1))
-            return error_no_memory();
-        TRY(intern_add(&side->rests, rest, &number));
-        if (number < known) {
-            struct frame *frame = &frames->list[frames->count++];
-            *frame = frames->list[side->firsts[number]];
-            frame->address = address;
-            frame->label = label;
-            return NULL;
-        }
-        side->firsts[number] = (uint32_t)frames->count;
-    }
-    struct frame frame = frame_parse(label);
-    return append(frames,
-                  frames->are_plain_names && !frame.is_lump ? FRAME_NAMED(text_trim(label)) : frame,
-                  label);
-}
-
 msprint_error *frames_complete(struct frames *frames)
 {
-    struct seen_labels seen_labels[2] = {0};
-    msprint_error *error = NULL;
-    while (!error && frames->count < frames->labels.count)
-        error = append_label(frames, frames->labels.strings[frames->count], seen_labels);
-    for (size_t i = 0; i < COUNT_OF(seen_labels); i++) {
-        intern_deinit(&seen_labels[i].rests);
-        free(seen_labels[i].firsts);
+    while (frames->count < frames->labels.count) {
+        struct text label = frames->labels.strings[frames->count];
+        struct frame frame = frame_parse(label);
+        bool is_name = frames->are_plain_names && !frame.is_lump;
+        TRY(append(frames, is_name ? FRAME_NAMED(text_trim(label)) : frame, label));
     }
-    return error;
+    return NULL;
 }
 
 /* Releases the key. The frame is new if its number is the table's count. */

@@ -1,5 +1,8 @@
 #include "analyze/symbols.h"
+#include "model/code_table.h"
 #include "support/unit.h"
+
+#include <stdlib.h>
 
 static void splits(const char *label, const char *name, const char *location)
 {
@@ -84,32 +87,45 @@ TEST(rust_keeps_its_paths)
     SHORTENS("{closure#0}<i32, ()>", "{closure#0}");
 }
 
-TEST(a_frame_is_the_same_after_its_namesakes_as_alone)
+TEST(a_file_that_programs_name_too_is_the_runtimes_only_in_a_shared_object)
 {
-    static const char *const labels[] = {
-        " 0x10: walk (glob.c:1)",      " 0x20: walk (glob.c:1)", " 0x4900000: walk (glob.c:1)",
-        " 0x4900010: walk (glob.c:1)", " 0x30: walk (glob.c:2)", " 0x40: ??? (in /bin/a)",
-        " 0x50: ??? (in /bin/a)",      " 0x60: xmalloc (x.c:1)", " 0x70: xmalloc (x.c:1)"};
-    struct frames all = {0};
-    uint32_t number;
-    for (size_t i = 0; i < COUNT_OF(labels); i++)
-        assert_ok(frames_add_labels(&all, (struct text[]){text_of(labels[i])}, 1, &number));
-    assert_ok(frames_complete(&all));
-    for (size_t i = 0; i < COUNT_OF(labels); i++) {
-        struct frames alone = {0};
-        assert_ok(frames_add_labels(&alone, (struct text[]){text_of(labels[i])}, 1, &number));
-        assert_ok(frames_complete(&alone));
-        const struct frame *got = &all.list[i];
-        assert_text(got->label, alone.list->label);
-        assert_text(got->name, alone.list->name);
-        assert_int_equal(got->address, alone.list->address);
-        assert_int_equal(got->line, alone.list->line);
-        assert_int_equal(got->code, alone.list->code);
-        assert_int_equal(got->is_wrapper, alone.list->is_wrapper);
-        frames_deinit(&alone);
-    }
-    assert_int_not_equal(all.list[1].code, all.list[3].code);
-    frames_deinit(&all);
+    const struct text labels[] = {TEXT(" 0x10: walk (glob.c:1)"),
+                                  TEXT(" 0x4900000: walk (glob.c:1)")};
+    struct frames frames = {0};
+    uint32_t numbers[COUNT_OF(labels)];
+    assert_ok(frames_add_labels(&frames, labels, COUNT_OF(labels), numbers));
+    assert_ok(frames_complete(&frames));
+    assert_int_equal(frames.list[numbers[0]].code, CODE_OWN);
+    assert_int_equal(frames.list[numbers[1]].code, CODE_RUNTIME);
+    frames_deinit(&frames);
+}
+
+TEST(the_code_table_finds_a_pattern_however_it_starts)
+{
+    static const struct {
+        const char *subject;
+        enum evidence evidence;
+        bool is_there;
+    } cases[] = {
+        {"malloc", NAME, true},
+        {"Malloc", NAME, false},
+        {"mallocs", NAME, false},
+        {"malloc", SOURCE, false},
+        {"operator new[]", NAME, true},
+        {"s-memory.adb", SOURCE, true},
+        {"x-memory.adb", SOURCE, false},
+        {"vector.tcc", COMMON_HEADER, true},
+        {"vector.tcc.in", COMMON_HEADER, false},
+        {"/opt/Qt/a.h", RUNTIME_PATH, true},
+        {"\xc3\xa9/vendor/a.c", THIRD_PARTY_PATH, true},
+        {"", THIRD_PARTY_PATH, false},
+    };
+    struct code_table *table;
+    assert_ok(code_table_create(&table));
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_int_equal(code_table_has(table, cases[i].evidence, text_of(cases[i].subject)),
+                         cases[i].is_there);
+    free(table);
 }
 
 int main(void)
@@ -121,7 +137,8 @@ int main(void)
         cmocka_unit_test(cpp_loses_its_types),
         cmocka_unit_test(operators_keep_their_signs),
         cmocka_unit_test(rust_keeps_its_paths),
-        cmocka_unit_test(a_frame_is_the_same_after_its_namesakes_as_alone),
+        cmocka_unit_test(a_file_that_programs_name_too_is_the_runtimes_only_in_a_shared_object),
+        cmocka_unit_test(the_code_table_finds_a_pattern_however_it_starts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

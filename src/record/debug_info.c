@@ -18,12 +18,14 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <zlib.h>
 
 /* libelf's are found through libdw, which links it. */
 #define DW_FUNCTIONS(X)                                                                            \
     X(elf_version)                                                                                 \
     X(elf_begin)                                                                                   \
     X(elf_end)                                                                                     \
+    X(elf_rawfile)                                                                                 \
     X(gelf_getphdr)                                                                                \
     X(dwelf_elf_gnu_debuglink)                                                                     \
     X(dwarf_begin_elf)                                                                             \
@@ -397,24 +399,33 @@ static bool has_wanted_code(const struct search *search, Elf *elf)
     return false;
 }
 
-static msprint_error *visit_object(struct search *search, const char *path, Elf *elf)
+/* The file that .gnu_debuglink names. As in Valgrind, one from another build is passed over. */
+static struct elf_file open_debug_file(const struct libdw *dw, const char *path, Elf *elf)
 {
     static const char *const places[] = {"", ".debug/"};
-    const struct libdw *dw = &search->dw;
     GElf_Word checksum;
     const char *link = dw->dwelf_elf_gnu_debuglink(elf, &checksum);
     struct text folder = text_upto(text_of(path), text_find_last(text_of(path), '/') + 1);
-    struct elf_file apart = {.fd = -1};
-    Dwarf *dwarf = dw->dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    for (size_t i = 0; !dwarf && link && i < COUNT_OF(places); i++) {
-        elf_file_close(dw, apart);
-        apart =
+    for (size_t i = 0; link && i < COUNT_OF(places); i++) {
+        struct elf_file file =
             elf_file_open(dw, path_format("%.*s%s%s", TEXT_ARGS(folder), places[i], link).string);
-        dwarf = apart.elf ? dw->dwarf_begin_elf(apart.elf, DWARF_C_READ, NULL) : NULL;
+        size_t size;
+        const char *bytes = dw->elf_rawfile(file.elf, &size);
+        if (bytes && crc32_z(0, (const Bytef *)bytes, size) == checksum)
+            return file;
+        elf_file_close(dw, file);
     }
-    search->dwarf = dwarf;
-    msprint_error *error = dwarf ? visit_units(search) : NULL;
-    dw->dwarf_end(dwarf);
+    return (struct elf_file){.fd = -1};
+}
+
+/* The link comes first, since libdw takes a stripped object that has kept only .debug_frame. */
+static msprint_error *visit_object(struct search *search, const char *path, Elf *elf)
+{
+    const struct libdw *dw = &search->dw;
+    struct elf_file apart = open_debug_file(dw, path, elf);
+    search->dwarf = dw->dwarf_begin_elf(apart.elf ? apart.elf : elf, DWARF_C_READ, NULL);
+    msprint_error *error = search->dwarf ? visit_units(search) : NULL;
+    dw->dwarf_end(search->dwarf);
     elf_file_close(dw, apart);
     return error;
 }

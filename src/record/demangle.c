@@ -6,9 +6,11 @@
 
 enum { MOST_SECONDS = 30 };
 
+/* "_Rep::add" is not. Nor may a symbol have what c++filt's file of arguments would split on. */
 static bool is_mangled(struct text symbol)
 {
-    return text_starts(symbol, TEXT("_Z")) || text_starts(symbol, TEXT("_R"));
+    return (text_starts(symbol, TEXT("_Z")) || text_starts(symbol, TEXT("_R"))) &&
+           !strpbrk(symbol.data, ": '\"\\");
 }
 
 static bool write_mangled(const struct intern *symbols, const char *path)
@@ -21,16 +23,20 @@ static bool write_mangled(const struct intern *symbols, const char *path)
     return out && fclose(out) == 0 && is_whole;
 }
 
-/* Through files, so that neither side can block the other. */
+/*
+ * Through files, so that neither side can block the other. The symbols go as arguments, since on
+ * its standard input c++filt ends a symbol at the first byte that is not ASCII.
+ */
 static bool filter(const char *from, const char *to)
 {
     pid_t child = fork();
     if (child == 0) {
         alarm(MOST_SECONDS);
         /* --no-verbose, as in Valgrind, leaves out Rust's hashes. */
-        if (freopen(from, "r", stdin) && freopen(to, "w", stdout) &&
+        if (freopen("/dev/null", "r", stdin) && freopen(to, "w", stdout) &&
             freopen("/dev/null", "w", stderr))
-            execlp("c++filt", "c++filt", "--no-verbose", (char *)NULL);
+            execlp("c++filt", "c++filt", "--no-verbose", path_format("@%s", from).string,
+                   (char *)NULL);
         _exit(1);
     }
     return child > 0 && process_reap(child) == 0;
@@ -53,7 +59,8 @@ msprint_error *demangle_all(const struct intern *symbols, const struct folder *f
         ssize_t length = in ? getline(&line, &capacity, in) : 0;
         bool is_whole = length > 0 && line[length - 1] == '\n';
         struct text name = is_whole ? (struct text){line, (size_t)length - 1} : TEXT("");
-        names[i] = is_mangled(name) ? TEXT("") : name;
+        /* c++filt echoes what it cannot demangle. */
+        names[i] = text_equals(name, names[i]) ? TEXT("") : name;
         error = intern_keep(store, &names[i]);
     }
     free(line);

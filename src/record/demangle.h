@@ -9,7 +9,7 @@
 #include "record/folder.h"
 
 /*
- * Sets names[i] for each symbol i, which must hold no line break: to the symbol if it is not
+ * Sets names[i] for each symbol i, which must hold no control byte: to the symbol if it is not
  * mangled, and to nothing if it cannot be demangled. The names point into the symbols and the
  * store.
  */

@@ -79,6 +79,22 @@ cc -o user user.c "$PWD/a lib/libshelves.so"
 record sh -c './subject >/dev/null 2>&1; ./user; true'
 has_owners profile "$whole"
 
+# The right file is found though another build's has its name, and the object has some DWARF left.
+sed 's/Shelf/Wrong/g' "$shelves.cpp" >shelves.cpp
+c++ -O2 -g -DLIBRARY -shared -fPIC -o "a lib/shelves.debug" shelves.cpp
+record ./user
+has_owners profile "$whole"
+head -c 4 /dev/zero >section
+objcopy --add-section .debug_frame=section "a lib/libshelves.so"
+record ./user
+has_owners profile "$whole"
+
+# A name that is not ASCII, and that starts as a mangled one does.
+sed 's/shop\([^_]\)/_Zähler\1/; s/shop$/_Zähler/' "$shelves.cpp" >shelves.cpp
+c++ -O2 -gdwarf-4 -o unusual shelves.cpp
+record ./unusual
+has_owners profile "$(echo "$whole" | sed 's/shop::/_Zähler::/g')"
+
 # A program that is rebuilt during the run has the same code, but no longer at the same lines.
 mkdir moved
 { echo && cat "$shelves.cpp"; } | sed 's/Shelf/Wrong/g' >moved/shelves.cpp

@@ -93,6 +93,16 @@ ends 3
 owns p last wrapper 20000000
 rm .valgrindrc
 
+# Valgrind looks for debug information on a server only if asked. This stand-in reaches none.
+mkdir client
+printf '#!/bin/sh\n: >"%s/asked"\nexit 1\n' "$PWD" >client/debuginfod-find
+chmod +x client/debuginfod-find
+cc -s -Wl,--build-id -o stripped "$SOURCE/tests/programs/subject.c"
+PATH=$PWD/client:$PATH DEBUGINFOD_URLS=file://$PWD "$MSPRINT" run -o p ./stripped keep 1 2>err
+check "by default, debuginfod is not asked" [ ! -e asked ]
+PATH=$PWD/client:$PATH "$MSPRINT" run -o p env DEBUGINFOD_URLS="file://$PWD" ./stripped keep 1 2>err
+check "it is asked on request" [ -e asked ]
+
 # The tree at exit is shaped as the others are.
 # frames_at N FILE: the lines of the large block's stack, in the Nth tree from the end.
 frames_at() {

@@ -26,8 +26,8 @@ static msprint_error *tell_of_blind_spot(struct job *job, const struct run_resul
     uint64_t peak = result->outcomes->list->peak;
     uint64_t resident = result->recording->subreaper.report.most_resident;
     uint64_t object_bytes = 0;
-    for (size_t i = 0; i < result->outcomes->logs.count; i++)
-        object_bytes = number_max(object_bytes, result->outcomes->logs.list[i].object_bytes);
+    for (size_t i = 0; i < result->recording->logs.count; i++)
+        object_bytes = number_max(object_bytes, result->recording->logs.list[i].object_bytes);
     /* We do not know which process was the largest, so it may be one that was not asked about. */
     if (!valgrind_follows_malloc(request) || settings_has_option(job->settings, TEXT("program")))
         return NULL;

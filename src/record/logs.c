@@ -10,7 +10,7 @@
 
 enum { OF_PROGRAM = 1, OF_FORK = 2, MOST_COMPLAINT_BYTES = 2000 };
 
-struct path log_path(const struct log *log, const struct folder *folder)
+static struct path log_path(const struct log *log, const struct folder *folder)
 {
     return path_format("%s/log.%ld.%d.%s", folder->path.string, (long)log->pid,
                        log->is_of_fork ? OF_FORK : OF_PROGRAM, number_plain(log->number).string);
@@ -87,7 +87,7 @@ static bool starts_complaint(struct text line)
 static void read_debugging_line(struct log *log, struct text line)
 {
     struct stat status;
-    if (text_take(&line, TEXT("Reading syms from "))) {
+    if (text_take(&line, TEXT(OBJECTS_HEADING))) {
         struct text name = path_base_name(line);
         if (!log->executable.length)
             buffer_append_text(&log->executable, line);
@@ -114,10 +114,9 @@ static void append_unescaped(struct buffer *command, struct text words)
 
 enum part { IN_TITLE, IN_COMMAND, IN_BODY, IN_COMPLAINT, PAST_COMPLAINT };
 
-static enum part read_line(struct log *log, struct text line, enum part part)
+static enum part read_line(struct log *log, char mark, struct text line, enum part part)
 {
     uint64_t parent;
-    char mark = take_prefix(&line);
     if (part == IN_TITLE && mark == '=' && text_take(&line, TEXT("Command: "))) {
         append_unescaped(&log->command, line);
         return IN_COMMAND;
@@ -146,20 +145,25 @@ static enum part read_line(struct log *log, struct text line, enum part part)
     return IN_COMPLAINT;
 }
 
-static msprint_error *read_log(struct log *log, const char *path)
+static msprint_error *read_log(struct log *log, struct objects *objects, const char *path)
 {
     FILE *file = fopen(path, "re");
     if (!file)
         return error_in_file(error_system(errno, "cannot read"), path);
-    char *line = NULL;
+    char *bytes = NULL;
     size_t capacity = 0;
     enum part part = IN_TITLE;
-    for (ssize_t length; (length = getline(&line, &capacity, file)) > 0;) {
-        part = read_line(log, text_before((struct text){line, (size_t)length}, '\n'), part);
-        log->is_cut = line[length - 1] != '\n';
+    msprint_error *error = NULL;
+    for (ssize_t length; !error && (length = getline(&bytes, &capacity, file)) > 0;) {
+        struct text line = text_before((struct text){bytes, (size_t)length}, '\n');
+        char mark = take_prefix(&line);
+        part = read_line(log, mark, line, part);
+        error = mark == '-' ? objects_read_line(objects, line) : NULL;
+        log->is_cut = bytes[length - 1] != '\n';
     }
-    free(line);
+    free(bytes);
     (void)fclose(file);
+    TRY(error);
     TRY(buffer_check(&log->command));
     return buffer_check(&log->executable);
 }
@@ -173,7 +177,7 @@ static msprint_error *add_log(struct logs *logs, const struct folder *folder, st
     if (!ARRAY_RESERVE(logs->list, logs->capacity, logs->count + 1))
         return error_no_memory();
     logs->list[logs->count] = log;
-    return read_log(&logs->list[logs->count++], log_path(&log, folder).string);
+    return read_log(&logs->list[logs->count++], &logs->objects, log_path(&log, folder).string);
 }
 
 static int compare_pids(const void *a, const void *b)
@@ -246,6 +250,7 @@ void logs_deinit(struct logs *logs)
         buffer_deinit(&logs->list[i].executable);
     }
     free(logs->list);
+    objects_deinit(&logs->objects);
 }
 
 bool log_is_of_launcher(const struct log *log)
@@ -261,5 +266,6 @@ bool log_is_of_own_program(const struct log *log)
 {
     struct text path = buffer_text(&log->start->executable);
     return !log_is_of_launcher(log) &&
-           !starts_with_any(path, "/bin/|/sbin/|/lib|/usr/bin/|/usr/sbin/|/usr/lib|/nix/store/");
+           !starts_with_any(path, "/bin/|/sbin/|/lib/|/lib32/|/lib64/|/usr/bin/|/usr/sbin/|"
+                                  "/usr/lib|/nix/store/");
 }

@@ -9,8 +9,8 @@
 #ifndef RECORD_LOGS_H
 #define RECORD_LOGS_H
 
-#include "base/buffer.h"
 #include "record/folder.h"
+#include "record/objects.h"
 
 /* Where Valgrind is to open them, within the folder. */
 #define LOGS_PATTERN FOLDER_INBOX "/%p.%n"
@@ -20,8 +20,7 @@ struct log {
     pid_t parent_pid;
     uint64_t number; /* in the order in which the logs were opened */
     bool is_of_fork; /* the process still runs its parent's program */
-    /* The log that saw the program start, and lists its objects: this one, unless it is of a fork.
-     */
+    /* The log that saw the program start: this one, unless it is of a fork. */
     const struct log *start;
     struct buffer command;
     struct buffer complaint; /* Valgrind's words on a crash or on giving up, as whole lines */
@@ -41,6 +40,7 @@ struct logs {
     struct log *list; /* by process, and then in order */
     size_t count;
     size_t capacity;
+    struct objects objects; /* of them all */
 };
 
 /* Renames the logs that have appeared. The count is of those so far, and starts at 0. */
@@ -49,8 +49,6 @@ void logs_sweep(const struct folder *folder, uint64_t *count);
 msprint_error *logs_read(struct logs *logs, const struct folder *folder);
 void logs_deinit(struct logs *logs);
 
-/* The file stays until the folder is destroyed. */
-struct path log_path(const struct log *log, const struct folder *folder);
 /* Whether it runs a shell, or a program like env that is there to start another. */
 bool log_is_of_launcher(const struct log *log);
 /* Whether it runs a program that is not installed with the system. */

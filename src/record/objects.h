@@ -6,9 +6,12 @@
 #ifndef RECORD_OBJECTS_H
 #define RECORD_OBJECTS_H
 
+#include "base/buffer.h"
 #include "base/intern.h"
 
 #define OBJECTS_OPTION "--trace-redir=yes"
+/* Starts the line that has an object's path. The next has its addresses. */
+#define OBJECTS_HEADING "Reading syms from "
 
 struct object {
     const char *path;
@@ -17,11 +20,12 @@ struct object {
 
 /* Each pair of path and bias, once. Start from {0}. */
 struct objects {
-    struct intern keys;
+    struct intern keys;    /* the bias, and then the path */
+    struct buffer pending; /* the key whose bias is still to come */
 };
 
-/* Adds those of one log. */
-msprint_error *objects_add(struct objects *objects, struct text log);
+/* Takes each debugging line of a log, without its prefix. */
+msprint_error *objects_read_line(struct objects *objects, struct text line);
 /* The number is below keys.count. The path lasts as long as the set. */
 struct object objects_get(const struct objects *objects, size_t number);
 void objects_deinit(struct objects *objects);

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* False if the file cannot be read. */
-/* The log has '_' for each byte of a command that is not ASCII, so the profile's replaces it. */
+/*
+ * False if the file cannot be read. Its command replaces the log's, which has '_' for each byte
+ * that is not ASCII.
+ */
 static bool read_peak(struct outcome *outcome, struct path file, bool *may_be_cut)
 {
     msprint_profile *profile;
@@ -23,8 +25,7 @@ static bool read_peak(struct outcome *outcome, struct path file, bool *may_be_cu
     return true;
 }
 
-/* The last allocation may be in the tree at exit alone. False if that should be there, and is not.
- */
+/* The last allocation may be in the tree at exit alone. False if that is missing or cut. */
 static bool read_exit(struct outcome *outcome, const struct recording *recording)
 {
     const struct valgrind_request *request = &recording->request->valgrind;
@@ -100,8 +101,7 @@ static int compare_outcomes(const void *a, const void *b)
 msprint_error *outcomes_collect(struct outcomes *outcomes, const struct recording *recording)
 {
     const struct recording_request *request = recording->request;
-    const struct logs *logs = &outcomes->logs;
-    TRY(logs_read(&outcomes->logs, &recording->folder));
+    const struct logs *logs = &recording->logs;
     if (!(outcomes->list = calloc(logs->count + 1, sizeof *outcomes->list)))
         return error_no_memory();
     for (size_t i = 0; i < logs->count; i++) {
@@ -126,7 +126,6 @@ msprint_error *outcomes_collect(struct outcomes *outcomes, const struct recordin
 
 void outcomes_deinit(struct outcomes *outcomes)
 {
-    logs_deinit(&outcomes->logs);
     free(outcomes->list);
 }
 

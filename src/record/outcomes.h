@@ -3,7 +3,6 @@
 #define RECORD_OUTCOMES_H
 
 #include "base/warnings.h"
-#include "record/logs.h"
 #include "record/recording.h"
 
 enum outcome_kind {
@@ -41,7 +40,6 @@ static inline const char *outcome_command(const struct outcome *outcome)
 
 /* Start from {0}. */
 struct outcomes {
-    struct logs logs;
     struct outcome *list; /* the lost ones last; else the wanted first, by falling peak */
     size_t count;
     size_t profile_count; /* of those that are not lost */

@@ -143,7 +143,8 @@ msprint_error *recording_run(struct recording *recording, const struct recording
     checkpoints_deinit(&recording->checkpoints);
     if (!recording->subreaper.report.program_ended)
         return error_create(ERROR_SYSTEM, "the process that waited for the program was killed");
-    IF_DW(relabel_folder(&recording->folder));
+    TRY(logs_read(&recording->logs, &recording->folder));
+    IF_DW(relabel_folder(&recording->folder, &recording->logs.objects));
     return NULL;
 }
 
@@ -151,6 +152,7 @@ void recording_deinit(struct recording *recording)
 {
     bool is_in_use = recording->subreaper.pid != 0;
     subreaper_deinit(&recording->subreaper);
+    logs_deinit(&recording->logs);
     target_list_deinit(&recording->running);
     valgrind_command_deinit(&recording->command);
     folder_destroy(&recording->folder, is_in_use);

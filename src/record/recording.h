@@ -6,6 +6,7 @@
 #define RECORD_RECORDING_H
 
 #include "record/checkpoints.h"
+#include "record/logs.h"
 #include "record/subreaper.h"
 #include "record/valgrind.h"
 
@@ -31,6 +32,7 @@ struct recording {
     struct path vgdb; /* empty if no checkpoints are taken */
     struct subreaper subreaper;
     struct checkpoints checkpoints;
+    struct logs logs;           /* once all have ended */
     struct target_list running; /* when last looked for */
     uint64_t looked_at;
     uint64_t program_ended_at;

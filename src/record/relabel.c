@@ -21,7 +21,7 @@ enum { MOST_SECONDS = 120 };
 
 struct work {
     const struct folder *folder;
-    struct objects objects;
+    const struct objects *objects;
     struct inlined_names names;
     struct intern profiles; /* the paths of those that have inlined frames */
     struct buffer unescaped;
@@ -131,8 +131,6 @@ static msprint_error *read_folder(struct work *work)
         struct text file = map_file(path.string);
         if (is_dhat(file) || text_starts(file, TEXT("desc:")))
             error = add_profile(work, path.string, file);
-        else if (text_starts(file, TEXT("--")) || text_starts(file, TEXT("==")))
-            error = objects_add(&work->objects, file);
         unmap_file(file);
     }
     closedir(folder);
@@ -201,7 +199,7 @@ static msprint_error *relabel(struct work *work)
     alarm(MOST_SECONDS);
     TRY(read_folder(work));
     alarm(MOST_SECONDS + (unsigned)work->profiles.count);
-    TRY(inlined_names_find(&work->names, &work->objects, work->folder));
+    TRY(inlined_names_find(&work->names, work->objects, work->folder));
     alarm(0);
     size_t count = work->names.found_count ? work->profiles.count : 0;
     for (size_t i = 0; i < count; i++)
@@ -211,9 +209,9 @@ static msprint_error *relabel(struct work *work)
     return NULL;
 }
 
-void relabel_folder(const struct folder *folder)
+void relabel_folder(const struct folder *folder, const struct objects *objects)
 {
-    struct work work = {.folder = folder};
+    struct work work = {.folder = folder, .objects = objects};
     pid_t child = process_fork();
     if (child == 0) {
         sigset_t timer;

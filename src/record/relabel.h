@@ -1,8 +1,7 @@
 /*
  * Gives inlined frames their whole names in the files that a run has left in its folder, before
  * anything reads them: Massif's profiles, checkpoints and trees at exit, and DHAT's JSON. Only the
- * function in a label changes. Valgrind's logs must be in the folder too, written with
- * OBJECTS_OPTION.
+ * function in a label changes.
  *
  * The names are a nicety and the recording is not, so this cannot fail. A child process does the
  * work, within a time limit, and replaces the files only once all of the new ones are written.
@@ -11,7 +10,8 @@
 #define RECORD_RELABEL_H
 
 #include "record/folder.h"
+#include "record/objects.h"
 
-void relabel_folder(const struct folder *folder);
+void relabel_folder(const struct folder *folder, const struct objects *objects);
 
 #endif

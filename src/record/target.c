@@ -147,7 +147,7 @@ void target_list_keep(struct target_list *list, pid_t only, const char *tool)
     size_t kept = 0;
     for (size_t i = 0; i < list->count; i++) {
         struct target target = target_list_take(list, i);
-        if ((only && target.pid != only) || (tool && !target_runs(target.pid, tool)))
+        if ((only && target.pid != only) || !target_runs(target.pid, tool))
             target_deinit(&target);
         else
             list->targets[kept++] = target;

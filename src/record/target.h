@@ -29,7 +29,7 @@ msprint_error *target_list_add(struct target_list *list, const char *prefix);
 msprint_error *target_list_add_usual(struct target_list *list);
 /* Likewise for this process's own prefix, on systems that reveal it. */
 msprint_error *target_list_add_beside(struct target_list *list, pid_t pid);
-/* Filters the list by process id, unless that is 0, and by running tool, unless that is NULL. */
+/* Keeps those that run the tool, and that have this process id unless it is 0. */
 void target_list_keep(struct target_list *list, pid_t only, const char *tool);
 /* Moves one out of the list, which is left with an empty target in its place. */
 struct target target_list_take(struct target_list *list, size_t index);

@@ -6,17 +6,17 @@ static void a_log_gives_each_object_once_with_its_bias(void **state)
 {
     (void)state;
     struct objects objects = {0};
-    struct text log = TEXT("--7-- Reading syms from /a b/prog-- x\n"
-                           "--7--    svma 0x0000001080, avma 0x0000109080\n"
-                           "--7-- Reading syms from /unreadable.so\n"
-                           "==7== Reading syms from /not/valgrinds.so\n"
-                           "--00:00:00:00.250 7-- Reading syms from /lib.so\n"
-                           "--00:00:00:00.250 7--    svma 0x0000003000, avma 0x0000001000\n"
-                           "--7--    svma 0x0000001000, avma 0x0000009000\n"
-                           "--7-- Reading syms from /cut.so\n"
-                           "--7--    svma 0x00000");
-    assert_null(objects_add(&objects, log));
-    assert_null(objects_add(&objects, log));
+    struct text log = TEXT("Reading syms from /a b/prog-- x\n"
+                           "   svma 0x0000001080, avma 0x0000109080\n"
+                           "Reading syms from /unreadable.so\n"
+                           "Reading syms from /lib.so\n"
+                           "   svma 0x0000003000, avma 0x0000001000\n"
+                           "   svma 0x0000001000, avma 0x0000009000\n"
+                           "Reading syms from /cut.so\n"
+                           "   svma 0x00000");
+    for (int times = 0; times < 2; times++)
+        for (struct text rest = log; rest.length;)
+            assert_null(objects_read_line(&objects, text_split(&rest, '\n')));
     assert_int_equal(objects.keys.count, 2);
     assert_string_equal(objects_get(&objects, 0).path, "/a b/prog-- x");
     assert_int_equal(objects_get(&objects, 0).bias, 0x108000);

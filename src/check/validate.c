@@ -75,6 +75,8 @@ static msprint_error *validate_trees(const struct selection *selection, enum met
         cause = "its trees were filtered";
     else if (needs_all && provenance->alters_stacks)
         cause = "its stacks were cut by --alloc-fn, or are in doubt after pasting";
+    else if (metric == METRIC_OWNER && provenance->lacks_inlined)
+        cause = "Valgrind lost its inlined frames (build with -gdwarf-4)";
     else if (needs_all && provenance->omits_trees)
         cause = "some of its trees were left out with --trees";
     else if (metric == METRIC_GROWTH && !selection_has_timeline(selection))

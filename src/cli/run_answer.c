@@ -10,41 +10,30 @@ enum { USUAL_ROWS = 5, MOST_PROCESSES_WARNED_OF = 10 };
 /* A program with less than this part of its child's peak is likely only a wrapper. */
 enum { RIVAL_PART = 4 };
 
-/*
- * Signs of memory that does not come from malloc: a heap that holds no more than stdio's buffers,
- * or a process far larger than Valgrind with the program's debug information and such a heap.
- */
-enum { STDIO_BYTES = 10 * 1024, VALGRIND_BYTES = 64 * 1024 * 1024 };
-enum { RESIDENT_PER_HEAP_BYTE = 10, RESIDENT_PER_OBJECT_BYTE = 3 };
+/* A heap that holds no more than stdio's buffers suggests memory that is not from malloc. */
+enum { STDIO_BYTES = 10 * 1024 };
 
-static msprint_error *tell_of_blind_spot(struct job *job, const struct run_result *result,
-                                         bool *is_in_doubt)
+static msprint_error *tell_of_own_allocator(const struct run_result *result,
+                                            struct warnings *messages)
 {
     static const char advice[] = "--valgrind-arg=--pages-as-heap=yes sees all of its memory";
-    const struct valgrind_request *request = &result->recording->request->valgrind;
-    const char *under = request->tool == TOOL_DHAT ? "Massif with " : "";
+    const struct recording_request *request = result->recording->request;
+    const char *under = request->valgrind.tool == TOOL_DHAT ? "Massif with " : "";
     uint64_t peak = result->outcomes->list->peak;
-    uint64_t resident = result->recording->subreaper.report.most_resident;
-    uint64_t object_bytes = 0;
-    for (size_t i = 0; i < result->recording->logs.count; i++)
-        object_bytes = number_max(object_bytes, result->recording->logs.list[i].object_bytes);
-    /* We do not know which process was the largest, so it may be one that was not asked about. */
-    if (!valgrind_follows_malloc(request) || settings_has_option(job->settings, TEXT("program")))
-        return NULL;
-    *is_in_doubt = resident > VALGRIND_BYTES + RESIDENT_PER_HEAP_BYTE * peak +
-                                  RESIDENT_PER_OBJECT_BYTE * object_bytes;
-    if (*is_in_doubt)
-        return warnings_add(result->has_limits ? &job->failures : &job->warnings, "",
+    if (result->outcomes->has_own_allocator)
+        return warnings_add(messages, "",
                             "a process took %s, Valgrind included, and only %s came from malloc. "
                             "If the program has an allocator of its own, turn that off, or %s%s",
-                            number_size(resident).string, number_size(peak).string, under, advice);
-    /* A program that failed may not have got as far as allocating. */
-    if (peak <= STDIO_BYTES && !recording_status(result->recording) && !result->has_limits)
-        return warnings_add(&job->warnings, "",
-                            "only %s came from malloc. If the program has an allocator of its own, "
-                            "%s%s",
+                            number_size(result->recording->subreaper.report.most_resident).string,
                             number_size(peak).string, under, advice);
-    return NULL;
+    /* A program that failed may not have got as far as allocating. */
+    if (peak > STDIO_BYTES || recording_status(result->recording) || result->has_limits ||
+        !request->wants_all || !valgrind_follows_malloc(&request->valgrind))
+        return NULL;
+    return warnings_add(messages, "",
+                        "only %s came from malloc. If the program has an allocator of its own, "
+                        "%s%s",
+                        number_size(peak).string, under, advice);
 }
 
 /* What Valgrind would have printed, had it no log. */
@@ -71,7 +60,7 @@ static msprint_error *tell_of_dwarf5(struct job *job, const struct run_result *r
     const struct outcomes *outcomes = result->outcomes;
     for (const struct outcome *each = outcomes->list;
          each < outcomes->list + outcomes->profile_count; each++) {
-        if (!each->is_wanted || !each->log->lacks_dwarf5)
+        if (!each->is_wanted || !outcome_lacks_inlined(each))
             continue;
         bool fails = result->has_limits &&
                      budget_limits(settings_of(job->settings, &options_limits), METRIC_OWNER);
@@ -98,9 +87,9 @@ msprint_error *run_answer_warn(struct job *job, const struct run_result *result,
     if (count > MOST_PROCESSES_WARNED_OF)
         TRY(warnings_add(messages, "", "%zu more processes left no whole profile",
                          count - MOST_PROCESSES_WARNED_OF));
-    *is_in_doubt = count > 0;
+    *is_in_doubt = count || result->outcomes->has_own_allocator;
     if (!count && result->selection)
-        TRY(tell_of_blind_spot(job, result, is_in_doubt));
+        TRY(tell_of_own_allocator(result, messages));
     return tell_of_dwarf5(job, result, is_in_doubt);
 }
 

@@ -15,8 +15,8 @@ struct run_result {
 };
 
 /*
- * Tells of each process that has no whole profile, and of a blind spot: as warnings, or where there
- * are limits, as failures. Sets whether there was any.
+ * Tells of each process that has no whole profile, and of what Valgrind could not see: as warnings,
+ * or where there are limits, as failures. Sets whether there was any.
  */
 msprint_error *run_answer_warn(struct job *job, const struct run_result *result, bool *is_in_doubt);
 msprint_error *run_answer_write(struct job *job, const struct run_result *result,

@@ -164,10 +164,17 @@ static void note_facts(const struct run_files *files, const struct outcomes *out
     bool has_heap = false;
     for (size_t i = 0; i < profile->snapshot_count; i++)
         has_heap |= profile->snapshots[i].heap > 0;
+    provenance->lacks_inlined = outcome_lacks_inlined(outcome);
     /* A directory has a file for each process. A file alone has to speak for the others too. */
-    for (size_t i = 0; !files->directory && outcome == outcomes->list && i < outcomes->count; i++)
-        if (i && outcomes->list[i].fault && outcomes->list[i].is_wanted)
-            provenance->caveats |= CAVEAT_UNMEASURED;
+    bool is_alone = !files->directory && outcome == outcomes->list;
+    for (size_t i = 1; is_alone && i < outcomes->count; i++) {
+        const struct outcome *other = &outcomes->list[i];
+        provenance->caveats |= other->is_wanted && other->fault ? CAVEAT_UNMEASURED : 0;
+        provenance->lacks_inlined |= other->is_wanted && outcome_lacks_inlined(other);
+    }
+    /* We do not know whose allocator it is, so the command that was run answers for it. */
+    if (outcomes->has_own_allocator && (files->directory ? outcome->is_program : is_alone))
+        provenance->caveats |= CAVEAT_UNMEASURED;
     /* Where no process allocates, the likelier cause is an allocator that Valgrind cannot see. */
     provenance->never_allocates = !outcome->fault && !has_heap && outcome != outcomes->list &&
                                   outcomes->list->peak && outcome->log->start->sees_malloc;

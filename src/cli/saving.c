@@ -60,15 +60,19 @@ static msprint_error *copy_dhat(struct saved saved, struct writer *out)
 {
     struct origin origin;
     TRY(error_in_file(origin_open(&origin, saved.dhat_file, NULL), saved.dhat_file));
-    bool needs_key = saved.profile->provenance.caveats & CAVEAT_UNMEASURED;
+    struct buffer words = {0};
+    provenance_write_words(&saved.profile->provenance, &words);
+    writer_fail(out, buffer_check(&words));
+    bool needs_key = true;
     for (struct text chunk; (chunk = stream_available(&origin.stream)).length;) {
         struct text part = needs_key ? text_before(chunk, '\n') : chunk;
         writer_text(out, part);
         if (part.length < chunk.length)
-            writer_string(out, ",\"" DHAT_UNMEASURED_KEY "\":true");
+            writer_format(out, ",\"" DHAT_PROVENANCE_KEY "\":\"%s\"", buffer_string(&words));
         needs_key &= part.length == chunk.length;
         stream_skip(&origin.stream, part.length);
     }
+    buffer_deinit(&words);
     msprint_error *error = error_in_file(stream_check(&origin.stream), saved.dhat_file);
     origin_close(&origin);
     return error;

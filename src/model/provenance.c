@@ -56,6 +56,7 @@ static const struct {
 } traits[] = {
     {"omits_trees", offsetof(struct provenance, omits_trees), true},
     {"alters_stacks", offsetof(struct provenance, alters_stacks), true},
+    {"lacks_inlined", offsetof(struct provenance, lacks_inlined), true},
     {"sampled", offsetof(struct provenance, is_sampled), true},
     {"no_timeline", offsetof(struct provenance, has_no_timeline), false},
     {"at_exit", offsetof(struct provenance, ends_at_exit), false},
@@ -111,15 +112,21 @@ static void write_keys(const struct provenance *provenance, bool only_partial, s
             buffer_format(out, " %s", traits[i].key);
 }
 
+void provenance_write_words(const struct provenance *provenance, struct buffer *out)
+{
+    buffer_append_text(out, text_of(measure_key(provenance->measure)));
+    write_keys(provenance, false, out);
+    if (provenance->stated_snapshots)
+        buffer_format(out, " " SNAPSHOTS "%s", number_plain(provenance->stated_snapshots).string);
+}
+
 /* Appends nothing for a file as Massif wrote it. */
 static void write_comment(const struct provenance *provenance, struct buffer *out)
 {
     size_t start = out->length;
-    buffer_format(out, COMMENT KEYS " %s", measure_key(provenance->measure));
-    size_t after_measure = out->length;
-    write_keys(provenance, false, out);
-    if (provenance->stated_snapshots)
-        buffer_format(out, " " SNAPSHOTS "%s", number_plain(provenance->stated_snapshots).string);
+    buffer_append_text(out, TEXT(COMMENT KEYS " "));
+    size_t after_measure = out->length + strlen(measure_key(provenance->measure));
+    provenance_write_words(provenance, out);
     if (out->length == after_measure && provenance->measure <= MEASURE_PAGES)
         buffer_truncate(out, start);
 }
@@ -174,10 +181,10 @@ msprint_error *provenance_write_header(const struct provenance *provenance,
     return buffer_check(out);
 }
 
-static void read_keys(struct provenance *provenance, struct text line)
+void provenance_read_words(struct provenance *provenance, struct text words)
 {
-    for (line = text_trim(line); line.length;) {
-        struct text key = text_split(&line, ' ');
+    for (words = text_trim(words); words.length;) {
+        struct text key = text_split(&words, ' ');
         for (size_t i = 0; i < COUNT_OF(traits); i++)
             *((bool *)provenance + traits[i].offset) |= text_equals(key, text_of(traits[i].key));
         for (size_t i = 0; i < COUNT_OF(measures); i++)
@@ -197,7 +204,7 @@ void provenance_read_comment(struct provenance *provenance, struct text line)
     if (text_starts(line, TEXT(COMMENT FILTERED)))
         provenance->caveats |= CAVEAT_FILTERED;
     if (text_take(&line, TEXT(COMMENT KEYS)))
-        read_keys(provenance, line);
+        provenance_read_words(provenance, line);
 }
 
 msprint_error *provenance_write_description(const struct provenance *provenance, struct buffer *out)
@@ -223,7 +230,7 @@ void provenance_read_header(struct provenance *provenance, const struct header *
     provenance_read_comment(provenance, text_before(comment, '\n'));
     struct text partial = text_from(description, text_find(description, TEXT(PARTIAL)));
     if (text_take(&partial, TEXT(PARTIAL)))
-        read_keys(provenance, text_before(partial, ')'));
+        provenance_read_words(provenance, text_before(partial, ')'));
     if (text_equals(header_option(header, TEXT("--pages-as-heap=")), TEXT("yes")))
         provenance->measure = MEASURE_PAGES;
     provenance->has_no_timeline |= text_contains(description, TEXT(TWO_MOMENTS));

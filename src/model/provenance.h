@@ -33,6 +33,7 @@ struct provenance {
     bool has_no_timeline; /* the snapshots are chosen moments, such as the peak and the exit */
     bool omits_trees;     /* some that were recorded are not here, as in a report under --trees */
     bool alters_stacks;   /* they were cut by --alloc-fn, or read from a text that left doubt */
+    bool lacks_inlined;   /* Valgrind could not read the debug information on inlined frames */
     bool is_sampled;      /* the snapshots were asked for from outside, and may miss the peak */
     bool never_allocates; /* its heap is zero although malloc was watched */
     uint64_t stated_snapshots; /* how many the file says that it has; 0 if it does not say */
@@ -60,6 +61,9 @@ msprint_error *provenance_write_sentences(const struct provenance *provenance,
  */
 msprint_error *provenance_write_header(const struct provenance *provenance,
                                        const struct header *header, struct buffer *out);
+/* The words of that comment, for a format that has another place for them. */
+void provenance_write_words(const struct provenance *provenance, struct buffer *out);
+void provenance_read_words(struct provenance *provenance, struct text words);
 /* A description, or a line of one, up to that comment. */
 struct text provenance_without_keys(struct text description);
 /* For each line of comment directly below the header. */

@@ -98,6 +98,17 @@ static int compare_outcomes(const void *a, const void *b)
     return order ? order : number_compare(left->log->number, right->log->number);
 }
 
+/* Whether a process was far larger than Valgrind with this heap and the debug information. */
+static bool exceeds_heap(const struct recording *recording, uint64_t peak)
+{
+    enum { VALGRIND_BYTES = 64 * 1024 * 1024, PER_HEAP_BYTE = 10, PER_OBJECT_BYTE = 3 };
+    uint64_t object_bytes = 0;
+    for (size_t i = 0; i < recording->logs.count; i++)
+        object_bytes = number_max(object_bytes, recording->logs.list[i].object_bytes);
+    return recording->subreaper.report.most_resident >
+           VALGRIND_BYTES + PER_HEAP_BYTE * peak + PER_OBJECT_BYTE * object_bytes;
+}
+
 msprint_error *outcomes_collect(struct outcomes *outcomes, const struct recording *recording)
 {
     const struct recording_request *request = recording->request;
@@ -118,9 +129,15 @@ msprint_error *outcomes_collect(struct outcomes *outcomes, const struct recordin
         outcome.is_wanted = !log->command.length || outcome.fault == FAULT_PID_REUSED ||
                             request->wants(request->context, buffer_text(&log->command));
         outcomes->profile_count += outcome.kind != OUTCOME_LOST;
+        outcomes->fault_count += outcome.fault && outcome.is_wanted;
         outcomes->list[outcomes->count++] = outcome;
     }
     qsort(outcomes->list, outcomes->count, sizeof *outcomes->list, compare_outcomes);
+    /* The largest process may be one that was not asked about, or whose heap is unknown. */
+    outcomes->has_own_allocator = request->wants_all && outcomes->profile_count &&
+                                  !outcomes->fault_count &&
+                                  valgrind_follows_malloc(&request->valgrind) &&
+                                  exceeds_heap(recording, outcomes->list->peak);
     return NULL;
 }
 

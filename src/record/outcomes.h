@@ -38,11 +38,18 @@ static inline const char *outcome_command(const struct outcome *outcome)
     return buffer_string(&outcome->log->command);
 }
 
+static inline bool outcome_lacks_inlined(const struct outcome *outcome)
+{
+    return outcome->log->lacks_dwarf5 || outcome->log->start->lacks_dwarf5;
+}
+
 /* Start from {0}. */
 struct outcomes {
     struct outcome *list; /* the lost ones last; else the wanted first, by falling peak */
     size_t count;
-    size_t profile_count; /* of those that are not lost */
+    size_t profile_count;   /* of those that are not lost */
+    size_t fault_count;     /* of those that are wanted and have a fault */
+    bool has_own_allocator; /* it seems so for some process, but we do not know which */
 };
 
 /* Deinit them even after a failure. */

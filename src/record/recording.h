@@ -15,6 +15,7 @@ struct recording_request {
     uint64_t checkpoint_interval; /* milliseconds; 0 for none */
     bool wakes;                   /* wake a blocked process for its checkpoint */
     bool needs_only_stacks;       /* which Massif sees in a static program too */
+    bool wants_all;               /* no process is left out by wants */
     /* Called once, if the program has ended and processes that it started go on. */
     void (*on_lingering)(const struct target_list *processes);
     /* Called when a process has a new checkpoint, which has this peak. */

@@ -44,6 +44,10 @@ ends 0
 holds err "Within budget"
 lacks err warning
 check "nothing of the log is shown" [ "$(grep -c -E '(--|==)[0-9]+(--|==)' err)" = 0 ]
+if has JANSSON; then
+    run run -o idle/ --tool=dhat --max-heap=10MB sh -c '/bin/true; ./subject keep 20000; :'
+    ends 0
+fi
 run run -o p --max-stacks=1MB sh -c './static keep 1; :'
 ends 0
 run run -o p --max-stacks=1 ./subject keep 1
@@ -53,6 +57,12 @@ ends 3
 run run -o p --max-heap=10MB ./subject keep 100 map 200000000
 ends 1
 holds err "allocator of its own"
+fails 1 "could not be measured" check --max-heap=10MB p
+run run -o own/ sh -c './subject keep 100 map 200000000; :'
+run check --max-heap=10MB own
+ends 1
+holds err "could not be measured"
+succeeds check --max-heap=10MB --program=subject own
 # A smaller process whose figure is unknown does not pass either.
 run run -o p --max-owner='keep|leak=1MB' --valgrind-arg=--detailed-freq=1000 \
     sh -c './subject leak 1 spike 9000000; ./subject spike 900000 keep 2000000; :'
@@ -68,9 +78,18 @@ if command -v clang >/dev/null; then
         if valgrind --tool=none "./$program" 2>&1 | grep -q "unhandled dwarf2"; then
             ends 1
             holds err "-gdwarf-4"
+            run check --max-owner=keep=1GB p
+            ends 1
         else
             ends 3
         fi
+    done
+    # Only an owner's figure is in doubt, in the saved file of either tool.
+    for tool in massif $(has JANSSON && echo dhat); do
+        run run -o p --tool="$tool" ./one keep 20000
+        grep -q -e -gdwarf-4 err || continue
+        fails 1 "-gdwarf-4" check --max-owner=keep=1GB p
+        succeeds check --max-heap=1GB p
     done
 fi
 

@@ -203,7 +203,7 @@ static msprint_error *read_profile(struct dhat_parser *parser, struct stream *st
     buffer_append_text(&profile->header.command, buffer_text(&document->command));
     TRY(buffer_check(&profile->header.command));
     profile->provenance.has_no_timeline = true;
-    profile->provenance.caveats |= document->is_unmeasured ? CAVEAT_UNMEASURED : 0;
+    provenance_read_words(&profile->provenance, buffer_text(&document->provenance));
     profile->provenance.ends_at_exit = document->has_lifetimes;
     profile->provenance.measure = document->has_lifetimes ? MEASURE_HEAP : MEASURE_ALLOCATED;
     TRY(provenance_write_description(&profile->provenance, &profile->header.description));

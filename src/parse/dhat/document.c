@@ -19,6 +19,7 @@ void dhat_document_deinit(struct dhat_document *document)
     buffer_deinit(&document->command);
     buffer_deinit(&document->time_unit);
     buffer_deinit(&document->byte_unit);
+    buffer_deinit(&document->provenance);
     buffer_deinit(&document->frames);
     free(document->points);
     free(document->steps);
@@ -235,8 +236,9 @@ static msprint_error *read_header(struct reader *reader)
     if (!json_is_boolean(lifetimes))
         return wrong_value(lifetimes, "bklt", "something other than true or false");
     document->has_lifetimes = json_is_true(lifetimes);
-    document->is_unmeasured =
-        reader->call.json_object_get(reader->root, DHAT_UNMEASURED_KEY) != NULL;
+    if (reader->call.json_object_get(reader->root, DHAT_PROVENANCE_KEY))
+        TRY(read_text(reader, find_key(reader, DHAT_PROVENANCE_KEY), DHAT_PROVENANCE_KEY,
+                      &document->provenance));
     TRY(read_text(reader, find_key(reader, "mode"), "mode", &document->mode));
     TRY(read_text(reader, find_key(reader, "tu"), "tu", &document->time_unit));
     TRY(read_text(reader, find_key(reader, "cmd"), "cmd", &document->command));

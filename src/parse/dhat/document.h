@@ -5,8 +5,8 @@
 #include "input/stream.h"
 
 #define DHAT_VERSION_KEY "\"dhatFileVersion\""
-/* `msprint run` adds this to a file that has CAVEAT_UNMEASURED. */
-#define DHAT_UNMEASURED_KEY "msprintUnmeasured"
+/* `msprint run` adds this, with the words of provenance_write_words. */
+#define DHAT_PROVENANCE_KEY "msprintProvenance"
 
 /* The whole run's, and those live at the peak and at the exit, which need lifetimes. */
 enum dhat_figure { DHAT_TOTAL, DHAT_PEAK, DHAT_EXIT, DHAT_FIGURES };
@@ -30,7 +30,7 @@ struct dhat_document {
     struct buffer time_unit;
     struct buffer byte_unit; /* empty unless the file names one */
     bool has_lifetimes;
-    bool is_unmeasured; /* it has DHAT_UNMEASURED_KEY */
+    struct buffer provenance; /* empty unless it has DHAT_PROVENANCE_KEY */
     uint64_t peak_time;
     uint64_t exit_time;
     struct dhat_amount sums[DHAT_FIGURES];

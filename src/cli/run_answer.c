@@ -7,8 +7,6 @@
 #include <sys/wait.h>
 
 enum { USUAL_ROWS = 5, MOST_PROCESSES_WARNED_OF = 10 };
-/* A program with less than this part of its child's peak is likely only a wrapper. */
-enum { RIVAL_PART = 4 };
 
 /* A heap that holds no more than stdio's buffers suggests memory that is not from malloc. */
 enum { STDIO_BYTES = 10 * 1024 };
@@ -93,6 +91,43 @@ msprint_error *run_answer_warn(struct job *job, const struct run_result *result,
     return tell_of_dwarf5(job, result, is_in_doubt);
 }
 
+static struct text program_of(const struct outcome *outcome)
+{
+    return text_before(buffer_text(&outcome->log->command), ' ');
+}
+
+/* The next largest program, and if possible one of the user's own. NULL if only launchers ran. */
+static const struct outcome *find_other_program(const struct outcomes *outcomes)
+{
+    const struct outcome *found = NULL;
+    for (size_t i = 1; i < outcomes->profile_count; i++) {
+        const struct outcome *each = &outcomes->list[i];
+        if (log_is_of_launcher(each->log) ||
+            text_equals(program_of(each), program_of(outcomes->list)))
+            continue;
+        if (log_is_of_own_program(each->log))
+            return each;
+        found = found ? found : each;
+    }
+    return found;
+}
+
+/* The pattern is anchored, since the linker's command has the program's name too. */
+static void suggest_program(const struct answer *answer, const struct outcome *other)
+{
+    struct buffer pattern = {0};
+    struct buffer word = {0};
+    buffer_append_text(&pattern, TEXT("^"));
+    buffer_append_literal_pattern(&pattern, program_of(other));
+    buffer_append_shell_word(&word, buffer_text(&pattern));
+    writer_fail(answer->out, error_first(buffer_check(&pattern), buffer_check(&word)));
+    table_paragraph(&answer->style, TONE_PLAIN, answer->out,
+                    "To choose another program, give run its name, as in --program=%s",
+                    buffer_string(&word));
+    buffer_deinit(&pattern);
+    buffer_deinit(&word);
+}
+
 static void write_heading(const struct answer *answer, const struct run_result *result)
 {
     const struct outcome *largest = result->outcomes->list;
@@ -112,13 +147,9 @@ static void write_heading(const struct answer *answer, const struct run_result *
                         "Of %s processes, %ld has the largest peak%s: %s",
                         number_grouped(result->outcomes->profile_count).string, (long)largest->pid,
                         all_are_wanted ? "" : " that --program matches", outcome_command(largest));
-    for (size_t i = 1; i < result->outcomes->profile_count; i++)
-        if (largest[i].is_program && largest[i].is_wanted &&
-            log_is_of_own_program(largest[i].log) &&
-            strcmp(outcome_command(&largest[i]), outcome_command(largest)) != 0 &&
-            largest[i].peak > largest->peak / RIVAL_PART)
-            table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                            "For the program itself, name it with --program=RE.");
+    const struct outcome *other = find_other_program(result->outcomes);
+    if (other && result->recording->request->wants_all)
+        suggest_program(answer, other);
 }
 
 static msprint_error *write_owners(const struct job *job, const struct answer *answer,

@@ -7,7 +7,9 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <unistd.h>
+#include <zlib.h>
 
 /* A checkpoint beside the output: one for each process in a directory, and else the largest. */
 struct partial {
@@ -44,6 +46,19 @@ static bool is_same_file(const struct stat *file, const char *path)
            other.st_ino == file->st_ino;
 }
 
+/* By this a check tells a directory's latest recording of a command from earlier ones. */
+static struct recording_stamp make_stamp(const struct settings *settings)
+{
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    uLong checksum = 0;
+    for (size_t i = 0; i < settings->file_count; i++)
+        checksum =
+            crc32_z(checksum, (const Bytef *)settings->files[i], strlen(settings->files[i]) + 1);
+    return (struct recording_stamp){checksum,
+                                    (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_usec};
+}
+
 msprint_error *run_files_prepare(struct run_files *files, const char *output, const char *tool)
 {
     const struct settings *settings = files->job->settings;
@@ -51,6 +66,7 @@ msprint_error *run_files_prepare(struct run_files *files, const char *output, co
     bool exists = output && stat(output, &status) == 0;
     if (output && (exists ? S_ISDIR(status.st_mode) : text_ends(text_of(output), TEXT("/")))) {
         files->directory = output;
+        files->stamp = make_stamp(settings);
         if (exists && is_same_file(&status, settings->baseline))
             return error_in_file(
                 error_create(ERROR_REFUSED, "this is an input too; give -o another name"), output);
@@ -164,6 +180,7 @@ static void note_facts(const struct run_files *files, const struct outcomes *out
     bool has_heap = false;
     for (size_t i = 0; i < profile->snapshot_count; i++)
         has_heap |= profile->snapshots[i].heap > 0;
+    provenance->stamp = files->stamp;
     provenance->lacks_inlined = outcome_lacks_inlined(outcome);
     /* A directory has a file for each process. A file alone has to speak for the others too. */
     bool is_alone = !files->directory && outcome == outcomes->list;

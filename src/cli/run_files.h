@@ -11,8 +11,9 @@ struct run_files {
     const struct recording *recording;
     const struct checker *checker; /* NULL if there are no limits */
 
-    const char *file;      /* from -o; NULL for a name that ends in the process's number */
-    const char *directory; /* from -o; NULL to keep only the first outcome's */
+    const char *file;             /* from -o; NULL for a name that ends in the process's number */
+    const char *directory;        /* from -o; NULL to keep only the first outcome's */
+    struct recording_stamp stamp; /* for the profiles in a directory */
 
     struct selection *first; /* of the first outcome; NULL if there is no profile */
     struct path first_path;  /* empty if it cannot be read where it went */

@@ -10,7 +10,6 @@
 #define TWO_MOMENTS "only the peak and the exit were recorded"
 #define KILLED "(the process was killed)"
 #define PARTIAL " (partial profile:"
-#define SNAPSHOTS "snapshots="
 #define UNDERCOUNT "its source left out some of the memory"
 
 static const struct {
@@ -61,6 +60,16 @@ static const struct {
     {"no_timeline", offsetof(struct provenance, has_no_timeline), false},
     {"at_exit", offsetof(struct provenance, ends_at_exit), false},
     {"never_allocates", offsetof(struct provenance, never_allocates), false},
+};
+
+/* The members that are numbers, and are written unless 0. */
+static const struct {
+    const char *key;
+    size_t offset;
+} numbers[] = {
+    {"snapshots=", offsetof(struct provenance, stated_snapshots)},
+    {"run_command=", offsetof(struct provenance, stamp.command)},
+    {"run_time=", offsetof(struct provenance, stamp.time)},
 };
 
 const char *measure_key(enum measure measure)
@@ -116,8 +125,12 @@ void provenance_write_words(const struct provenance *provenance, struct buffer *
 {
     buffer_append_text(out, text_of(measure_key(provenance->measure)));
     write_keys(provenance, false, out);
-    if (provenance->stated_snapshots)
-        buffer_format(out, " " SNAPSHOTS "%s", number_plain(provenance->stated_snapshots).string);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        uint64_t value;
+        memcpy(&value, (const char *)provenance + numbers[i].offset, sizeof value);
+        if (value)
+            buffer_format(out, " %s%s", numbers[i].key, number_plain(value).string);
+    }
 }
 
 /* Appends nothing for a file as Massif wrote it. */
@@ -193,9 +206,10 @@ void provenance_read_words(struct provenance *provenance, struct text words)
         for (size_t bit = 0; bit < COUNT_OF(caveats); bit++)
             if (text_equals(key, text_of(caveats[bit].key)))
                 provenance->caveats |= 1U << bit;
-        uint64_t count;
-        if (text_take(&key, TEXT(SNAPSHOTS)) && number_take(&key, &count) == NUMBER_OK)
-            provenance->stated_snapshots = count;
+        uint64_t value;
+        for (size_t i = 0; i < COUNT_OF(numbers); i++)
+            if (text_take(&key, text_of(numbers[i].key)) && number_take(&key, &value) == NUMBER_OK)
+                memcpy((char *)provenance + numbers[i].offset, &value, sizeof value);
     }
 }
 

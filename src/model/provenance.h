@@ -26,6 +26,12 @@ enum caveat {
     CAVEAT_END = 256,
 };
 
+/* Which run of `msprint run -o DIR/` saved a profile. Both are 0 for any other file. */
+struct recording_stamp {
+    uint64_t command; /* a checksum of the command that run was given */
+    uint64_t time;    /* in microseconds since 1970 */
+};
+
 struct provenance {
     enum measure measure;
     unsigned caveats;
@@ -37,6 +43,7 @@ struct provenance {
     bool is_sampled;      /* the snapshots were asked for from outside, and may miss the peak */
     bool never_allocates; /* its heap is zero although malloc was watched */
     uint64_t stated_snapshots; /* how many the file says that it has; 0 if it does not say */
+    struct recording_stamp stamp;
     /* A profile read from a report knows nothing below this percentage; otherwise 0. */
     double report_threshold;
 };

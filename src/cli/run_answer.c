@@ -122,8 +122,7 @@ static void suggest_program(const struct answer *answer, const struct outcome *o
     buffer_append_shell_word(&word, buffer_text(&pattern));
     writer_fail(answer->out, error_first(buffer_check(&pattern), buffer_check(&word)));
     table_paragraph(&answer->style, TONE_PLAIN, answer->out,
-                    "To choose another program, give run its name, as in --program=%s",
-                    buffer_string(&word));
+                    "To see another program, name it, as in --program=%s", buffer_string(&word));
     buffer_deinit(&pattern);
     buffer_deinit(&word);
 }

@@ -45,7 +45,7 @@ holds err "./subject keep 2000000"
 lacks err --program
 # A system's tool is larger than the program, and has its name for an argument.
 run run -o p sh -c 'dd if=./subject of=copy bs=9M; ./subject keep 20000'
-holds err "largest peak: dd"
+check "dd is the largest" grep -q "largest peak: .*dd if" err
 holds err "--program='^\./subject'"
 run run -o all/ ./subject keep 100000 worker 3000000 worker 4000000
 ends 0

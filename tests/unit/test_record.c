@@ -82,6 +82,18 @@ static void a_saved_header_has_no_private_path_and_no_line_break(void **state)
     buffer_deinit(&header.command);
 }
 
+static void a_program_is_the_systems_only_in_its_directories(void **state)
+{
+    (void)state;
+    struct log log = {.start = &log};
+    buffer_append_text(&log.executable, TEXT("/lib/cpp"));
+    assert_false(log_is_of_own_program(&log));
+    buffer_truncate(&log.executable, 0);
+    buffer_append_text(&log.executable, TEXT("/libxml2/runtest"));
+    assert_true(log_is_of_own_program(&log));
+    buffer_deinit(&log.executable);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -89,6 +101,7 @@ int main(void)
         cmocka_unit_test(a_long_series_stays_even_and_keeps_its_ends_and_peak),
         cmocka_unit_test(a_series_keeps_its_trees_when_its_pile_is_rebuilt),
         cmocka_unit_test(a_saved_header_has_no_private_path_and_no_line_break),
+        cmocka_unit_test(a_program_is_the_systems_only_in_its_directories),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* False if the file cannot be read. */
-/* The log has '_' for each byte of a command that is not ASCII, so the profile's replaces it. */
+/*
+ * False if the file cannot be read. Its command replaces the log's, which has '_' for each byte
+ * that is not ASCII.
+ */
 static bool read_peak(struct outcome *outcome, struct path file, bool *may_be_cut)
 {
     msprint_profile *profile;
@@ -23,8 +25,7 @@ static bool read_peak(struct outcome *outcome, struct path file, bool *may_be_cu
     return true;
 }
 
-/* The last allocation may be in the tree at exit alone. False if that should be there, and is not.
- */
+/* The last allocation may be in the tree at exit alone. False if that is missing or cut. */
 static bool read_exit(struct outcome *outcome, const struct recording *recording)
 {
     const struct valgrind_request *request = &recording->request->valgrind;
@@ -97,11 +98,21 @@ static int compare_outcomes(const void *a, const void *b)
     return order ? order : number_compare(left->log->number, right->log->number);
 }
 
+/* Whether a process was far larger than Valgrind with this heap and the debug information. */
+static bool exceeds_heap(const struct recording *recording, uint64_t peak)
+{
+    enum { VALGRIND_BYTES = 64 * 1024 * 1024, PER_HEAP_BYTE = 10, PER_OBJECT_BYTE = 3 };
+    uint64_t object_bytes = 0;
+    for (size_t i = 0; i < recording->logs.count; i++)
+        object_bytes = number_max(object_bytes, recording->logs.list[i].object_bytes);
+    return recording->subreaper.report.most_resident >
+           VALGRIND_BYTES + PER_HEAP_BYTE * peak + PER_OBJECT_BYTE * object_bytes;
+}
+
 msprint_error *outcomes_collect(struct outcomes *outcomes, const struct recording *recording)
 {
     const struct recording_request *request = recording->request;
-    const struct logs *logs = &outcomes->logs;
-    TRY(logs_read(&outcomes->logs, &recording->folder));
+    const struct logs *logs = &recording->logs;
     if (!(outcomes->list = calloc(logs->count + 1, sizeof *outcomes->list)))
         return error_no_memory();
     for (size_t i = 0; i < logs->count; i++) {
@@ -118,15 +129,20 @@ msprint_error *outcomes_collect(struct outcomes *outcomes, const struct recordin
         outcome.is_wanted = !log->command.length || outcome.fault == FAULT_PID_REUSED ||
                             request->wants(request->context, buffer_text(&log->command));
         outcomes->profile_count += outcome.kind != OUTCOME_LOST;
+        outcomes->fault_count += outcome.fault && outcome.is_wanted;
         outcomes->list[outcomes->count++] = outcome;
     }
     qsort(outcomes->list, outcomes->count, sizeof *outcomes->list, compare_outcomes);
+    /* The largest process may be one that was not asked about, or whose heap is unknown. */
+    outcomes->has_own_allocator = request->wants_all && outcomes->profile_count &&
+                                  !outcomes->fault_count &&
+                                  valgrind_follows_malloc(&request->valgrind) &&
+                                  exceeds_heap(recording, outcomes->list->peak);
     return NULL;
 }
 
 void outcomes_deinit(struct outcomes *outcomes)
 {
-    logs_deinit(&outcomes->logs);
     free(outcomes->list);
 }
 

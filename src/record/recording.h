@@ -6,6 +6,7 @@
 #define RECORD_RECORDING_H
 
 #include "record/checkpoints.h"
+#include "record/logs.h"
 #include "record/subreaper.h"
 #include "record/valgrind.h"
 
@@ -14,6 +15,7 @@ struct recording_request {
     uint64_t checkpoint_interval; /* milliseconds; 0 for none */
     bool wakes;                   /* wake a blocked process for its checkpoint */
     bool needs_only_stacks;       /* which Massif sees in a static program too */
+    bool wants_all;               /* no process is left out by wants */
     /* Called once, if the program has ended and processes that it started go on. */
     void (*on_lingering)(const struct target_list *processes);
     /* Called when a process has a new checkpoint, which has this peak. */
@@ -31,6 +33,7 @@ struct recording {
     struct path vgdb; /* empty if no checkpoints are taken */
     struct subreaper subreaper;
     struct checkpoints checkpoints;
+    struct logs logs;           /* once all have ended */
     struct target_list running; /* when last looked for */
     uint64_t looked_at;
     uint64_t program_ended_at;

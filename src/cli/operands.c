@@ -107,9 +107,10 @@ msprint_error *job_load_series(struct job *job, struct load_request request,
     msprint_profile *profile = NULL;
     /* Load a single file directly, which is faster. If it is an archive of many, join them. */
     msprint_error *refusal = NULL;
+    bool is_archive = false;
     if (count == 1 && !operand_has_type(path, S_IFDIR)) {
-        bool is_archive;
-        if (!(refusal = load_profile_noting_archive(path, &read, &profile, &is_archive)))
+        read.has_members = &is_archive;
+        if (!(refusal = load_profile(path, &read, &profile)))
             return job_adopt(job, profile, request.selection, selection);
         if (refusal->kind != ERROR_REFUSED || read.member || !is_archive ||
             !operand_has_type(path, S_IFREG))

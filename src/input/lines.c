@@ -5,16 +5,14 @@
 /* A slice and its spans stay in the first-level cache between the scanner and the parser. */
 enum { SLICE = 8 * 1024, PADDING = 2 * SCAN_BLOCK, LONG_BLANK = 64 * 1024 };
 
-msprint_error *lines_init(struct lines *lines, struct stream *stream, size_t read_size)
+void lines_init(struct lines *lines, struct stream *stream, size_t read_size)
 {
     line_scanner *scanners[SCAN_MOST_SCANNERS];
     size_t scanner_count = scan_list(scanners);
-    *lines = (struct lines){.spans = malloc((SLICE + 2) * sizeof *lines->spans),
-                            .data_position = stream->position,
+    *lines = (struct lines){.data_position = stream->position,
                             .stream = stream,
                             .scan = scanners[scanner_count - 1],
                             .read_size = read_size ? read_size : STREAM_CHUNK};
-    return lines->spans ? NULL : error_no_memory();
 }
 
 void lines_deinit(struct lines *lines)
@@ -27,7 +25,10 @@ void lines_deinit(struct lines *lines)
 static msprint_error *make_room(struct lines *lines)
 {
     uint32_t kept = lines->filled - lines->open_line;
-    if (!ARRAY_RESERVE(lines->data, lines->capacity, kept + lines->read_size + SLICE + PADDING))
+    if (!lines->spans)
+        lines->spans = malloc((SLICE + 2) * sizeof *lines->spans);
+    if (!lines->spans ||
+        !ARRAY_RESERVE(lines->data, lines->capacity, kept + lines->read_size + SLICE + PADDING))
         return error_no_memory();
     if (lines->open_line < SCAN_BLOCK)
         return NULL;

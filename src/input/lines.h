@@ -30,8 +30,8 @@ struct lines {
     uint32_t filled;
 };
 
-/* A read_size of 0 is the default. On failure there is nothing to deinit. */
-msprint_error *lines_init(struct lines *lines, struct stream *stream, size_t read_size);
+/* A read_size of 0 is the default. */
+void lines_init(struct lines *lines, struct stream *stream, size_t read_size);
 void lines_deinit(struct lines *lines);
 
 /* Replaces a batch that is used up. Leaves count 0 at the end. Its errors know their line. */

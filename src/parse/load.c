@@ -99,16 +99,16 @@ static msprint_error *find_profile(struct search *search)
     return NULL;
 }
 
-static msprint_error *search_origin(struct origin *origin, const char *name,
-                                    const struct read_options *options, struct collector *collector,
-                                    bool *is_archive)
+msprint_error *load_origin(struct origin *origin, const char *name,
+                           const struct read_options *options, struct collector *collector)
 {
     *collector = (struct collector){0};
     struct search search = {.members = {.origin = origin, .name = name, .options = options},
                             .collector = collector,
                             .best = NO_MEMBER};
     msprint_error *error = find_profile(&search);
-    *is_archive = search.members.count > 0;
+    if (options->has_members)
+        *options->has_members = search.members.count > 0;
     if (error)
         collector_deinit(collector);
     error_destroy(search.failure);
@@ -117,45 +117,23 @@ static msprint_error *search_origin(struct origin *origin, const char *name,
     return error_in_file(error, name);
 }
 
-static msprint_error *search_file(const char *path, const struct read_options *options,
-                                  struct collector *collector, bool *is_archive)
-{
-    struct origin origin;
-    *is_archive = false;
-    TRY(error_in_file(origin_open(&origin, path, options->progress), path));
-    msprint_error *error = search_origin(&origin, path, options, collector, is_archive);
-    origin_close(&origin);
-    return error;
-}
-
-msprint_error *load_origin(struct origin *origin, const char *name,
-                           const struct read_options *options, struct collector *collector)
-{
-    bool is_archive;
-    return search_origin(origin, name, options, collector, &is_archive);
-}
-
 msprint_error *load_file(const char *path, const struct read_options *options,
                          struct collector *collector)
 {
-    bool is_archive;
-    return search_file(path, options, collector, &is_archive);
-}
-
-msprint_error *load_profile_noting_archive(const char *path, const struct read_options *options,
-                                           msprint_profile **profile, bool *is_archive)
-{
-    struct collector collector;
-    *profile = NULL;
-    TRY(search_file(path, options, &collector, is_archive));
-    *profile = collector_take_profile(&collector);
-    collector_deinit(&collector);
-    return NULL;
+    struct origin origin;
+    TRY(error_in_file(origin_open(&origin, path, options->progress), path));
+    msprint_error *error = load_origin(&origin, path, options, collector);
+    origin_close(&origin);
+    return error;
 }
 
 msprint_error *load_profile(const char *path, const struct read_options *options,
                             msprint_profile **profile)
 {
-    bool is_archive;
-    return load_profile_noting_archive(path, options, profile, &is_archive);
+    struct collector collector;
+    *profile = NULL;
+    TRY(load_file(path, options, &collector));
+    *profile = collector_take_profile(&collector);
+    collector_deinit(&collector);
+    return NULL;
 }

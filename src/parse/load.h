@@ -13,8 +13,5 @@ msprint_error *load_file(const char *path, const struct read_options *options,
 /* Likewise. The caller destroys the profile, which is NULL after a failure. */
 msprint_error *load_profile(const char *path, const struct read_options *options,
                             msprint_profile **profile);
-/* As load_profile. Also tells, even after a failure, whether the file has members. */
-msprint_error *load_profile_noting_archive(const char *path, const struct read_options *options,
-                                           msprint_profile **profile, bool *is_archive);
 
 #endif

@@ -39,7 +39,7 @@ static msprint_error *parse_stream(const struct input_entry *entry, struct strea
                                    struct collector *collector)
 {
     struct lines lines;
-    TRY(lines_init(&lines, stream, options->read_size));
+    lines_init(&lines, stream, options->read_size);
     lines.squeezes_blanks = source != &source_massif;
     unsigned parts = source == &source_massif ? count_parts(entry, options) : 1;
     msprint_error *error = parts > 1 ? split_parse(entry->plain, &lines, collector, parts)

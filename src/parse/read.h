@@ -14,6 +14,7 @@ struct read_options {
     bool accepts_excerpt; /* of a report: the question is about one tree */
     unsigned threads;
     struct progress *progress;
+    bool *has_members; /* if not NULL, parse/load.h says here whether it met an archive */
     /* 0 for the defaults. Tests make them tiny. */
     size_t read_size;
     size_t bytes_per_thread;

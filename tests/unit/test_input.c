@@ -53,7 +53,7 @@ static size_t given_of_blank_run(size_t length)
     struct origin origin;
     struct lines lines;
     origin_open_memory(&origin, buffer_text(&text));
-    assert_ok(lines_init(&lines, &origin.stream, 7));
+    lines_init(&lines, &origin.stream, 7);
     lines.squeezes_blanks = true;
     size_t given = 0;
     bool found = true;
@@ -101,7 +101,7 @@ TEST(lines_and_their_places_do_not_depend_on_the_read_size)
         struct origin origin;
         struct lines lines;
         origin_open_memory(&origin, buffer_text(&data));
-        assert_ok(lines_init(&lines, &origin.stream, (size_t)(round % 3 ? round : 0)));
+        lines_init(&lines, &origin.stream, (size_t)(round % 3 ? round : 0));
         struct text rest = buffer_text(&data);
         struct text line = TEXT("");
         bool found = false;

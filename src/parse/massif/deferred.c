@@ -11,13 +11,11 @@ static msprint_error *read_tree(const struct origin *origin, const struct stored
     struct origin copy;
     struct lines lines;
     origin_clone(&copy, origin, noted->position);
-    msprint_error *error = lines_init(&lines, &copy.stream, 0);
-    if (!error) {
-        collector_begin_tree(collector, &noted->snapshot);
-        /* The first reading has checked it. */
-        error = tree_parser_run(parser, &lines, collector, true);
-        lines_deinit(&lines);
-    }
+    lines_init(&lines, &copy.stream, 0);
+    collector_begin_tree(collector, &noted->snapshot);
+    /* The first reading has checked it. */
+    msprint_error *error = tree_parser_run(parser, &lines, collector, true);
+    lines_deinit(&lines);
     origin_close(&copy);
     return error ? error : collector_end_tree(collector);
 }

@@ -73,11 +73,9 @@ static void parse_part(void *context, size_t index)
     struct origin copy;
     struct lines lines;
     origin_clone(&copy, split->origin, part->from - 1);
-    part->error = lines_init(&lines, &copy.stream, split->read_size);
-    if (!part->error) {
-        part->error = parse_later_part(part, &lines);
-        lines_deinit(&lines);
-    }
+    lines_init(&lines, &copy.stream, split->read_size);
+    part->error = parse_later_part(part, &lines);
+    lines_deinit(&lines);
     origin_close(&copy);
 }
 
@@ -110,16 +108,14 @@ static msprint_error *finish(struct split *split, unsigned part_count)
     struct origin copy;
     struct lines rest;
     origin_clone(&copy, split->origin, parser->stopped_at);
-    msprint_error *error = lines_init(&rest, &copy.stream, split->read_size);
-    if (!error) {
-        rest.lines_before = joined.lines_before;
-        rest.lacks_final_feed = joined.lacks_final_feed;
-        parser->lines = &rest;
-        parser->stop_at = UINT64_MAX;
-        error = parser->stopped ? massif_read_snapshots(parser) : NULL;
-        error = error ? error : massif_end(parser);
-        lines_deinit(&rest);
-    }
+    lines_init(&rest, &copy.stream, split->read_size);
+    rest.lines_before = joined.lines_before;
+    rest.lacks_final_feed = joined.lacks_final_feed;
+    parser->lines = &rest;
+    parser->stop_at = UINT64_MAX;
+    msprint_error *error = parser->stopped ? massif_read_snapshots(parser) : NULL;
+    error = error ? error : massif_end(parser);
+    lines_deinit(&rest);
     origin_close(&copy);
     return error;
 }

@@ -1,8 +1,9 @@
 #include "parse/recognize.h"
 
-#include "parse/dhat/dhat.h"
+#include "parse/massif/header.h"
 #include "parse/massif/massif.h"
 #include "parse/pasted/pasted.h"
+#include "parse/syntax.h"
 
 #include <strings.h>
 
@@ -14,6 +15,8 @@ static const struct source source_pasted_report = {.parse = pasted_report_parse}
 #define CALLGRIND                                                                                  \
     "this is a Callgrind file, not Massif's; read it with callgrind_annotate or KCachegrind "      \
     "(--xtree-memory-file writes Massif's format if its name ends in .ms)"
+#define HEAPTRACK                                                                                  \
+    "this is heaptrack's own format; convert it with 'heaptrack_print FILE --print-massif OUT'"
 #define HTML "this is an HTML page, not a profile; download the raw file, or save the page as text"
 #define UNPACK(format) "this is " format " data, which msprint does not read; unpack it first"
 
@@ -25,12 +28,8 @@ static const struct {
 } signatures[] = {
     {"# callgrind format", "", CALLGRIND},
     {"version: 1", "\ncreator:", CALLGRIND},
-    {"v 1", "\nX ",
-     "this is heaptrack's own format; convert it with "
-     "'heaptrack_print FILE --print-massif OUT'"},
-    {"v 1", "\nx ",
-     "this is heaptrack's own format; convert it with "
-     "'heaptrack_print FILE --print-massif OUT'"},
+    {"v 1", "\nX ", HEAPTRACK},
+    {"v 1", "\nx ", HEAPTRACK},
     {"\201rforpm\377", "",
      "this is a binary MemProf profile; run again with MEMPROF_OPTIONS=print_text=true and read "
      "that with --input-format=memprof"},
@@ -64,41 +63,73 @@ static const char *describe_foreign_file(struct text head)
     return NULL;
 }
 
-/* Where massif.out starts in *head, or TEXT_NOT_FOUND. */
-static size_t locate_massif(struct stream *stream, struct text *head, bool *settled)
+static bool is_dhat(struct stream *stream)
 {
-    *head = stream_peek(stream, FIRST_LOOK);
-    size_t start = massif_locate(*head, settled);
-    if (*settled)
-        return start;
-    *head = stream_peek(stream, LIMIT_PREAMBLE + HEADER_ALLOWANCE);
-    start = massif_locate(*head, settled);
-    if (*settled)
-        return start;
-    /* A document that shows a report often quotes the start of massif.out too. */
-    bool is_massif =
-        start <= LIMIT_PREAMBLE && !describe_foreign_file(*head) && !pasted_report_is_in(*head);
-    return is_massif ? start : TEXT_NOT_FOUND;
+    if (!text_starts(text_trim_start(stream_peek(stream, FIRST_LOOK)), TEXT("{")))
+        return false;
+    /* A tool that reorders the keys may put the version behind all the stacks. */
+    struct text head = text_upto(stream_peek(stream, LIMIT_PREAMBLE), LIMIT_PREAMBLE);
+    return source_dhat.matches_line(head) || text_contains(head, TEXT("\"ftbl\":")) ||
+           (text_contains(head, TEXT("\"pps\":")) && text_contains(head, TEXT("\"tbk\":")));
 }
 
-/*
- * Stricter than for a file that the user named: YAML and Cachegrind files can start the same way.
- */
-static bool may_be_massif(struct stream *stream)
+/* Whether a file starts as only massif.out does, however soon it is cut. */
+static bool begins_unmistakably(struct text head)
 {
-    if (massif_begins_unmistakably(stream_peek(stream, FIRST_LOOK)))
+    static const char *const beginnings[] = {"desc: --", "desc: (none)", "desc: heaptrack",
+                                             "#-----------\nsnapshot="};
+    for (size_t i = 0; head.length >= strlen("desc:") && i < COUNT_OF(beginnings); i++)
+        if (text_starts(head, text_upto(text_of(beginnings[i]), head.length)))
+            return head.data[0] != '#' || head.length >= strlen(beginnings[i]);
+    return false;
+}
+
+/* Whether the text has a line that only massif.out has. */
+static bool has_telltale_line(struct text text)
+{
+    return text_contains(text, TEXT("\ntime_unit:")) || text_contains(text, TEXT("\nmem_heap_B="));
+}
+
+/* Whether only blank lines and comments precede a header. */
+static bool begins_with_header(struct text head)
+{
+    struct text line = TEXT("");
+    while (head.length && !syntax_significant(line).length)
+        line = text_split(&head, '\n');
+    return massif_starts_header(line);
+}
+
+static bool is_massif(struct stream *stream)
+{
+    if (begins_with_header(stream_peek(stream, FIRST_LOOK)))
         return true;
-    struct text head;
-    bool settled;
-    if (locate_massif(stream, &head, &settled) == TEXT_NOT_FOUND)
-        return false;
-    return massif_has_telltale_line(head) ||
-           massif_has_telltale_line(stream_peek(stream, LIMIT_PREAMBLE)) || stream->error;
+    struct text head = stream_peek(stream, LIMIT_PREAMBLE + HEADER_ALLOWANCE);
+    if (begins_with_header(head))
+        return true;
+    struct text profile = head;
+    while (profile.length && !massif_starts_profile(profile))
+        text_split(&profile, '\n');
+    /*
+     * Below other text, one such line proves nothing: a log can say "cmd:" too. And a document that
+     * shows a report often quotes the start of massif.out.
+     */
+    return head.length - profile.length <= LIMIT_PREAMBLE && has_telltale_line(profile) &&
+           !describe_foreign_file(head) && !pasted_report_is_in(head);
+}
+
+/* Stricter than is_massif, since YAML and Cachegrind files can start the same way. */
+static bool is_surely_massif(struct stream *stream)
+{
+    if (begins_unmistakably(stream_peek(stream, FIRST_LOOK)))
+        return true;
+    return is_massif(stream) &&
+           (has_telltale_line(stream_peek(stream, FIRST_LOOK)) ||
+            has_telltale_line(stream_peek(stream, LIMIT_PREAMBLE)) || stream->error);
 }
 
 enum guess recognize_guess(struct stream *stream, const struct source *asked)
 {
-    if (dhat_recognizes(stream, LIMIT_PREAMBLE) || may_be_massif(stream))
+    if (is_dhat(stream) || is_surely_massif(stream))
         return GUESS_YES;
     struct text head = stream_peek(stream, asked ? LIMIT_PREAMBLE : FIRST_LOOK);
     for (struct text rest = head; asked && asked->matches_line && rest.length;)
@@ -109,26 +140,17 @@ enum guess recognize_guess(struct stream *stream, const struct source *asked)
     return is_unreadable ? GUESS_UNREADABLE : GUESS_NO;
 }
 
-static bool starts_as_massif(struct stream *stream)
-{
-    bool settled;
-    massif_locate(stream_peek(stream, FIRST_LOOK), &settled);
-    return settled;
-}
-
 msprint_error *recognize_source(struct stream *stream, const struct source *asked,
                                 const struct source **source)
 {
     *source = &source_dhat;
-    if (dhat_recognizes(stream, LIMIT_PREAMBLE))
+    if (is_dhat(stream))
         return NULL;
-    *source = asked && !starts_as_massif(stream) ? asked : &source_massif;
-    if (asked)
+    *source =
+        asked && !begins_with_header(stream_peek(stream, FIRST_LOOK)) ? asked : &source_massif;
+    if (asked || is_massif(stream))
         return NULL;
-    struct text head;
-    bool settled;
-    if (locate_massif(stream, &head, &settled) != TEXT_NOT_FOUND)
-        return NULL;
+    struct text head = stream_peek(stream, LIMIT_PREAMBLE + HEADER_ALLOWANCE);
     TRY(stream_check(stream));
     if (!text_trim(head).length && stream->ended)
         return error_create(ERROR_REFUSED, "the file is empty: Massif writes its profile only "

@@ -3,8 +3,6 @@
  * Those two moments become snapshots, and the totals go on both trees. A stack's own maximum, "mb",
  * is not read: DHAT updates it only while the whole heap is at a peak.
  */
-#include "parse/dhat/dhat.h"
-
 #include "parse/dhat/document.h"
 #include "parse/source.h"
 #include "parse/tree_builder.h"
@@ -13,7 +11,7 @@
 
 #define ALLOCATORS "(heap allocation functions) malloc/new/new[], as DHAT saw them"
 
-enum { FIRST_LOOK = 256, QUOTED_LENGTH = 32 };
+enum { QUOTED_LENGTH = 32 };
 
 /* An entry of the file's frame table. */
 struct entry {
@@ -36,16 +34,6 @@ static bool matches_line(struct text line)
     size_t at = text_find(line, TEXT(DHAT_VERSION_KEY));
     return at != TEXT_NOT_FOUND &&
            text_starts(text_trim_start(text_from(line, at + strlen(DHAT_VERSION_KEY))), TEXT(":"));
-}
-
-bool dhat_recognizes(struct stream *stream, size_t look_ahead)
-{
-    if (!text_starts(text_trim_start(stream_peek(stream, FIRST_LOOK)), TEXT("{")))
-        return false;
-    /* A tool that reorders the keys may put the version behind all the stacks. */
-    struct text head = text_upto(stream_peek(stream, look_ahead), look_ahead);
-    return matches_line(head) || text_contains(head, TEXT("\"ftbl\":")) ||
-           (text_contains(head, TEXT("\"pps\":")) && text_contains(head, TEXT("\"tbk\":")));
 }
 
 /*

@@ -1,5 +1,11 @@
+/*
+ * A file is a header and snapshots, each six fields and perhaps a tree. heaptrack writes the header
+ * last, and only that says whether times are in seconds. So times above a header are read as
+ * seconds, which keeps their fractions, and are scaled back if the unit proves to be another.
+ */
 #include "parse/massif/massif.h"
 
+#include "parse/massif/header.h"
 #include "parse/massif/tree.h"
 #include "parse/syntax.h"
 
@@ -7,157 +13,6 @@
 #include <stdlib.h>
 
 enum { MILLISECOND_SCALE = 3 };
-
-static bool starts_header(struct text line)
-{
-    return text_starts(line, TEXT("desc:")) || text_starts(line, TEXT("cmd:"));
-}
-
-static bool starts_profile(struct text line)
-{
-    return starts_header(line) || text_starts(line, TEXT("snapshot="));
-}
-
-bool massif_begins_unmistakably(struct text head)
-{
-    static const char *const beginnings[] = {"desc: --", "desc: (none)", "desc: heaptrack",
-                                             "#-----------\nsnapshot="};
-    for (size_t i = 0; head.length >= strlen("desc:") && i < COUNT_OF(beginnings); i++)
-        if (text_starts(head, text_upto(text_of(beginnings[i]), head.length)))
-            return head.data[0] != '#' || head.length >= strlen(beginnings[i]);
-    return false;
-}
-
-bool massif_has_telltale_line(struct text text)
-{
-    return text_contains(text, TEXT("\ntime_unit:")) || text_contains(text, TEXT("\nmem_heap_B="));
-}
-
-size_t massif_locate(struct text head, bool *settled)
-{
-    *settled = false;
-    bool has_title = false;
-    for (struct text rest = head; rest.length;) {
-        struct text here = rest;
-        struct text line = text_split(&rest, '\n');
-        if (!starts_profile(line)) {
-            has_title = has_title || syntax_significant(line).length;
-            continue;
-        }
-        /* Below other text, one such line proves nothing: a log can say "cmd:" too. */
-        *settled = !has_title && starts_header(line);
-        return *settled || massif_has_telltale_line(here) ? (size_t)(here.data - head.data)
-                                                          : TEXT_NOT_FOUND;
-    }
-    return TEXT_NOT_FOUND;
-}
-
-/*
- * Massif escapes nothing, so an argument with a line feed in it spreads "desc:" or "cmd:" over
- * several lines: each runs until the key that must follow it.
- */
-struct header_reader {
-    struct header *header;
-    bool in_command;
-    bool command_has_return;
-    /* For the first suspect line. Dropped if a valid "time_unit:" proves it part of an argument. */
-    msprint_error *pending_error;
-};
-
-static struct text unit_of(struct text line)
-{
-    return text_trim_start(text_from(syntax_significant(line), strlen("time_unit:")));
-}
-
-static bool read_unit(struct header_reader *reader, struct text line, bool *in_seconds)
-{
-    *in_seconds = text_equals(unit_of(line), TEXT("s"));
-    return reader->in_command && text_starts(line, TEXT("time_unit:")) &&
-           time_unit_parse(*in_seconds ? TEXT("ms") : unit_of(line), &reader->header->time_unit);
-}
-
-static msprint_error *finish_header(struct header_reader *reader, struct text line)
-{
-    /* A script saved on Windows leaves a CR in the last argument of a file that has no others. */
-    if (reader->command_has_return && !text_ends(line, TEXT("\r")))
-        buffer_append_text(&reader->header->command, TEXT("\r"));
-    return error_first(buffer_check(&reader->header->description),
-                       buffer_check(&reader->header->command));
-}
-
-static void add_header_line(struct header_reader *reader, struct text line)
-{
-    struct header *header = reader->header;
-    struct text content = syntax_without_returns(line);
-    if (reader->in_command) {
-        buffer_append_text(&header->command, TEXT("\n"));
-    } else if (text_take(&content, TEXT("cmd:"))) {
-        reader->in_command = true;
-        content = text_trim_start(content);
-    } else {
-        buffer_append_text(&header->description, content);
-        buffer_append_text(&header->description, TEXT("\n"));
-        return;
-    }
-    buffer_append_text(&header->command, content);
-    if (syntax_significant(line).length)
-        reader->command_has_return = content.length && text_ends(line, TEXT("\r"));
-}
-
-static msprint_error *missing_key(struct header_reader *reader)
-{
-    return error_create(ERROR_REFUSED, "the header has no '%s' line",
-                        reader->in_command ? "time_unit:" : "cmd:");
-}
-
-static msprint_error *check_header_line(struct header_reader *reader, struct text line)
-{
-    if (text_starts(line, TEXT("snapshot=")))
-        return missing_key(reader);
-    if (reader->in_command && text_starts(line, TEXT("time_unit:")))
-        return syntax_unexpected("a time unit of i, ms, B or s", unit_of(line));
-    if (reader->in_command && text_starts(line, TEXT("events: ")))
-        return error_create(ERROR_REFUSED, "this is a Cachegrind or Callgrind file, not Massif's; "
-                                           "read it with callgrind_annotate");
-    return NULL;
-}
-
-static bool header_is_too_long(const struct header *header)
-{
-    return header->description.length + header->command.length > LIMIT_LINE + 4096;
-}
-
-static msprint_error *read_header_lines(struct header_reader *reader, struct lines *lines,
-                                        bool *in_seconds)
-{
-    for (;;) {
-        struct text line;
-        bool found;
-        TRY(lines_next(lines, &line, &found));
-        if (read_unit(reader, line, in_seconds))
-            return finish_header(reader, line);
-        if (!reader->pending_error)
-            reader->pending_error =
-                error_at_line(check_header_line(reader, line), lines_number(lines));
-        add_header_line(reader, line);
-        if (reader->pending_error && (!found || text_starts(line, TEXT("mem_heap_B=")) ||
-                                      header_is_too_long(reader->header)))
-            return error_copy(reader->pending_error);
-        if (!found)
-            return error_append(missing_key(reader), "; the file is cut short");
-        if (header_is_too_long(reader->header))
-            return error_create(ERROR_REFUSED, "the header is longer than the limit of 16 MiB");
-    }
-}
-
-/* The next line must start the header. A unit of seconds is given as ms, with *in_seconds set. */
-static msprint_error *read_header(struct lines *lines, struct header *header, bool *in_seconds)
-{
-    struct header_reader reader = {.header = header};
-    msprint_error *error = read_header_lines(&reader, lines, in_seconds);
-    error_destroy(reader.pending_error);
-    return error;
-}
 
 /* The line is empty at the end of the file. */
 static ALWAYS_INLINE msprint_error *next_significant(struct lines *lines, struct text *line)
@@ -290,7 +145,7 @@ static msprint_error *read_late_header(struct massif_parser *parser)
     msprint_profile *profile = parser->collector->profile;
     bool in_seconds;
     lines_put_back(parser->lines);
-    TRY(read_header(parser->lines, &profile->header, &in_seconds));
+    TRY(massif_header_read(parser->lines, &profile->header, &in_seconds));
     parser->header_is_last = false;
     if (!in_seconds)
         unscale_times(profile);
@@ -368,7 +223,7 @@ static msprint_error *next_after_snapshot(struct massif_parser *parser, struct t
     /* A later part of a split file stops with an error here, and the serial reading takes over. */
     bool may_end = parser->most_snapshots == SIZE_MAX && collector_count(parser->collector) &&
                    !parser->header_is_last;
-    if (!may_end || starts_profile(*line) || !(follows_blank || is_closing_mark(*line)))
+    if (!may_end || massif_starts_profile(*line) || !(follows_blank || is_closing_mark(*line)))
         return NULL;
     TRY(skip_trailer(parser, *line,
                      syntax_unexpected("'snapshot=' or the end of the file", *line)));
@@ -384,15 +239,15 @@ static msprint_error *read_snapshots(struct massif_parser *parser, struct tree_p
         TRY(next_after_snapshot(parser, &line));
         if (!line.length)
             return NULL;
-        if (starts_header(line)) {
+        if (massif_starts_header(line)) {
             if (!parser->header_is_last)
                 return second_profile();
             TRY(read_late_header(parser));
             TRY(next_after_snapshot(parser, &line));
             if (!line.length)
                 return NULL;
-            return starts_profile(line) ? second_profile()
-                                        : syntax_unexpected("the end of the file", line);
+            return massif_starts_profile(line) ? second_profile()
+                                               : syntax_unexpected("the end of the file", line);
         }
         /* Stop only at a snapshot. Any other line must fail here, where its context is known. */
         bool is_full = lines_position(lines) >= parser->stop_at ||
@@ -431,24 +286,6 @@ msprint_error *massif_read_snapshots(struct massif_parser *parser)
     return locate_error(parser, error);
 }
 
-/* A program's last output may lack its line feed, and then "desc:" is in the middle of a line. */
-static msprint_error *skip_title(struct lines *lines, struct buffer *description, struct text *line)
-{
-    for (;;) {
-        TRY(next_significant(lines, line));
-        if (!line->length || starts_profile(*line))
-            break;
-        struct text rest =
-            syntax_without_returns(text_from(*line, text_find(*line, TEXT("desc: "))));
-        buffer_truncate(description, 0);
-        if (text_starts(rest, TEXT("desc: --")) || text_equals(rest, TEXT("desc: (none)")))
-            buffer_format(description, "%.*s\n", TEXT_ARGS(rest));
-    }
-    if (!text_starts(*line, TEXT("cmd:")))
-        buffer_truncate(description, 0);
-    return NULL;
-}
-
 static msprint_error *read_comments(struct lines *lines, struct provenance *provenance)
 {
     struct text line;
@@ -467,14 +304,11 @@ msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
 {
     *parser = (struct massif_parser){
         .lines = lines, .collector = collector, .stop_at = UINT64_MAX, .most_snapshots = SIZE_MAX};
-    struct text line;
-    TRY(skip_title(lines, &collector->profile->header.description, &line));
-    if (line.length)
-        lines_put_back(lines);
-    parser->header_is_last = line.length && !starts_header(line);
+    TRY(massif_header_seek(lines, &collector->profile->header, &parser->header_is_last));
     bool in_seconds = parser->header_is_last;
     if (!parser->header_is_last)
-        TRY(locate_error(parser, read_header(lines, &collector->profile->header, &in_seconds)));
+        TRY(locate_error(parser,
+                         massif_header_read(lines, &collector->profile->header, &in_seconds)));
     parser->is_heaptracks =
         parser->header_is_last || header_is_heaptracks(&collector->profile->header);
     parser->time_scale = in_seconds ? MILLISECOND_SCALE : 0;

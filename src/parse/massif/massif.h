@@ -18,17 +18,6 @@ struct massif_parser {
     uint64_t stopped_at;   /* the position of the first unread snapshot */
 };
 
-/*
- * Where the header or the first snapshot starts, if these first bytes are massif.out; otherwise
- * TEXT_NOT_FOUND. Sets *settled if no further bytes could change that.
- */
-size_t massif_locate(struct text head, bool *settled);
-
-/* Whether a file starts as only massif.out does, however soon it is cut. */
-bool massif_begins_unmistakably(struct text head);
-/* Whether a line that only massif.out has is in the text. */
-bool massif_has_telltale_line(struct text text);
-
 /* The three steps of massif_parse, for split.c. The lines may be replaced between them. */
 msprint_error *massif_begin(struct massif_parser *parser, struct lines *lines,
                             struct collector *collector);

@@ -23,6 +23,7 @@ struct maps_parser {
     struct tree_builder builder;
     uint64_t count;
     bool is_resident;
+    bool lists_flags; /* "VmFlags:" is the last line of each mapping in smaps */
     /* The kernel counts hugetlbfs pages in lines of their own, and not in "Rss:". */
     uint64_t huge_bytes;
     uint64_t uncounted_line; /* of the first mapping of huge pages that lacks those lines */
@@ -37,6 +38,7 @@ struct maps_parser {
         bool has_rss;
         bool is_huge;
         bool has_huge_line;
+        bool has_flags;
     } last;
     msprint_error *second_map; /* the first map is whole, so it is yielded before this */
 };
@@ -152,7 +154,7 @@ static msprint_error *add_mapping(struct maps_parser *parser, struct mapping map
     parser->last.line = lines_number(parser->pasted.lines);
     parser->last.node = STACK_EMPTY;
     parser->last.huge_bytes = 0;
-    parser->last.has_rss = parser->last.has_huge_line = false;
+    parser->last.has_rss = parser->last.has_huge_line = parser->last.has_flags = false;
     struct text path = text_trim(mapping.rest);
     parser->last.is_huge =
         text_starts(path, TEXT("/anon_hugepage")) || text_starts(path, TEXT("/dev/hugepages/"));
@@ -219,8 +221,10 @@ static msprint_error *read_field(struct maps_parser *parser, struct text line)
     if (find_field(line, TEXT("Shared_Hugetlb:"), &rest) ||
         find_field(line, TEXT("Private_Hugetlb:"), &rest))
         return read_huge(parser, line, rest);
-    if (find_field(line, TEXT("VmFlags:"), &rest))
+    if (find_field(line, TEXT("VmFlags:"), &rest)) {
         parser->last.is_huge |= text_contains(rest, TEXT(" ht"));
+        parser->lists_flags = parser->last.has_flags = true;
+    }
     return NULL;
 }
 
@@ -255,10 +259,26 @@ static msprint_error *tell_of_huge_pages(const struct maps_parser *parser, mspri
                         parser->uncounted_line);
 }
 
+/* Only the map's own lines count, since a log around it may end in any way. */
+static msprint_error *warn_if_cut(const struct maps_parser *parser, msprint_profile *profile)
+{
+    const struct lines *lines = parser->pasted.lines;
+    const char *lacking = NULL;
+    if (parser->lists_flags && !parser->last.has_flags)
+        lacking = "'VmFlags:' line";
+    else if (lines->lacks_final_feed && parser->last.line == lines_number(lines))
+        lacking = "line feed";
+    if (!lacking)
+        return NULL;
+    profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
+    return warnings_add(&profile->warnings, profile_name(profile),
+                        "line %" PRIu64 ", the last mapping, has no %s: the map may be cut short",
+                        parser->last.line, lacking);
+}
+
 static msprint_error *read_map(struct maps_parser *parser, struct collector *collector)
 {
     msprint_profile *profile = collector->profile;
-    const struct lines *lines = parser->pasted.lines;
     TRY(tree_builder_init(
         &parser->builder, collector,
         "(page allocation syscalls) all mappings, by file and then by permission"));
@@ -270,12 +290,7 @@ static msprint_error *read_map(struct maps_parser *parser, struct collector *col
     TRY(tell_of_huge_pages(parser, profile));
     TRY(tree_builder_describe(profile, parser->is_resident ? MEASURE_RESIDENT : MEASURE_MAPPED));
     TRY(tree_builder_yield(&parser->builder, 0));
-    if (!lines->lacks_final_feed || parser->last.line != lines_number(lines))
-        return NULL;
-    profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
-    return warnings_add(&profile->warnings, profile_name(profile),
-                        "line %" PRIu64 ", the last, has no line feed: the map may be cut short",
-                        parser->last.line);
+    return warn_if_cut(parser, profile);
 }
 
 static msprint_error *parse(struct lines *lines, struct collector *collector)

@@ -99,6 +99,27 @@ TEST(damage_is_named)
     assert_refused(TEXT(LOW "Rss: 18014398509481984 kB\n"), "in:2: the number is past the limit");
 }
 
+TEST(a_last_mapping_that_breaks_off_may_be_a_cut)
+{
+#define FIELDS "Rss: 4 kB\nPss: 4 kB\nVmFlags: rd\n"
+    static const struct {
+        const char *listing;
+        unsigned caveats;
+    } cases[] = {
+        {LOW FIELDS HIGH FIELDS "bye", 0},
+        {LOW "Rss: 4 kB\n" HIGH "Rss: 4 kB\n", 0},
+        {LOW FIELDS HIGH "Rss: 4 kB\nPs", CAVEAT_MAY_BE_CUT},
+        {LOW FIELDS HIGH "Rss: 4 kB\n", CAVEAT_MAY_BE_CUT},
+        {LOW "5000-9000 rw-p 0 00:00 7 /li", CAVEAT_MAY_BE_CUT},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        msprint_profile *profile;
+        assert_ok(load(text_of(cases[i].listing), &profile));
+        assert_int_equal(profile->provenance.caveats, cases[i].caveats);
+        profile_destroy(profile);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,6 +130,7 @@ int main(void)
         cmocka_unit_test(a_path_that_ends_like_a_location_is_still_a_name),
         cmocka_unit_test(a_mapping_that_grew_while_being_listed_counts_once),
         cmocka_unit_test(damage_is_named),
+        cmocka_unit_test(a_last_mapping_that_breaks_off_may_be_a_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,11 +101,13 @@ static bool begins_with_header(struct text head)
 
 static bool is_massif(struct stream *stream)
 {
-    if (begins_with_header(stream_peek(stream, FIRST_LOOK)))
+    struct text head = stream_peek(stream, FIRST_LOOK);
+    if (begins_with_header(head) && has_telltale_line(head))
         return true;
-    struct text head = stream_peek(stream, LIMIT_PREAMBLE + HEADER_ALLOWANCE);
+    head = stream_peek(stream, LIMIT_PREAMBLE + HEADER_ALLOWANCE);
+    /* A note above a report can start with "cmd:" too. */
     if (begins_with_header(head))
-        return true;
+        return has_telltale_line(head) || !pasted_report_is_in(head);
     struct text profile = head;
     while (profile.length && !massif_starts_profile(profile))
         text_split(&profile, '\n');

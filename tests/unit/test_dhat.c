@@ -160,6 +160,7 @@ TEST(order_spelling_and_surroundings_do_not_matter)
         TEXT(WITH_POINTS("{\"tl\":18446744073709551615," FIGURES ",\"fs\":[1,2]}")), DEFAULT_READ);
     struct text logged = TEXT("==1== {start}\n" WHOLE "==1== Total: 900 bytes\n");
     assert_reads_as_whole(logged, DEFAULT_READ);
+    assert_reads_as_whole(TEXT("{\"level\":\"info\"}\n" WHOLE), DEFAULT_READ);
     assert_reads_as_whole(logged, (struct read_options){.source = &source_dhat});
     assert_reads_as_whole(TEXT(WHOLE), (struct read_options){.source = &source_maps});
 }

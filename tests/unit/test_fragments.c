@@ -231,6 +231,8 @@ TEST(tabs_notes_and_entities_change_nothing)
                     "one tree");
     assert_reads(COUNT("2", "0") TITLES ROW("0") ROOT BRANCHES TITLES "  1 5 1,250 1,000 250 0`\n",
                  DEFAULT_READ, WHOLE, "'Command:'");
+    assert_reads("cmd: valgrind ./a\n" COUNT("1", "0") TITLES ROW("0") ROOT BRANCHES, DEFAULT_READ,
+                 WHOLE, "'Command:'");
     assert_refused(COUNT("1", "") "  n  time(i)  total(B)  useful-heap(B) extra-\n", SALVAGE,
                    "in:3: the column titles break off");
     assert_refused(ROOT LOAD "|  =20\n", SALVAGE, "in:3: this text is quoted-printable");

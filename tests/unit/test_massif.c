@@ -71,6 +71,8 @@ TEST(other_spellings_give_the_plain_value)
 {
     assert_same_report(HEADER SNAPSHOT("00 ", "1.5e1\t", " 009 ", "peak ") "n0:009 a\r\r\n",
                        HEADER SNAPSHOT("0", "15", "9", "peak") "n0: 9 a\n");
+    assert_same_report("build\ncmd: make\ndone\n" HEADER WHOLE, HEADER WHOLE);
+    assert_same_report("desc: a job\nruns: 1\n" HEADER WHOLE, HEADER WHOLE);
     assert_same_report("working..." HEADER WHOLE, HEADER WHOLE);
     assert_same_report("A title\n==12== Massif\n" HEADER WHOLE, HEADER WHOLE);
     assert_same_report(SNAPSHOT("0", "0.0135", "1", "empty") "cmd: a\ntime_unit: s\n",

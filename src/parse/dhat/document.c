@@ -303,14 +303,19 @@ static msprint_error *parse_json(struct reader *reader)
     return NULL;
 }
 
-/* In a log, the JSON starts at the last brace before its version. */
+/*
+ * In a log, the JSON starts at the last brace before its version. If the text starts with a brace,
+ * as a log in JSON does, only a brace right before the version can start another value.
+ */
 static size_t find_start(struct text text)
 {
     size_t key = text_find(text, TEXT(DHAT_VERSION_KEY));
     size_t brace = text_find_last(text_upto(text, key), '{');
-    bool is_in_log = key != TEXT_NOT_FOUND && brace != TEXT_NOT_FOUND &&
-                     !text_starts(text_trim_start(text), TEXT("{"));
-    return is_in_log ? brace : 0;
+    if (key == TEXT_NOT_FOUND || brace == TEXT_NOT_FOUND ||
+        !text_trim(text_upto(text, brace)).length)
+        return 0;
+    bool opens_value = text_ends(text_trim_end(text_upto(text, key)), TEXT("{"));
+    return opens_value || !text_starts(text_trim_start(text), TEXT("{")) ? brace : 0;
 }
 
 static msprint_error *read_document(struct reader *reader, struct text text)

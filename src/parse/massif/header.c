@@ -10,9 +10,29 @@ struct header_reader {
     struct header *header;
     bool in_command;
     bool command_has_return;
+    bool is_past_descriptions; /* some line has come that is not "desc:" */
     /* For the first suspect line. Dropped if a valid "time_unit:" proves it part of an argument. */
     msprint_error *pending_error;
 };
+
+static bool is_massifs_description(struct text line)
+{
+    return text_starts(line, TEXT("desc: --")) ||
+           text_equals(syntax_without_returns(line), TEXT("desc: (none)"));
+}
+
+/* A log above the profile can have "cmd:" and "desc:" lines of its own. */
+static void restart_at_true_header(struct header_reader *reader, struct text line)
+{
+    if (reader->is_past_descriptions && is_massifs_description(line)) {
+        buffer_truncate(&reader->header->description, 0);
+        buffer_truncate(&reader->header->command, 0);
+        error_destroy(reader->pending_error);
+        *reader = (struct header_reader){.header = reader->header};
+    }
+    reader->is_past_descriptions |=
+        syntax_significant(line).length && !text_starts(line, TEXT("desc:"));
+}
 
 static struct text unit_of(struct text line)
 {
@@ -84,6 +104,7 @@ static msprint_error *read_header_lines(struct header_reader *reader, struct lin
         struct text line;
         bool found;
         TRY(lines_next(lines, &line, &found));
+        restart_at_true_header(reader, line);
         if (read_unit(reader, line, in_seconds))
             return finish_header(reader, line);
         if (!reader->pending_error)
@@ -113,7 +134,7 @@ static void keep_glued_description(struct buffer *description, struct text line)
 {
     struct text rest = syntax_without_returns(text_from(line, text_find(line, TEXT("desc: "))));
     buffer_truncate(description, 0);
-    if (text_starts(rest, TEXT("desc: --")) || text_equals(rest, TEXT("desc: (none)")))
+    if (is_massifs_description(rest))
         buffer_format(description, "%.*s\n", TEXT_ARGS(rest));
 }
 

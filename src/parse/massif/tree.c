@@ -220,8 +220,8 @@ static unsigned digits_below(uint64_t limit, uint64_t total)
 }
 
 /* Yields a root that counts children, as a leaf if the next snapshot or the header follows. */
-static msprint_error *yield_doubtful_root(struct tree_parser *parser, struct lines *lines,
-                                          struct collector *collector)
+static msprint_error *yield_possibly_bare_root(struct tree_parser *parser, struct lines *lines,
+                                               struct collector *collector)
 {
     struct node_record *root = parser->records;
     /* Looking ahead can move the root's line. */
@@ -270,7 +270,7 @@ msprint_error *tree_parser_run(struct tree_parser *parser, struct lines *lines,
         if (!count)
             continue;
         if (root_may_be_bare && !collector->root_seen && parser->top != parser->levels)
-            TRY(yield_doubtful_root(parser, lines, collector));
+            TRY(yield_possibly_bare_root(parser, lines, collector));
         else
             TRY(collector_nodes(collector, parser->records, count));
         if (parser->records[0].depth == 0)

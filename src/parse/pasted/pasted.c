@@ -13,16 +13,11 @@
 
 #include "base/number.h"
 #include "parse/pasted/preamble.h"
+#include "parse/pasted/refusal.h"
 #include "parse/pasted/shape.h"
 #include "parse/syntax.h"
 
 #include <inttypes.h>
-
-/* A printed threshold has two decimals, so it is off by half of the last, and a double's error. */
-#define HUNDREDTHS 100.0
-#define ROUNDING 0.00501
-
-#define EXCERPT "this is an excerpt of a report: "
 
 /* A report may follow a long log, but an endless stream must be refused. */
 enum { MIB_ABOVE_REPORT = 32 };
@@ -31,6 +26,7 @@ struct parser {
     struct lexer lexer;
     struct collector *collector;
     struct preamble preamble;
+    struct refusal refusal;
     struct printed_tree tree;
     msprint_error *missing;  /* the first part that is */
     msprint_error *conflict; /* the first contradiction */
@@ -39,22 +35,17 @@ struct parser {
     uint64_t row_line;
     uint64_t row_count;
     uint64_t tree_count;
-    size_t next_listed;
-    uint64_t unlisted_line; /* of the first row that is at odds with the list; or 0 */
-    bool lacks_tree;        /* that row */
     bool has_table;
     bool has_row;
     bool has_marked_tree;
     bool lacks_row;   /* some tree had none */
     bool starts_late; /* the first row is not snapshot 0 */
-    bool threshold_is_lost;
     bool tree_has_ended;
     bool report_has_ended;
 
-    uint64_t stray_line;  /* the first line of other text since the last row or node; or 0 */
-    uint64_t note_line;   /* the first such line inside the report */
-    uint64_t quote_line;  /* the first node of what is not one of its trees */
-    double least_percent; /* of any node that was shown */
+    uint64_t stray_line; /* the first line of other text since the last row or node; or 0 */
+    uint64_t note_line;  /* the first such line inside the report */
+    uint64_t quote_line; /* the first node of what is not one of its trees */
 };
 
 bool pasted_report_is_in(struct text text)
@@ -80,13 +71,11 @@ static bool may_be_fragment(const struct parser *parser)
                                    !(parser->preamble.arguments.caveats & CAVEAT_WINDOW));
 }
 
-static bool row_is_listed(const struct parser *parser)
+/* The latest row as the list names it. That has positions, unless the report is of a window. */
+static uint64_t row_in_list(const struct parser *parser)
 {
-    const struct preamble *preamble = &parser->preamble;
-    bool is_by_number = preamble->arguments.caveats & CAVEAT_WINDOW;
-    return parser->next_listed < preamble->listed_count &&
-           preamble->listed[parser->next_listed] ==
-               (is_by_number ? parser->row.number : parser->row_count - 1);
+    bool is_by_number = parser->preamble.arguments.caveats & CAVEAT_WINDOW;
+    return is_by_number ? parser->row.number : parser->row_count - 1;
 }
 
 /* Keeps damage for the end, and returns any other error. */
@@ -95,49 +84,6 @@ static msprint_error *defer(const struct parser *parser, msprint_error **kept, m
     if (error && error->kind != ERROR_DAMAGED)
         return error;
     *kept = error_first(*kept, syntax_locate(error, parser->lexer.pasted.lines));
-    return NULL;
-}
-
-static void check_against_list(struct parser *parser)
-{
-    const struct preamble *preamble = &parser->preamble;
-    bool is_listed = row_is_listed(parser);
-    parser->next_listed += is_listed;
-    if (preamble->has_list && !parser->unlisted_line && is_listed != (parser->tree.count > 0) &&
-        !(is_listed && preamble->arguments.omits_trees)) {
-        parser->unlisted_line = parser->row_line;
-        parser->lacks_tree = is_listed;
-    }
-}
-
-/* The lumps show the threshold rounded; the arguments, if they agree, have it exactly. */
-static msprint_error *deduce_threshold(struct parser *parser)
-{
-    const struct printed_tree *tree = &parser->tree;
-    for (size_t i = 1; i < tree->count; i++) {
-        double total = tree->least_total;
-        double percent = total > 0 ? 100 * (double)tree->nodes[i].bytes / total : 0;
-        if (!tree->nodes[i].is_report_lump && percent < parser->least_percent)
-            parser->least_percent = percent;
-        /* Lumps may be printed at once, so a later tree must not change their threshold. */
-        parser->threshold_is_lost |=
-            (tree->nodes[i].is_report_lump || tree->is_cut) && !tree->has_lump_threshold;
-    }
-    if (!tree->has_lump_threshold && !parser->threshold_is_lost)
-        return NULL;
-    const struct print_arguments *typed = &parser->preamble.arguments;
-    double threshold = (double)tree->lump_threshold / HUNDREDTHS;
-    if (parser->threshold_is_lost)
-        threshold = typed->has_threshold ? typed->threshold : 0;
-    if (parser->least_percent < threshold - ROUNDING)
-        return error_at_line(error_create(ERROR_DAMAGED, "the report shows nodes below the "
-                                                         "threshold that its own lumps name"),
-                             parser->row_line);
-    if (typed->has_threshold && typed->threshold > threshold - ROUNDING &&
-        typed->threshold < threshold + ROUNDING)
-        threshold = typed->threshold;
-    parser->collector->profile->provenance.report_threshold =
-        parser->least_percent < threshold ? parser->least_percent : threshold;
     return NULL;
 }
 
@@ -169,7 +115,10 @@ static msprint_error *end_tree(struct parser *parser)
     parser->row.kind = is_marked ? SNAPSHOT_MARKED : SNAPSHOT_DETAILED;
     parser->has_marked_tree |= is_marked;
     parser->tree_count++;
-    return defer(parser, &parser->conflict, deduce_threshold(parser));
+    msprint_error *error =
+        printed_deduce_threshold(&parser->tree, preamble->arguments.threshold,
+                                 &parser->collector->profile->provenance.report_threshold);
+    return defer(parser, &parser->conflict, error_at_line(error, parser->row_line));
 }
 
 static msprint_error *end_snapshot(struct parser *parser)
@@ -177,7 +126,8 @@ static msprint_error *end_snapshot(struct parser *parser)
     if (!parser->has_row && !parser->tree.count)
         return NULL;
     parser->report_has_ended |= is_last_row(parser);
-    check_against_list(parser);
+    preamble_match_row(&parser->preamble, row_in_list(parser), parser->tree.count > 0,
+                       parser->row_line);
     msprint_error *error = parser->tree.count ? end_tree(parser) : NULL;
     if (!error && (parser->tree.count || (parser->has_row && parser->has_table))) {
         error = collector_begin(parser->collector, &parser->row);
@@ -214,8 +164,8 @@ static msprint_error *add_row(struct parser *parser, const struct snapshot *row)
     if (parser->row_count == 1)
         parser->starts_late = row->number > 0;
     parser->has_row = true;
-    parser->report_has_ended =
-        is_last_row(parser) && parser->preamble.has_list && !row_is_listed(parser);
+    parser->report_has_ended = is_last_row(parser) && parser->preamble.has_list &&
+                               !preamble_lists_next(&parser->preamble, row_in_list(parser));
     return NULL;
 }
 
@@ -271,7 +221,7 @@ static void start_again(struct parser *parser, bool deserves_warning)
 {
     parser->quote_line = parser->tree.count && deserves_warning ? parser->tree.nodes[0].line : 0;
     printed_deinit(&parser->tree);
-    parser->tree = (struct printed_tree){0};
+    parser->tree = (struct printed_tree){.least_percent = 100};
     error_destroy(parser->conflict);
     parser->conflict = NULL;
     parser->has_row = parser->tree_has_ended = false;
@@ -339,8 +289,10 @@ static msprint_error *read_node(struct parser *parser, const struct token *token
 
 static msprint_error *read_token(struct parser *parser, const struct token *token)
 {
-    if (!parser->has_table)
+    if (!parser->has_table) {
+        refusal_read(&parser->refusal, token);
         TRY(preamble_read(&parser->preamble, token));
+    }
     if (parser->report_has_ended)
         return token->kind == TOKEN_ROOT && !may_be_prose(token) && may_be_fragment(parser)
                    ? another_tree()
@@ -377,30 +329,6 @@ static msprint_error *read_tokens(struct parser *parser)
 static bool is_fragment(const struct parser *parser)
 {
     return may_be_fragment(parser) && parser->tree_count == 1;
-}
-
-static msprint_error *check_count(const struct parser *parser)
-{
-    const struct preamble *preamble = &parser->preamble;
-    if (is_fragment(parser))
-        return NULL;
-    if (!is_counted(parser))
-        return error_create(ERROR_DAMAGED, EXCERPT "it has no 'Number of snapshots:' line");
-    if (parser->row_count != preamble->count || !parser->row_count)
-        return error_create(ERROR_DAMAGED,
-                            EXCERPT "it has %" PRIu64 " of its %" PRIu64 " snapshots",
-                            parser->row_count, preamble->count);
-    if (parser->unlisted_line)
-        return error_at_line(error_create(ERROR_DAMAGED, EXCERPT "this snapshot %s",
-                                          parser->lacks_tree
-                                              ? "is listed as detailed, but its tree is missing"
-                                              : "has a tree but is not listed as detailed"),
-                             parser->unlisted_line);
-    if (preamble->has_list && parser->next_listed < preamble->listed_count)
-        return error_create(
-            ERROR_DAMAGED, "the report lists a detailed snapshot %" PRIu64 " that it does not have",
-            preamble->listed[parser->next_listed]);
-    return NULL;
 }
 
 /* Records what the paste lacks, and appends "; CLAUSE" for each. */
@@ -444,15 +372,15 @@ static void describe_limits(struct parser *parser, struct buffer *out)
         buffer_format(out, "; passed over part of another tree in line %" PRIu64,
                       parser->quote_line);
     if (parser->note_line && !parser->missing)
-        printed_doubt(tree, "passed over other text inside the report in line", parser->note_line,
-                      "it may stand for callers, or be the end of a wrapped name");
+        printed_warn(tree, "passed over other text inside the report in line", parser->note_line,
+                     "it may stand for callers, or be the end of a wrapped name");
     if (tree->clipped_line)
-        printed_doubt(tree, "the text is cut at a fixed width, as in line", tree->clipped_line,
-                      "names are clipped, so one function may show as several, or several as one");
+        printed_warn(tree, "the text is cut at a fixed width, as in line", tree->clipped_line,
+                     "names are clipped, so one function may show as several, or several as one");
     profile->provenance.alters_stacks =
-        preamble->arguments.alters_stacks || tree->doubts.length || parser->note_line;
-    buffer_append_text(out, buffer_text(&tree->doubts));
-    out->failed |= tree->doubts.failed;
+        preamble->arguments.alters_stacks || tree->warnings.length || parser->note_line;
+    buffer_append_text(out, buffer_text(&tree->warnings));
+    out->failed |= tree->warnings.failed;
 }
 
 static msprint_error *read_report(struct parser *parser, struct buffer *warning)
@@ -463,9 +391,13 @@ static msprint_error *read_report(struct parser *parser, struct buffer *warning)
         return stop;
     TRY(error_first(end_snapshot(parser), stop));
     bool is_broken = parser->missing || parser->conflict;
-    if (!parser->has_table && (is_broken ? parser->preamble.loss != NULL : !parser->tree_count))
-        return preamble_refusal(&parser->preamble);
-    TRY(defer(parser, &parser->missing, error_at_line(check_count(parser), parser->row_line)));
+    if (!parser->has_table && (is_broken ? parser->refusal.loss != NULL : !parser->tree_count))
+        return refusal_error(&parser->refusal);
+    if (!is_fragment(parser)) {
+        msprint_error *lack =
+            preamble_check_table(&parser->preamble, parser->has_table, parser->row_count);
+        TRY(defer(parser, &parser->missing, error_at_line(lack, parser->row_line)));
+    }
     const msprint_error *damage = parser->conflict ? parser->conflict : parser->missing;
     if (damage && !parser->conflict && parser->tree_count && collector->accepts_excerpt) {
         buffer_format(warning, ":%" PRIu64 ": %s", damage->line, damage->cause);
@@ -481,7 +413,7 @@ msprint_error *pasted_report_parse(struct lines *lines, struct collector *collec
     struct parser parser = {.lexer.pasted.lines = lines,
                             .collector = collector,
                             .preamble.header = &collector->profile->header,
-                            .least_percent = 100};
+                            .tree.least_percent = 100};
     struct buffer warning = {0};
     lines->search_mib = MIB_ABOVE_REPORT;
     msprint_error *error = read_report(&parser, &warning);
@@ -496,6 +428,7 @@ msprint_error *pasted_report_parse(struct lines *lines, struct collector *collec
     pasted_deinit(&parser.lexer.pasted);
     preamble_deinit(&parser.preamble);
     printed_deinit(&parser.tree);
+    error_destroy(parser.refusal.instead);
     error_destroy(parser.missing);
     error_destroy(parser.conflict);
     return syntax_locate(error, lines);

@@ -1,10 +1,13 @@
 #include "parse/pasted/preamble.h"
 
-#include "parse/massif/tree.h"
-#include "parse/source.h"
+#include "base/number.h"
+#include "model/provenance.h"
 #include "parse/syntax.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+
+#define EXCERPT "this is an excerpt of a report: "
 
 /* Enough decimals for any threshold that is typed, and few enough to divide exactly. */
 enum { THRESHOLD_SCALE = 12 };
@@ -14,7 +17,6 @@ void preamble_deinit(struct preamble *preamble)
 {
     free(preamble->listed);
     buffer_deinit(&preamble->value);
-    error_destroy(preamble->instead);
 }
 
 static struct text value_of(const struct token *token)
@@ -82,11 +84,9 @@ static void read_print_arguments(struct preamble *preamble, struct text rest)
         struct text after = rest;
         value = value.length ? value : pasted_take_word(&after);
         uint64_t scaled;
-        if (text_equals(name, TEXT("--threshold"))) {
-            arguments->has_threshold =
-                number_take_real(&value, THRESHOLD_SCALE, &scaled) == NUMBER_OK;
+        if (text_equals(name, TEXT("--threshold")) &&
+            number_take_real(&value, THRESHOLD_SCALE, &scaled) == NUMBER_OK)
             arguments->threshold = (double)scaled / THRESHOLD_UNIT;
-        }
         if (text_equals(name, TEXT("--trees")))
             arguments->omits_trees = !text_equals(value, TEXT("all"));
         if (text_equals(name, TEXT("--from")) || text_equals(name, TEXT("--to")))
@@ -145,68 +145,9 @@ static msprint_error *continue_list(struct preamble *preamble, struct text line,
     return is_last || preamble->value.length > LIMIT_LINE ? read_list(preamble) : NULL;
 }
 
-#define SEND "; send the massif.out file, or a tree just as ms_print printed it"
-
-/* For a line of a report that has lost what a tree is read from. */
-static const char *describe_loss(const struct token *token)
-{
-    uint64_t percent;
-    struct text rest = token->body;
-    if (token->kind == TOKEN_ROOT && text_starts(rest, TEXT(" 0x")))
-        return "these lines of a tree have no arrows to show who calls whom" SEND;
-    if (text_contains(rest, TEXT(" time(")) && text_contains(rest, TEXT(" total(B) ")))
-        return "the column titles break off: the text was clipped or wrapped at under 80 columns, "
-               "which splits the rows too" SEND;
-    if (pasted_seek(&rest, TEXT("->")) && number_take_real(&rest, 0, &percent) == NUMBER_OK &&
-        text_take(&rest, TEXT("% ")) && rest.length && !strchr("( ", *rest.data))
-        return "these lines of a tree have percentages but no sizes in bytes" SEND;
-    return NULL;
-}
-
-static msprint_error *describe_other(const struct token *token)
-{
-    struct node_line node;
-    if (token->kind == TOKEN_MASSIF_ARGUMENTS || token->kind == TOKEN_LIST)
-        return error_create(ERROR_REFUSED, "this is only an excerpt of an ms_print report: it has "
-                                           "no tree, and no table of snapshots" SEND);
-    if (text_contains(token->body, TEXT("Allocated at {")))
-        return error_create(ERROR_REFUSED, "this is text from DHAT's viewer; send its JSON file");
-    if (node_line_parse(text_trim_start(token->body), &node) == NUMBER_OK)
-        return error_create(ERROR_REFUSED, "not a Massif profile: it has lines of one, but no "
-                                           "snapshot starts in its first MiB" SEND);
-    const struct source *other = source_matching_line(token->body);
-    if (!other || token->kind != TOKEN_TEXT)
-        return NULL;
-    return error_create(ERROR_REFUSED,
-                        "not a Massif profile, but %s; read it with --input-format=%s", other->noun,
-                        other->name);
-}
-
-msprint_error *preamble_refusal(const struct preamble *preamble)
-{
-    if (preamble->loss)
-        return error_at_line(error_create(ERROR_REFUSED, "%s", preamble->loss),
-                             preamble->loss_line);
-    if (preamble->instead)
-        return error_copy(preamble->instead);
-    msprint_error *error = error_create(
-        ERROR_REFUSED, "not a Massif profile: looked for massif.out (a 'desc:' or 'cmd:' line in "
-                       "the first MiB), an ms_print report or one of its trees");
-    for (const struct source *const *source = named_sources; *source; source++)
-        error = error_append(error, "%s%s", source[1] ? ", " : " and ", (*source)->noun);
-    return error_at_line(error_append(error, ", and found none"), 1);
-}
-
 msprint_error *preamble_read(struct preamble *preamble, const struct token *token)
 {
     struct header *header = preamble->header;
-    const char *loss = describe_loss(token);
-    if (loss && loss != preamble->loss) {
-        preamble->loss = loss;
-        preamble->loss_line = token->line;
-    }
-    if (!preamble->instead)
-        preamble->instead = error_at_line(describe_other(token), token->line);
     if (preamble->open_key == TOKEN_LIST && token->kind != TOKEN_TEXT)
         TRY(read_list(preamble));
     switch (token->kind) {
@@ -238,4 +179,43 @@ msprint_error *preamble_read(struct preamble *preamble, const struct token *toke
     }
     TRY(buffer_check(&preamble->value));
     return error_first(buffer_check(&header->description), buffer_check(&header->command));
+}
+
+bool preamble_lists_next(const struct preamble *preamble, uint64_t row)
+{
+    return preamble->next_listed < preamble->listed_count &&
+           preamble->listed[preamble->next_listed] == row;
+}
+
+void preamble_match_row(struct preamble *preamble, uint64_t row, bool has_tree, uint64_t line)
+{
+    bool is_listed = preamble_lists_next(preamble, row);
+    preamble->next_listed += is_listed;
+    if (preamble->has_list && !preamble->mismatch_line && is_listed != has_tree &&
+        !(is_listed && preamble->arguments.omits_trees)) {
+        preamble->mismatch_line = line;
+        preamble->lacks_tree = is_listed;
+    }
+}
+
+msprint_error *preamble_check_table(const struct preamble *preamble, bool has_table,
+                                    uint64_t row_count)
+{
+    if (!has_table || !preamble->has_count)
+        return error_create(ERROR_DAMAGED, EXCERPT "it has no 'Number of snapshots:' line");
+    if (row_count != preamble->count || !row_count)
+        return error_create(ERROR_DAMAGED,
+                            EXCERPT "it has %" PRIu64 " of its %" PRIu64 " snapshots", row_count,
+                            preamble->count);
+    if (preamble->mismatch_line)
+        return error_at_line(error_create(ERROR_DAMAGED, EXCERPT "this snapshot %s",
+                                          preamble->lacks_tree
+                                              ? "is listed as detailed, but its tree is missing"
+                                              : "has a tree but is not listed as detailed"),
+                             preamble->mismatch_line);
+    if (preamble->has_list && preamble->next_listed < preamble->listed_count)
+        return error_create(
+            ERROR_DAMAGED, "the report lists a detailed snapshot %" PRIu64 " that it does not have",
+            preamble->listed[preamble->next_listed]);
+    return NULL;
 }

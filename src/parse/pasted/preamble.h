@@ -1,4 +1,4 @@
-/* What a report says before its table. */
+/* What a report says before its table, and whether the table bears that out. */
 #ifndef PARSE_PASTED_PREAMBLE_H
 #define PARSE_PASTED_PREAMBLE_H
 
@@ -6,8 +6,7 @@
 
 /* From the "ms_print arguments" line. */
 struct print_arguments {
-    bool has_threshold;
-    double threshold;
+    double threshold; /* 0 if none was typed */
     unsigned caveats;
     bool omits_trees;
     bool alters_stacks;
@@ -28,20 +27,26 @@ struct preamble {
     size_t listed_count;
     size_t listed_capacity;
     uint64_t lines_after_list;
+    size_t next_listed;     /* the first that no row has matched */
+    uint64_t mismatch_line; /* of the first row that is at odds with the list; or 0 */
+    bool lacks_tree;        /* that row is listed, and has no tree */
 
     /* A value can span lines. They are kept only if the key that must follow it does. */
     enum token_kind open_key;
     struct buffer value;
-    size_t margin;          /* the length of the log's prefix in the key's line */
-    msprint_error *instead; /* what the text seems to be, if it is no report */
-    const char *loss;       /* why no whole tree can be read from it; or NULL */
-    uint64_t loss_line;
+    size_t margin; /* the length of the log's prefix in the key's line */
 };
 
 void preamble_deinit(struct preamble *preamble);
 /* Takes each token up to the first titles of a table, and those. */
 msprint_error *preamble_read(struct preamble *preamble, const struct token *token);
-/* For a text with no table and no whole tree: says what it is instead. */
-msprint_error *preamble_refusal(const struct preamble *preamble);
+
+/* Whether this row is the next in the list of detailed snapshots. */
+bool preamble_lists_next(const struct preamble *preamble, uint64_t row);
+/* Call this for each row, once its tree has ended. */
+void preamble_match_row(struct preamble *preamble, uint64_t row, bool has_tree, uint64_t line);
+/* At the end: an error if rows or trees are missing. */
+msprint_error *preamble_check_table(const struct preamble *preamble, bool has_table,
+                                    uint64_t row_count);
 
 #endif

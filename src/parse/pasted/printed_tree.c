@@ -6,17 +6,21 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A printed threshold has two decimals, so it is off by half of the last, and a double's error. */
+#define HUNDREDTHS 100.0
+#define ROUNDING 0.00501
+
 void printed_deinit(struct printed_tree *tree)
 {
     free(tree->nodes);
     buffer_deinit(&tree->text);
-    buffer_deinit(&tree->doubts);
+    buffer_deinit(&tree->warnings);
 }
 
-void printed_doubt(struct printed_tree *tree, const char *before, uint64_t place, const char *after)
+void printed_warn(struct printed_tree *tree, const char *before, uint64_t place, const char *after)
 {
-    if (!text_contains(buffer_text(&tree->doubts), text_of(before)))
-        buffer_format(&tree->doubts, "; %s %" PRIu64 ": %s", before, place, after);
+    if (!text_contains(buffer_text(&tree->warnings), text_of(before)))
+        buffer_format(&tree->warnings, "; %s %" PRIu64 ": %s", before, place, after);
 }
 
 static struct piece keep(struct printed_tree *tree, struct text text)
@@ -98,8 +102,8 @@ static void start_tree(struct printed_tree *tree, const struct token *token, str
         .bytes = token->bytes, .line = token->line, .starts_line = token->starts_line};
     if (has_root)
         return;
-    printed_doubt(tree, "the root line is missing above line", token->line,
-                  "the least indented functions are taken to call the allocator");
+    printed_warn(tree, "the root line is missing above line", token->line,
+                 "the least indented functions are taken to call the allocator");
     tree->nodes[tree->count++].label = keep(tree, TEXT(" (allocation functions)"));
     tree->nodes[0].bytes = row ? row->heap : UINT64_MAX;
 }
@@ -147,7 +151,7 @@ msprint_error *printed_add_node(struct printed_tree *tree, const struct token *t
     };
     note_width(tree, token, label);
     if (has_note)
-        printed_doubt(tree, "passed over a note in line", token->line, "it may stand for callers");
+        printed_warn(tree, "passed over a note in line", token->line, "it may stand for callers");
     TRY(keep_label(tree, &node, label));
     TRY(narrow_total(tree, token, row, node.is_report_lump));
     if (tree->lacks_size)
@@ -208,6 +212,29 @@ msprint_error *printed_link(struct printed_tree *tree)
         else
             parent->last_child = i;
     }
+    return NULL;
+}
+
+/* The lumps show the threshold rounded; the arguments, if they agree, have it exactly. */
+msprint_error *printed_deduce_threshold(struct printed_tree *tree, double typed, double *threshold)
+{
+    for (size_t i = 1; i < tree->count; i++) {
+        double total = tree->least_total;
+        double percent = total > 0 ? 100 * (double)tree->nodes[i].bytes / total : 0;
+        if (!tree->nodes[i].is_report_lump && percent < tree->least_percent)
+            tree->least_percent = percent;
+        /* Lumps may be printed at once, so a later tree must not change their threshold. */
+        tree->threshold_is_lost |=
+            (tree->nodes[i].is_report_lump || tree->is_cut) && !tree->has_lump_threshold;
+    }
+    if (!tree->has_lump_threshold && !tree->threshold_is_lost)
+        return NULL;
+    double shown = tree->threshold_is_lost ? typed : (double)tree->lump_threshold / HUNDREDTHS;
+    if (tree->least_percent < shown - ROUNDING)
+        return error_create(ERROR_DAMAGED,
+                            "the report shows nodes below the threshold that its own lumps name");
+    double exact = typed > shown - ROUNDING && typed < shown + ROUNDING ? typed : shown;
+    *threshold = tree->least_percent < exact ? tree->least_percent : exact;
     return NULL;
 }
 

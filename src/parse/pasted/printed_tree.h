@@ -42,7 +42,7 @@ struct printed_node {
     uint64_t child_bytes;
 };
 
-/* Start from {0}. */
+/* Start with least_percent at 100 and the rest zero. */
 struct printed_tree {
     struct printed_node *nodes;
     size_t count;
@@ -59,18 +59,19 @@ struct printed_tree {
     bool lacks_spacers; /* its lines are apart, and no closing line with a bar is left */
 
     /* These hold for all of a report's trees. */
-    struct buffer doubts;    /* why bytes may be under the wrong name or caller */
+    struct buffer warnings;  /* why bytes may be under the wrong name or caller */
     uint64_t lump_threshold; /* in hundredths of a percent */
     bool has_lump_threshold;
+    bool threshold_is_lost;
+    double least_percent; /* of any node that was shown */
     uint64_t search_steps;
     size_t widest;         /* of the nodes' lines */
     uint64_t clipped_line; /* one of that width whose label breaks off; or 0 */
 };
 
 void printed_deinit(struct printed_tree *tree);
-/* Adds "; BEFORE PLACE: AFTER" to the doubts, for the first line or snapshot of its kind. */
-void printed_doubt(struct printed_tree *tree, const char *before, uint64_t place,
-                   const char *after);
+/* Adds "; BEFORE PLACE: AFTER" to the warnings, for the first line or snapshot of its kind. */
+void printed_warn(struct printed_tree *tree, const char *before, uint64_t place, const char *after);
 
 static inline struct text printed_text(const struct printed_tree *tree, struct piece piece)
 {
@@ -98,6 +99,8 @@ msprint_error *printed_lose_last_label(struct printed_tree *tree);
 
 /* Once each node has its parent, has_bar and is_open, sets the fields after those. */
 msprint_error *printed_link(struct printed_tree *tree);
+/* Updates *threshold from a linked tree and from the one that was typed, which is 0 if unknown. */
+msprint_error *printed_deduce_threshold(struct printed_tree *tree, double typed, double *threshold);
 /* Passes a linked tree to the collector. If it is cut, lumps make up the bytes that it lacks. */
 msprint_error *printed_yield(const struct printed_tree *tree, struct collector *collector);
 

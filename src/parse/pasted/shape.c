@@ -98,8 +98,8 @@ static msprint_error *check_sums(struct printed_tree *tree, bool is_interrupted,
                                               " bytes: part of the tree is missing",
                                               node->child_bytes),
                                  node->line);
-        printed_doubt(tree, "children sum to less than their parent in snapshot", snapshot,
-                      "lines of the report may be missing");
+        printed_warn(tree, "children sum to less than their parent in snapshot", snapshot,
+                     "lines of the report may be missing");
     }
     return NULL;
 }
@@ -184,17 +184,17 @@ msprint_error *shape_tree(struct printed_tree *tree, const struct tree_ending *e
     }
     if (!damage) {
         if (fit != SHAPE_ONE_TREE)
-            printed_doubt(tree,
-                          fit == SHAPE_SEVERAL ? "more than one tree fits in snapshot"
-                                               : "more than one tree may fit in snapshot",
-                          snapshot,
-                          "with no indentation, callers may be misplaced, and in later trees too");
+            printed_warn(tree,
+                         fit == SHAPE_SEVERAL ? "more than one tree fits in snapshot"
+                                              : "more than one tree may fit in snapshot",
+                         snapshot,
+                         "with no indentation, callers may be misplaced, and in later trees too");
         for (const struct printed_node *node = tree->nodes; node <= last; node++)
             if (node == last ? chain == CHAIN_UNCERTAIN
                              : tree->lacks_spacers && !node->last_child && !node->is_lump &&
                                    !label_is_outermost(printed_text(tree, node->label)))
-                printed_doubt(tree, "no whole blank line closes the branch after line", node->line,
-                              "its outermost callers may be cut off");
+                printed_warn(tree, "no whole blank line closes the branch after line", node->line,
+                             "its outermost callers may be cut off");
         return NULL;
     }
     /* Even "???" may have had its object after it. */

@@ -188,6 +188,8 @@ TEST(a_text_that_cannot_be_read_is_named)
     assert_refused("56.00% (700B) 0x1: load (a.c:1)\n", SALVAGE, "no arrows");
     assert_refused("PP 1/1 {\n  Allocated at {\n    #1: 0x1: f (a.c:1)\n", SALVAGE,
                    "in:2: this is text from DHAT's viewer; send");
+    assert_refused("> snapshot=0\n> time=0\n> mem_heap_B=9\n", SALVAGE,
+                   "in:3: this is massif.out with an indent or other text before each line");
     assert_refused(" n0: 100 0x1: main (a.c:7)\n", SALVAGE,
                    "no snapshot starts in its first MiB; send");
 }
@@ -230,6 +232,11 @@ TEST(tabs_notes_and_entities_change_nothing)
     assert_fragment(ROOT "->80.00% (1,000B) 0x1: f (a.c:1)<br>\n  </code></pre>\n", "1000(1000 f)",
                     "one tree");
     assert_reads(COUNT("2", "0") TITLES ROW("0") ROOT BRANCHES TITLES "  1 5 1,250 1,000 250 0`\n",
+                 DEFAULT_READ, WHOLE, "'Command:'");
+    assert_fragment(ROOT "->80.00% (1,000B) 0x1: f::{closure<br>\n  <br>\n",
+                    "1000(1000 f::{closure)", "one tree");
+    assert_reads(COUNT("1", "0") TITLES ROW("0") ROOT LOAD "| " OPEN "|   " MAIN
+                                                           "|     \033(B\033[m\n" LAST_BRANCH,
                  DEFAULT_READ, WHOLE, "'Command:'");
     assert_reads("cmd: valgrind ./a\n" COUNT("1", "0") TITLES ROW("0") ROOT BRANCHES, DEFAULT_READ,
                  WHOLE, "'Command:'");

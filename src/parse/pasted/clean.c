@@ -35,7 +35,8 @@ static struct text take_character(struct text *rest)
 static void append_cleaned(struct buffer *out, struct text rest, bool has_tabs_for_spaces)
 {
     while (rest.length) {
-        if (text_take(&rest, TEXT("\033[")))
+        /* 'tput sgr0' ends a colour with "ESC ( B" too. */
+        if (text_take(&rest, TEXT("\033[")) || text_take(&rest, TEXT("\033(")))
             rest = after_control_sequence(rest);
         else if (has_tabs_for_spaces && text_take(&rest, TEXT("\t")))
             buffer_append_text(out, TEXT(" "));
@@ -86,12 +87,10 @@ struct text pasted_without_markup(struct text line)
     struct text rest = line;
     for (size_t i = 0; i < COUNT_OF(closers); i++)
         rest.length -= text_ends(rest, text_of(closers[i])) ? strlen(closers[i]) : 0;
-    /*
-     * Keep a lone fence, which marks the paste's end, and markup after a letter, which may be a
-     * name.
-     */
+    /* Keep a lone fence, which marks the paste's end, and backticks that close a word of prose. */
     if (text_starts(text_trim(line), TEXT("`")) ||
-        (rest.length && !strchr("0123456789).?|- \t", rest.data[rest.length - 1])))
+        (text_ends(line, TEXT("`")) && rest.length &&
+         !strchr("0123456789).?|- \t", rest.data[rest.length - 1])))
         return line;
     return rest;
 }

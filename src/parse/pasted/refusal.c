@@ -29,6 +29,12 @@ static msprint_error *describe_other(const struct token *token)
                                            "no tree, and no table of snapshots" SEND);
     if (text_contains(token->body, TEXT("Allocated at {")))
         return error_create(ERROR_REFUSED, "this is text from DHAT's viewer; send its JSON file");
+    uint64_t bytes;
+    struct text rest = text_from(token->body, 1);
+    if (pasted_seek(&rest, TEXT("mem_heap_B=")) && number_take(&rest, &bytes) == NUMBER_OK)
+        return error_create(
+            ERROR_REFUSED,
+            "this is massif.out with an indent or other text before each line; remove that" SEND);
     if (node_line_parse(text_trim_start(token->body), &node) == NUMBER_OK)
         return error_create(ERROR_REFUSED, "not a Massif profile: it has lines of one, but no "
                                            "snapshot starts in its first MiB" SEND);

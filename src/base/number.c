@@ -130,11 +130,8 @@ static bool push_digit(uint64_t *value, unsigned digit)
 
 static struct text take_digits(struct text *text)
 {
-    size_t count = 0;
-    while (count < text->length && byte_is_digit(text->data[count]))
-        count++;
-    struct text digits = text_upto(*text, count);
-    *text = text_from(*text, count);
+    struct text digits = text_upto(*text, text_count_digits(*text));
+    *text = text_from(*text, digits.length);
     return digits;
 }
 

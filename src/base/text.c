@@ -14,18 +14,18 @@ int text_compare(struct text a, struct text b)
     return order ? order : (a.length > b.length) - (a.length < b.length);
 }
 
-static size_t count_digits(struct text text, size_t from)
+size_t text_count_digits(struct text text)
 {
-    size_t end = from;
-    while (end < text.length && byte_is_digit(text.data[end]))
-        end++;
-    return end - from;
+    size_t count = 0;
+    while (count < text.length && byte_is_digit(text.data[count]))
+        count++;
+    return count;
 }
 
 int text_compare_naturally(struct text a, struct text b)
 {
     for (struct text left = a, right = b;;) {
-        size_t lengths[] = {count_digits(left, 0), count_digits(right, 0)};
+        size_t lengths[] = {text_count_digits(left), text_count_digits(right)};
         bool are_numbers = lengths[0] && lengths[1];
         while (are_numbers && lengths[0] > 1 && text_take(&left, TEXT("0")))
             lengths[0]--;

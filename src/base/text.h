@@ -82,6 +82,8 @@ static inline bool byte_is_word(char byte)
 /* The value of a hexadecimal digit, or -1. */
 int byte_hex_value(char byte);
 
+/* How many digits start the text. */
+size_t text_count_digits(struct text text);
 int text_compare(struct text a, struct text b);
 /* The same, but numbers go by their values, so that "run-9" comes before "run-10". */
 int text_compare_naturally(struct text a, struct text b);

@@ -100,30 +100,24 @@ static la_int64_t seek(struct archive *archive, void *context, la_int64_t offset
     return (la_int64_t)position;
 }
 
-static uint64_t little_endian_32(const char *bytes)
-{
-    const unsigned char *b = (const unsigned char *)bytes;
-    return b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24;
-}
-
 /*
  * Whether the last central directory in the file belongs to this zip. If a zip is cut short,
  * libarchive may find the directory of a zip stored inside it, and silently miss the other members.
  */
 static msprint_error *find_directory(const struct origin *zip, bool *found)
 {
-    enum { SEARCHED = 16 * 1024, END_RECORD = 22, SIZE_AT = 12, OFFSET_AT = 16, LOCATOR_64 = 20 };
+    enum { SEARCHED = 16 * 1024, END_RECORD = 22, SIZE_AT = 12, LOCATOR_64 = 20 };
     uint64_t start = zip->size > SEARCHED ? zip->size - SEARCHED : 0;
     struct origin copy;
     origin_clone(&copy, zip, start);
     struct text tail = stream_peek(&copy.stream, SEARCHED);
     for (size_t end = tail.length; end >= END_RECORD; end--) {
         size_t at = end - END_RECORD;
-        const char *record = tail.data + at;
         if (!text_starts(text_from(tail, at), TEXT("PK\5\6")))
             continue;
-        *found = little_endian_32(record + OFFSET_AT) + little_endian_32(record + SIZE_AT) ==
-                     start + at ||
+        /* The directory's size and offset, in 32 bits each. */
+        uint64_t both = load_little_endian(tail.data + at + SIZE_AT);
+        *found = (both >> 32) + (uint32_t)both == start + at ||
                  text_starts(text_from(tail, at - LOCATOR_64), TEXT("PK\6\7"));
         break;
     }

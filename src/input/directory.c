@@ -110,7 +110,8 @@ static msprint_error *list_all(struct walk *walk, const char *path)
     return NULL;
 }
 
-static msprint_error *add_walk(struct file_list *list, const char *directory, size_t *entries_left)
+msprint_error *file_list_add_walk(struct file_list *list, const char *directory,
+                                  size_t *entries_left)
 {
     size_t first = list->count;
     struct walk walk = {.files = list};
@@ -127,13 +128,8 @@ static msprint_error *add_walk(struct file_list *list, const char *directory, si
 
 msprint_error *file_list_add(struct file_list *list, const char *path)
 {
-    return operand_has_type(path, S_IFDIR) ? add_walk(list, path, NULL) : add(list, "", path);
-}
-
-msprint_error *file_list_add_confined(struct file_list *list, const char *directory,
-                                      size_t *entries_left)
-{
-    return add_walk(list, directory, entries_left);
+    return operand_has_type(path, S_IFDIR) ? file_list_add_walk(list, path, NULL)
+                                           : add(list, "", path);
 }
 
 void file_list_deinit(struct file_list *list)

@@ -24,9 +24,9 @@ struct file_list {
  * followed, and one that leads nowhere is added if it is named like a profile.
  */
 msprint_error *file_list_add(struct file_list *list, const char *path);
-/* For source code: follows no link, leaves out .git, and stops once no entries are left. */
-msprint_error *file_list_add_confined(struct file_list *list, const char *directory,
-                                      size_t *entries_left);
+/* Given entries_left, it follows no link, leaves out .git, and stops once none are left. */
+msprint_error *file_list_add_walk(struct file_list *list, const char *directory,
+                                  size_t *entries_left);
 void file_list_deinit(struct file_list *list);
 
 /* Such as S_IFDIR, after any links. Standard input, "-", has none. */

@@ -77,7 +77,7 @@ msprint_error *source_files_add(struct source_files *files, const char *folder,
 {
     struct file_list found = {0};
     size_t entries_left = SOURCE_MOST_FILES - files->entries_seen;
-    msprint_error *error = file_list_add_confined(&found, folder, &entries_left);
+    msprint_error *error = file_list_add_walk(&found, folder, &entries_left);
     files->entries_seen = SOURCE_MOST_FILES - entries_left;
     for (size_t i = 0; !error && i < found.count; i++) {
         struct listed_file *each = &found.files[i];

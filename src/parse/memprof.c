@@ -238,7 +238,6 @@ static msprint_error *keep_recorded_sites(struct memprof_parser *parser)
 {
     size_t count = parser->ids.count;
     intern_deinit(&parser->ids);
-    parser->ids = (struct intern){0};
     for (size_t i = 0; i < count; i++) {
         struct site site = parser->sites[i];
         uint32_t number = 0;

@@ -32,9 +32,8 @@ static msprint_error *describe_other(const struct token *token)
     uint64_t bytes;
     struct text rest = text_from(token->body, 1);
     if (pasted_seek(&rest, TEXT("mem_heap_B=")) && number_take(&rest, &bytes) == NUMBER_OK)
-        return error_create(
-            ERROR_REFUSED,
-            "this is massif.out with an indent or other text before each line; remove that" SEND);
+        return error_create(ERROR_REFUSED, "this is massif.out with an indent or other text before "
+                                           "each line; remove that, or send the file itself");
     if (node_line_parse(text_trim_start(token->body), &node) == NUMBER_OK)
         return error_create(ERROR_REFUSED, "not a Massif profile: it has lines of one, but no "
                                            "snapshot starts in its first MiB" SEND);

@@ -275,6 +275,20 @@ TEST(a_node_takes_at_most_32_bytes)
     assert_true(sizeof(msprint_node) <= 32);
 }
 
+TEST(a_file_that_ends_in_the_rule_above_a_snapshot_may_be_cut)
+{
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        struct buffer input = {0};
+        random_profile(seed, STYLE_CONSISTENT, &input);
+        buffer_append_text(&input, seed % 2 ? TEXT("#-----------\n") : TEXT("# a note\n"));
+        msprint_profile *profile = must_load(buffer_text(&input));
+        assert_int_equal(profile->provenance.caveats, seed % 2 ? CAVEAT_MAY_BE_CUT : 0);
+        assert_true(reports_agree(buffer_text(&input), DEFAULT_READ));
+        profile_destroy(profile);
+        buffer_deinit(&input);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -289,6 +303,7 @@ int main(void)
         cmocka_unit_test(keeping_only_the_chosen_trees_keeps_the_right_ones),
         cmocka_unit_test(a_thinned_table_is_bounded_and_keeps_the_extremes),
         cmocka_unit_test(a_node_takes_at_most_32_bytes),
+        cmocka_unit_test(a_file_that_ends_in_the_rule_above_a_snapshot_may_be_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

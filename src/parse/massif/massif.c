@@ -213,10 +213,16 @@ static msprint_error *skip_trailer(struct massif_parser *parser, struct text lin
 static msprint_error *next_after_snapshot(struct massif_parser *parser, struct text *line)
 {
     bool follows_blank = false;
-    for (bool found = true;; follows_blank = !text_trim_start(*line).length) {
+    for (bool follows_rule = false;; follows_blank = !text_trim_start(*line).length) {
+        bool found;
         TRY(lines_next(parser->lines, line, &found));
+        if (!found)
+            parser->sign_of_cut = parser->lines->lacks_final_feed ? "has no line feed"
+                                  : follows_rule                  ? "starts another snapshot"
+                                                                  : NULL;
         if (!found || text_starts(*line, TEXT("snapshot=")))
             return NULL;
+        follows_rule = text_starts(*line, TEXT("#-----------"));
         if (!text_starts(*line, TEXT("#")) && syntax_significant(*line).length)
             break;
     }
@@ -336,12 +342,12 @@ msprint_error *massif_end(struct massif_parser *parser)
                             profile->provenance.caveats & CAVEAT_MAY_BE_CUT
                                 ? "; the profile may be cut short there"
                                 : "");
-    if (!parser->lines->lacks_final_feed)
+    if (!parser->sign_of_cut)
         return NULL;
     profile->provenance.caveats |= CAVEAT_MAY_BE_CUT;
     return warnings_add(&profile->warnings, profile_name(profile),
-                        "line %" PRIu64 ", the last, has no line feed: the file may be cut short",
-                        lines_number(parser->lines));
+                        "line %" PRIu64 ", the last, %s: the file may be cut short",
+                        lines_number(parser->lines), parser->sign_of_cut);
 }
 
 msprint_error *massif_parse(struct lines *lines, struct collector *collector)

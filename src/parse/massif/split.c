@@ -18,7 +18,6 @@ struct part {
     uint64_t from;
     uint64_t started_at; /* UINT64_MAX if its range has no snapshot */
     uint64_t line_count;
-    bool lacks_final_feed;
     msprint_error *error;
 };
 
@@ -56,7 +55,6 @@ static msprint_error *parse_later_part(struct part *part, struct lines *lines)
     part->parser.most_snapshots = PART_MOST_SNAPSHOTS;
     TRY(massif_read_snapshots(&part->parser));
     part->line_count = lines_number(lines) - lines_skipped;
-    part->lacks_final_feed = lines->lacks_final_feed;
     return NULL;
 }
 
@@ -80,7 +78,7 @@ static void parse_part(void *context, size_t index)
 }
 
 /* Joins the parts that follow on, and leaves the parser and its line count after the last. */
-static msprint_error *join_parts(struct split *split, unsigned part_count, struct lines *rest)
+static msprint_error *join_parts(struct split *split, unsigned part_count, uint64_t *line_count)
 {
     struct massif_parser *parser = &split->parts[0].parser;
     for (unsigned i = 1; i < part_count && parser->stopped; i++) {
@@ -91,8 +89,8 @@ static msprint_error *join_parts(struct split *split, unsigned part_count, struc
         TRY(collector_join(parser->collector, &part->collector));
         parser->stopped = part->parser.stopped;
         parser->stopped_at = part->parser.stopped_at;
-        rest->lines_before += part->line_count;
-        rest->lacks_final_feed = part->lacks_final_feed && !parser->stopped;
+        parser->sign_of_cut = part->parser.sign_of_cut;
+        *line_count += part->line_count;
     }
     return NULL;
 }
@@ -102,15 +100,14 @@ static msprint_error *finish(struct split *split, unsigned part_count)
     struct massif_parser *parser = &split->parts[0].parser;
     if (!parser->stopped)
         return massif_end(parser);
-    struct lines joined = {.lines_before = lines_number(parser->lines)};
-    TRY(join_parts(split, part_count, &joined));
+    uint64_t line_count = lines_number(parser->lines);
+    TRY(join_parts(split, part_count, &line_count));
 
     struct origin copy;
     struct lines rest;
     origin_clone(&copy, split->origin, parser->stopped_at);
     lines_init(&rest, &copy.stream, split->read_size);
-    rest.lines_before = joined.lines_before;
-    rest.lacks_final_feed = joined.lacks_final_feed;
+    rest.lines_before = line_count;
     parser->lines = &rest;
     parser->stop_at = UINT64_MAX;
     msprint_error *error = parser->stopped ? massif_read_snapshots(parser) : NULL;

@@ -13,7 +13,7 @@ damage() {
 # The first two snapshots of the sample, and its first tree.
 awk '/^snapshot=/ { n++ } n > 2 && /^snapshot=/ { held = "" } /^heap_tree=[dp]/ && !tree { tree = n }
      tree && n > tree { exit } { if (n <= 2) print; else held = held $0 "\n" }
-     END { printf "%s", held }' "$SAMPLES/cache.massif" >small
+     END { printf "%s", held }' "$SAMPLES/cache.massif" | sed '$d' >small
 holds small "n0: "
 damage small small >accepted
 check "a plain file survives every cut" [ $? = 0 ]
@@ -35,7 +35,7 @@ fi
 
 cp "$SAMPLES/cache.massif" p
 line=$(grep -n '^snapshot=20$' p | cut -d: -f1)
-head -n $((line - 1)) p >twenty
+head -n $((line - 2)) p >twenty
 msprint twenty | body >wanted
 head -n $((line + 3)) p >short
 { gzip <short && gzip <p | head -c 12; } >short.gz

@@ -75,7 +75,7 @@ fails 1 "--focus=typo matches nothing" check --max-growth=1M --focus=typo old
 # Neither what the filter took nor what the threshold hid would break this limit by itself.
 unmarked --threshold=60 filtered >lumped-report
 fails 1 "a tree lacks" check --max-owner='load_table|open_session=1100000' lumped-report
-sed '/^snapshot=1$/,$d; s/^mem_heap_B=0/mem_heap_B=327221/' old >moment
+sed '/^snapshot=1$/,$d; s/^mem_heap_B=0/mem_heap_B=327221/' old | sed '$d' >moment
 fails 1 "this is one snapshot" check --max-total=1G moment
 succeeds check --max-final=1G moment
 
@@ -231,7 +231,7 @@ succeeds check --json --to=10% --max-heap=1G old && json '.results[0].window' tr
 
 # More files than are gathered at a time keep their own owners.
 mkdir many
-sed -n '1,3p; /^snapshot=21$/,/^snapshot=22$/p' old | sed '$d; s/^snapshot=21/snapshot=0/' |
+sed -n '1,3p; /^snapshot=21$/,/^snapshot=22$/p' old | sed '/^#/d; $d; s/^snapshot=21/snapshot=0/' |
     awk '{ all = all $0 "\n" } END { for (i = 1000; i < 2100; i++) {
         text = all; sub(/render_report/, "f" i, text); printf "%s", text >("many/" i); close("many/" i) } }'
 over check --json --max-total=1 many

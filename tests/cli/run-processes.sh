@@ -148,7 +148,7 @@ ends 3
 
 # A copy that is cut between two snapshots is known as one, and its report is still ms_print's.
 run run -o whole ./subject spike 5000 leak 20
-sed '/^snapshot=9$/,$d' whole >part
+sed '/^snapshot=9$/,$d' whole | sed '$d' >part
 fails 1 "cut short" check --max-heap=1GB part
 run top part
 holds err "9 of its"

@@ -230,3 +230,23 @@ msprint_error *baselines_find_unpaired(const struct runs *baselines, struct runs
     free(is_paired);
     return error;
 }
+
+msprint_error *baselines_find_lost_owner(const struct runs *runs, const struct budget *budget)
+{
+    const struct run *end = runs->list + runs->count;
+    for (size_t i = 0; i < budget->count; i++) {
+        for (const struct run *run = runs->list; run < end; run++)
+            if (run->baseline && run->results[i].value)
+                run->baseline->results[i].is_in_a_run = true;
+        for (const struct run *run = runs->list; budget->limits[i].owners && run < end; run++)
+            if (run->results[i].old_value && !run->baseline->results[i].is_in_a_run)
+                return error_in_file(
+                    error_create(ERROR_REFUSED,
+                                 "--max-owner=%s matches only the baseline, so it cannot pass: if "
+                                 "that owner was renamed, give both names, as in 'old|new'; if it "
+                                 "is gone, drop the limit",
+                                 budget->limits[i].expression),
+                    buffer_string(&run->name));
+    }
+    return NULL;
+}

@@ -2,13 +2,15 @@
  * Pairs profiles with those of a directory of baselines: by name, and where the name holds a
  * process id, by command.
  *
- * Commands are tried whole, then without the program's directory, then as the program's name alone.
- * Each try looks only at what the earlier ones left over on both sides. Baselines that match alike
- * become one, with the largest value of each figure, so the largest is held to the largest.
+ * Commands are tried whole, then without the program's directory, then without the words that only
+ * one side has, then as the program's name alone. Each try looks only at what the earlier ones left
+ * over on both sides. Baselines that match alike become one, with the largest value of each figure,
+ * so the largest is held to the largest.
  */
 #ifndef CHECK_BASELINES_H
 #define CHECK_BASELINES_H
 
+#include "check/budget.h"
 #include "check/runs.h"
 
 /* The other functions need this order. */
@@ -37,5 +39,10 @@ const struct run *baselines_paired(const struct runs *survey, const struct run *
  */
 msprint_error *baselines_find_unpaired(const struct runs *baselines, struct runs *runs,
                                        struct warnings *warnings);
+/*
+ * An error if a baseline has an owner that a limit is on, and none of the runs that are paired with
+ * it has. It may only have been renamed, and would then pass at any size.
+ */
+msprint_error *baselines_find_lost_owner(const struct runs *runs, const struct budget *budget);
 
 #endif

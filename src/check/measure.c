@@ -14,7 +14,8 @@ static struct tree_choice explaining_tree(enum metric metric)
 const struct store_settings *measurements_plan(const struct budget *budget,
                                                struct store_settings *trees)
 {
-    *trees = (struct store_settings){0};
+    /* For a rise, the peak's functions may have to show that both sides are one program. */
+    *trees = (struct store_settings){{{.kind = CHOICE_PEAK}}, budget_rise(budget) != NULL};
     for (size_t i = 0; i < budget->count; i++) {
         enum metric metric = budget->limits[i].metric;
         struct tree_choice choice = explaining_tree(metric);

@@ -26,6 +26,7 @@ struct result {
     uint64_t old_value;  /* of the run's baseline */
     uint64_t most;       /* that passes */
     bool is_limited;     /* false for a rise with no baseline */
+    bool is_in_a_run;    /* for a baseline: some run that is paired with it has more than 0 */
     struct blame *blame; /* NULL unless it is over, and its owners are known */
 };
 
@@ -70,6 +71,7 @@ struct runs {
     size_t failure_capacity;
     struct warnings warnings;
     struct intern texts; /* of the blames */
+    bool need_trees;     /* if they were read without any, their verdicts are not complete */
 };
 
 /* The new run is the last. */

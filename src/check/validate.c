@@ -4,6 +4,12 @@
 
 #define NO_PASS "so no budget can pass"
 
+static msprint_error *cannot_pass(const char *cause, enum metric metric, const char *cure)
+{
+    return error_create(ERROR_REFUSED, "%s, so --max-%s cannot pass; %s", cause,
+                        metric_name(metric), cure);
+}
+
 static bool heap_ever_falls(const msprint_profile *profile)
 {
     for (size_t i = 1; i < profile->snapshot_count; i++)
@@ -84,7 +90,7 @@ static msprint_error *validate_trees(const struct selection *selection, enum met
                  : NULL;
 }
 
-/* A program may need only stack, but Massif is also blind to the heap of a static one. */
+/* A program may need only stack. A static one, whose heap Massif cannot see, looks the same. */
 static msprint_error *validate_without_heap(const struct selection *selection, enum metric metric)
 {
     bool is_by_choice =
@@ -120,18 +126,14 @@ msprint_error *validate_figure(const struct selection *selection, enum metric me
     if (metric_needs_trees(metric))
         return validate_trees(selection, metric);
     if (metric == METRIC_STACKS && !summary.values[METRIC_STACKS])
-        return error_create(ERROR_REFUSED,
-                            "no stack was measured, so --max-stacks cannot pass; run "
-                            "Massif with --stacks=yes");
+        return cannot_pass("no stack was measured", metric, "run Massif with --stacks=yes");
     if (metric == METRIC_FINAL ||
         !(selection->provenance.is_sampled || is_one_moment(selection->profile)))
         return NULL;
-    return error_create(ERROR_REFUSED,
-                        "%s, and the run's peak is unknown, so --max-%s cannot pass; use "
-                        "--max-final, or check the profile that Massif writes at exit",
-                        selection->provenance.is_sampled ? "the snapshots were taken from outside"
-                                                         : "this is one snapshot",
-                        metric_name(metric));
+    return cannot_pass(selection->provenance.is_sampled
+                           ? "the snapshots were taken from outside, and the run's peak is unknown"
+                           : "this is one snapshot, and the run's peak is unknown",
+                       metric, "use --max-final, or check the profile that Massif writes at exit");
 }
 
 uint64_t validate_recorded_threshold(const msprint_profile *profile)
@@ -198,7 +200,6 @@ msprint_error *validate_rise(const struct run *baseline, const struct run *run, 
 {
     const uint64_t *old = baseline->summary.values;
     const uint64_t *new = run->summary.values;
-    bool has_overhead = metric == METRIC_TOTAL || metric == METRIC_FINAL;
     if (!run->is_lesser &&
         new[METRIC_TOTAL] < old[METRIC_TOTAL] / 10 + (old[METRIC_TOTAL] % 10 != 0))
         return error_create(
@@ -207,16 +208,20 @@ msprint_error *validate_rise(const struct run *baseline, const struct run *run, 
             "B, so no rise can pass: did the program end early? If the fall is "
             "real, make this the baseline",
             number_grouped(old[METRIC_TOTAL]).string, number_grouped(new[METRIC_TOTAL]).string);
-    if (has_overhead && baseline->has_no_timeline != run->has_no_timeline)
-        return error_create(ERROR_REFUSED,
-                            "it and its baseline are from different tools, and DHAT's totals hold "
-                            "no overhead, so --max-%s cannot pass; use --max-heap",
-                            metric_name(metric));
-    if (has_overhead && old[METRIC_STACKS] && !new[METRIC_STACKS])
-        return error_create(
-            ERROR_REFUSED,
-            "the baseline's totals hold stack, and these do not, so --max-%s cannot "
-            "pass; run Massif with --stacks=yes for both",
-            metric_name(metric));
+    if (metric != METRIC_TOTAL && metric != METRIC_FINAL)
+        return NULL;
+    if (baseline->has_no_timeline != run->has_no_timeline)
+        return cannot_pass(
+            "it and its baseline are from different tools, and DHAT's totals hold no overhead",
+            metric, "use --max-heap");
+    if (old[METRIC_STACKS] && !new[METRIC_STACKS])
+        return cannot_pass("the baseline's totals hold stack, and these do not", metric,
+                           "run Massif with --stacks=yes for both");
+    if (old[METRIC_HEAP] && !new[METRIC_HEAP] && !run->is_lesser)
+        return cannot_pass("the baseline's totals hold heap, and these do not", metric,
+                           "Massif cannot see that of a static program");
+    if (metric == METRIC_FINAL && baseline->ends_at_exit != run->ends_at_exit && !run->is_window)
+        return cannot_pass("only one of it and its baseline ends with the heap at exit", metric,
+                           "record both with 'msprint run'");
     return NULL;
 }

@@ -13,6 +13,17 @@ msprint_error *verdict_note_values(struct run *run, const struct measurements *m
     return NULL;
 }
 
+bool verdict_breaks_summary(const struct budget *budget, const struct run *run)
+{
+    for (size_t i = 0; i < budget->count && !metric_needs_trees(budget->limits[i].metric); i++) {
+        uint64_t most;
+        limit_resolve(&budget->limits[i], &run->baseline->results[i].value, &most);
+        if (run->summary.values[budget->limits[i].metric] > most)
+            return true;
+    }
+    return false;
+}
+
 /* Trees catch the top of a sawtooth only by luck. If its usual size holds, one tooth is allowed. */
 static msprint_error *allow_for_teeth(const struct measurement *old, const struct measurement *new,
                                       struct result *result, struct selection *selection)
@@ -41,11 +52,6 @@ msprint_error *verdict_reach(struct run *run, const struct measurements *measure
         if (baseline)
             result->old_value =
                 number_max(old ? old->list[i].figure.value : 0, baseline->results[i].value);
-        if (measurement->limit->owners && result->old_value && !result->value)
-            TRY(warnings_add(&measurements->view.selection->warnings, buffer_string(&run->name),
-                             "--max-owner=%s matches only the baseline: that owner is gone, or has "
-                             "another name",
-                             measurement->limit->expression));
         result->is_limited =
             limit_resolve(measurement->limit, baseline ? &result->old_value : NULL, &result->most);
         if (old && result_is_over(result))

@@ -7,10 +7,12 @@
 
 /* Gives the run a result for each measurement, with its value alone: all that a baseline needs. */
 msprint_error *verdict_note_values(struct run *run, const struct measurements *measurements);
+/* Whether a figure that needs no measuring is over its limit. The run has a baseline. */
+bool verdict_breaks_summary(const struct budget *budget, const struct run *run);
 /*
  * Adds the limits to those results. An error if the run must not pass, though none is over. The
- * run's baseline may be NULL. Old, unless it is NULL, is the baseline
- * measured again with the run's names, and may have more of an owner.
+ * run's baseline may be NULL. Old, unless it is NULL, is the baseline measured again with the run's
+ * names, and may have more of an owner.
  */
 msprint_error *verdict_reach(struct run *run, const struct measurements *measurements,
                              const struct measurements *old);

@@ -53,8 +53,8 @@ static void retract(void *context, struct profile_file *file, const char *name)
 
 static bool needs_trees(void *context, const struct profile_file *file)
 {
-    const struct batch *batch = context;
-    return batch->hooks->wants_trees(file->state);
+    (void)context;
+    return ((const struct runs *)file->state)->need_trees;
 }
 
 static msprint_error *end_file(void *context, struct profile_file *file)
@@ -82,7 +82,7 @@ msprint_error *batch_collect(const struct settings *settings, const char *const 
         .state_size = sizeof *runs,
         .visit = visit,
         .retract = retract,
-        .needs_trees = hooks && hooks->wants_trees ? needs_trees : NULL,
+        .needs_trees = hooks && hooks->tries_without_trees ? needs_trees : NULL,
         .quick_plan = options.plan,
         .end_file = end_file,
         .deinit_state = deinit_state,

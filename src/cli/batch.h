@@ -10,11 +10,9 @@ struct batch_hooks {
     /* If set, called for each profile once its run is the last. An error makes it a failure. */
     msprint_error *(*examine)(const void *context, struct selection *selection, struct runs *runs);
     const struct store_settings *trees; /* NULL for all */
-    /*
-     * If this is set, a file that can be read twice is first read with no trees, and this says
-     * whether its runs need them after all.
+    /* A file that can be read twice is first read with no trees, and again if its runs need them.
      */
-    bool (*wants_trees)(const struct runs *runs);
+    bool tries_without_trees;
     bool is_old_side; /* of a comparison */
     /* A profile whose command this refuses is passed over. */
     bool (*wants)(const struct settings *settings, struct text command);

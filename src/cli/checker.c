@@ -1,18 +1,18 @@
 /*
- * The baseline is read first. Each profile is then measured, and held to the limits. Unless a limit
- * needs trees, a file is read without them, and again with them only if it fails, to name the
- * owners. A baseline in a directory is likewise read again only then.
+ * The baseline is read first, and its figures are kept. Each profile is then measured, and held to
+ * the limits. Most pass, and need no more. Trees are read, on both sides, only for a limit that is
+ * on them, to name the owners behind a failure, or to recognize a program that was renamed.
  */
 #include "cli/checker.h"
 
 #include "check/baselines.h"
+#include "check/identity.h"
 #include "check/verdict.h"
 #include "cli/batch.h"
 #include "input/directory.h"
 #include "parse/load.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -20,13 +20,9 @@ enum { BLAMED_OWNERS = 5 };
 
 APPLY(add_limit)
 {
+    if (option->variant == METRIC_OWNER)
+        option_prepare_for_patterns();
     return budget_add(state, (enum metric)option->variant, text_of(value));
-}
-
-APPLY(only_note)
-{
-    (void)state;
-    return NULL;
 }
 
 static void deinit_budget(void *state)
@@ -34,20 +30,10 @@ static void deinit_budget(void *state)
     budget_deinit(state);
 }
 
-APPLY(add_program)
-{
-    (void)setlocale(LC_CTYPE, "");
-    return patterns_add(state, option->name, value, false);
-}
-
-static void deinit_programs(void *state)
-{
-    patterns_destroy(*(struct pattern **)state);
-}
-
 // clang-format off
-STATE_GROUP(options_programs, struct pattern *, deinit_programs,
-    {"program", 0, "RE", "look only at processes whose command matches", add_program, 0, NULL});
+OPTION_GROUP(options_programs,
+    {"program", 0, "RE", "look only at processes whose command matches", option_add_pattern,
+     offsetof(struct settings, programs), NULL});
 
 STATE_GROUP(options_limits, struct budget, deinit_budget,
     {"max-total", 0, "SIZE", "limit on the peak of heap + extra + stacks", add_limit, METRIC_TOTAL,
@@ -67,23 +53,13 @@ STATE_GROUP(options_limits, struct budget, deinit_budget,
 OPTION_GROUP(options_baseline,
     {"baseline", 0, "FILE", "the profile, or directory, that a rise is from", option_set_string,
      offsetof(struct settings, baseline), NULL},
-    {"baseline-optional", 0, NULL, "with no baseline yet, hold to the other limits", only_note, 0,
-     NULL});
+    {"baseline-optional", 0, NULL, "with no baseline yet, hold to the other limits",
+     option_set_flag, offsetof(struct settings, baseline_is_optional), NULL});
 // clang-format on
 
 static const struct budget *budget_of(const struct settings *settings)
 {
     return settings_of(settings, &options_limits);
-}
-
-static bool baseline_is_optional(const struct settings *settings)
-{
-    return settings_has_option(settings, TEXT("baseline-optional"));
-}
-
-static struct pattern *programs_of(const struct settings *settings)
-{
-    return *(struct pattern **)settings_of(settings, &options_programs);
 }
 
 bool checker_wants(const struct settings *settings, struct text command)
@@ -93,18 +69,29 @@ bool checker_wants(const struct settings *settings, struct text command)
     /* The script of `sh -c` names the programs that it runs, and is none of them. */
     if (text_ends(program, TEXT("sh")) && text_starts(rest, TEXT("-c ")))
         command = program;
-    return !programs_of(settings) || patterns_match_name(programs_of(settings), command);
+    return !settings->programs || patterns_match_name(settings->programs, command);
+}
+
+/* An expression that matches nothing leaves a limit nothing to hold. */
+static msprint_error *validate_matches(const struct pattern *list, const char *rest)
+{
+    for (; list; list = list->next)
+        if (!list->has_matched)
+            return error_create(ERROR_REFUSED, "--%s=%s matches %s", list->option, list->source,
+                                rest);
+    return NULL;
+}
+
+static void forget_matches(struct pattern *list)
+{
+    for (; list; list = list->next)
+        list->has_matched = false;
 }
 
 msprint_error *checker_validate_programs(const struct settings *settings)
 {
-    for (const struct pattern *each = programs_of(settings); each; each = each->next)
-        if (!each->has_matched)
-            return error_create(ERROR_REFUSED,
-                                "--program=%s matches no process's command; 'msprint summary' "
-                                "lists those of a directory",
-                                each->source);
-    return NULL;
+    return validate_matches(settings->programs,
+                            "no process's command; 'msprint summary' lists those of a directory");
 }
 
 bool checker_has_limit(const struct settings *settings)
@@ -118,7 +105,7 @@ msprint_error *checker_validate(const struct settings *settings)
     if (rise && !settings->baseline)
         return error_create(ERROR_USAGE, "--max-%s is a rise, which needs --baseline=FILE",
                             metric_name(rise->metric));
-    if (baseline_is_optional(settings) && !settings->baseline)
+    if (settings->baseline_is_optional && !settings->baseline)
         return error_create(ERROR_USAGE, "--baseline-optional needs --baseline=FILE");
     return checker_has_limit(settings)
                ? NULL
@@ -157,7 +144,7 @@ static msprint_error *reload(const struct checker *checker, const struct run *ru
 static msprint_error *account_for_new(const struct checker *checker, const struct run *run,
                                       struct warnings *warnings)
 {
-    bool has_limit = baseline_is_optional(checker->settings);
+    bool has_limit = checker->settings->baseline_is_optional;
     for (size_t i = 0; i < run->result_count; i++)
         has_limit |= run->results[i].is_limited;
     struct text name = run_is_numbered(run) ? buffer_text(&run->command) : run_relative_name(run);
@@ -182,61 +169,88 @@ static const struct run *find_baseline(const struct checker *checker, struct run
     return paired->baseline;
 }
 
-/* The two sides' figures and owners, each with the names that the other has for inlined frames. */
-static msprint_error *compare(const struct checker *checker, struct selection *selection,
-                              const msprint_profile *old_profile, struct runs *runs)
+/* An owner's figure depends on the names that the other side gives to inlined frames. */
+static bool has_owners_rise(const struct budget *budget)
+{
+    for (size_t i = 0; i < budget->count; i++)
+        if (budget->limits[i].owners && limit_has_rise(&budget->limits[i]))
+            return true;
+    return false;
+}
+
+static bool may_be_other_program(const struct checker *checker, const struct run *run)
+{
+    return run->baseline && budget_rise(checker->budget) &&
+           identity_names_differ(run->baseline, run);
+}
+
+/* A run and its baseline. The old profile is NULL unless it is loaded. */
+struct comparison {
+    const msprint_profile *old_profile;
+    struct selection old_selection;
+    struct measurements sides[SIDES];
+};
+
+static msprint_error *judge(const struct checker *checker, struct selection *selection,
+                            struct comparison *both, struct runs *runs)
 {
     const struct settings *settings = checker->settings;
     struct run *run = runs_last(runs);
-    struct selection old_selection = {0};
-    struct measurements sides[SIDES] = {0};
-    struct measurements *old = old_profile ? &sides[OLD] : NULL;
-    msprint_error *error = measurements_init(&sides[NEW], selection, checker->budget,
-                                             &settings->owners, old_profile, NEW);
-    if (old && !error &&
-        !(error = selection_init(&old_selection, old_profile, &settings->selection)))
-        error = measurements_init(old, &old_selection, checker->budget, &settings->owners,
-                                  selection->profile, OLD);
-    error = error ? error : verdict_note_values(run, &sides[NEW]);
-    error = error ? error : verdict_reach(run, &sides[NEW], old);
-    if (!error && selection->tree_count && (old || !run->baseline))
-        error = verdict_blame(runs, &sides[NEW], old,
-                              settings->row_limit ? settings->row_limit : BLAMED_OWNERS);
-    for (enum side side = OLD; side < SIDES; side++)
-        measurements_deinit(&sides[side]);
-    selection_deinit(&old_selection);
-    return error;
+    struct measurements *new = &both->sides[NEW];
+    struct measurements *old = NULL;
+    bool needs_old = has_owners_rise(checker->budget) && both->old_profile;
+    TRY(measurements_init(new, selection, checker->budget, &settings->owners, both->old_profile,
+                          NEW));
+    TRY(verdict_note_values(run, new));
+    TRY(needs_old ? NULL : verdict_reach(run, new, NULL));
+    if (needs_old || (both->old_profile && run_is_over(run) && selection->tree_count)) {
+        old = &both->sides[OLD];
+        TRY(selection_init(&both->old_selection, both->old_profile, &settings->selection));
+        TRY(measurements_init(old, &both->old_selection, checker->budget, &settings->owners,
+                              selection->profile, OLD));
+        TRY(verdict_reach(run, new, old));
+    }
+    runs->need_trees |= run_is_over(run) || may_be_other_program(checker, run);
+    if (!run_is_over(run) && may_be_other_program(checker, run))
+        return identity_validate(both->old_profile, selection->profile);
+    if (!selection->tree_count || (run->baseline && !old))
+        return NULL;
+    return verdict_blame(runs, new, old, settings->row_limit ? settings->row_limit : BLAMED_OWNERS);
 }
 
-static bool has_owners_rise(const struct budget *budget)
+static msprint_error *compare(const struct checker *checker, struct selection *selection,
+                              const msprint_profile *old_profile, struct runs *runs)
 {
-    for (const struct limit *limit = budget->limits; limit < budget->limits + budget->count;
-         limit++)
-        if (limit->owners && limit_has_rise(limit))
-            return true;
-    return false;
+    struct comparison both = {.old_profile = old_profile};
+    msprint_error *error = judge(checker, selection, &both, runs);
+    for (enum side side = OLD; side < SIDES; side++)
+        measurements_deinit(&both.sides[side]);
+    selection_deinit(&both.old_selection);
+    return error;
 }
 
 static msprint_error *examine(const void *context, struct selection *selection, struct runs *runs)
 {
     const struct checker *checker = context;
+    const struct budget *budget = checker->budget;
     struct run *run = runs_last(runs);
-    const struct run *baseline = run->baseline = find_baseline(checker, run);
-    if (!baseline || !checker->has_directory) {
+    run->baseline = find_baseline(checker, run);
+    if (!run->baseline || !checker->has_directory) {
         TRY(compare(checker, selection, checker->baseline_file, runs));
-        return checker->has_directory && budget_rise(checker->budget)
+        return checker->has_directory && budget_rise(budget)
                    ? account_for_new(checker, run, &selection->warnings)
                    : NULL;
     }
-    /* Most runs pass, and then the baseline's figures are enough. */
-    if (!has_owners_rise(checker->budget)) {
+    if (!has_owners_rise(budget) && !may_be_other_program(checker, run) &&
+        !(selection->tree_count && verdict_breaks_summary(budget, run))) {
         TRY(compare(checker, selection, NULL, runs));
         if (!run_is_over(run) || !selection->tree_count)
             return NULL;
+        /* A figure of its trees is over, and they must be read again with the baseline's names. */
         warnings_deinit(&selection->warnings);
     }
     struct collector collector;
-    TRY(reload(checker, baseline, &collector));
+    TRY(reload(checker, run->baseline, &collector));
     msprint_error *error = compare(checker, selection, collector.profile, runs);
     collector_deinit(&collector);
     return error;
@@ -256,10 +270,12 @@ static msprint_error *examine_baseline(const void *context, struct selection *se
 
 static struct batch_hooks hooks_for(const struct checker *checker, enum side side)
 {
-    return (struct batch_hooks){
-        checker,        side == OLD ? examine_baseline : examine,
-        checker->trees, budget_needs_trees(checker->budget) ? NULL : runs_are_over,
-        side == OLD,    checker_wants};
+    return (struct batch_hooks){.context = checker,
+                                .examine = side == OLD ? examine_baseline : examine,
+                                .trees = checker->trees,
+                                .tries_without_trees = !budget_needs_trees(checker->budget),
+                                .is_old_side = side == OLD,
+                                .wants = checker_wants};
 }
 
 static msprint_error *load_baseline_file(struct checker *checker)
@@ -299,7 +315,7 @@ static bool is_missing(const char *path)
 static msprint_error *load_baselines(struct checker *checker, const char *output)
 {
     const char *path = checker->settings->baseline;
-    bool is_optional = baseline_is_optional(checker->settings);
+    bool is_optional = checker->settings->baseline_is_optional;
     if (operand_has_type(path, S_IFDIR))
         TRY(load_baseline_directory(checker, output));
     else if (!is_optional || !is_missing(path))
@@ -323,9 +339,11 @@ msprint_error *checker_create(struct job *job, const char *output, struct checke
     (*checker)->trees = measurements_plan((*checker)->budget, &(*checker)->chosen_trees);
     if (settings->baseline)
         TRY(load_baselines(*checker, output));
-    /* A match among the baselines does not show that the program still runs. */
-    for (struct pattern *each = programs_of(settings); each; each = each->next)
-        each->has_matched = false;
+    /* A match among the baselines does not show that the program or the function is still there. */
+    forget_matches(settings->programs);
+    forget_matches(settings->selection.filter.focus);
+    for (size_t i = 0; i < (*checker)->budget->count; i++)
+        forget_matches((*checker)->budget->limits[i].owners);
     return NULL;
 }
 
@@ -364,33 +382,25 @@ static msprint_error *account_for_pairs(const struct checker *checker, struct ru
     if (checker->tries_longer_names && !is_whole_suite)
         return NULL;
     TRY(baselines_find_unpaired(&checker->baselines, runs,
-                                baseline_is_optional(checker->settings) ? &checker->job->warnings
+                                checker->settings->baseline_is_optional ? &checker->job->warnings
                                                                         : NULL));
     for (size_t i = 0; i < runs->failure_count; i++)
         TRY(warnings_add(&checker->job->failures, "", "%s", runs->failures[i]->message));
     return NULL;
 }
 
-/* An expression that matches nothing, in any profile or baseline, leaves its limit nothing to hold.
- */
-static msprint_error *validate_patterns(const struct checker *checker)
+static msprint_error *validate_patterns(const struct checker *checker, const struct runs *runs)
 {
     const struct budget *budget = checker->budget;
-    for (const struct limit *limit = budget->limits; limit < budget->limits + budget->count;
-         limit++)
-        if (limit->owners && !limit->owners->has_matched)
-            return error_create(ERROR_REFUSED,
-                                "--max-owner=%s matches nothing, so it cannot pass: 'msprint top' "
-                                "lists the owners, and a lower --threshold for Massif shows more",
-                                limit->expression);
-    for (const struct pattern *focus = checker->settings->selection.filter.focus;
-         focus && budget_needs_trees(budget); focus = focus->next)
-        if (!focus->has_matched)
-            return error_create(ERROR_REFUSED,
-                                "--focus=%s matches nothing, so no limit on its stacks can pass: "
-                                "'msprint top --cumulative' lists the frames",
-                                focus->source);
-    return NULL;
+    /* The run that has the owner may be among those that failed. */
+    TRY(runs->failure_count ? NULL : baselines_find_lost_owner(runs, budget));
+    for (size_t i = 0; i < budget->count; i++)
+        TRY(validate_matches(budget->limits[i].owners,
+                             "nothing, so it cannot pass: 'msprint top' lists the owners, and a "
+                             "lower --threshold for Massif shows more"));
+    return validate_matches(
+        budget_needs_trees(budget) ? checker->settings->selection.filter.focus : NULL,
+        "nothing, so no limit on its stacks can pass: 'msprint top --cumulative' lists the frames");
 }
 
 static msprint_error *warn(const struct checker *checker, const struct runs *runs)
@@ -398,7 +408,7 @@ static msprint_error *warn(const struct checker *checker, const struct runs *run
     const struct budget *budget = checker->budget;
     struct job *job = checker->job;
     if (runs->count)
-        TRY(validate_patterns(checker));
+        TRY(validate_patterns(checker, runs));
     /* Until trees are read, every pattern seems to match nothing. */
     if (runs->count && (runs_are_over(runs) || budget_needs_trees(budget)))
         TRY(job_warn(job));

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "cli/suggest.h"
 
+#include <locale.h>
 #include <stdlib.h>
 
 msprint_error *option_wants(const char *what)
@@ -82,6 +83,19 @@ msprint_error *option_set_string(void *state, const struct option *option, const
 {
     *(const char **)(void *)((char *)state + option->variant) = value;
     return *value ? NULL : option_wants("a value that is not empty");
+}
+
+void option_prepare_for_patterns(void)
+{
+    (void)setlocale(LC_CTYPE, "");
+}
+
+msprint_error *option_add_pattern(void *state, const struct option *option, const char *value)
+{
+    struct pattern **list = (struct pattern **)(void *)((char *)state + option->variant);
+    option_prepare_for_patterns();
+    return patterns_add(list, option->name, value,
+                        list == &((struct settings *)state)->selection.filter.allocators);
 }
 
 msprint_error *option_set_layout(void *state, const struct option *option, const char *value)

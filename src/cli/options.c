@@ -1,8 +1,6 @@
 /* The groups of options that commands share. */
 #include "cli/options.h"
 
-#include <locale.h>
-
 enum { MOST_THREADS = 1024 };
 
 #define AT(member) offsetof(struct settings, member)
@@ -37,14 +35,6 @@ APPLY(set_count)
     TRY(option_parse_word(option, value, &count));
     ((struct settings *)state)->selection.count = (enum count)count;
     return NULL;
-}
-
-APPLY(add_pattern)
-{
-    /* So that a dot matches a whole character. It is set only here: it costs start-up time. */
-    (void)setlocale(LC_CTYPE, "");
-    return patterns_add((struct pattern **)(void *)((char *)state + option->variant), option->name,
-                        value, option->variant == AT(selection.filter.allocators));
 }
 
 APPLY(set_bound)
@@ -112,11 +102,15 @@ OPTION_GROUP(options_at,
 
 OPTION_GROUP(options_owners,
     {"by", 0, "function|line|file|object|address", "what to group by (function)", set_granularity, 0, NULL},
-    {"own", 0, "RE", "only matching frames are your code", add_pattern, AT(owners.own), NULL},
+    {"own", 0, "RE", "only matching frames are your code", option_add_pattern, AT(owners.own), NULL},
     {"innermost", 0, NULL, "let wrappers, libraries and ??? be owners", option_set_flag,
      AT(owners.innermost), NULL},
     {"full-names", 0, NULL, "keep parameters and template arguments in names", option_set_flag, AT(owners.naming.full_names),
      NULL});
+
+OPTION_GROUP(options_functions,
+    {"function", 0, "RE", "show the functions whose names match", option_add_pattern,
+     AT(functions), NULL});
 
 OPTION_GROUP(options_stacks,
     {"stacks", 0, NULL, "show each row's heaviest call path", option_set_flag,
@@ -127,11 +121,11 @@ OPTION_GROUP(options_count,
      "what to rank (bytes); Massif records only bytes", set_count, 0, NULL});
 
 OPTION_GROUP(options_selection,
-    {"focus", 0, "RE", "keep only stacks with a matching frame", add_pattern,
+    {"focus", 0, "RE", "keep only stacks with a matching frame", option_add_pattern,
      AT(selection.filter.focus), NULL},
-    {"ignore", 0, "RE", "drop stacks with a matching frame", add_pattern,
+    {"ignore", 0, "RE", "drop stacks with a matching frame", option_add_pattern,
      AT(selection.filter.ignore), NULL},
-    {"alloc-fn", 0, "RE", "treat as an allocator: charge its callers", add_pattern,
+    {"alloc-fn", 0, "RE", "treat as an allocator: charge its callers", option_add_pattern,
      AT(selection.filter.allocators), NULL},
     {"from", 0, "TIME", "start at this time, or share of the run (40%)", set_bound,
      AT(selection.from), NULL},

@@ -22,6 +22,7 @@ struct option {
 extern const struct option_group
     options_at,        /* --at */
     options_count,     /* --count */
+    options_functions, /* --function */
     options_stacks,    /* --stacks */
     options_owners,    /* --by, --own, --innermost, --full-names */
     options_selection, /* the filters and the window */
@@ -48,10 +49,14 @@ extern const struct option_group
 /* Applies whose variant is the offset of a bool, or of a string. */
 msprint_error *option_set_flag(void *state, const struct option *option, const char *value);
 msprint_error *option_set_string(void *state, const struct option *option, const char *value);
-/* An apply for the settings, whose variant is an enum layout. */
+/* Applies for the settings, whose variant is the offset of a list of patterns, or an enum layout.
+ */
+msprint_error *option_add_pattern(void *state, const struct option *option, const char *value);
 msprint_error *option_set_layout(void *state, const struct option *option, const char *value);
 
 /* For applies. */
+/* Sets the locale, so that a dot matches a whole character. It costs start-up time. */
+void option_prepare_for_patterns(void);
 msprint_error *option_wants(const char *what);
 msprint_error *option_parse_whole(const char *value, uint64_t least, uint64_t most,
                                   uint64_t *number);

@@ -17,6 +17,8 @@ void settings_deinit(struct settings *settings)
     patterns_destroy(settings->selection.filter.focus);
     patterns_destroy(settings->selection.filter.ignore);
     patterns_destroy(settings->owners.own);
+    patterns_destroy(settings->functions);
+    patterns_destroy(settings->programs);
 }
 
 void *settings_of(const struct settings *settings, const struct option_group *group)

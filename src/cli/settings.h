@@ -28,12 +28,15 @@ struct settings {
     size_t file_count;
     const char *output;   /* NULL for standard output */
     const char *baseline; /* an input that an option named, or NULL */
+    bool baseline_is_optional;
 
     struct read_options read;   /* all but its plan */
     const char *earlier_member; /* the first of two --member, for a comparison's old side */
     struct selection_options selection;
     struct owner_rules owners;
-    struct tree_choice at[2]; /* the peak, unless given */
+    struct pattern *functions; /* --function */
+    struct pattern *programs;  /* --program */
+    struct tree_choice at[2];  /* the peak, unless given */
     size_t at_count;
 
     enum layout layout;

@@ -40,7 +40,6 @@ for folder in one two; do
     stacks "5000 init (/$folder/net/util.c:1)" "2000 init (/$folder/db/util.c:1)" >$folder
 done
 succeeds diff --json one two && json .rows '[]'
-succeeds check --baseline=one --max-owner=init=+0% whole && holds err "matches only the baseline"
 
 # Processes that are named by their ids go by the words that their commands share.
 mkdir suite later

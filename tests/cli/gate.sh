@@ -86,14 +86,32 @@ succeeds check --baseline=old --max-final=+5% tenth
 sed 's/^mem_stacks_B=0/mem_stacks_B=9/' old >with-stack
 fails 1 "--stacks=yes for both" check --baseline=with-stack --max-total=+5% old
 succeeds check --baseline=with-stack --max-heap=+5% old
+sed '3a\
+# msprint: provenance: heap at_exit' old >exited
+fails 1 "only one of it and its baseline ends" check --baseline=old --max-final=+5% exited
+succeeds check --baseline=old --max-total=+5% exited
+
+# A program is known by its name, or else by its functions.
+sed 's/^cmd: .*/cmd: out\/cache-2.0/' old >other-name
+sed 's/load_table/a/; s/render_report/b/; s/open_session/c/' other-name >other-functions
+sed 's/main (\(.*\)cache.c/main (\1test.c/' other-name >other-main
+mkdir one two && cp old one/a && cp other-name two/a
+for limit in heap=+5% final=+5% growth=+100%; do
+    succeeds check --baseline=old --max-$limit --focus=open_session other-name
+    succeeds check --baseline=one --max-$limit two
+    fails 1 "share 1 of 4 functions" check --baseline=old --max-$limit other-functions
+done
+succeeds check --baseline=old --max-heap=+5% - <other-name
+succeeds check --baseline=old --max-heap=1G other-functions
+cp other-main two/a && fails 1 "its main is in test.c" check --baseline=one --max-heap=+5% two
+over check --baseline=other-name --max-heap=+5% new && holds out load_table
+
 run check --markdown --max-total=1G old short
 holds out "short:30" && lacks out "Within budget"
 
 succeeds check --max-final=1G old && holds out "may hold memory that was freed later"
 succeeds check --max-total=1G old && lacks out "freed later"
 succeeds summary old && holds out "may hold memory that was freed later"
-sed '3a\
-# msprint: provenance: heap at_exit' old >exited
 succeeds summary exited && lacks out "freed later"
 succeeds summary --json old exited && json '[.profiles[].ends_at_exit]' '[true,false]'
 
@@ -118,7 +136,16 @@ fails 1 "--max-owner=serve matches nothing" check --max-owner=serve=1M old
 over check --max-owner=strdup=1023999 old && holds out load_table
 over check --max-owner=serve=0 --alloc-fn=render_report old
 sed 's/load_table/read_table/' new >renamed
-succeeds check --baseline=old --max-owner=load=+5% renamed && holds out "-100.0%"
+for limit in +5% 1G; do
+    fails 1 "matches only the baseline" check --baseline=old --max-owner=load=$limit renamed
+done
+over check --baseline=old --max-owner='load_table|read_table=+5%' renamed
+sed 's/open_session/start_session/' old >renamed-leak
+fails 1 "--focus=open_session matches nothing" \
+    check --baseline=old --focus=open_session --max-growth=+10% renamed-leak
+sed 's/load_table/größe/' old >wide
+LC_ALL=C.UTF-8 msprint top --focus='^gr..e$' wide 2>&1 | grep -q 'matches nothing' ||
+    check "a dot is a character" env LC_ALL=C.UTF-8 "$MSPRINT" check --max-owner='^gr..e$=1G' wide -o out
 fails 1 "has a tree" check --max-owner=a=1 moment
 fails 2 "takes an expression" check --max-owner=1M old
 sed 's/render_report/xmalloc/' old >wrapped
@@ -195,6 +222,8 @@ if has ARCHIVE; then
 fi
 over check --markdown --baseline=base/ --baseline-optional --max-heap=+5% --max-heap=4000000 runs
 holds out "| **FAIL** | heap | 4,048,200 | none |  | 4,000,000 |" && holds out "base/gone: only the"
+mkdir partly && cp -R base/* partly && sed 's/load_table/read_table/' old >partly/gone
+fails 1 "partly/gone: --max-owner=load matches only" check --baseline=base --max-owner=load=+5% partly
 fails 1 "no rise was checked" check --baseline=base --max-heap=+5% --max-heap=1G old
 cp short base/massif.out.1 && fails 1 "base/massif.out.1:30" check --baseline=base --max-heap=+5% runs
 
@@ -219,6 +248,9 @@ awk '/^mem_heap/ { sub(/=.*/, "=0") } /^mem_stacks/ { $0 = "mem_stacks_B=900" }
 fails 1 "no heap was measured" check --max-heap=1M static
 succeeds check --max-total=1M static
 succeeds check --max-stacks=1M static
+sed 's/=900$/=900000/' static >deep-static
+fails 1 "of a static program" check --baseline=with-stack --max-total=+5% deep-static
+succeeds check --baseline=deep-static --max-total=+5% deep-static
 
 # Valgrind takes the last of an option.
 sed '1s/$/ --threshold=50 --threshold=1/' old >twice

@@ -22,14 +22,17 @@ pairs() {
     json '[.results[].baseline]' "$wanted_baselines"
 }
 
-# The same id is another program, and a name of the user's is paired whatever its command.
+# The same id is another program, and a name of the user's is paired whatever its arguments.
 profile old/massif.out.4 1000 './a'
 profile old/massif.out.5 90000 './b'
-profile old/named 700 './c'
+profile old/named 700 './c 1'
 profile new/massif.out.4 90000 './b'
 profile new/massif.out.5 1000 './a'
-profile new/named 700 './d'
+profile new/named 700 './c 2'
 pairs 0 '[90000,1000,700]'
+profile new/named 700 './d'
+pairs 1 '[90000,1000]'
+holds err "'d' is taken for another program"
 rm -r old new
 
 # Arguments tell tests apart, in another directory too. What is left goes by the program's name.

@@ -1,4 +1,3 @@
-#include "cli/functions.h"
 #include "cli/operands.h"
 #include "cli/sources.h"
 
@@ -24,7 +23,7 @@ static msprint_error *answer_listing(struct job *job, const struct listing *list
                                      struct warnings *source_warnings)
 {
     struct answer answer = job_answer(job);
-    struct pattern *patterns = functions_chosen(job->settings);
+    struct pattern *patterns = job->settings->functions;
     struct source_reader reader = sources_reader(job->settings, job->settings->files[0]);
     size_t most = answer_shown(&answer, listing->count);
     if (!(annotation->functions = calloc(most + 1, sizeof *annotation->functions)))

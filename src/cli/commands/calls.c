@@ -1,4 +1,3 @@
-#include "cli/functions.h"
 #include "cli/operands.h"
 
 enum { FUNCTION_DEPTH = 1, OWNER_DEPTH = 3 };
@@ -20,7 +19,7 @@ static msprint_error *run(struct job *job)
     struct selection *selection;
     TRY(job_load_series(job, (struct load_request){.trees = &wanted}, &selection));
     struct answer answer = job_answer(job);
-    struct calls_options options = {functions_chosen(settings),
+    struct calls_options options = {settings->functions,
                                     (size_t) * (uint64_t *)settings_of(settings, &own_options),
                                     answer_shown(&answer, SIZE_MAX)};
     if (!options.depth)

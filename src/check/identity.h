@@ -1,0 +1,15 @@
+/* Whether two profiles are of one program, which may have been renamed in between. */
+#ifndef CHECK_IDENTITY_H
+#define CHECK_IDENTITY_H
+
+#include "check/runs.h"
+
+/* Whether their programs have different base names. Only then need they be compared. */
+bool identity_names_differ(const struct run *baseline, const struct run *run);
+/*
+ * An error unless the two peaks share over half of each one's own functions, and have main in files
+ * of one name where they say. The profiles need the trees of their peaks.
+ */
+msprint_error *identity_validate(const msprint_profile *baseline, const msprint_profile *profile);
+
+#endif

@@ -8,15 +8,14 @@
 enum exit_status { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_OVER_BUDGET };
 
 struct job {
-    const struct settings *settings;
-    struct writer *out;             /* write only once nothing but the writing can fail */
-    struct warnings warnings;       /* shown on standard error at the end */
-    struct warnings failures;       /* likewise: the errors of files that were passed over */
-    bool has_answer;                /* for the other files, in spite of those failures */
-    int status;                     /* to exit with, unless something failed */
-    bool status_is_final;           /* even then: it is that of a program which failed */
-    struct settings later_settings; /* a copy to point to, once some of them have been used up */
-    struct loaded *loaded;          /* what job_load gave */
+    struct settings *settings;
+    struct writer *out;       /* write only once nothing but the writing can fail */
+    struct warnings warnings; /* shown on standard error at the end */
+    struct warnings failures; /* likewise: the errors of files that were passed over */
+    bool has_answer;          /* for the other files, in spite of those failures */
+    int status;               /* to exit with, unless something failed */
+    bool status_is_final;     /* even then: it is that of a program which failed */
+    struct loaded *loaded;    /* what job_load gave */
 };
 
 /* What to load. All but the path may be left zero. */

@@ -1,3 +1,7 @@
+/*
+ * One visitor serves all of these. It can pass each profile to a function, and add it to a table of
+ * runs. A timeline does both, and sees at the end whether it has read a series or many runs.
+ */
 #include "cli/operands.h"
 
 #include "base/number.h"
@@ -7,70 +11,171 @@
 #include "parse/load.h"
 #include "parse/profiles.h"
 
-/* Passes each profile to take, which then owns it. Any failure is fatal: no part may be missed. */
-struct gathering {
+struct reading {
     const struct settings *settings;
+    struct read_options options;
+    /* Gets the profiles in order, and owns them. Without it, files are read on all threads. */
     msprint_error *(*take)(void *context, msprint_profile *profile);
     void *context;
-    size_t count;
-    msprint_error *repeated_member;
+    size_t count;                /* of those, and of the failures among them */
+    msprint_error *refusal;      /* why they cannot be used */
+    struct run_table *table;     /* if NULL, a refusal ends the reading */
+    struct run_table file_table; /* the current file's runs, unless each thread has its own */
+    struct buffer last_path;     /* of a file that had a profile */
 };
+
+static struct run_table *table_of(struct reading *reading, const struct profile_file *file)
+{
+    return reading->take ? &reading->file_table : file->state;
+}
+
+/* Takes over the error, which may be NULL. */
+static msprint_error *refuse(struct reading *reading, msprint_error *error)
+{
+    reading->refusal = error_first(reading->refusal, error);
+    return reading->refusal && !reading->table ? error_copy(reading->refusal) : NULL;
+}
+
+static msprint_error *add_run(struct run_table *table, const struct settings *settings,
+                              const msprint_profile *profile)
+{
+    struct selection selection;
+    msprint_error *failure = selection_init(&selection, profile, &settings->selection);
+    const struct snapshot *snapshot = failure ? NULL : selection_peak(&selection);
+    /* A run that allocated nothing may have no tree, and needs none. */
+    if (snapshot && (selection.tree_count || snapshot->heap || settings->at->kind != CHOICE_PEAK))
+        failure = selection_choose(&selection, *settings->at, &snapshot);
+    msprint_error *error =
+        failure ? run_table_add_failure(table, failure) : run_table_add(table, profile, snapshot);
+    if (!failure && !error)
+        error = error_first(warnings_add_all(&table->warnings, &profile->warnings),
+                            warnings_add_all(&table->warnings, &selection.warnings));
+    selection_deinit(&selection);
+    return error;
+}
 
 static msprint_error *visit(void *context, struct profile_file *file, struct collector *collector,
                             msprint_error *failure)
 {
-    struct gathering *gathering = context;
-    (void)file;
+    struct reading *reading = context;
+    struct run_table *table = table_of(reading, file);
+    if (reading->table && failure)
+        TRY(run_table_add_failure(table, failure));
+    else if (reading->table)
+        TRY(add_run(table, reading->settings, collector->profile));
+    if (!reading->take)
+        return NULL;
+    reading->count++;
     if (failure)
-        return failure;
-    gathering->count++;
-    return gathering->take(gathering->context, collector_take_profile(collector));
+        return refuse(reading, reading->table ? error_copy(failure) : failure);
+    return refuse(reading, reading->refusal ? NULL
+                                            : reading->take(reading->context,
+                                                            collector_take_profile(collector)));
 }
 
 static void retract(void *context, struct profile_file *file, const char *name)
 {
-    struct gathering *gathering = context;
-    (void)file;
-    gathering->repeated_member = error_first(
-        gathering->repeated_member,
-        error_in_file(error_create(ERROR_REFUSED, "the archive has two members of this name"),
-                      name));
+    struct reading *reading = context;
+    run_table_retract(table_of(reading, file), name);
+    if (reading->take && !reading->refusal)
+        reading->refusal = error_in_file(
+            error_create(ERROR_REFUSED, "the archive has two members of this name"), name);
+}
+
+static void reset_table(void *table)
+{
+    run_table_deinit(table);
+    *(struct run_table *)table = (struct run_table){0};
 }
 
 static msprint_error *end_file(void *context, struct profile_file *file)
 {
-    const struct gathering *gathering = context;
-    return file->visit_count ? output_spare(gathering->settings->output, file->path) : NULL;
+    struct reading *reading = context;
+    if (!file->visit_count)
+        return NULL;
+    buffer_truncate(&reading->last_path, 0);
+    buffer_append_text(&reading->last_path, text_of(file->path));
+    TRY(buffer_check(&reading->last_path));
+    TRY(output_spare(reading->settings->output, file->path));
+    TRY(reading->table ? run_table_move(reading->table, table_of(reading, file)) : NULL);
+    reset_table(&reading->file_table);
+    return NULL;
 }
 
-static msprint_error *gather(struct gathering *gathering, const char *path,
-                             struct collector_plan plan)
+static msprint_error *read_paths(struct reading *reading, const char *const *paths, size_t count)
 {
-    struct read_options read = gathering->settings->read;
-    read.plan = plan;
-    size_t before = gathering->count;
     struct profile_visitor visitor = {
-        .context = gathering, .visit = visit, .retract = retract, .end_file = end_file};
-    msprint_error *error = profiles_visit(&path, 1, &read, &visitor);
-    error = error_first(gathering->repeated_member, error);
-    if (error || gathering->count > before)
-        return error;
-    return error_in_file(error_create(ERROR_REFUSED, "the directory holds no profile"), path);
+        .context = reading, .visit = visit, .retract = retract, .end_file = end_file};
+    if (!reading->take) {
+        visitor.state_size = sizeof(struct run_table);
+        visitor.deinit_state = reset_table;
+        return profiles_visit(paths, count, &reading->options, &visitor);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t before = reading->count;
+        TRY(profiles_visit(&paths[i], 1, &reading->options, &visitor));
+        TRY(refuse(reading, reading->count > before
+                                ? NULL
+                                : error_in_file(
+                                      error_create(ERROR_REFUSED, "the directory holds no profile"),
+                                      paths[i])));
+    }
+    return NULL;
 }
 
-void operands_write_name(const char *const *paths, size_t count, struct buffer *name)
+static void reading_deinit(struct reading *reading)
+{
+    error_destroy(reading->refusal);
+    run_table_deinit(&reading->file_table);
+    buffer_deinit(&reading->last_path);
+}
+
+static msprint_error *write_name(const char *const *paths, size_t count, struct buffer *name)
 {
     buffer_append_text(name, text_of(paths[0]));
     if (count > 1)
         buffer_format(name, " and %zu more", count - 1);
+    return buffer_check(name);
 }
 
-bool operands_can_be_read_again(const struct settings *settings)
+static msprint_error *adopt_runs(struct job *job, struct run_table *table,
+                                 struct selection **selection)
 {
-    for (const char **path = settings->files; *path; path++)
-        if (strcmp(*path, "-") == 0 || operand_has_type(*path, S_IFIFO))
-            return false;
-    return true;
+    struct settings *settings = job->settings;
+    size_t read = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        const msprint_error *failure = table->columns[i].failure;
+        read += !failure;
+        TRY(failure ? warnings_add(&job->failures, "", "%s", failure->message) : NULL);
+    }
+    if (!read || table->count < 2)
+        return NULL;
+    struct buffer name = {0};
+    msprint_error *error = write_name(settings->files, settings->file_count, &name);
+    error = error ? error : run_table_finish(table, buffer_string(&name));
+    buffer_deinit(&name);
+    TRY(error);
+    msprint_profile *profile = table->profile;
+    table->profile = NULL;
+    if (selection_has_window(&settings->selection))
+        profile->provenance.caveats |= CAVEAT_WINDOW;
+    settings->selection.from = settings->selection.to = (struct time_bound){0};
+    settings->at[0] = (struct tree_choice){0};
+    job->has_answer = true;
+    TRY(job_adopt(job, profile, NULL, selection));
+    return view_learn_names(job_view(job, *selection), profile, false);
+}
+
+msprint_error *job_load_runs(struct job *job, struct run_table *table, struct selection **selection)
+{
+    const struct settings *settings = job->settings;
+    const struct store_settings trees = {{*settings->at}, 1};
+    struct reading reading = {
+        settings, job_read_options(job, (struct load_request){.trees = &trees}), .table = table};
+    msprint_error *error = read_paths(&reading, settings->files, settings->file_count);
+    reading_deinit(&reading);
+    *selection = NULL;
+    return error ? error : adopt_runs(job, table, selection);
 }
 
 static msprint_error *add_to_series(void *series, msprint_profile *profile)
@@ -78,53 +183,120 @@ static msprint_error *add_to_series(void *series, msprint_profile *profile)
     return series_add(series, profile);
 }
 
-static msprint_error *join(const struct settings *settings, const char *const *paths, size_t count,
-                           struct collector_plan plan, msprint_profile **profile,
-                           size_t *profile_count)
+/* Joining needs the nodes of the trees. They are not kept for a pipe, which is mostly one profile.
+ */
+static msprint_error *add_from_pipe(void *series, msprint_profile *profile)
 {
-    struct series series = {0};
-    struct gathering gathering = {settings, .take = add_to_series, .context = &series};
+    if (!((struct series *)series)->count)
+        return series_add(series, profile);
+    profile_destroy(profile);
+    return error_create(ERROR_REFUSED, "an archive of vgdb's snapshots cannot come through a pipe");
+}
+
+/* For profiles that are no series. The refusal stands unless they are many runs. */
+static msprint_error *adopt_as_runs(struct job *job, struct reading *reading,
+                                    struct selection **selection)
+{
+    struct run_table *table = reading->table;
+    bool has_any = false;
+    bool has_whole_run = false;
+    for (size_t i = 0; i < table->count; i++) {
+        has_any |= !table->columns[i].failure;
+        has_whole_run |= !table->columns[i].failure && !table->columns[i].is_one_moment;
+    }
+    if (!has_whole_run)
+        return error_copy(has_any ? reading->refusal : table->columns->failure);
+    TRY(adopt_runs(job, table, selection));
+    for (size_t i = 0; i < table->count; i++)
+        if (table->columns[i].failure)
+            TRY(warnings_add(&job->warnings, table->columns[i].name,
+                             "this run could not be read, and is left out"));
+    return NULL;
+}
+
+/* Reads a series, or if there is a table many runs. The request has the plan for what they make. */
+static msprint_error *load_many(struct job *job, struct load_request request,
+                                struct reading *reading, struct selection **selection)
+{
+    const struct settings *settings = job->settings;
+    const char *const *paths = request.path ? &request.path : settings->files;
+    size_t count = request.path ? 1 : settings->file_count;
+    TRY(read_paths(reading, paths, count));
+    if (reading->refusal)
+        return reading->table && reading->table->count > 1 ? adopt_as_runs(job, reading, selection)
+                                                           : error_copy(reading->refusal);
+    /* A directory had only one profile, so all of its trees are wanted after all. */
+    if (reading->table && reading->count == 1 && reading->take == add_to_series) {
+        request.path = buffer_string(&reading->last_path);
+        return job_load(job, request, selection);
+    }
     struct buffer name = {0};
-    operands_write_name(paths, count, &name);
-    msprint_error *error = buffer_check(&name);
-    for (size_t i = 0; !error && i < count; i++)
-        error = gather(&gathering, paths[i], store_plan(NULL));
-    error = error ? error : series_join(&series, plan, buffer_string(&name), profile);
+    msprint_profile *profile;
+    msprint_error *error = write_name(paths, count, &name);
+    error = error ? error
+                  : series_join(reading->context, job_read_options(job, request).plan,
+                                buffer_string(&name), &profile);
     buffer_deinit(&name);
+    return error ? error : job_adopt(job, profile, request.selection, selection);
+}
+
+static msprint_error *load_operands(struct job *job, struct load_request request,
+                                    struct run_table *table, struct selection **selection)
+{
+    const struct settings *settings = job->settings;
+    const char *path = request.path ? request.path : settings->files[0];
+    struct series series = {0};
+    struct reading reading = {settings, job_read_options(job, request), add_to_series, &series,
+                              .table = table};
+    bool is_one_file =
+        (request.path || settings->file_count == 1) && !operand_has_type(path, S_IFDIR);
+    bool is_pipe = is_one_file && !operand_has_type(path, S_IFREG);
+    /* A snapshot of a series is the last of its file, whatever its number will be. */
+    const struct store_settings trees = {{*settings->at, {.kind = CHOICE_LAST}},
+                                         settings->at->kind == CHOICE_NUMBER ? 2 : 1};
+    msprint_error *choices = NULL; /* says what an archive has */
+    if (is_pipe && table && !reading.options.member) {
+        reading.take = add_from_pipe;
+    } else {
+        msprint_profile *profile;
+        bool is_archive;
+        /* A single file is loaded directly, which is faster, unless it is an archive of many. */
+        if (is_one_file) {
+            choices = load_profile_noting_archive(path, &reading.options, &profile, &is_archive);
+            if (!choices)
+                return job_adopt(job, profile, request.selection, selection);
+            if (choices->kind != ERROR_REFUSED || !is_archive || is_pipe ||
+                (reading.options.member && !table))
+                return choices;
+        }
+        reading.options.plan = selection_plan(&settings->selection, table ? &trees : NULL);
+        reading.options.plan.keeps = STORE_SAMPLES | STORE_NODES;
+        reading.options.accepts_excerpt = false;
+    }
+    msprint_error *error = load_many(job, request, &reading, selection);
+    if (choices && error && reading.count < 2)
+        error = error_first(error_copy(choices), error);
+    else if (choices)
+        error = error_append(error, "; %s", choices->cause);
+    error_destroy(choices);
+    reading_deinit(&reading);
     series_deinit(&series);
-    *profile_count = gathering.count;
     return error;
 }
 
 msprint_error *job_load_series(struct job *job, struct load_request request,
                                struct selection **selection)
 {
-    const struct settings *settings = job->settings;
-    const char *const *paths = request.path ? &request.path : settings->files;
-    size_t count = request.path ? 1 : settings->file_count;
-    const char *path = paths[0];
-    struct read_options read = job_read_options(job, request);
-    msprint_profile *profile = NULL;
-    /* Load a single file directly, which is faster. If it is an archive of many, join them. */
-    msprint_error *refusal = NULL;
-    if (count == 1 && !operand_has_type(path, S_IFDIR)) {
-        bool is_archive;
-        if (!(refusal = load_profile_noting_archive(path, &read, &profile, &is_archive)))
-            return job_adopt(job, profile, request.selection, selection);
-        if (refusal->kind != ERROR_REFUSED || read.member || !is_archive ||
-            !operand_has_type(path, S_IFREG))
-            return refusal;
-    }
-    size_t profile_count;
-    msprint_error *error = join(settings, paths, count, read.plan, &profile, &profile_count);
-    if (refusal && profile_count < 2) {
-        profile_destroy(profile);
-        return error_first(refusal, error);
-    }
-    if (refusal && error)
-        error = error_append(error, "; %s", refusal->cause);
-    error_destroy(refusal);
-    return error ? error : job_adopt(job, profile, request.selection, selection);
+    return load_operands(job, request, NULL, selection);
+}
+
+msprint_error *job_load_timeline(struct job *job, struct load_request request,
+                                 struct selection **selection)
+{
+    struct run_table table = {0};
+    msprint_error *error = load_operands(job, request, &table, selection);
+    run_table_deinit(&table);
+    return error;
 }
 
 static msprint_error *keep_if_largest(void *context, msprint_profile *profile)
@@ -143,20 +315,21 @@ msprint_error *job_load_largest(struct job *job, struct load_request request,
     if (!operand_has_type(request.path, S_IFDIR))
         return job_load(job, request, selection);
     msprint_profile *largest = NULL;
-    struct gathering gathering = {job->settings, .take = keep_if_largest,
-                                  .context = (void *)&largest};
-    msprint_error *error = gather(&gathering, request.path, job_read_options(job, request).plan);
+    struct reading reading = {job->settings, job_read_options(job, request), keep_if_largest,
+                              .context = (void *)&largest};
+    msprint_error *error = read_paths(&reading, &request.path, 1);
+    reading_deinit(&reading);
     if (error) {
         profile_destroy(largest);
         return error;
     }
     TRY(job_adopt(job, largest, request.selection, selection));
     struct buffer words = {0};
-    if (gathering.count == 1)
+    if (reading.count == 1)
         buffer_format(&words, "%s is the only profile there", profile_name(largest));
     else
         buffer_format(&words, "%s is the largest of %s profiles", profile_name(largest),
-                      number_grouped(gathering.count).string);
+                      number_grouped(reading.count).string);
     struct answer answer = job_answer(job);
     if (answer.layout == LAYOUT_TABLE)
         table_paragraph(&answer.style, TONE_PLAIN, answer.out, "%s.", buffer_string(&words));

@@ -52,9 +52,18 @@ if has ARCHIVE; then
     succeeds diff --json nights.tgz && json '.runs[9].file' nights.tgz:nights/run-10
     succeeds diff --json - <nights.tgz && json '.runs | length' 24
     succeeds export --format=svg nights.tgz && holds out load_index
+    succeeds export --format=html - <nights.tgz && holds out run-18
+    mkdir packed && tar -cf packed/a.tar -C nights run-8 run-9
+    succeeds diff --json --member=run-8 --member=run-9 packed packed
+    json '[.old.file, .new.file]' '["packed/a.tar:run-8","packed/a.tar:run-9"]'
 fi
 succeeds export --format=html nights && holds out run-18
 succeeds export --format=svg --at=last nights && holds out load_index && lacks out warm_cache
+succeeds export --format=html nights/run-1 - nights/run-3 <nights/run-9 && holds out run-3
+fails 1 "no snapshot 7" export --format=svg --at=7 nights
+mkdir one && cp "$SAMPLES/cache.massif" one
+msprint export --format=svg one/cache.massif >alone
+succeeds export --format=svg one && same out alone
 fails 1 "different runs" export --format=pprof -o many.pb.gz nights
 
 mkdir doubling creeping tests

@@ -41,12 +41,15 @@ for operand in snaps joined; do
 done
 succeeds export snaps --format=folded --at=3
 holds out "leak 4000"
+succeeds export snaps --format=svg --at=3 && holds out leak
 succeeds export snaps --format=csv --from=1100
 equal "the rows of a window" "$(wc -l <out)" 3
 if has ARCHIVE; then
     tar -czf snaps.tar.gz snaps
     succeeds export snaps.tar.gz --format=massif && same out joined
     succeeds export snaps.tar.gz --member=s1 --format=massif && same out snaps/s1
+    succeeds export snaps.tar.gz --format=svg && holds out leak
+    fails 1 "through a pipe" export - --format=svg <snaps.tar.gz
     tar -cf runs.tar joined snaps/s1
     fails 1 "different runs" growth runs.tar
     holds err "--member"

@@ -1,4 +1,4 @@
-#include "cli/many_runs.h"
+#include "cli/operands.h"
 #include "cli/screen.h"
 #include "cli/sources.h"
 #include "tui/terminal.h"

@@ -1,4 +1,3 @@
-#include "cli/many_runs.h"
 #include "cli/operands.h"
 
 static msprint_error *validate(const struct settings *settings)

@@ -1,4 +1,3 @@
-#include "cli/many_runs.h"
 #include "cli/operands.h"
 #include "cli/output.h"
 #include "render/formats.h"

@@ -239,7 +239,8 @@ msprint_error *baselines_find_lost_owner(const struct runs *runs, const struct b
             if (run->baseline && run->results[i].value)
                 run->baseline->results[i].is_in_a_run = true;
         for (const struct run *run = runs->list; budget->limits[i].owners && run < end; run++)
-            if (run->results[i].old_value && !run->baseline->results[i].is_in_a_run)
+            if (run->baseline && run->results[i].old_value &&
+                !run->baseline->results[i].is_in_a_run)
                 return error_in_file(
                     error_create(ERROR_REFUSED,
                                  "--max-owner=%s matches only the baseline, so it cannot pass: if "

@@ -64,11 +64,14 @@ static const struct budget *budget_of(const struct settings *settings)
 
 bool checker_wants(const struct settings *settings, struct text command)
 {
+    static const char *const shells[] = {"sh",   "ash", "bash", "csh",  "dash",
+                                         "fish", "ksh", "mksh", "tcsh", "zsh"};
     struct text rest = command;
     struct text program = text_split(&rest, ' ');
     /* The script of `sh -c` names the programs that it runs, and is none of them. */
-    if (text_ends(program, TEXT("sh")) && text_starts(rest, TEXT("-c ")))
-        command = program;
+    for (size_t i = 0; i < COUNT_OF(shells) && text_starts(rest, TEXT("-c ")); i++)
+        if (text_equals(path_base_name(program), text_of(shells[i])))
+            command = program;
     return !settings->programs || patterns_match_name(settings->programs, command);
 }
 

@@ -31,8 +31,6 @@ void *settings_of(const struct settings *settings, const struct option_group *gr
 
 bool settings_has_option(const struct settings *settings, struct text name)
 {
-    for (size_t i = 0; i < settings->given.count; i++)
-        if (text_equals(settings->given.strings[i], name))
-            return true;
-    return false;
+    uint32_t number;
+    return intern_find(&settings->given, name, &number);
 }

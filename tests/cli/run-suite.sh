@@ -72,6 +72,14 @@ pairs 0 '[50000,50000,50000,null]' --baseline-optional
 holds err "./added"
 rm -r old new
 
+# Only a shell's -c is a script.
+profile new/a 100 './mesh -c small'
+profile new/b 9000 './mesh -c test'
+profile new/c 100 ./test
+run check --max-heap=1K --program=test new
+equal "the status of $last" $status 3
+rm -r new
+
 # Real processes: the small test grows, and stays below the large one.
 cp subject large
 # shellcheck disable=SC2016

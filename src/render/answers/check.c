@@ -248,6 +248,7 @@ static void write_results(const struct answer *answer, struct json *json, const 
     };
     struct sheet sheet = answer_sheet(answer, json, "results", SHEET_COLUMNS(columns));
     size_t count = rows.count;
+    /* Two passes over the rows, of which a list that fits needs only the second. */
     for (size_t i = count > most ? 0 : count, shown = 0; i < 2 * count && shown < most; i++) {
         struct row row = rows.list[i % count];
         const struct blame *blame = row.result->blame;

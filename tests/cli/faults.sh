@@ -61,6 +61,9 @@ survives top --own=words "$SAMPLES/words.massif.gz"
 survives diff --at=peak --at=last p
 survives check --baseline=p --max-heap=1 --max-final=+0% p --markdown
 survives check --baseline=several --max-growth=+1M --max-owner=open=+1M --max-owner=load=1 --json several
+sed 's/^cmd: .*/cmd: renamed/' p >renamed
+survives check --baseline=p --max-heap=+0% renamed
+survives export --format=svg p p.gz
 for format in html svg folded pprof json massif; do
     survives export --format=$format --threshold=5 --ignore=render_report p
 done

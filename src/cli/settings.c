@@ -17,6 +17,8 @@ void settings_deinit(struct settings *settings)
     patterns_destroy(settings->selection.filter.focus);
     patterns_destroy(settings->selection.filter.ignore);
     patterns_destroy(settings->owners.own);
+    patterns_destroy(settings->functions);
+    patterns_destroy(settings->programs);
 }
 
 void *settings_of(const struct settings *settings, const struct option_group *group)
@@ -29,8 +31,6 @@ void *settings_of(const struct settings *settings, const struct option_group *gr
 
 bool settings_has_option(const struct settings *settings, struct text name)
 {
-    for (size_t i = 0; i < settings->given.count; i++)
-        if (text_equals(settings->given.strings[i], name))
-            return true;
-    return false;
+    uint32_t number;
+    return intern_find(&settings->given, name, &number);
 }

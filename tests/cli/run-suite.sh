@@ -22,14 +22,17 @@ pairs() {
     json '[.results[].baseline]' "$wanted_baselines"
 }
 
-# The same id is another program, and a name of the user's is paired whatever its command.
+# The same id is another program, and a name of the user's is paired whatever its arguments.
 profile old/massif.out.4 1000 './a'
 profile old/massif.out.5 90000 './b'
-profile old/named 700 './c'
+profile old/named 700 './c 1'
 profile new/massif.out.4 90000 './b'
 profile new/massif.out.5 1000 './a'
-profile new/named 700 './d'
+profile new/named 700 './c 2'
 pairs 0 '[90000,1000,700]'
+profile new/named 700 './d'
+pairs 1 '[90000,1000]'
+holds err "'d' is taken for another program"
 rm -r old new
 
 # Arguments tell tests apart, in another directory too. What is left goes by the program's name.
@@ -68,6 +71,14 @@ profile new/massif.out.9 100 ./added
 pairs 0 '[50000,50000,50000,null]' --baseline-optional
 holds err "./added"
 rm -r old new
+
+# Only a shell's -c is a script.
+profile new/a 100 './mesh -c small'
+profile new/b 9000 './mesh -c test'
+profile new/c 100 ./test
+run check --max-heap=1K --program=test new
+equal "the status of $last" $status 3
+rm -r new
 
 # Real processes: the small test grows, and stays below the large one.
 cp subject large

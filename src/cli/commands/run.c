@@ -85,8 +85,7 @@ static struct recording_request request_of(const struct settings *settings)
 
 static bool needs_checker(const struct settings *settings)
 {
-    return checker_has_limit(settings) || settings->baseline ||
-           settings_has_option(settings, TEXT("baseline-optional"));
+    return checker_has_limit(settings) || settings->baseline || settings->baseline_is_optional;
 }
 
 static msprint_error *validate(const struct settings *settings)

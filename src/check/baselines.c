@@ -70,34 +70,71 @@ static struct text key_of(const struct run *run, enum likeness likeness)
                                       : text_from(command, path.length - program.length);
 }
 
+/* Of a baseline, by the command that `msprint run` was given. */
+enum staleness {
+    STALE_NOT,           /* the latest recording of a command that the new side ran too */
+    STALE_OTHER_COMMAND, /* the latest of another command, or a file that does not say */
+    STALE_REPLACED,      /* its command was recorded again later */
+};
+
 /* A run of either side that is still to be paired. */
 struct candidate {
     struct text key;
     enum side side;
     struct run *run;
+    enum staleness staleness;
 };
 
-/* By key; then the baselines first; then the largest first. */
+/* By key; then the baselines first, from the freshest; then the largest first. */
 static int compare_candidates(const void *left, const void *right)
 {
     const struct candidate *a = left;
     const struct candidate *b = right;
     int order = text_compare(a->key, b->key);
     order = order ? order : number_compare(a->side, b->side);
+    order = order ? order : number_compare(a->staleness, b->staleness);
     order = order ? order
                   : number_compare(b->run->summary.values[METRIC_TOTAL],
                                    a->run->summary.values[METRIC_TOTAL]);
     return order ? order : text_compare(buffer_text(&a->run->name), buffer_text(&b->run->name));
 }
 
+/* By the command that run was given; then the new side first; then the latest first. */
+static int compare_stamps(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    int order = number_compare(a->run->stamp.command, b->run->stamp.command);
+    order = order ? order : number_compare(b->side, a->side);
+    return order ? order : number_compare(b->run->stamp.time, a->run->stamp.time);
+}
+
+static void find_staleness(struct candidate *group, size_t count)
+{
+    qsort(group, count, sizeof *group, compare_stamps);
+    for (size_t i = 0, first = 0, latest = 0; i < count; i++) {
+        struct recording_stamp stamp = group[i].run->stamp;
+        first = stamp.command == group[first].run->stamp.command ? first : i;
+        latest = i == first || group[latest].side == NEW ? i : latest;
+        if (group[i].side == OLD && stamp.time < group[latest].run->stamp.time)
+            group[i].staleness = STALE_REPLACED;
+        else if (group[i].side == OLD && (group[first].side == OLD || !stamp.time))
+            group[i].staleness = STALE_OTHER_COMMAND;
+    }
+    qsort(group, count, sizeof *group, compare_candidates);
+}
+
+/* The group has both sides. */
 static void join(struct candidate *group, size_t count)
 {
+    find_staleness(group, count);
     struct run *largest = group->run;
     for (size_t i = 1; i < count; i++) {
         struct run *run = group[i].run;
         run->baseline = largest;
         run->is_lesser = group[i - 1].side == group[i].side;
-        for (size_t limit = 0; group[i].side == OLD && limit < run->result_count; limit++)
+        bool counts = group[i].side == OLD && group[i].staleness == group->staleness;
+        for (size_t limit = 0; counts && limit < run->result_count; limit++)
             largest->results[limit].value =
                 number_max(largest->results[limit].value, run->results[limit].value);
     }

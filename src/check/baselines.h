@@ -5,7 +5,8 @@
  * Commands are tried whole, then without the program's directory, then without the words that only
  * one side has, then as the program's name alone. Each try looks only at what the earlier ones left
  * over on both sides. Baselines that match alike become one, with the largest value of each figure,
- * so the largest is held to the largest.
+ * so the largest is held to the largest. But a directory is not emptied when `msprint run` records
+ * it again, and an old figure could hide a rise, so only the freshest of them count.
  */
 #ifndef CHECK_BASELINES_H
 #define CHECK_BASELINES_H

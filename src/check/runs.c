@@ -39,6 +39,7 @@ msprint_error *runs_add(struct runs *runs, const struct selection *selection)
                         .ends_at_exit = selection->provenance.ends_at_exit,
                         .has_no_timeline = selection->provenance.has_no_timeline,
                         .is_window = selection->provenance.caveats & CAVEAT_WINDOW,
+                        .stamp = selection->provenance.stamp,
                         .summary = summary_of(selection)};
     buffer_append_text(&run->name, buffer_text(&profile->name));
     buffer_append_text(&run->command, buffer_text(&profile->header.command));

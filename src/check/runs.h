@@ -45,6 +45,7 @@ struct run {
     bool ends_at_exit;
     bool has_no_timeline;
     bool is_window;
+    struct recording_stamp stamp;
     struct summary summary;
     const struct run *baseline; /* or NULL */
     bool is_lesser;             /* a larger run has the same baseline, by its command */

@@ -112,5 +112,32 @@ holds err "--program=absent matches no"
 run run -o fewer/ --baseline=old/ --max-heap=+5% ./large spike 1000000
 ends 1
 holds err "only the baseline has"
+
+# A baseline that is recorded again is its latest recording, and no file is lost.
+cat >sized.c <<'END'
+#include <stdlib.h>
+int main(void) { return !malloc(atol(getenv("SIZE"))); }
+END
+cc -o sized sized.c
+# sized SIZE ARGUMENT...
+sized() {
+    export SIZE="$1"
+    shift
+    run run --tool="$tool" "$@"
+}
+for tool in $(has JANSSON && echo dhat) massif; do
+    rm -rf again
+    sized 900000 -o again/ ./sized
+    sized 100000 -o again/ ./sized
+    equal "the files of two recordings" "$(find again -type f | wc -l)" 2
+    sized 500000 -o risen/ --baseline=again --max-heap=+5% ./sized
+    ends 3
+done
+# The same holds if the command was changed. A command that was never recorded is held to all others.
+sized 900000 -o again/ env ./sized
+sized 500000 -o later/ --baseline=again --max-heap=+5% ./sized
+ends 3
+sized 500000 -o other/ --baseline=again --max-heap=+5% env A=1 ./sized
+ends 0
 fails 1 "input" run -o old/ --baseline=old --max-heap=+5% ./subject
 finish

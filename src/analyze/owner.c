@@ -73,6 +73,19 @@ static enum overhead overhead_at(struct site_stack stack, size_t at, bool is_of_
                                                       : OVERHEAD_NONE;
 }
 
+/* Runtime code that the loader called, and no code of the program, is some library's constructor.
+ */
+static void find_start_up(struct site_stack stack, struct owner *owner)
+{
+    uint16_t at = owner->at;
+    while (at < stack.depth && site_at(stack, at)->frame->landmark != LANDMARK_LOADER)
+        at++;
+    if (at && at < stack.depth) {
+        owner->at = at;
+        owner->overhead = OVERHEAD_LIBRARY_START_UP;
+    }
+}
+
 struct owner owner_of(struct site_stack stack, const struct owner_rules *rules, bool is_of_pages)
 {
     struct owner owner = {0};
@@ -104,10 +117,8 @@ struct owner owner_of(struct site_stack stack, const struct owner_rules *rules, 
         owner.at = owner.overhead ? at : owner.at;
     }
     owner.is_known = best != RANK_NONE;
-    /* The loader is the first name in a stack only when it runs some nameless constructor. */
-    if (owner.is_known && !owner.overhead && owner.at && !rules->innermost &&
-        site_at(stack, owner.at)->frame->landmark == LANDMARK_LOADER)
-        owner.overhead = OVERHEAD_LIBRARY_START_UP;
+    if (owner.is_known && best < RANK_NAMELESS && !owner.overhead && !rules->innermost)
+        find_start_up(stack, &owner);
     return owner;
 }
 

@@ -4,7 +4,7 @@
  * code unless its file says otherwise. That file may be a runtime's header; a source file that is
  * no header; one in which this stack has a frame of the user's that was not inlined; or a path that
  * lies far from the host's. A Rust frame is a library's if the stack shows the user's crate, and
- * the frame is of another.
+ * the frame is of another; so is what was inlined into it, or from its file.
  */
 #include "analyze/sites.h"
 
@@ -40,7 +40,46 @@ static bool is_inlined_into(const struct frame *frame, const struct frame *calle
     return caller && frame->address && frame->address == caller->address;
 }
 
-static void gather_facts(struct sites *sites, const uint32_t *steps, size_t depth)
+/* Up to any '_' or '-', since the crates of one project share that: shop, shop_core, shop-cli. */
+static struct text crate_stem(struct text name)
+{
+    size_t length = 0;
+    while (length < name.length && byte_is_word(name.data[length]) && name.data[length] != '_')
+        length++;
+    return text_upto(name, length);
+}
+
+/* The stem of the crate that has main, or that the program is named for; empty if none is here. */
+static struct text find_users_crate(const struct sites *sites, const uint32_t *steps, size_t depth)
+{
+    while (depth--) {
+        const struct frame *frame = &sites->frames->list[steps[depth]];
+        if (!frame->is_rusts)
+            continue;
+        struct text stem = crate_stem(frame->name);
+        struct text rest = text_from(frame->name, text_find(frame->name, TEXT("::")));
+        if (text_equals(rest, TEXT("::main")) || text_equals(stem, crate_stem(sites->program)))
+            return stem;
+    }
+    return TEXT("");
+}
+
+/* A whole path says where a crate lies. Either side of "<Type as Trait>" can be the user's. */
+static bool is_of_dependency(const struct frame *frame, struct text crate)
+{
+    if (!crate.length || !frame->is_rusts || text_starts(frame->file, TEXT("/")))
+        return false;
+    for (struct text rest = frame->name; rest.length; text_split(&rest, ' ')) {
+        while (rest.length && !byte_is_word(rest.data[0]))
+            rest = text_from(rest, 1);
+        if (text_equals(crate_stem(rest), crate))
+            return false;
+    }
+    return true;
+}
+
+static void gather_facts(struct sites *sites, const uint32_t *steps, size_t depth,
+                         struct text crate)
 {
     const struct frame *caller = NULL;
     sites->stacks_seen++;
@@ -49,9 +88,14 @@ static void gather_facts(struct sites *sites, const uint32_t *steps, size_t dept
         struct file_facts *file = &sites->files[frame->file_number];
         if (file->stack != sites->stacks_seen)
             *file = (struct file_facts){.stack = sites->stacks_seen};
-        if (frame->file.length && frame->marks_file && frame->header == HEADER_OTHER)
-            file->marked = frame->code;
-        if (frame->file.length && frame->code == CODE_OWN && !is_inlined_into(frame, caller))
+        bool is_dependency = is_of_dependency(frame, crate);
+        /* Nearly every crate has a lib.rs, so that name tells nothing. */
+        bool marks_file =
+            frame->marks_file || (is_dependency && !text_ends(frame->file, TEXT("lib.rs")));
+        if (frame->file.length && marks_file && frame->header == HEADER_OTHER)
+            file->marked = is_dependency ? CODE_LIBRARY : frame->code;
+        if (frame->file.length && frame->code == CODE_OWN && !is_dependency &&
+            !is_inlined_into(frame, caller))
             file->has_own_frame = true;
         caller = frame;
     }
@@ -115,44 +159,6 @@ static bool is_copied_by(const struct frame *frame, const struct frame *caller)
     later = text_from(text_from(later, text_find(later, frame->name)), frame->name.length);
     text_take(&later, TEXT(" const"));
     return text_equals(later, TEXT("&>"));
-}
-
-/* Up to any '_' or '-', since the crates of one project share that: shop, shop_core, shop-cli. */
-static struct text crate_stem(struct text name)
-{
-    size_t length = 0;
-    while (length < name.length && byte_is_word(name.data[length]) && name.data[length] != '_')
-        length++;
-    return text_upto(name, length);
-}
-
-/* The stem of the crate that has main, or that the program is named for; empty if none is here. */
-static struct text find_users_crate(const struct sites *sites, const uint32_t *steps, size_t depth)
-{
-    while (depth--) {
-        const struct frame *frame = &sites->frames->list[steps[depth]];
-        if (!frame->is_rusts)
-            continue;
-        struct text stem = crate_stem(frame->name);
-        struct text rest = text_from(frame->name, text_find(frame->name, TEXT("::")));
-        if (text_equals(rest, TEXT("::main")) || text_equals(stem, crate_stem(sites->program)))
-            return stem;
-    }
-    return TEXT("");
-}
-
-/* A whole path says where a crate lies. Either side of "<Type as Trait>" can be the user's. */
-static bool is_of_dependency(const struct frame *frame, struct text crate)
-{
-    if (!frame->is_rusts || text_starts(frame->file, TEXT("/")))
-        return false;
-    for (struct text rest = frame->name; rest.length; text_split(&rest, ' ')) {
-        while (rest.length && !byte_is_word(rest.data[0]))
-            rest = text_from(rest, 1);
-        if (text_equals(crate_stem(rest), crate))
-            return false;
-    }
-    return true;
 }
 
 static msprint_error *append(struct sites *sites, struct site site, uint32_t *number)
@@ -232,14 +238,15 @@ msprint_error *sites_of_stack(struct sites *sites, uint32_t *steps, size_t depth
         sites->files = calloc(sites->frames->file_count + 1, sizeof *sites->files);
     if (!sites->by_frame || !sites->files)
         return error_no_memory();
-    gather_facts(sites, steps, depth);
     struct text crate = find_users_crate(sites, steps, depth);
+    gather_facts(sites, steps, depth, crate);
     struct surroundings around = {0};
     bool is_in_wrapper = false;
     for (const struct frame *outer = NULL, *frame; depth--; outer = frame) {
         frame = &sites->frames->list[steps[depth]];
         const struct file_facts *file = &sites->files[frame->file_number];
-        enum code_kind kind = kind_by_file(frame, file);
+        enum code_kind kind =
+            is_of_dependency(frame, crate) ? CODE_LIBRARY : kind_by_file(frame, file);
         struct site site = site_of(frame);
         site.code = (uint8_t)kind;
         site.is_inlined = is_inlined_into(frame, outer);
@@ -247,8 +254,6 @@ msprint_error *sites_of_stack(struct sites *sites, uint32_t *steps, size_t depth
             around = (struct surroundings){frame, kind, NULL, around.caller};
         else if (kind >= CODE_LIBRARY && !frame->has_scope)
             site.code = (uint8_t)kind_when_inlined(frame, kind, file->has_own_frame, &around);
-        if (site.code == CODE_OWN && crate.length && is_of_dependency(frame, crate))
-            site.code = CODE_LIBRARY;
         bool is_bare = site.is_inlined && !frame->has_scope;
         is_in_wrapper =
             frame->is_wrapper || (is_bare && is_in_wrapper && shares_unit(frame, outer));

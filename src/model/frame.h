@@ -57,7 +57,7 @@ struct frame {
     bool has_scope;      /* as an inlined frame's name has not, unless its recording completed it */
     bool is_rusts;       /* and neither a runtime's nor a known library's */
     bool is_wrapper;     /* of an allocator, or an allocator itself */
-    bool makes_copy;     /* a copy constructor, an assignment, or Rust's clone */
+    bool makes_copy;     /* a copy constructor, an assignment, or the like in Rust or Fortran */
     bool is_closure;     /* a lambda or closure that is not yet named under its caller */
     bool is_cut_at_hash; /* as ms_print leaves "{lambda()#1}", with no location */
     bool is_launcher;    /* the main function of an installed program */

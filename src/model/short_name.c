@@ -22,12 +22,13 @@ static struct text cut_at(struct text symbol, const char *marker)
     return is_suffix ? text_upto(symbol, at) : symbol;
 }
 
-static struct text without_offset(struct text symbol)
+/* Removes a number at the end, if this sign comes before it. */
+static struct text without_number(struct text symbol, char sign)
 {
     size_t end = symbol.length;
     while (end && byte_is_digit(symbol.data[end - 1]))
         end--;
-    return end > 1 && end < symbol.length && symbol.data[end - 1] == '+'
+    return end > 1 && end < symbol.length && symbol.data[end - 1] == sign
                ? text_upto(symbol, end - 1)
                : symbol;
 }
@@ -48,10 +49,13 @@ static struct text without_suffixes(struct text symbol)
         " [clone ",  "@",           ".isra.", ".constprop.", ".part.",  ".cold",
         ".lto_priv", ".localalias", ".llvm.", "._omp_fn.",   "__anon_",
     };
-    symbol = without_offset(symbol);
+    symbol = without_number(symbol, '+');
     for (size_t i = 0; i < COUNT_OF(markers); i++)
         symbol = cut_at(symbol, markers[i]);
-    return without_hash(symbol);
+    /* GCC numbers nested functions, as in "inner.0". Go's "main.init.0" has more dots, and stays.
+     */
+    struct text bare = without_number(symbol, '.');
+    return without_hash(text_contains(bare, TEXT(".")) ? symbol : bare);
 }
 
 /* The demangler writes "(N)<(4)", "(N)<<(1)" and "(N)>=(4)" in template arguments; Rust, "->". */

@@ -103,7 +103,8 @@ bool wrapper_makes_copy(struct text name, struct text function, struct text file
     struct text type = take_last_part(&name);
     if (text_equals(last, TEXT("clone")) || text_equals(last, TEXT("clone_from")))
         return text_ends(file, TEXT(".rs")) || text_ends(type, TEXT("Clone>"));
-    if (text_equals(last, TEXT("operator=")))
+    /* gfortran writes a "__copy_module_Type" for each type. */
+    if (text_equals(last, TEXT("operator=")) || text_contains(function, TEXT("_MOD___copy_")))
         return true;
     /* A constructor whose one parameter is of its own class. */
     struct text parameter =

@@ -48,6 +48,8 @@ TEST(runtimes_and_containers_own_nothing)
     owns("0x1: QImage::scaled(int) (qimage.h:1)" THEN_MINE, "mine");
     owns("0x4900000: __strdup (a.c:1)\n0x2: __emutls_get_address (emutls.c:1)" THEN_MINE, "mine");
     owns("0x4900000: fopencookie@@GLIBC_2.2.5 (unlisted.c:205)" THEN_MINE, "mine");
+    owns("0x4900000: mbstowcs (mbstowcs.c:33)" THEN_MINE, "mine");
+    owns("0x4900000: register_printf_specifier (reg-printf.c:50)" THEN_MINE, "mine");
     owns("0x1: g_malloc (gmem.c:1)\n0x2: ??? (in /lib/libglib-2.0.so.0)" THEN_MINE, "mine");
     owns("0x1: boost::f() (in /bin/a)\n0x2: absl::g() (a.h:1)\n0x3: Eigen::h() (b.h:1)" THEN_MINE,
          "mine");
@@ -89,6 +91,7 @@ TEST(wrappers_libraries_and_frames_with_no_name_are_passed)
     owns("0x1: ??? (in /opt/libcodec.so)" THEN_MINE, "mine");
     owns("0x1: png_create (in /usr/lib/libpng16.so.16)" THEN_MINE, "mine");
     owns("0x1: runtime.newobject (malloc.go:3)" THEN_MINE, "mine");
+    owns("0x1: __shapes_MOD___copy_shapes_Mesh (shapes.f90:16)" THEN_MINE, "mine");
     /* With nothing better further out, the best of them owns. */
     owns("0x1: xmalloc (util.c:3)\n0x2: ??? (in /bin/a)", "xmalloc");
     owns("0x1: png_create (in /usr/lib/libpng16.so.16)\n0x2: ??? (in /bin/a)", "png_create");
@@ -111,11 +114,29 @@ TEST(inlined_frames_follow_their_host_unless_their_file_is_the_users)
     owns("0x1: grow (mod.rs:3)\n0x1: alloc::f (mod.rs:1)\n0x2: a::b (mod.rs:1)", "a::b");
 }
 
+#define THEN_SHOP "\n0xF: shop::main (main.rs:3)"
+
+TEST(what_is_inlined_into_a_rust_dependency_or_from_its_file_is_the_dependencys)
+{
+    owns("0x1: add_node (object.rs:2)\n0x1: json::Object::insert (object.rs:3)" THEN_SHOP,
+         "shop::main");
+    owns("0x1: add_node (node.rs:2)\n0x1: json::Parser::run (parser.rs:3)" THEN_SHOP, "shop::main");
+    owns("0x1: json::Parser::run (parser.rs:3)\n0xF: parse (parser.rs:9)" THEN_SHOP, "shop::main");
+    owns("0x1: json::Parser::run (parser.rs:3)\n0xF: load (stock.rs:9)" THEN_SHOP, "load");
+    owns("0x1: json::run (lib.rs:3)\n0xF: load (lib.rs:9)" THEN_SHOP, "load");
+    owns("0x1: tally (main.rs:9)\n0x1: json::visit (visit.rs:3)" THEN_SHOP, "tally");
+}
+
 TEST(a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_is_lumped)
 {
     owns("0x1: ??? (in /lib/libstdc++.so.6)\n0x2: call_init (dl-init.c:1)",
          "(C++ runtime start-up)");
     owns("0x1: ??? (in /lib/libgfortran.so.5)\n0x2: call_init (dl-init.c:1)", "(library start-up)");
+    owns(
+        "0x1: g_malloc (gmem.c:1)\n0x2: ??? (in /lib/libglib-2.0.so)\n0x3: call_init (dl-init.c:1)",
+        "(library start-up)");
+    owns("0x1: _dl_new_object (dl-object.c:1)\n0x2: _dl_map_object (dl-load.c:1)",
+         "_dl_new_object");
     owns("0x1: ???", "???");
     owns("0x1: xmalloc (a.c:4)\nin 2 places, all below massif's threshold (1.00%)", "xmalloc");
     owns("0x1: xmalloc (a.c:4)\nin 1 place, lost where the text was cut", "xmalloc");

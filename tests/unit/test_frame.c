@@ -45,6 +45,9 @@ TEST(suffixes_go)
     SHORTENS("main+69", "main");
     SHORTENS("__libc_start_main@@GLIBC_2.34", "__libc_start_main");
     SHORTENS("encode.isra.0", "encode");
+    SHORTENS("write_it.10", "write_it");
+    SHORTENS("write_it.10.constprop.0", "write_it");
+    SHORTENS("main.init.0", "main.init.0");
     SHORTENS("app::f(int) [clone .isra.0] [clone .cold]", "app::f");
     SHORTENS("words::main::h0123456789abcdef", "words::main");
     SHORTENS("app::name[abi:cxx11]() const", "app::name");

@@ -21,8 +21,6 @@ struct finding {
     uint64_t gains[KINDS];
     uint64_t chosen_size;  /* of the paths that stand for those gains */
     uint64_t largest_gain; /* of one of them */
-    uint32_t best[KINDS];  /* the child with the largest gain, or CALL_ROOT */
-    uint32_t chosen_count;
     bool is_chosen;
 };
 
@@ -43,7 +41,6 @@ static void choose(struct finding *finding, enum trend_shape shape, uint64_t gai
     finding->largest_gain = gain;
     finding->gains[STOPPED] = shape == TREND_GROWING ? 0 : gain;
     finding->chosen_size = finding->trend.size;
-    finding->chosen_count = 1;
     finding->is_chosen = true;
 }
 
@@ -102,24 +99,17 @@ static struct trend measure(const struct growth *growth, uint32_t node,
     const uint64_t *sizes = history_sizes(&growth->history, &node, 1);
     struct trend_window window = growth->window;
     if (node && history_last_tree(&growth->history) < window.late)
-        return (struct trend){.end = window.last, .shape = TREND_STOPPED};
+        return (struct trend){.end = (uint32_t)window.last, .shape = TREND_STOPPED};
     window.trees = node ? window.trees : NULL;
     return trend_find(&window, sizes, most);
 }
 
-static void add_child(struct finding *findings, uint32_t node, uint32_t child)
+static void add_part(struct finding *finding, const struct finding *part)
 {
-    struct finding *finding = &findings[node];
-    const struct finding *part = &findings[child];
-    for (enum kind kind = GROWING; kind < KINDS; kind++) {
-        if (part->gains[kind] >
-            (finding->best[kind] ? findings[finding->best[kind]].gains[kind] : 0))
-            finding->best[kind] = child;
+    for (enum kind kind = GROWING; kind < KINDS; kind++)
         finding->gains[kind] = number_add_saturating(finding->gains[kind], part->gains[kind]);
-    }
     finding->chosen_size = number_add_saturating(finding->chosen_size, part->chosen_size);
     finding->largest_gain = number_max(finding->largest_gain, part->largest_gain);
-    finding->chosen_count += part->chosen_count;
 }
 
 /* An owner's stacks lie in several places of a tree, and each may have been hidden at first. */
@@ -145,7 +135,7 @@ static void weigh(const struct growth *growth, uint32_t node, struct finding *fi
     FOR_EACH_CALL (child, paths, node) {
         if (findings[child].gains[GROWING] && only_trades(growth, child, findings))
             choose(&findings[child], TREND_TRADED, gain_of(&findings[child]));
-        add_child(findings, node, child);
+        add_part(finding, &findings[child]);
     }
     uint64_t own = finding->trend.gain;
     uint64_t parts = gain_of(finding);
@@ -168,10 +158,12 @@ static void weigh(const struct growth *growth, uint32_t node, struct finding *fi
 static msprint_error *extend(struct call_tree *paths, const struct finding *findings, size_t count,
                              uint32_t *node)
 {
-    const struct finding *finding = *node < count ? &findings[*node] : NULL;
-    uint32_t best = !finding                 ? CALL_ROOT
-                    : finding->best[GROWING] ? finding->best[GROWING]
-                                             : finding->best[STOPPED];
+    uint32_t best = CALL_ROOT;
+    for (enum kind kind = GROWING; !best && kind < KINDS; kind++)
+        FOR_EACH_CALL (child, paths, *node)
+            if (child < count &&
+                findings[child].gains[kind] > (best ? findings[best].gains[kind] : 0))
+                best = child;
     if (!best)
         return call_heaviest_child(paths, *node, node);
     *node = best;
@@ -285,21 +277,20 @@ static msprint_error *make_rows(struct growth *growth, struct finding *findings)
 {
     const struct call_tree *paths = &growth->history.paths;
     size_t count = paths->count;
-    size_t chosen = 1;
+    size_t most_rows = 1;
     for (uint32_t node = (uint32_t)count; node--;) {
         findings[node].trend = measure(growth, node, findings);
         if (node && call_is_code(paths->nodes[node].key))
             weigh(growth, node, findings);
+        most_rows += findings[node].is_chosen;
     }
     growth->last_tree = findings->trend.end;
-    FOR_EACH_CALL (owner, paths, CALL_ROOT)
-        chosen += findings[owner].chosen_count;
-    growth->rows = calloc(chosen, sizeof *growth->rows);
-    growth->paths = calloc(chosen, sizeof *growth->paths);
+    growth->rows = calloc(most_rows, sizeof *growth->rows);
+    growth->paths = calloc(most_rows, sizeof *growth->paths);
     if (!growth->rows || !growth->paths)
         return error_no_memory();
     for (uint32_t node = call_next(paths, CALL_ROOT, true); node;
-         node = call_next(paths, node, findings[node].chosen_count && !findings[node].is_chosen))
+         node = call_next(paths, node, gain_of(&findings[node]) && !findings[node].is_chosen))
         if (findings[node].is_chosen)
             TRY(add_path(growth, node, findings, count));
     add_unattributed(growth, findings);

@@ -162,7 +162,7 @@ static enum trend_shape find_shape(const struct trend_window *window, const uint
 
 struct trend trend_find(const struct trend_window *window, const uint64_t *sizes, uint64_t most)
 {
-    struct trend trend = {.end = find_end(window, sizes), .shape = TREND_STOPPED};
+    struct trend trend = {.end = (uint32_t)find_end(window, sizes), .shape = TREND_STOPPED};
     trend.size = number_min(sizes[trend.end], number_max(most, sizes[window->last]));
     trend.gain = trend.size - number_min(trend.size, find_base(window, sizes));
     if (trend.gain)

@@ -31,7 +31,7 @@ enum trend_shape {
 struct trend {
     uint64_t gain;
     uint64_t size; /* at the end */
-    size_t end;    /* the index of its last size before any teardown */
+    uint32_t end;  /* the index of its last size before any teardown */
     enum trend_shape shape;
 };
 

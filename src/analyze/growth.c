@@ -277,7 +277,7 @@ static msprint_error *make_rows(struct growth *growth, struct finding *findings)
 {
     const struct call_tree *paths = &growth->history.paths;
     size_t count = paths->count;
-    size_t most_rows = 1;
+    size_t most_rows = 1; /* a path that is chosen later replaces at least one of these */
     for (uint32_t node = (uint32_t)count; node--;) {
         findings[node].trend = measure(growth, node, findings);
         if (node && call_is_code(paths->nodes[node].key))

@@ -73,8 +73,7 @@ static enum overhead overhead_at(struct site_stack stack, size_t at, bool is_of_
                                                       : OVERHEAD_NONE;
 }
 
-/* Runtime code that the loader called, and no code of the program, is some library's constructor.
- */
+/* A stack of runtime code alone that the loader called is some library's constructor. */
 static void find_start_up(struct site_stack stack, struct owner *owner)
 {
     uint16_t at = owner->at;

@@ -60,10 +60,16 @@ static bool is_standard_rust_path(const struct code_table *table, struct text pa
            text_starts(path, TEXT("std::")) || start_is_in_table(table, RUST_NAME, path);
 }
 
-/* Either side of "<Type as Trait>::method" can make it the user's. */
-static bool is_standard_rust_method(const struct code_table *table, struct text name)
+/*
+ * Either side of "<Type as Trait>::method" can make it the user's. But v0 mangling names the user's
+ * type even in the library's generic methods, so those go by their file, or failing that by name.
+ */
+static bool is_standard_rust_method(const struct code_table *table, const struct frame *frame)
 {
-    struct text pair = text_before(text_from(name, 1), '>');
+    if (frame->file.length ? frame->header == HEADER_RUNTIME
+                           : code_table_has(table, RUST_GENERIC, frame->name))
+        return true;
+    struct text pair = text_before(text_from(frame->name, 1), '>');
     size_t as = text_find(pair, TEXT(" as "));
     return as != TEXT_NOT_FOUND && is_standard_rust_path(table, text_upto(pair, as)) &&
            is_standard_rust_path(table, text_from(pair, as + strlen(" as ")));
@@ -74,7 +80,8 @@ static bool is_rust_builtin_method(const struct frame *frame)
 {
     struct text symbol = frame->function;
     return text_take(&symbol, TEXT("<")) && !text_starts(frame->name, TEXT("<")) &&
-           !text_contains(text_before(text_before(symbol, '>'), '<'), TEXT("::"));
+           (text_starts(symbol, TEXT("[")) || text_starts(symbol, TEXT("*")) ||
+            !text_contains(text_before(text_before(symbol, '>'), '<'), TEXT("::")));
 }
 
 /* A leading "__" is reserved for the runtime, but much C is written as the Linux kernel is. */
@@ -100,7 +107,7 @@ static bool is_runtime_itself(const struct code_table *table, const struct frame
                                                 !text_contains(frame->function, TEXT(") const")) &&
                                                 !text_ends(frame->function, TEXT("]"));
     if (may_be_rust && text_starts(frame->name, TEXT("<")))
-        return is_standard_rust_method(table, frame->name);
+        return is_standard_rust_method(table, frame);
     if (may_be_rust &&
         (code_table_has(table, RUST_NAME, frame->name) || is_rust_builtin_method(frame)))
         return true;

@@ -73,7 +73,8 @@ static const struct {
     {HEADER, "stdio.h stdio2.h stdlib.h *_fortified.h rtld-malloc.h mm_malloc.h"},
 
     /* libstdc++ and libc++. A header with no dot in its name is theirs too. */
-    {NAME, "std::* operator?new* _Unwind_* _ZSt* _ZNSt* _ZNKSt* _ZN9__gnu_cxx*"},
+    {NAME, "std::* operator?new* _Unwind_* _ZSt* _ZNSt* _ZNKSt* _ZN9__gnu_cxx* "
+           "_GLOBAL__sub_I_eh_alloc*"},
     {INLINED_NAME, "_M_* _S_*"},
     {OBJECT, "libstdc++* libc++* libunwind*"},
     {SOURCE, "eh_alloc.cc eh_globals.cc new_op.cc new_opv.cc new_opnt.cc new_opa.cc"},
@@ -91,6 +92,9 @@ static const struct {
     /* Rust's standard library. Its own frames, and those of older compilers, have bare files. */
     {RUST_NAME, "alloc::* core::* hashbrown::* panic_unwind::* rustc_demangle::* gimli::* "
                 "addr2line::*"},
+    {RUST_GENERIC, "*as?alloc::*Spec* *as?core::*Spec* *as?::* *as?core::ops::function::* "
+                   "*::Into>::into *::ToString>::to_string *::ToOwned>::to_owned "
+                   "*::Iterator>::collect *::Iterator>::*fold *::Iterator>::*for_each"},
     {NAME, "_ZN5alloc* _ZN4core* _ZN3std* _ZN9hashbrown*"}, /* Valgrind left them mangled */
     {OBJECT, "libstd-*"},
     {HEADER_PATH, "library/* */rustc/* */rustlib/* */hashbrown-*"},

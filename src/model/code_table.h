@@ -10,6 +10,7 @@ enum evidence {
     USERS_NAME,   /* looks like a runtime's name, but is the user's */
     NAME,         /* the short name */
     RUST_NAME,    /* the same, if the frame is Rust: C++ programs have a namespace "core" too */
+    RUST_GENERIC, /* the same, for "<Type as Trait>::method" with no source file */
     BARE_NAME,    /* the same, if the frame names no source file */
     INLINED_NAME, /* the same, if the frame was inlined */
     GO_NAME,      /* the same, if its file is Go's */

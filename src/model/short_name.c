@@ -52,8 +52,7 @@ static struct text without_suffixes(struct text symbol)
     symbol = without_number(symbol, '+');
     for (size_t i = 0; i < COUNT_OF(markers); i++)
         symbol = cut_at(symbol, markers[i]);
-    /* GCC numbers nested functions, as in "inner.0". Go's "main.init.0" has more dots, and stays.
-     */
+    /* GCC numbers nested functions, as in "inner.0". Go's "main.init.0" has more dots. */
     struct text bare = without_number(symbol, '.');
     return without_hash(text_contains(bare, TEXT(".")) ? symbol : bare);
 }

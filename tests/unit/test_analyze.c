@@ -39,6 +39,11 @@ TEST(runtimes_and_containers_own_nothing)
     owns("0xF: allocate (allocator.h:9)\n0xF: push_back (vector:1)" THEN_MINE, "mine");
     owns("0x1: <i32 as core::fmt::Display>::fmt (num.rs:1)" THEN_MINE, "mine");
     owns("0x1: <[u8]>::to_vec (slice.rs:1)" THEN_MINE, "mine");
+    owns("0x1: <[shop::Item]>::to_vec_in::<alloc::alloc::Global> (in /bin/a)" THEN_MINE, "mine");
+    owns("0x1: <shop::Item as alloc::string::ToString>::to_string "
+         "(library/alloc/src/string.rs:9)" THEN_MINE,
+         "mine");
+    owns("0x1: <a::Row as alloc::vec::SpecFromElem>::from_elem (in /bin/a)" THEN_MINE, "mine");
     owns("0x1: alloc::raw_vec::finish_grow (in /bin/a)" THEN_MINE, "mine");
     owns("0x1: _ZN5alloc7raw_vec11finish_grow17h308f662c1e01f5efE (in /bin/a)" THEN_MINE, "mine");
     owns("0x1: _gfortran_internal_pack (in /bin/a)" THEN_MINE, "mine");
@@ -76,6 +81,8 @@ TEST(look_alikes_are_the_users)
     owns("0x1: Vector::grow() (vector.h:3)" THEN_MINE, "Vector::grow");
     owns("0x1: <alloc::vec::Vec<u8> as a::Pack>::pack (a.rs:3)" THEN_MINE,
          "<alloc::vec::Vec as a::Pack>::pack");
+    owns("0x1: <a::Row as core::convert::Into<u8>>::into (a.rs:3)" THEN_MINE,
+         "<a::Row as core::convert::Into>::into");
     owns("0x1: alloc_node (tree.c:3)" THEN_MINE, "alloc_node");
     owns("0x1: itemMap (items.c:3)" THEN_MINE, "itemMap");
     owns("0x1: main.(*Server).Load (server.go:3)" THEN_MINE, "main.(*Server).Load");
@@ -137,6 +144,7 @@ TEST(a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_is_lumpe
         "(library start-up)");
     owns("0x1: _dl_new_object (dl-object.c:1)\n0x2: _dl_map_object (dl-load.c:1)",
          "_dl_new_object");
+    owns("0x1: _GLOBAL__sub_I_eh_alloc.cc (in /bin/static)", "(C++ runtime start-up)");
     owns("0x1: ???", "???");
     owns("0x1: xmalloc (a.c:4)\nin 2 places, all below massif's threshold (1.00%)", "xmalloc");
     owns("0x1: xmalloc (a.c:4)\nin 1 place, lost where the text was cut", "xmalloc");
@@ -309,6 +317,8 @@ int main(void)
         cmocka_unit_test(look_alikes_are_the_users),
         cmocka_unit_test(wrappers_libraries_and_frames_with_no_name_are_passed),
         cmocka_unit_test(inlined_frames_follow_their_host_unless_their_file_is_the_users),
+        cmocka_unit_test(
+            what_is_inlined_into_a_rust_dependency_or_from_its_file_is_the_dependencys),
         cmocka_unit_test(
             a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_is_lumped),
         cmocka_unit_test(rows_sum_to_the_root_and_callers_and_callees_to_their_row),

@@ -41,7 +41,11 @@ static const struct {
                     "initgroups.c getlogin* getutent* utmp* getnameinfo.c gethst* getsrv* "
                     "ifaddrs.c if_index.c gai_* res_* inet_* files-* nscd_* allocate_once.[ch] "
                     "argp-* argz-* envz.c getopt.c getdate.c mktime.c ctime.c strftime* strptime* "
-                    "strcoll* strxfrm* mbrtowc.c mbsrtowcs.c wcsmbsload.c iconv.c catgets.c "
+                    "strcoll* strxfrm* mb*towc*.c mbrtoc*.c mblen.c btowc.c wc*tomb*.c wctob.c "
+                    "wcsmbsload.[ch] wcsftime* wstrops.c getwc* scanf.c sscanf.c fxprintf.c "
+                    "reg-printf.c reg-modifier.c reg-type.c getsp*.c getsg*.c getserv*.c "
+                    "getproto.c getprt*.c getnet*.c getusershell.c dns-host.c dynarray-skeleton.c "
+                    "timer_routines.c rpmatch.c openpty.c gmon.c iconv.c catgets.c "
                     "open_catalog.c plural* spawn_faction* spawni.c system.c on_exit.c atexit.c "
                     "register-atfork.c sem_open.c sem_routines.c aio_* timer_create.c "
                     "pthread_attr* pthread_getattr_np.c sched_cpualloc.c getsysstats.c ttyname.c "
@@ -69,7 +73,8 @@ static const struct {
     {HEADER, "stdio.h stdio2.h stdlib.h *_fortified.h rtld-malloc.h mm_malloc.h"},
 
     /* libstdc++ and libc++. A header with no dot in its name is theirs too. */
-    {NAME, "std::* operator?new* _Unwind_* _ZSt* _ZNSt* _ZNKSt* _ZN9__gnu_cxx*"},
+    {NAME, "std::* operator?new* _Unwind_* _ZSt* _ZNSt* _ZNKSt* _ZN9__gnu_cxx* "
+           "_GLOBAL__sub_I_eh_alloc*"},
     {INLINED_NAME, "_M_* _S_*"},
     {OBJECT, "libstdc++* libc++* libunwind*"},
     {SOURCE, "eh_alloc.cc eh_globals.cc new_op.cc new_opv.cc new_opnt.cc new_opa.cc"},
@@ -87,6 +92,9 @@ static const struct {
     /* Rust's standard library. Its own frames, and those of older compilers, have bare files. */
     {RUST_NAME, "alloc::* core::* hashbrown::* panic_unwind::* rustc_demangle::* gimli::* "
                 "addr2line::*"},
+    {RUST_GENERIC, "*as?alloc::*Spec* *as?core::*Spec* *as?::* *as?core::ops::function::* "
+                   "*::Into>::into *::ToString>::to_string *::ToOwned>::to_owned "
+                   "*::Iterator>::collect *::Iterator>::*fold *::Iterator>::*for_each"},
     {NAME, "_ZN5alloc* _ZN4core* _ZN3std* _ZN9hashbrown*"}, /* Valgrind left them mangled */
     {OBJECT, "libstd-*"},
     {HEADER_PATH, "library/* */rustc/* */rustlib/* */hashbrown-*"},

@@ -39,6 +39,11 @@ TEST(runtimes_and_containers_own_nothing)
     owns("0xF: allocate (allocator.h:9)\n0xF: push_back (vector:1)" THEN_MINE, "mine");
     owns("0x1: <i32 as core::fmt::Display>::fmt (num.rs:1)" THEN_MINE, "mine");
     owns("0x1: <[u8]>::to_vec (slice.rs:1)" THEN_MINE, "mine");
+    owns("0x1: <[shop::Item]>::to_vec_in::<alloc::alloc::Global> (in /bin/a)" THEN_MINE, "mine");
+    owns("0x1: <shop::Item as alloc::string::ToString>::to_string "
+         "(library/alloc/src/string.rs:9)" THEN_MINE,
+         "mine");
+    owns("0x1: <a::Row as alloc::vec::SpecFromElem>::from_elem (in /bin/a)" THEN_MINE, "mine");
     owns("0x1: alloc::raw_vec::finish_grow (in /bin/a)" THEN_MINE, "mine");
     owns("0x1: _ZN5alloc7raw_vec11finish_grow17h308f662c1e01f5efE (in /bin/a)" THEN_MINE, "mine");
     owns("0x1: _gfortran_internal_pack (in /bin/a)" THEN_MINE, "mine");
@@ -48,6 +53,8 @@ TEST(runtimes_and_containers_own_nothing)
     owns("0x1: QImage::scaled(int) (qimage.h:1)" THEN_MINE, "mine");
     owns("0x4900000: __strdup (a.c:1)\n0x2: __emutls_get_address (emutls.c:1)" THEN_MINE, "mine");
     owns("0x4900000: fopencookie@@GLIBC_2.2.5 (unlisted.c:205)" THEN_MINE, "mine");
+    owns("0x4900000: mbstowcs (mbstowcs.c:33)" THEN_MINE, "mine");
+    owns("0x4900000: register_printf_specifier (reg-printf.c:50)" THEN_MINE, "mine");
     owns("0x1: g_malloc (gmem.c:1)\n0x2: ??? (in /lib/libglib-2.0.so.0)" THEN_MINE, "mine");
     owns("0x1: boost::f() (in /bin/a)\n0x2: absl::g() (a.h:1)\n0x3: Eigen::h() (b.h:1)" THEN_MINE,
          "mine");
@@ -74,6 +81,8 @@ TEST(look_alikes_are_the_users)
     owns("0x1: Vector::grow() (vector.h:3)" THEN_MINE, "Vector::grow");
     owns("0x1: <alloc::vec::Vec<u8> as a::Pack>::pack (a.rs:3)" THEN_MINE,
          "<alloc::vec::Vec as a::Pack>::pack");
+    owns("0x1: <a::Row as core::convert::Into<u8>>::into (a.rs:3)" THEN_MINE,
+         "<a::Row as core::convert::Into>::into");
     owns("0x1: alloc_node (tree.c:3)" THEN_MINE, "alloc_node");
     owns("0x1: itemMap (items.c:3)" THEN_MINE, "itemMap");
     owns("0x1: main.(*Server).Load (server.go:3)" THEN_MINE, "main.(*Server).Load");
@@ -89,6 +98,7 @@ TEST(wrappers_libraries_and_frames_with_no_name_are_passed)
     owns("0x1: ??? (in /opt/libcodec.so)" THEN_MINE, "mine");
     owns("0x1: png_create (in /usr/lib/libpng16.so.16)" THEN_MINE, "mine");
     owns("0x1: runtime.newobject (malloc.go:3)" THEN_MINE, "mine");
+    owns("0x1: __shapes_MOD___copy_shapes_Mesh (shapes.f90:16)" THEN_MINE, "mine");
     /* With nothing better further out, the best of them owns. */
     owns("0x1: xmalloc (util.c:3)\n0x2: ??? (in /bin/a)", "xmalloc");
     owns("0x1: png_create (in /usr/lib/libpng16.so.16)\n0x2: ??? (in /bin/a)", "png_create");
@@ -111,11 +121,30 @@ TEST(inlined_frames_follow_their_host_unless_their_file_is_the_users)
     owns("0x1: grow (mod.rs:3)\n0x1: alloc::f (mod.rs:1)\n0x2: a::b (mod.rs:1)", "a::b");
 }
 
+#define THEN_SHOP "\n0xF: shop::main (main.rs:3)"
+
+TEST(what_is_inlined_into_a_rust_dependency_or_from_its_file_is_the_dependencys)
+{
+    owns("0x1: add_node (object.rs:2)\n0x1: json::Object::insert (object.rs:3)" THEN_SHOP,
+         "shop::main");
+    owns("0x1: add_node (node.rs:2)\n0x1: json::Parser::run (parser.rs:3)" THEN_SHOP, "shop::main");
+    owns("0x1: json::Parser::run (parser.rs:3)\n0xF: parse (parser.rs:9)" THEN_SHOP, "shop::main");
+    owns("0x1: json::Parser::run (parser.rs:3)\n0xF: load (stock.rs:9)" THEN_SHOP, "load");
+    owns("0x1: json::run (lib.rs:3)\n0xF: load (lib.rs:9)" THEN_SHOP, "load");
+    owns("0x1: tally (main.rs:9)\n0x1: json::visit (visit.rs:3)" THEN_SHOP, "tally");
+}
+
 TEST(a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_is_lumped)
 {
     owns("0x1: ??? (in /lib/libstdc++.so.6)\n0x2: call_init (dl-init.c:1)",
          "(C++ runtime start-up)");
     owns("0x1: ??? (in /lib/libgfortran.so.5)\n0x2: call_init (dl-init.c:1)", "(library start-up)");
+    owns(
+        "0x1: g_malloc (gmem.c:1)\n0x2: ??? (in /lib/libglib-2.0.so)\n0x3: call_init (dl-init.c:1)",
+        "(library start-up)");
+    owns("0x1: _dl_new_object (dl-object.c:1)\n0x2: _dl_map_object (dl-load.c:1)",
+         "_dl_new_object");
+    owns("0x1: _GLOBAL__sub_I_eh_alloc.cc (in /bin/static)", "(C++ runtime start-up)");
     owns("0x1: ???", "???");
     owns("0x1: xmalloc (a.c:4)\nin 2 places, all below massif's threshold (1.00%)", "xmalloc");
     owns("0x1: xmalloc (a.c:4)\nin 1 place, lost where the text was cut", "xmalloc");
@@ -288,6 +317,8 @@ int main(void)
         cmocka_unit_test(look_alikes_are_the_users),
         cmocka_unit_test(wrappers_libraries_and_frames_with_no_name_are_passed),
         cmocka_unit_test(inlined_frames_follow_their_host_unless_their_file_is_the_users),
+        cmocka_unit_test(
+            what_is_inlined_into_a_rust_dependency_or_from_its_file_is_the_dependencys),
         cmocka_unit_test(
             a_stack_without_a_users_frame_goes_to_its_innermost_name_unless_it_is_lumped),
         cmocka_unit_test(rows_sum_to_the_root_and_callers_and_callees_to_their_row),

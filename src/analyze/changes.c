@@ -18,6 +18,14 @@ struct keyed_row {
     unsigned exactness;
 };
 
+/* GCC and Clang each have a name for the function that initializes a file's globals. */
+static struct text portable_name(struct text name)
+{
+    return text_starts(name, TEXT("__static_initialization_and_destruction_"))
+               ? TEXT("__cxx_global_var_init")
+               : name;
+}
+
 /*
  * Lines move, and builds lie in different folders, so an object or a file goes by its base
  * name, unless that is ambiguous.
@@ -26,7 +34,8 @@ static struct symbol key_of(const struct symbol *owner, enum granularity granula
 {
     bool is_path = text_equals(owner->name, owner->object) || text_equals(owner->name, owner->file);
     bool is_unnamed = text_equals(owner->name, TEXT("???"));
-    return (struct symbol){.name = is_path ? path_base_name(owner->name) : owner->name,
+    return (struct symbol){.name =
+                               is_path ? path_base_name(owner->name) : portable_name(owner->name),
                            .file = path_base_name(owner->file),
                            .object = is_unnamed ? path_base_name(owner->object) : TEXT(""),
                            .line = granularity == BY_LINE ? owner->line : 0,

@@ -311,6 +311,26 @@ static void measure_between(const struct snapshot *first, const struct snapshot 
     growth->stacks[NEW] = last->stacks;
 }
 
+static const struct snapshot *first_back_in_time(const struct selection *selection)
+{
+    for (size_t i = 1; i < selection->snapshot_count; i++)
+        if (selection->snapshots[i].time < selection->snapshots[i - 1].time)
+            return &selection->snapshots[i];
+    return NULL;
+}
+
+msprint_error *growth_check_order(const struct selection *selection)
+{
+    const struct snapshot *earlier = first_back_in_time(selection);
+    if (!earlier)
+        return NULL;
+    return error_in_file(error_create(ERROR_REFUSED,
+                                      "time goes back at snapshot %s, as if two runs were joined, "
+                                      "so nothing can be said of growth; split the file there",
+                                      number_plain(earlier->number).string),
+                         profile_name(selection->profile));
+}
+
 msprint_error *growth_init(struct growth *growth, struct view *view)
 {
     const struct selection *selection = view->selection;
@@ -319,6 +339,7 @@ msprint_error *growth_init(struct growth *growth, struct view *view)
     /* From one run to the next, call paths change with the build. */
     growth->has_enough_trees =
         selection_has_timeline(selection) && !selection->profile->run_names &&
+        !first_back_in_time(selection) &&
         trend_choose_window(&growth->window, selection->detailed, selection->tree_count,
                             selection->snapshots->time);
     if (!growth->has_enough_trees) {

@@ -44,6 +44,8 @@ struct growth {
 /* How many of the rows that have stopped are worth showing to people. */
 size_t growth_count_notable_stops(const struct growth *growth);
 
+/* An error if time goes back. For such a run, growth_init only finds too few trees. */
+msprint_error *growth_check_order(const struct selection *selection);
 /* Reads every tree of the view. */
 msprint_error *growth_init(struct growth *growth, struct view *view);
 void growth_deinit(struct growth *growth);

@@ -160,6 +160,7 @@ static msprint_error *list_growers(struct question *question, const struct growt
 static msprint_error *find_growth(struct question *question)
 {
     TRY(select_side(question, NEW));
+    TRY(growth_check_order(&question->selections[NEW]));
     struct growth growth = {0};
     msprint_error *error = growth_init(&growth, &question->views[NEW]);
     error = error ? error : list_growers(question, &growth);

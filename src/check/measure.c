@@ -233,6 +233,7 @@ static msprint_error *add_growth(struct measurement *measurement, const struct g
 
 static msprint_error *measure_growth(struct view *view, struct measurement *measurement)
 {
+    TRY(growth_check_order(view->selection));
     TRY(sum_trees(view, measurement, NULL));
     TRY(growth_init(&measurement->growth, view));
     return add_growth(measurement, &measurement->growth);

@@ -70,6 +70,9 @@ succeeds diff --json inlined fewer && json '[.rows[] | .name, .change]' '["add",
 stacks "5000 main::{lambda()#1}::operator()() const (a.cc:7); $main" >gcc
 stacks "5000 main::\$_0::operator()() const (a.cc:7); $main" >clang
 succeeds diff --json gcc clang && json .rows '[]'
+stacks "5000 __static_initialization_and_destruction_0(int, int) (a.cc:4)" >gcc
+stacks "3000 __cxx_global_var_init (a.cc:4)" "2500 __cxx_global_var_init.1 (a.cc:5)" >clang
+succeeds diff --json gcc clang && json '[.rows[].change]' '[500]'
 
 # A tail call leaves no frame, whether or not the code has moved or grown.
 stacks "5000 write() (a.cc:20); $main" "700 write() (a.cc:25); $main" >frameless

@@ -78,6 +78,9 @@ fails 1 "a tree lacks" check --max-owner='load_table|open_session=1100000' lumpe
 sed '/^snapshot=1$/,$d; s/^mem_heap_B=0/mem_heap_B=327221/' old | sed '$d' >moment
 fails 1 "this is one snapshot" check --max-total=1G moment
 succeeds check --max-final=1G moment
+{ cat old && sed 1,3d old; } >joined
+fails 1 "as if two runs were joined" check --max-growth=1G joined
+fails 1 "time goes back at snapshot 0" growth joined
 
 # The wrong run.
 fails 1 "fell by over nine tenths" check --baseline=old --max-final=+5% moment

@@ -9,6 +9,7 @@ static msprint_error *run(struct job *job)
             error_create(ERROR_REFUSED, "this fragment has no table of the run, so nothing can be "
                                         "said of growth; 'msprint top' shows its owners"),
             profile_name(selection->profile));
+    TRY(growth_check_order(selection));
     struct growth growth = {0};
     struct answer answer = job_answer(job);
     msprint_error *error = growth_init(&growth, job_view(job, selection));

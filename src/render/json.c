@@ -1,5 +1,7 @@
 #include "render/json.h"
 
+#include "base/number.h"
+
 enum { SCHEMA = 1 };
 
 static void begin_value(struct json *json, const char *key)
@@ -80,6 +82,11 @@ void json_number(struct json *json, const char *key, uint64_t value)
 {
     begin_value(json, key);
     writer_number(json->out, value);
+}
+
+void json_number_or_null(struct json *json, const char *key, bool is_known, uint64_t value)
+{
+    json_literal(json, key, is_known ? number_plain(value).string : "null");
 }
 
 void json_bool(struct json *json, const char *key, bool value)

@@ -18,6 +18,7 @@ void json_close(struct json *json, char bracket);
 void json_text(struct json *json, const char *key, struct text value);
 void json_string(struct json *json, const char *key, const char *value);
 void json_number(struct json *json, const char *key, uint64_t value);
+void json_number_or_null(struct json *json, const char *key, bool is_known, uint64_t value);
 void json_bool(struct json *json, const char *key, bool value);
 /* A value that is JSON already, such as "null" or "-1.5". */
 void json_literal(struct json *json, const char *key, const char *literal);

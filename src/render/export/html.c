@@ -5,13 +5,12 @@
 #include <stdlib.h>
 
 enum { MOST_GROWERS = 10, MOST_CHANGES = 300 };
-/* As in growth's table: so many of the paths that have stopped, of this part of the heap. */
 /* A count that was not asked for gets one of so many parts of the nodes that a page holds. */
 enum { OTHER_COUNT_PARTS = 3 };
 
 #define DEFAULT_THRESHOLD 0.1
 
-static const unsigned char page[] = {
+static const unsigned char markup[] = {
 #include "page/page.html.inc"
 };
 
@@ -61,33 +60,35 @@ static const unsigned char script[] = {
 
 #define EMBEDDED(bytes) ((struct text){(const char *)(bytes), sizeof(bytes)})
 
-static void write_sentences(struct json *json, const char *key, const struct warnings *sentences,
-                            struct page_trees *trees)
+static void write_sentences(struct page *page, const char *key, const struct warnings *sentences)
 {
+    struct json *json = page->json;
     json_open(json, key, '[');
     for (const char *each = NULL; (each = warnings_next(sentences, each));)
-        page_write_text(trees, NULL, text_of(each));
+        page_write_text(page, NULL, text_of(each));
     json_close(json, ']');
 }
 
-static void write_bands(struct json *json, const struct chart *chart, struct page_trees *trees)
+static void write_bands(struct page *page)
 {
+    struct json *json = page->json;
     json_open(json, "bands", '[');
     for (size_t band = 0; band < BAND_COUNT; band++) {
         json_open(json, NULL, '{');
-        page_write_symbol(trees, &chart->legend[band].owner);
-        json_string(json, "color", chart->legend[band].color);
+        page_write_symbol(page, &page->chart.legend[band].owner);
+        json_string(json, "color", page->chart.legend[band].color);
         json_bool(json, "isOwner", band < BAND_OTHER);
         json_close(json, '}');
     }
     json_close(json, ']');
 }
 
-static void write_snapshot(struct json *json, const struct snapshot *snapshot,
-                           const struct timeline *timeline, struct page_trees *trees)
+static void write_snapshot(struct page *page, const struct snapshot *snapshot,
+                           const struct timeline *timeline)
 {
+    struct json *json = page->json;
     if (timeline_is_of_runs(timeline))
-        page_write_run_name(trees, "name", snapshot);
+        page_write_as_is(page, "name", chart_run_name(&page->chart, snapshot));
     json_string(json, "number", number_plain(snapshot->number).string);
     json_number(json, "time", snapshot->time - timeline->points->snapshot->time);
     json_number(json, "heap", snapshot->heap);
@@ -95,9 +96,9 @@ static void write_snapshot(struct json *json, const struct snapshot *snapshot,
     json_number(json, "stacks", snapshot->stacks);
 }
 
-static msprint_error *write_points(struct json *json, const struct timeline *timeline,
-                                   struct page_trees *trees)
+static msprint_error *write_points(struct page *page, const struct timeline *timeline)
 {
+    struct json *json = page->json;
     const struct selection *selection = timeline->view->selection;
     struct buffer when = {0};
     json_open(json, "points", '[');
@@ -109,7 +110,7 @@ static msprint_error *write_points(struct json *json, const struct timeline *tim
         else if (selection->provenance.ends_at_exit && i + 1 == timeline->point_count)
             buffer_append_text(&when, TEXT("the exit"));
         json_open(json, NULL, '{');
-        write_snapshot(json, point->snapshot, timeline, trees);
+        write_snapshot(page, point->snapshot, timeline);
         json_text(json, "when", buffer_text(&when));
         json_bool(json, "hasTree", point->tree);
         json_open(json, "bytes", '[');
@@ -127,21 +128,20 @@ static msprint_error *write_points(struct json *json, const struct timeline *tim
 static void write_size(struct json *json, const char *key, const struct growth *growth,
                        const uint64_t *sizes, size_t tree)
 {
-    json_literal(json, key,
-                 growth_knows_size(growth, sizes, tree) ? number_plain(sizes[tree]).string
-                                                        : "null");
+    json_number_or_null(json, key, growth_knows_size(growth, sizes, tree), sizes[tree]);
 }
 
-static void write_grower(struct json *json, const struct timeline *timeline,
-                         const struct grower *row, struct page_trees *trees)
+static void write_grower(struct page *page, const struct timeline *timeline,
+                         const struct grower *row)
 {
+    struct json *json = page->json;
     const uint64_t *sizes = grower_sizes(&timeline->growth, row);
     json_open(json, NULL, '{');
-    page_write_symbol(trees, &row->owner);
+    page_write_symbol(page, &row->owner);
     if (call_is_code(row->number))
-        json_number(json, "owner", page_owner_number(trees, NEW, row->number));
+        json_number(json, "owner", page_owner_number(page, NEW, row->number));
     json_number(json, "growth", row->growth);
-    page_write_text(trees, "caller", row->caller.name);
+    page_write_text(page, "caller", row->caller.name);
     json_string(json, "shape", grower_shape_key(row));
     write_size(json, "start", &timeline->growth, sizes, row->ends[OLD]);
     write_size(json, "end", &timeline->growth, sizes, row->ends[NEW]);
@@ -154,9 +154,9 @@ static void write_grower(struct json *json, const struct timeline *timeline,
     json_close(json, '}');
 }
 
-static void write_growers(struct json *json, const struct timeline *timeline, bool are_stopped,
-                          struct page_trees *trees)
+static void write_growers(struct page *page, const struct timeline *timeline, bool are_stopped)
 {
+    struct json *json = page->json;
     const struct growth *growth = &timeline->growth;
     size_t first = are_stopped ? growth->count : 0;
     size_t count = are_stopped ? growth->stopped_count : growth->count;
@@ -167,7 +167,7 @@ static void write_growers(struct json *json, const struct timeline *timeline, bo
     for (size_t i = 0; i < count; i++) {
         const struct grower *row = &growth->rows[first + i];
         if (i < most)
-            write_grower(json, timeline, row, trees);
+            write_grower(page, timeline, row);
         else
             rest = number_add_saturating(rest, row->growth);
     }
@@ -178,28 +178,28 @@ static void write_growers(struct json *json, const struct timeline *timeline, bo
 }
 
 /* Its ends are written out whole, since a thinned timeline may have no points for them. */
-static void write_window(struct json *json, const struct timeline *timeline,
-                         struct page_trees *trees)
+static void write_window(struct page *page, const struct timeline *timeline)
 {
+    struct json *json = page->json;
     const struct growth *growth = &timeline->growth;
     const size_t ends[] = {growth->first_tree, growth->last_tree};
     json_open(json, "ends", '[');
     for (size_t i = 0; growth->has_enough_trees && i < COUNT_OF(ends); i++) {
         json_open(json, NULL, '{');
-        write_snapshot(json, &timeline->view->selection->detailed[ends[i]], timeline, trees);
+        write_snapshot(page, &timeline->view->selection->detailed[ends[i]], timeline);
         json_close(json, '}');
     }
     json_close(json, ']');
     json_number(json, "treeCount", growth->has_enough_trees ? ends[1] - ends[0] + 1 : 0);
 }
 
-static void write_growth(struct json *json, const struct timeline *timeline,
-                         struct page_trees *trees)
+static void write_growth(struct page *page, const struct timeline *timeline)
 {
+    struct json *json = page->json;
     json_open(json, "growth", '{');
-    write_window(json, timeline, trees);
-    write_growers(json, timeline, false, trees);
-    write_growers(json, timeline, true, trees);
+    write_window(page, timeline);
+    write_growers(page, timeline, false);
+    write_growers(page, timeline, true);
     json_close(json, '}');
 }
 
@@ -216,31 +216,33 @@ static void write_clock(struct json *json, const struct timeline *timeline, enum
     json_close(json, '}');
 }
 
-static msprint_error *write_run(struct json *json, const struct export_request *request,
-                                struct chart *chart, enum side side, struct page_trees *trees)
+static msprint_error *write_run(struct page *page, const struct export_request *request,
+                                enum side side, size_t parts)
 {
-    const struct timeline *timeline = &chart->bands.sides[side];
+    struct json *json = page->json;
+    const struct timeline *timeline = &page->chart.bands.sides[side];
     const struct selection *selection = timeline->view->selection;
     const msprint_profile *profile = selection->profile;
     json_open(json, side == OLD ? "baseline" : "run", '{');
-    page_write_as_is(json, "command", export_command(request, profile));
-    page_write_text(trees, "file", buffer_text(&profile->name));
+    page_write_as_is(page, "command", export_command(request, profile));
+    page_write_text(page, "file", buffer_text(&profile->name));
     json_number(json, "snapshotCount", selection->snapshot_count);
     json_number(json, "treeCount", selection->tree_count);
-    json_bool(json, "hasTimeline", selection_has_timeline(selection) && !chart->is_cumulative);
+    json_bool(json, "hasTimeline", selection_has_timeline(selection) && !page->chart.is_cumulative);
     json_bool(json, "knowsPeak", selection_knows_peak(selection));
     json_number(json, "peak", (uint64_t)(timeline->peak - timeline->points));
     json_number(json, "chosen", (uint64_t)(timeline->chosen - timeline->points));
     write_clock(json, timeline, profile->header.time_unit);
-    TRY(write_points(json, timeline, trees));
-    TRY(page_write_trees(trees, side));
+    TRY(write_points(page, timeline));
+    TRY(page_write_trees(page, side, parts));
     json_close(json, '}');
     return NULL;
 }
 
-static void write_diff(struct json *json, const struct changes *changes,
-                       const struct ranking sides[SIDES], struct page_trees *trees)
+static void write_diff(struct page *page, const struct changes *changes,
+                       const struct ranking sides[SIDES])
 {
+    struct json *json = page->json;
     json_open(json, "changes", '{');
     json_number(json, "count", changes->count);
     json_open(json, "unattributed", '[');
@@ -253,8 +255,8 @@ static void write_diff(struct json *json, const struct changes *changes,
         enum side side = change->bytes[NEW] ? NEW : OLD;
         uint32_t symbol = sides[side].calls.nodes[change->nodes[side]].key;
         json_open(json, NULL, '{');
-        page_write_symbol(trees, &change->owner);
-        json_number(json, "owner", page_owner_number(trees, side, symbol));
+        page_write_symbol(page, &change->owner);
+        json_number(json, "owner", page_owner_number(page, side, symbol));
         json_number(json, "old", change->bytes[OLD]);
         json_number(json, "new", change->bytes[NEW]);
         json_bool(json, "mayBeHidden", change->may_be_hidden);
@@ -264,57 +266,54 @@ static void write_diff(struct json *json, const struct changes *changes,
     json_close(json, '}');
 }
 
-static msprint_error *write_changes(struct json *json, const struct export_request *request,
-                                    struct page_trees *trees)
+static msprint_error *write_changes(struct page *page, const struct export_request *request)
 {
     struct diff diff = {0};
     msprint_error *error = diff_init(&diff, request->views, request->trees);
     if (!error)
-        write_diff(json, &diff.changes, diff.sides, trees);
+        write_diff(page, &diff.changes, diff.sides);
     diff_deinit(&diff);
     return error;
 }
 
-static msprint_error *write_data(struct json *json, const struct export_request *request,
-                                 struct chart *chart, struct page_trees *trees)
+static msprint_error *write_data(struct page *page, const struct export_request *request,
+                                 size_t parts)
 {
+    struct json *json = page->json;
     double threshold = request->has_threshold ? request->threshold : DEFAULT_THRESHOLD;
     json_open(json, NULL, '{');
     json_string(json, "version", MSPRINT_VERSION);
-    json_string(json, "count", count_words(chart->count)->key);
-    json_string(json, "quantity", chart->quantity);
-    json_string(json, "whole", chart->whole);
+    json_string(json, "count", count_words(page->chart.count)->key);
+    json_string(json, "quantity", page->chart.quantity);
+    json_string(json, "whole", page->chart.whole);
     json_bool(json, "isFiltered", request->selection->provenance.caveats & CAVEAT_FILTERED);
-    json_string(json, "unit", count_is_of_bytes(chart->count) ? "bytes" : "blocks");
-    json_bool(json, "isCumulative", chart->is_cumulative);
+    json_string(json, "unit", count_is_of_bytes(page->chart.count) ? "bytes" : "blocks");
+    json_bool(json, "isCumulative", page->chart.is_cumulative);
     json_literal(json, "threshold", number_fixed(threshold, 3).string);
-    write_bands(json, chart, trees);
-    write_growth(json, &chart->bands.sides[NEW], trees);
-    TRY(write_run(json, request, chart, NEW, trees));
+    write_bands(page);
+    write_growth(page, &page->chart.bands.sides[NEW]);
+    TRY(write_run(page, request, NEW, parts));
     if (request->views[OLD]) {
-        TRY(write_run(json, request, chart, OLD, trees));
-        TRY(write_changes(json, request, trees));
+        TRY(write_run(page, request, OLD, parts));
+        TRY(write_changes(page, request));
     }
-    TRY(page_write_names(trees));
-    write_sentences(json, "notes", &chart->notes, trees);
+    TRY(page_write_names(page));
+    write_sentences(page, "notes", &page->chart.notes);
     if (request->warnings) {
         TRY(export_complete_warnings(request));
-        write_sentences(json, "warnings", request->warnings, trees);
+        write_sentences(page, "warnings", request->warnings);
     }
     json_close(json, '}');
-    return chart_check(chart);
+    return chart_check(&page->chart);
 }
 
 static msprint_error *write_count(struct json *json, const struct export_request *request,
                                   size_t parts)
 {
-    struct chart chart;
-    struct page_trees *trees = NULL;
-    msprint_error *error = chart_init(&chart, request, DEFAULT_THRESHOLD);
-    error = error ? error : page_trees_create(json, &chart, parts, &trees);
-    error = error ? error : write_data(json, request, &chart, trees);
-    page_trees_destroy(trees);
-    chart_deinit(&chart);
+    struct page page;
+    msprint_error *error = page_init(&page, json, request, DEFAULT_THRESHOLD);
+    error = error ? error : write_data(&page, request, parts);
+    page_deinit(&page);
     return error;
 }
 
@@ -402,8 +401,8 @@ static msprint_error *compose_data(const struct export_request *request, struct 
 
 static void write_page(struct text data, struct writer *out)
 {
-    size_t head_end = text_find(EMBEDDED(page), TEXT("</head>"));
-    writer_text(out, text_upto(EMBEDDED(page), head_end));
+    size_t head_end = text_find(EMBEDDED(markup), TEXT("</head>"));
+    writer_text(out, text_upto(EMBEDDED(markup), head_end));
     writer_string(out, "<style>\n");
     writer_text(out, EMBEDDED(style));
     writer_string(out, "</style>\n<script id=\"data\" type=\"application/json\">");
@@ -411,7 +410,7 @@ static void write_page(struct text data, struct writer *out)
     writer_string(out, "</script>\n<script type=\"module\">\n");
     writer_text(out, EMBEDDED(script));
     writer_string(out, "</script>\n");
-    writer_text(out, text_from(EMBEDDED(page), head_end));
+    writer_text(out, text_from(EMBEDDED(markup), head_end));
 }
 
 static msprint_error *write_html(const struct export_request *request, struct writer *out)

@@ -98,6 +98,15 @@ static uint32_t *owner_of_node(const struct timeline *timeline, uint32_t node)
     return &timeline->owners[timeline->growth.history.paths.nodes[node].key];
 }
 
+static void add_owner(struct bands *bands, enum side side, const struct ranked_row *row)
+{
+    *owner_of_node(&bands->sides[side], row->node) = (uint32_t)bands->owner_count;
+    struct band_owner *owner = &bands->owners[bands->owner_count++];
+    owner->symbol = row->symbol;
+    owner->nodes[side] = row->node;
+    owner->band = BAND_OTHER;
+}
+
 /* Lists the new side's owners, and then those of the old side that have no pair among them. */
 static msprint_error *list_owners(struct bands *bands, const struct ranked_rows rows[SIDES],
                                   const struct changes *pairs)
@@ -105,10 +114,8 @@ static msprint_error *list_owners(struct bands *bands, const struct ranked_rows 
     bands->owners = calloc(rows[OLD].count + rows[NEW].count + 1, sizeof *bands->owners);
     if (!bands->owners)
         return error_no_memory();
-    for (size_t i = 0; i < rows[NEW].count; i++) {
-        *owner_of_node(&bands->sides[NEW], rows[NEW].list[i].node) = (uint32_t)bands->owner_count;
-        bands->owners[bands->owner_count++].nodes[NEW] = rows[NEW].list[i].node;
-    }
+    for (size_t i = 0; i < rows[NEW].count; i++)
+        add_owner(bands, NEW, &rows[NEW].list[i]);
     for (size_t i = 0; i < pairs->count_with_unchanged; i++) {
         const uint32_t *nodes = pairs->rows[i].nodes;
         if (!nodes[OLD] || !nodes[NEW])
@@ -118,12 +125,9 @@ static msprint_error *list_owners(struct bands *bands, const struct ranked_rows 
         bands->owners[owner].nodes[OLD] = nodes[OLD];
     }
     for (size_t i = 0; i < rows[OLD].count; i++) {
-        uint32_t node = rows[OLD].list[i].node;
-        uint32_t *owner = owner_of_node(&bands->sides[OLD], node);
-        if (bands->owners[*owner].nodes[OLD] == node)
-            continue;
-        *owner = (uint32_t)bands->owner_count;
-        bands->owners[bands->owner_count++].nodes[OLD] = node;
+        const struct ranked_row *row = &rows[OLD].list[i];
+        if (bands->owners[*owner_of_node(&bands->sides[OLD], row->node)].nodes[OLD] != row->node)
+            add_owner(bands, OLD, row);
     }
     return NULL;
 }
@@ -148,11 +152,10 @@ static msprint_error *find_owners(struct bands *bands)
 /* What decides whether an owner gets a band, and which. */
 struct candidate {
     struct band_owner *owner;
-    uint64_t most[SIDES]; /* in any tree */
-    bool is_large;        /* enough for the threshold */
+    bool is_large; /* enough for the threshold */
     bool grows_most;
     double rank;
-    double sum; /* over all trees */
+    uint64_t sum; /* over all trees */
 };
 
 static int compare_candidates(const void *left, const void *right)
@@ -166,32 +169,35 @@ static int compare_candidates(const void *left, const void *right)
     return symbol_compare(&a->owner->symbol, &b->owner->symbol);
 }
 
+/* What an owner holds in each tree of a side, as history_sizes gives it. */
+static const uint64_t *sizes_of(const struct bands *bands, enum side side,
+                                const struct band_owner *owner)
+{
+    return history_sizes(&bands->sides[side].growth.history, &owner->nodes[side],
+                         owner->nodes[side] ? 1 : 0);
+}
+
 /* An owner's rank is its largest size, plus its size in the chosen tree, which the legend shows. */
-static msprint_error *rank_owners(struct bands *bands, enum side side, double threshold,
-                                  struct call_tree *calls, struct candidate *candidates)
+static void rank_owners(struct bands *bands, enum side side, double threshold,
+                        struct candidate *candidates)
 {
     const struct timeline *timeline = &bands->sides[side];
+    const struct view_tree *trees = timeline->view->trees;
+    size_t tree_count = timeline->view->selection->tree_count;
     uint64_t largest_tree = 0;
-    for (size_t i = 0; i < timeline->view->selection->tree_count; i++) {
-        const struct view_tree *tree = &timeline->view->trees[i];
-        largest_tree = number_max(largest_tree, tree->total);
-        TRY(call_tree_fill(calls, timeline->view, tree, (struct call_shape){0}));
-        FOR_EACH_CALL (node, calls, CALL_ROOT) {
-            uint64_t bytes = call_amount(calls, node);
-            if (!bytes || !call_is_code(calls->nodes[node].key))
-                continue;
-            uint32_t owner = timeline->owners[calls->nodes[node].key];
-            struct candidate *candidate = &candidates[owner];
-            bands->owners[owner].symbol = call_symbol(calls, node);
-            candidate->most[side] = number_max(candidate->most[side], bytes);
-            candidate->sum += (double)bytes;
-            candidate->rank += tree == timeline->chosen->tree ? (double)bytes : 0;
-        }
-    }
+    for (size_t tree = 0; tree < tree_count; tree++)
+        largest_tree = number_max(largest_tree, trees[tree].total);
     for (size_t i = 0; i < bands->owner_count; i++) {
-        double most = (double)candidates[i].most[side];
-        candidates[i].rank += most;
-        candidates[i].is_large |= most > 0 && most >= (double)largest_tree * threshold / 100;
+        const uint64_t *sizes = sizes_of(bands, side, &bands->owners[i]);
+        uint64_t most = 0;
+        for (size_t tree = 0; tree < tree_count; tree++) {
+            most = number_max(most, sizes[tree]);
+            candidates[i].sum = number_add_saturating(candidates[i].sum, sizes[tree]);
+        }
+        uint64_t shown = timeline->chosen->tree ? sizes[timeline->chosen->tree - trees] : 0;
+        candidates[i].owner = &bands->owners[i];
+        candidates[i].rank += (double)most + (double)shown;
+        candidates[i].is_large |= most && (double)most >= (double)largest_tree * threshold / 100;
     }
     for (size_t i = 0; i < timeline->growth.count; i++) {
         if (!call_is_code(timeline->growth.rows[i].number))
@@ -200,24 +206,20 @@ static msprint_error *rank_owners(struct bands *bands, enum side side, double th
         candidates[owner].grows_most |= i == 0;
         bands->owners[owner].grows |= side == NEW;
     }
-    return NULL;
 }
 
 static void assign_bands(struct bands *bands, struct candidate *candidates)
 {
     size_t count = 0;
-    for (size_t i = 0; i < bands->owner_count; i++) {
-        bands->owners[i].band = BAND_OTHER;
-        candidates[i].owner = &bands->owners[i];
+    for (size_t i = 0; i < bands->owner_count; i++)
         if (candidates[i].is_large)
             candidates[count++] = candidates[i];
-    }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
 
     /* Long-lived owners go below and spikes on top, so that a spike does not bend the rest. */
     count = (size_t)number_min(count, BAND_OTHER);
     for (size_t i = 0; i < count; i++) {
-        candidates[i].rank = candidates[i].sum;
+        candidates[i].rank = (double)candidates[i].sum;
         candidates[i].grows_most = false;
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
@@ -232,15 +234,11 @@ static msprint_error *choose_owners(struct bands *bands, double threshold)
     struct candidate *candidates = calloc(bands->owner_count + 1, sizeof *candidates);
     if (!candidates)
         return error_no_memory();
-    struct call_tree calls = {0};
-    msprint_error *error = NULL;
-    for (enum side side = bands->first_side; !error && side < SIDES; side++)
-        error = rank_owners(bands, side, threshold, &calls, candidates);
-    if (!error)
-        assign_bands(bands, candidates);
-    call_tree_deinit(&calls);
+    for (enum side side = bands->first_side; side < SIDES; side++)
+        rank_owners(bands, side, threshold, candidates);
+    assign_bands(bands, candidates);
     free(candidates);
-    return error;
+    return NULL;
 }
 
 /* Fills in the points that have trees. Each owner's band takes its bytes out of BAND_OTHER. */
@@ -256,8 +254,7 @@ static void measure(struct bands *bands, enum side side)
             point->bytes[BAND_FILTERED] = point->snapshot->heap - point->bytes[BAND_OTHER];
     }
     for (size_t band = 0; band < BAND_OTHER && bands->by_band[band]; band++) {
-        uint32_t node = bands->by_band[band]->nodes[side];
-        const uint64_t *sizes = history_sizes(&timeline->growth.history, &node, node ? 1 : 0);
+        const uint64_t *sizes = sizes_of(bands, side, bands->by_band[band]);
         for (struct point *point = timeline->points; point < end; point++)
             if (point->tree)
                 point->bytes[band] =
@@ -288,8 +285,7 @@ static void raise_band(uint64_t *bytes, uint64_t size, uint64_t *left)
 
 static uint64_t change_of(const struct point *before, const struct point *after, size_t band)
 {
-    return number_max(before->bytes[band], after->bytes[band]) -
-           number_min(before->bytes[band], after->bytes[band]);
+    return change_size((uint64_t[]){before->bytes[band], after->bytes[band]});
 }
 
 /*
@@ -358,11 +354,6 @@ msprint_error *bands_init(struct bands *bands, struct view *const views[SIDES],
         struct timeline *timeline = &bands->sides[side];
         timeline->view = views[side];
         TRY(growth_init(&timeline->growth, views[side]));
-        /* Runs may be of different builds, where a call that only moved would seem to be a gain. */
-        if (timeline_is_of_runs(timeline)) {
-            timeline->growth.count = timeline->growth.stopped_count = 0;
-            timeline->growth.has_enough_trees = false;
-        }
         timeline->owners = calloc(views[side]->symbols.count + 1, sizeof *timeline->owners);
         if (!timeline->owners)
             return error_no_memory();

@@ -23,7 +23,7 @@ struct point {
 
 /* An owner in any tree. One that diff would pair across the two sides is listed once. */
 struct band_owner {
-    struct symbol symbol;  /* with its line in the last tree that shows it */
+    struct symbol symbol;  /* with its heaviest line over the whole run */
     uint32_t nodes[SIDES]; /* in each side's history, or CALL_ROOT */
     uint8_t band;          /* BAND_OTHER if it has none of its own */
     bool grows;            /* on the new side */

@@ -4,16 +4,20 @@
 
 enum { SCHEMA = 1 };
 
-static void begin_value(struct json *json, const char *key)
+static void write_key(struct json *json, const char *key)
+{
+    writer_byte(json->out, '"');
+    writer_string(json->out, key);
+    writer_text(json->out, TEXT("\":"));
+}
+
+static inline void begin_value(struct json *json, const char *key)
 {
     if (json->needs_comma)
         writer_byte(json->out, ',');
     json->needs_comma = true;
-    if (!key)
-        return;
-    writer_byte(json->out, '"');
-    writer_string(json->out, key);
-    writer_text(json->out, TEXT("\":"));
+    if (key)
+        write_key(json, key);
 }
 
 void json_open(struct json *json, const char *key, char bracket)

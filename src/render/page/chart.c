@@ -158,7 +158,6 @@ struct text chart_show(struct chart *chart, struct text text)
 
 msprint_error *chart_check(const struct chart *chart)
 {
-    TRY(folders_check(&chart->folders));
     return buffer_check(&chart->shown);
 }
 

@@ -29,23 +29,15 @@ static struct text root_of(struct text path)
     return text_upto(path, text_before(text_from(path, 1), '/').length + 2);
 }
 
-/* The entry's data is NULL until the root has a path. It moves with the next call. */
-static msprint_error *find_shared(struct folders *folders, struct text path, struct text **shared)
+static msprint_error *add_path(struct folders *folders, struct text path)
 {
     uint32_t root;
+    if (folder_of(path).length < strlen("./"))
+        return NULL;
     TRY(intern_add(&folders->roots, root_of(path), &root));
     if (!ARRAY_RESERVE_ZEROED(folders->shared, folders->shared_capacity, folders->roots.count))
         return error_no_memory();
-    *shared = &folders->shared[root];
-    return NULL;
-}
-
-static msprint_error *add_path(struct folders *folders, struct text path)
-{
-    struct text *shared;
-    if (folder_of(path).length < strlen("./"))
-        return NULL;
-    TRY(find_shared(folders, path, &shared));
+    struct text *shared = &folders->shared[root];
     *shared = path_shared_folder(shared->data ? *shared : path, path);
     return NULL;
 }
@@ -94,16 +86,13 @@ void folders_deinit(struct folders *folders)
 }
 
 /* Of the longest one that starts the text. */
-static size_t folder_length(struct folders *folders, struct text text)
+static size_t folder_length(const struct folders *folders, struct text text)
 {
-    struct text *shared;
-    msprint_error *error = find_shared(folders, text, &shared);
-    if (error) {
-        folders->failed = true;
-        error_destroy(error);
-        return 0;
-    }
-    size_t length = shared->data && text_starts(text, *shared) ? shared->length : 0;
+    uint32_t root;
+    size_t length = 0;
+    if (intern_find(&folders->roots, root_of(text), &root) &&
+        text_starts(text, folders->shared[root]))
+        length = folders->shared[root].length;
     for (size_t i = 0; i < folders->of_operands.count; i++) {
         struct text folder = folders->of_operands.strings[i];
         if (folder.length > length && folder.length > 1 && text_starts(text, folder))
@@ -112,7 +101,7 @@ static size_t folder_length(struct folders *folders, struct text text)
     return length;
 }
 
-void folders_strip(struct folders *folders, struct buffer *text)
+void folders_strip(const struct folders *folders, struct buffer *text)
 {
     struct text whole = buffer_text(text);
     size_t paths_end = folder_of(whole).length;
@@ -127,9 +116,4 @@ void folders_strip(struct folders *folders, struct buffer *text)
         text->data[kept++] = whole.data[at++];
     }
     buffer_truncate(text, kept);
-}
-
-msprint_error *folders_check(const struct folders *folders)
-{
-    return folders->failed ? error_no_memory() : NULL;
 }

@@ -10,7 +10,6 @@ struct folders {
     struct text *shared; /* by root */
     size_t shared_capacity;
     struct intern of_operands;
-    bool failed; /* memory ran out while a text was stripped */
 };
 
 /* Takes in the paths that can be shown of the trees that were read. The view must outlive it. */
@@ -20,8 +19,6 @@ msprint_error *folders_add_operand(struct folders *folders, const char *path);
 void folders_deinit(struct folders *folders);
 
 /* Removes them from every path in the text. */
-void folders_strip(struct folders *folders, struct buffer *text);
-/* Whether all of that stripping could be done. */
-msprint_error *folders_check(const struct folders *folders);
+void folders_strip(const struct folders *folders, struct buffer *text);
 
 #endif

@@ -59,7 +59,7 @@ void thinning_init(struct thinning *thinning, struct page *page, enum side side,
 
 void thinning_deinit(struct thinning *thinning)
 {
-    ranking_deinit(&thinning->ranking);
+    call_tree_deinit(&thinning->owners);
     call_tree_deinit(&thinning->calls[TO_CALLERS]);
     call_tree_deinit(&thinning->calls[TO_CALLEES]);
     free(thinning->samples.list);
@@ -70,7 +70,7 @@ static msprint_error *fill_tree(struct thinning *thinning, const struct view_tre
 {
     struct view *view = thinning->timeline->view;
     struct samples *samples = &thinning->samples;
-    TRY(ranking_fill(&thinning->ranking, view, source, (struct call_shape){0}));
+    TRY(call_tree_fill(&thinning->owners, view, source, (struct call_shape){0}));
     *samples = (struct samples){.list = samples->list, .capacity = samples->capacity};
     for (size_t i = 0; i < source->samples->length; i++) {
         const struct sample *sample = &source->samples->list[i];
@@ -89,16 +89,11 @@ static msprint_error *fill_tree(struct thinning *thinning, const struct view_tre
 
 static void set_floor(struct thinning *thinning, size_t level)
 {
-    const struct ranked_rows *rows = &thinning->ranking.rows;
-    double exact = (double)thinning->ranking.tree->total * floors[level] / 100;
+    double exact = (double)thinning->point->tree->total * floors[level] / 100;
     uint64_t whole = (uint64_t)exact;
     thinning->level = level;
     thinning->floor = floors[level];
     thinning->least = whole + ((double)whole < exact);
-    thinning->row_count = 0;
-    while (thinning->row_count < rows->count &&
-           rows->list[thinning->row_count].amount >= thinning->least)
-        thinning->row_count++;
 }
 
 /* Expands the nodes that reach a floor, and counts them, but gives up when they are too many. */
@@ -106,7 +101,9 @@ static msprint_error *try_floor(struct thinning *thinning, size_t level, size_t 
 {
     struct call_tree *both = thinning->calls;
     set_floor(thinning, level);
-    *count = thinning->row_count * NODES_PER_ROW;
+    *count = 0;
+    FOR_EACH_CALL (node, &thinning->owners, CALL_ROOT)
+        *count += thinning_keeps_row(thinning, node) ? NODES_PER_ROW : 0;
     size_t end = (size_t)number_max(both[TO_CALLERS].count, both[TO_CALLEES].count);
     for (uint32_t node = 1; node < end && *count <= most; node++)
         for (struct call_tree *calls = both; calls < both + DIRECTIONS; calls++) {

@@ -8,8 +8,7 @@
 struct thinning {
     /* The tree that it has reached. */
     const struct point *point;
-    struct ranking ranking;
-    size_t row_count; /* that reach the floor */
+    struct call_tree owners; /* only the root's children */
     struct call_tree calls[DIRECTIONS];
     double floor;   /* the percentage of the tree below which entries are left out */
     uint64_t least; /* that floor in bytes */
@@ -43,7 +42,14 @@ msprint_error *thinning_next(struct thinning *thinning);
 /* After the last tree: adds a note for each kind of thinning. */
 msprint_error *thinning_describe(const struct thinning *thinning, struct warnings *notes);
 
-/* For a node of one of its call trees. */
+/* For a child of the root of its owners. */
+static inline bool thinning_keeps_row(const struct thinning *thinning, uint32_t node)
+{
+    return call_is_code(thinning->owners.nodes[node].key) &&
+           call_amount(&thinning->owners, node) >= number_max(thinning->least, 1);
+}
+
+/* For a node of one of its calls. */
 static inline bool thinning_keeps(const struct thinning *thinning, const struct call_tree *calls,
                                   uint32_t node)
 {

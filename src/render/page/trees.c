@@ -15,7 +15,7 @@ struct tree_writer {
     enum side side;
     struct thinning tree;
     struct owner_sum {
-        bool has_row;       /* in this tree; only such owners' bytes are written */
+        bool has_row;       /* in the last tree that had it; only such owners' bytes are written */
         uint64_t bytes;     /* at the end of this chain */
     } * sums;               /* by the view's symbol */
     uint32_t *chain_owners; /* those that have bytes at the end of this chain */
@@ -140,26 +140,42 @@ static void write_calls(struct tree_writer *writer, const char *key, const struc
     json_close(writer->page->json, ']');
 }
 
-static const struct call_node *node_of_row(const struct ranking *ranking, size_t row)
-{
-    return &ranking->calls.nodes[ranking->rows.list[row].node];
-}
-
-static msprint_error *write_row(struct tree_writer *writer, size_t index)
+static msprint_error *write_row(struct tree_writer *writer, uint32_t node)
 {
     struct page *page = writer->page;
-    const struct ranking *ranking = &writer->tree.ranking;
-    const struct ranked_row *row = &ranking->rows.list[index];
-    const struct call_node *node = node_of_row(ranking, index);
-    writer->sums[node->key].has_row = true;
+    struct call_tree *owners = &writer->tree.owners;
+    struct symbol symbol = call_symbol(owners, node);
+    const struct view_stack *stack;
+    struct text via;
+    TRY(call_heaviest_via(owners, node, &stack));
+    TRY(view_via(owners->view, stack, &via));
     json_open(page->json, NULL, '[');
-    json_number(page->json, NULL, page_owner_number(page, writer->side, node->key));
-    json_number(page->json, NULL, row->amount);
-    json_number(page->json, NULL, row->symbol.line);
-    TRY(page_write_whole_name(page, &ranking->view->sites.list[node->site], row->symbol.name));
-    for (struct text via = row->via; via.length;)
+    json_number(page->json, NULL, page_owner_number(page, writer->side, owners->nodes[node].key));
+    json_number(page->json, NULL, call_amount(owners, node));
+    json_number(page->json, NULL, symbol.line);
+    TRY(page_write_whole_name(page, &owners->view->sites.list[owners->nodes[node].site],
+                              symbol.name));
+    while (via.length)
         page_write_text(page, NULL, text_split(&via, '\n'));
     json_close(page->json, ']');
+    return NULL;
+}
+
+static msprint_error *write_rows(struct tree_writer *writer)
+{
+    const struct call_tree *owners = &writer->tree.owners;
+    size_t count = 0;
+    json_open(writer->page->json, "rows", '[');
+    FOR_EACH_CALL (node, owners, CALL_ROOT) {
+        if (!call_is_code(owners->nodes[node].key) || !call_amount(owners, node))
+            continue;
+        count++;
+        writer->sums[owners->nodes[node].key].has_row = thinning_keeps_row(&writer->tree, node);
+        if (thinning_keeps_row(&writer->tree, node))
+            TRY(write_row(writer, node));
+    }
+    json_close(writer->page->json, ']');
+    json_number(writer->page->json, "ownerCount", count);
     return NULL;
 }
 
@@ -173,17 +189,11 @@ static msprint_error *write_tree(struct tree_writer *writer)
     json_number(json, "bytes", whole->total);
     json_literal(json, "floor", number_fixed(tree->floor, 3).string);
     json_number(json, "mostHidden", number_max(whole->most_hidden, tree->least));
-    json_number(json, "ownerCount", tree->ranking.rows.count);
     json_number(json, "unattributed", whole->unattributed);
-    json_open(json, "rows", '[');
-    for (size_t row = 0; row < tree->row_count; row++)
-        TRY(write_row(writer, row));
-    json_close(json, ']');
+    TRY(write_rows(writer));
     write_calls(writer, "callers", &tree->calls[TO_CALLERS]);
     write_calls(writer, "callees", &tree->calls[TO_CALLEES]);
     json_close(json, '}');
-    for (size_t row = 0; row < tree->row_count; row++)
-        writer->sums[node_of_row(&tree->ranking, row)->key].has_row = false;
     return NULL;
 }
 

@@ -55,8 +55,7 @@ void canvas_format(struct canvas *canvas, enum ink ink, const char *format, ...)
     buffer_vformat(&text, format, values);
     va_end(values);
     canvas_text(canvas, ink, buffer_text(&text));
-    canvas->text.failed |= text.failed;
-    buffer_deinit(&text);
+    canvas_release(canvas, &text);
 }
 
 void canvas_cell(struct canvas *canvas, enum ink ink, struct text text, size_t width,
@@ -96,4 +95,10 @@ void canvas_end_line(struct canvas *canvas)
         buffer_append_text(&canvas->text, TEXT("\n"));
     canvas->x = 0;
     canvas->line_ink = 0;
+}
+
+void canvas_release(struct canvas *canvas, struct buffer *buffer)
+{
+    canvas->text.failed |= buffer->failed;
+    buffer_deinit(buffer);
 }

@@ -41,6 +41,8 @@ void canvas_cell(struct canvas *canvas, enum ink ink, struct text text, size_t w
                  enum fitting fitting);
 void canvas_pad_to(struct canvas *canvas, size_t x);
 void canvas_end_line(struct canvas *canvas);
+/* Releases a buffer that was drawn from. If it had failed, so has the canvas. */
+void canvas_release(struct canvas *canvas, struct buffer *buffer);
 
 static inline size_t canvas_room(const struct canvas *canvas)
 {

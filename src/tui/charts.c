@@ -71,8 +71,7 @@ void charts_bar(struct canvas *canvas, uint64_t part, uint64_t whole, size_t wid
     struct buffer bar = {0};
     bar_append(&bar, part, whole, width, canvas->unicode);
     canvas_text(canvas, INK_CHART, buffer_text(&bar));
-    canvas->text.failed |= bar.failed;
-    buffer_deinit(&bar);
+    canvas_release(canvas, &bar);
 }
 
 void charts_sparkline(struct canvas *canvas, const uint64_t *values, size_t count)
@@ -83,6 +82,5 @@ void charts_sparkline(struct canvas *canvas, const uint64_t *values, size_t coun
     for (size_t x = 0; !bars.failed && x < count; x++)
         canvas_text(canvas, INK_CHART,
                     values[x] ? (struct text){bars.data + x * bar_size, bar_size} : TEXT(" "));
-    canvas->text.failed |= bars.failed;
-    buffer_deinit(&bars);
+    canvas_release(canvas, &bars);
 }

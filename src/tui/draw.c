@@ -16,8 +16,7 @@ static void finish_line(struct canvas *canvas, enum ink ink, struct buffer *text
 {
     canvas_cell(canvas, ink, buffer_text(text), canvas_room(canvas), fitting);
     canvas_end_line(canvas);
-    canvas->text.failed |= text->failed;
-    buffer_deinit(text);
+    canvas_release(canvas, text);
 }
 
 static void draw_title(const struct browser *browser, struct canvas *canvas)
@@ -259,8 +258,7 @@ static void draw_row(const struct browser *browser, struct canvas *canvas,
                 FIT_NAME);
     canvas_string(canvas, INK_PLAIN, "  ");
     canvas_cell(canvas, INK_FAINT, buffer_text(&location), canvas_room(canvas), FIT_END_OF_PATH);
-    canvas->text.failed |= location.failed;
-    buffer_deinit(&location);
+    canvas_release(canvas, &location);
     canvas_end_line(canvas);
 }
 
@@ -321,8 +319,7 @@ static void draw_source(struct browser *browser, struct canvas *canvas)
         canvas_text(canvas, ink, buffer_text(&text));
         canvas_end_line(canvas);
     }
-    canvas->text.failed |= text.failed;
-    buffer_deinit(&text);
+    canvas_release(canvas, &text);
 }
 
 static void draw_help_line(struct browser *browser, struct canvas *canvas, const char *keys,

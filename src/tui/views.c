@@ -134,6 +134,8 @@ static void write_growth_window(const struct analysis *analysis, struct tree_pai
 
 static const char *why_nothing_grows(const struct analysis *analysis, bool is_live)
 {
+    if (analysis->selection.profile->run_names)
+        return "Whole runs are not tested for growth; in Owners, m shows the change from one";
     if (!selection_has_timeline(&analysis->selection) && !is_live)
         return "The profile has no timeline, so nothing can be said of growth";
     return analysis->growth.has_enough_trees ? answer_growth_verdict(&analysis->growth)
@@ -153,16 +155,19 @@ static struct tree_pair ends_of_growth(const struct analysis *analysis, size_t s
                                     : (struct tree_pair){shown, NO_TREE};
 }
 
-#define MARK_MESSAGE "Marked: [ and ] now show the change from here. m here unmarks."
+/* A list of the children of a node. */
+#define CALL_LIST(title, filler, slicer)                                                           \
+    {                                                                                              \
+        .name_title = (title),                                                                     \
+        .mark_message = "Marked: [ and ] now show the change from here. m here unmarks.",          \
+        .fill = (filler), .write_period = write_mark, .why_empty = why_nothing_is_held,            \
+        .slice = (slicer),                                                                         \
+    }
 
-static const struct list_ops owners = {
-    .name_title = "OWNER",
-    .mark_message = MARK_MESSAGE,
-    .fill = fill_owners,
-    .write_period = write_mark,
-    .why_empty = why_nothing_is_held,
-    .slice = slice_owner,
-};
+static const struct list_ops owners = CALL_LIST("OWNER", fill_owners, slice_owner);
+static const struct list_ops callers = CALL_LIST("CALLER", fill_calls, NULL);
+static const struct list_ops growing_callers = CALL_LIST("CALLER", fill_growing_calls, NULL);
+static const struct list_ops callees = CALL_LIST("CALL", fill_calls, NULL);
 
 static const struct list_ops growers = {
     .name_title = "OWNER",
@@ -172,30 +177,6 @@ static const struct list_ops growers = {
     .write_period = write_growth_window,
     .why_empty = why_nothing_grows,
     .slice = slice_grower,
-};
-
-static const struct list_ops callers = {
-    .name_title = "CALLER",
-    .mark_message = MARK_MESSAGE,
-    .fill = fill_calls,
-    .write_period = write_mark,
-    .why_empty = why_nothing_is_held,
-};
-
-static const struct list_ops growing_callers = {
-    .name_title = "CALLER",
-    .mark_message = MARK_MESSAGE,
-    .fill = fill_growing_calls,
-    .write_period = write_mark,
-    .why_empty = why_nothing_is_held,
-};
-
-static const struct list_ops callees = {
-    .name_title = "CALL",
-    .mark_message = MARK_MESSAGE,
-    .fill = fill_calls,
-    .write_period = write_mark,
-    .why_empty = why_nothing_is_held,
 };
 
 const struct view_ops views[VIEW_COUNT] = {

@@ -2,7 +2,7 @@
 # browse, in a real terminal. tests/unit/test_browser.c has what each key does.
 # shellcheck source=tests/support/lib.sh
 . "$SOURCE/tests/support/lib.sh"
-cp "$SAMPLES/cache.c" "$SAMPLES/cache.massif" .
+cp "$SAMPLES/cache.c" "$SAMPLES/cache.massif" "$SAMPLES/cache-fixed.massif" .
 fails 1 "'msprint top', 'growth', 'calls' and 'annotate'" browse cache.massif
 if ! has CURSES; then
     holds err 'built without full-screen support'
@@ -125,6 +125,13 @@ ends_with 0
 head -n 3 fragment >excerpt
 start 'msprint browse excerpt'
 shows 'A pasted tree'
+press q
+ends_with 0
+
+start 'msprint browse cache.massif cache-fixed.massif cache.massif'
+shows 'render_report'
+press Tab
+shows 'Whole runs are not tested for growth'
 press q
 ends_with 0
 

@@ -88,10 +88,7 @@ static void write_json(const struct answer *answer, const struct annotation *ann
         KEY_COLUMN(CELL_SOURCE, "source"),
     };
     struct json json = {.out = answer->out};
-    json_begin_document(&json);
-    json_profile_members(&json, annotation->selection);
-    json_number(&json, "snapshot", annotation->tree->snapshot->number);
-    json_number(&json, "time", annotation->tree->snapshot->time);
+    json_begin_snapshot(&json, annotation->selection, annotation->tree->snapshot);
     json_number(&json, "tree_bytes", annotation->tree->total);
     struct sheet sheet = sheet_begin_json(&json, "functions", SHEET_COLUMNS(columns));
     for (size_t i = 0; i < annotation->count; i++) {
@@ -141,9 +138,7 @@ static void write_text(const struct answer *answer, const struct annotation *ann
     if (!annotation->count)
         ANSWER_SAY(answer, TONE_PLAIN, "There is no function to show.");
     writer_repeat(answer->out, '\n', annotation->functions_left_out || lacks_lines || lacks_code);
-    if (annotation->functions_left_out)
-        ANSWER_SAY(answer, TONE_FAINT, "... and %zu more; -n 0 shows them all",
-                   annotation->functions_left_out);
+    prose_more(answer, annotation->functions_left_out);
     if (lacks_lines)
         ANSWER_SAY(answer, TONE_FAINT, "A function has lines only if it was compiled with -g.");
     if (lacks_code)

@@ -160,9 +160,7 @@ static void write_table(const struct answer *answer, const struct calls *calls)
         return;
     }
     write_rows(answer, NULL, calls);
-    if (calls->functions_left_out)
-        ANSWER_SAY(answer, TONE_FAINT, "... and %zu more; -n 0 shows them all",
-                   calls->functions_left_out);
+    prose_more(answer, calls->functions_left_out);
     writer_byte(answer->out, '\n');
     ANSWER_SAY(answer, TONE_FAINT, "An indented row's share is of its %s. Next: %s.",
                calls->options.functions ? "function" : "owner",
@@ -175,10 +173,7 @@ void answer_calls(const struct answer *answer, const struct calls *calls)
     const struct view_tree *tree = calls->ranking.tree;
     struct json json = {.out = answer->out};
     if (answer->layout == LAYOUT_JSON) {
-        json_begin_document(&json);
-        json_profile_members(&json, calls->ranking.view->selection);
-        json_number(&json, "snapshot", tree->snapshot->number);
-        json_number(&json, "time", tree->snapshot->time);
+        json_begin_snapshot(&json, calls->ranking.view->selection, tree->snapshot);
         json_number(&json, "tree_bytes", tree->totals[COUNT_BYTES]);
         write_rows(answer, &json, calls);
         json_end_document(&json, answer->warnings);

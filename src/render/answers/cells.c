@@ -46,8 +46,7 @@ void cells_change(struct sheet *sheet, unsigned change_cell, const struct change
 {
     cells_owner(sheet, "", &change->owner, change->via);
     sheet_change(sheet, change_cell, change->bytes[OLD], change->bytes[NEW]);
-    if (change->caller.name.length)
-        sheet_text(sheet, CELL_CALLER, change->caller.name);
+    sheet_optional_text(sheet, CELL_CALLER, change->caller.name);
     sheet_bool(sheet, CELL_MAY_BE_HIDDEN, change->may_be_hidden);
     for (enum side side = OLD; side < SIDES; side++)
         if (sheet->is_table && change->may_be_hidden && !change->bytes[side])
@@ -111,26 +110,28 @@ static void write_caller_rows(struct sheet *sheet, struct call_path *path, struc
         if (end - first > 1)
             buffer_format(name, " (%zu times)", end - first);
         symbol.name = buffer_text(name);
-        sheet->tone = TONE_FAINT;
-        cells_symbol(sheet, "  from ", &symbol);
-        sheet_row(sheet);
+        cells_caller_row(sheet, &symbol);
     }
 }
 
-void cells_open_row_with_path(struct sheet *sheet, struct call_path *path, bool has_old_bytes)
+void cells_open_row(const struct answer *answer, struct sheet *sheet, struct call_path path,
+                    const struct symbol *caller)
 {
+    bool has_old_bytes = sheet->cells[CELL_OLD].type != CELL_IS_UNSET;
     struct buffer names = {0};
-    for (size_t i = 0; i < path->length; i++) {
+    for (size_t i = 0; i < path.length; i++) {
         buffer_append_text(&names, i ? TEXT(" <- ") : TEXT(""));
-        buffer_append_text(&names, path->frames[i].symbol.name);
+        buffer_append_text(&names, path.frames[i].symbol.name);
     }
     sheet_text(sheet, CELL_STACK, buffer_text(&names));
     sheet_open_row(sheet);
-    if (sheet->json)
-        write_json_path(sheet->json, path, has_old_bytes);
+    if (!answer->shows_stacks && caller)
+        cells_caller_row(sheet, caller);
+    if (answer->shows_stacks && sheet->json)
+        write_json_path(sheet->json, &path, has_old_bytes);
     if (sheet->is_table)
-        write_caller_rows(sheet, path, &names);
+        write_caller_rows(sheet, &path, &names);
     writer_fail(sheet->out, buffer_check(&names));
     buffer_deinit(&names);
-    free(path->frames);
+    free(path.frames);
 }

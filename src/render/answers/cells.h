@@ -38,7 +38,7 @@ enum shared_cell {
 #define OTHER_COUNT_COLUMNS                                                                        \
     COUNT_COLUMN(COUNT_BLOCKS, "blocks"), COUNT_COLUMN(COUNT_ALLOCATED_BYTES, "allocated_bytes"),  \
     COUNT_COLUMN(COUNT_ALLOCATED_BLOCKS, "allocated_blocks")
-/* Only CSV has the stack in a cell: see cells_open_row_with_path. */
+/* Only CSV has the stack in a cell: see cells_open_row. */
 #define STACK_COLUMN(answer)                                                                       \
     KEY_COLUMN(CELL_STACK, (answer)->shows_stacks && (answer)->layout == LAYOUT_CSV ? "stack" : NULL)
 #define CHANGE_COLUMNS(change_cell, change_title, old_title, new_title)                            \
@@ -61,9 +61,11 @@ void cells_caller_row(struct sheet *sheet, const struct symbol *caller);
 void cells_more(struct sheet *sheet, size_t count);
 
 /*
- * Writes the row with its call path, and releases that. A table gets a row for each caller. The
- * JSON row is left open. A row of a diff has old bytes too.
+ * Writes a row with its call path, and frees that; the path is empty unless the answer shows
+ * stacks. A table gets a row for each caller on the path, or else for the one that is given, if
+ * any. The JSON row is left open. A row that has CELL_OLD has old bytes on its path too.
  */
-void cells_open_row_with_path(struct sheet *sheet, struct call_path *path, bool has_old_bytes);
+void cells_open_row(const struct answer *answer, struct sheet *sheet, struct call_path path,
+                    const struct symbol *caller);
 
 #endif

@@ -52,16 +52,11 @@ static void add_change(const struct answer *answer, struct sheet *sheet, struct 
             !(sheet->is_table && count == selection_of(diff, NEW)->options.count))
             sheet_change(sheet, CELL_COUNTS + (unsigned)count, row->counts[count][OLD],
                          row->counts[count][NEW]);
-    if (answer->shows_stacks) {
-        struct call_path path = {0};
+    struct call_path path = {0};
+    if (answer->shows_stacks)
         writer_fail(answer->out, diff_path(diff, row, &path));
-        cells_open_row_with_path(sheet, &path, true);
-    } else {
-        sheet_open_row(sheet);
-    }
+    cells_open_row(answer, sheet, path, &row->caller);
     sheet_close_row(sheet);
-    if (!answer->shows_stacks)
-        cells_caller_row(sheet, &row->caller);
 }
 
 /* A row that is no owner. Unless it has a name, it stands for so many more. */
@@ -164,8 +159,7 @@ static void write_table(const struct answer *answer, struct diff *diff)
                    number_grouped(diff->sides[OLD].tree->concealed).string, unit,
                    number_grouped(diff->sides[NEW].tree->concealed).string, unit);
     if (changes->count && text_equals(changes->rows->owner.name, TEXT("???")))
-        ANSWER_SAY(answer, TONE_PLAIN, "The %s.",
-                   prose_advice_for_stripped_code(diff->sides[NEW].view->rules.naming));
+        prose_stripped_code(answer, diff->sides[NEW].view);
     prose_cut_stacks(answer, diff->sides[NEW].view, diff->sides[NEW].tree);
 }
 

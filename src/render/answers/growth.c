@@ -4,7 +4,6 @@
 
 /* The stack is said to have risen above this part of its size, and lumps above this of the heap. */
 enum { NOTABLE_RISE = 20, NOTABLE_LUMPS = 50 };
-/* A table shows so many of the paths that have stopped, of at least this part of the heap. */
 
 enum {
     CELL_GROWTH,
@@ -30,9 +29,7 @@ static void write_series(struct json *json, const struct growth *growth, const u
         json_open(json, NULL, '{');
         json_number(json, "snapshot", selection->detailed[tree].number);
         json_number(json, "time", selection->detailed[tree].time);
-        json_literal(json, "bytes",
-                     growth_knows_size(growth, sizes, tree) ? number_plain(sizes[tree]).string
-                                                            : "null");
+        json_number_or_null(json, "bytes", growth_knows_size(growth, sizes, tree), sizes[tree]);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -59,18 +56,13 @@ static void add_grower(const struct answer *answer, struct sheet *sheet,
     sheet_optional_text(sheet, CELL_CALLER, row->caller.name);
     sheet_string(sheet, CELL_SHAPE, grower_shape_key(row));
     sheet_string(sheet, CELL_NOTE, row->shape == TREND_STOPPED ? "" : grower_shape_words(row));
-    if (answer->shows_stacks) {
-        struct call_path path = {0};
+    struct call_path path = {0};
+    if (answer->shows_stacks)
         writer_fail(answer->out, grower_path(growth, row, &path));
-        cells_open_row_with_path(sheet, &path, false);
-    } else {
-        sheet_open_row(sheet);
-    }
+    cells_open_row(answer, sheet, path, &row->caller);
     if (sheet->json)
         write_series(sheet->json, growth, grower_sizes(growth, row));
     sheet_close_row(sheet);
-    if (!answer->shows_stacks)
-        cells_caller_row(sheet, &row->caller);
 }
 
 static size_t count_shown(const struct answer *answer, const struct growth *growth,
@@ -155,9 +147,9 @@ const char *answer_growth_verdict(const struct growth *growth)
                                        : "Nothing grows";
 }
 
-static void write_headline(const struct answer *answer, const struct selection *selection,
-                           const struct growth *growth)
+static void write_headline(const struct answer *answer, const struct growth *growth)
 {
+    const struct selection *selection = selection_of(growth);
     const char *unit = count_words(selection->options.count)->unit;
     struct numeral from = number_grouped(growth->from);
     struct numeral to = number_grouped(growth->to);
@@ -201,8 +193,7 @@ static void write_advice(const struct answer *answer, const struct growth *growt
                    number_grouped(change_size(lumped)).string,
                    count_words(selection->options.count)->unit, for_lumps);
     if (growth->count && text_equals(growth->rows->owner.name, TEXT("???")))
-        ANSWER_SAY(answer, TONE_PLAIN, "The %s.",
-                   prose_advice_for_stripped_code(growth->history.view->rules.naming));
+        prose_stripped_code(answer, growth->history.view);
     if (answer->is_part || answer->shows_stacks || !growth->gain)
         return;
     writer_byte(answer->out, '\n');
@@ -216,10 +207,8 @@ static void write_json(const struct answer *answer, const struct growth *growth)
     json_profile_members(&json, selection_of(growth));
     json_bool(&json, "enough_trees", growth->has_enough_trees);
     json_open(&json, "window", '{');
-    struct numeral from = number_plain(growth->from);
-    struct numeral to = number_plain(growth->to);
-    json_literal(&json, "from", growth->has_enough_trees ? from.string : "null");
-    json_literal(&json, "to", growth->has_enough_trees ? to.string : "null");
+    json_number_or_null(&json, "from", growth->has_enough_trees, growth->from);
+    json_number_or_null(&json, "to", growth->has_enough_trees, growth->to);
     json_close(&json, '}');
     struct numeral heap = number_change(growth->heap[OLD], growth->heap[NEW], false);
     struct numeral stacks = number_change(growth->stacks[OLD], growth->stacks[NEW], false);
@@ -239,7 +228,7 @@ void answer_growth(const struct answer *answer, const struct growth *growth)
     } else if (answer->layout == LAYOUT_JSON) {
         write_json(answer, growth);
     } else {
-        write_headline(answer, selection_of(growth), growth);
+        write_headline(answer, growth);
         prose_caveats(answer, &selection_of(growth)->provenance);
         if (growth->count) {
             writer_byte(answer->out, '\n');

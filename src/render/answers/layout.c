@@ -36,13 +36,22 @@ void json_profile_members(struct json *json, const struct selection *selection)
     json_close(json, ']');
 }
 
+void json_begin_snapshot(struct json *json, const struct selection *selection,
+                         const struct snapshot *snapshot)
+{
+    json_begin_document(json);
+    json_profile_members(json, selection);
+    json_number(json, "snapshot", snapshot->number);
+    json_number(json, "time", snapshot->time);
+}
+
 void json_errors(struct json *json, msprint_error *const *errors, size_t count)
 {
     json_open(json, "errors", '[');
     for (size_t i = 0; i < count; i++) {
         json_open(json, NULL, '{');
         json_string(json, "file", errors[i]->file);
-        json_literal(json, "line", errors[i]->line ? number_plain(errors[i]->line).string : "null");
+        json_number_or_null(json, "line", errors[i]->line, errors[i]->line);
         json_string(json, "message", errors[i]->cause);
         json_close(json, '}');
     }

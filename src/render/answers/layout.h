@@ -33,6 +33,9 @@ struct sheet answer_sheet(const struct answer *answer, struct json *json, const 
 
 /* "file", "command", "time_unit", "measure", "count", "filtered" and "caveats". */
 void json_profile_members(struct json *json, const struct selection *selection);
+/* Begins a document with those, "snapshot" and "time". */
+void json_begin_snapshot(struct json *json, const struct selection *selection,
+                         const struct snapshot *snapshot);
 /* The array "errors", of the files that could not be used. */
 void json_errors(struct json *json, msprint_error *const *errors, size_t count);
 

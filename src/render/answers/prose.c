@@ -23,6 +23,16 @@ uint64_t prose_stack_bytes(const struct selection *selection, const struct snaps
     return selection->provenance.caveats & CAVEAT_FILTERED ? 0 : snapshot->stacks;
 }
 
+/* What sets a snapshot apart, after its number; it may be empty. */
+static const char *role_of(const struct selection *selection, const struct snapshot *snapshot)
+{
+    const msprint_profile *profile = selection->profile;
+    if (selection_is_peak(selection, snapshot))
+        return selection->provenance.caveats & CAVEAT_WINDOW ? ", the window's peak" : ", the peak";
+    bool is_last = snapshot->number == profile->snapshots[profile->snapshot_count - 1].number;
+    return is_last && selection->provenance.ends_at_exit ? ", at exit" : "";
+}
+
 void prose_name_tree(const struct selection *selection, const struct snapshot *snapshot,
                      struct buffer *out)
 {
@@ -35,20 +45,13 @@ void prose_name_tree(const struct selection *selection, const struct snapshot *s
                     provenance->measure != MEASURE_ALLOCATED;
     if (run.length)
         buffer_append_text(out, run);
-    else if (!has_time)
-        buffer_append_text(out, !is_fragment                      ? TEXT("The whole run")
-                                : selection_knows_peak(selection) ? TEXT("A pasted tree, the peak")
-                                                                  : TEXT("A pasted tree"));
+    else if (is_fragment)
+        buffer_format(out, "A pasted tree%s", selection_knows_peak(selection) ? ", the peak" : "");
+    else if (has_time)
+        buffer_format(out, "Snapshot %" PRIu64 "%s", snapshot->number,
+                      role_of(selection, snapshot));
     else
-        buffer_format(
-            out, "Snapshot %" PRIu64 "%s", snapshot->number,
-            selection_is_peak(selection, snapshot)
-                ? provenance->caveats & CAVEAT_WINDOW ? ", the window's peak" : ", the peak"
-            : provenance->ends_at_exit &&
-                    snapshot->number ==
-                        selection->profile->snapshots[selection->profile->snapshot_count - 1].number
-                ? ", at exit"
-                : "");
+        buffer_append_text(out, TEXT("The whole run"));
     buffer_format(out, ": %s %s", number_grouped(total).string,
                   count_is_of_bytes(count) ? "B" : count_words(count)->noun);
     if (count_is_of_bytes(count) && total >= 1024)
@@ -101,6 +104,12 @@ void prose_final_note(const struct answer *answer, const struct run *runs, size_
     }
 }
 
+void prose_more(const struct answer *answer, size_t count)
+{
+    if (count)
+        ANSWER_SAY(answer, TONE_FAINT, "... and %zu more; -n 0 shows them all", count);
+}
+
 void prose_spread(const struct answer *answer, const char *what, const struct spread *spread,
                   const char *unit)
 {
@@ -149,4 +158,9 @@ const char *prose_advice_for_lumps(const msprint_profile *profile)
 const char *prose_advice_for_stripped_code(struct naming naming)
 {
     return naming.granularity == BY_ADDRESS ? STRIPPED : STRIPPED "; --by=address parts them";
+}
+
+void prose_stripped_code(const struct answer *answer, const struct view *view)
+{
+    ANSWER_SAY(answer, TONE_PLAIN, "The %s.", prose_advice_for_stripped_code(view->rules.naming));
 }

@@ -25,6 +25,8 @@ void prose_run_caveats(const struct answer *answer, const struct run *runs, size
 /* For a table that shows final totals: says so if one is not the heap at exit. */
 void prose_final_note(const struct answer *answer, const struct run *runs, size_t count);
 
+/* Says how many rows were left out, if any were. */
+void prose_more(const struct answer *answer, size_t count);
 /* The least, mean and most, if there are several. */
 void prose_spread(const struct answer *answer, const char *what, const struct spread *spread,
                   const char *unit);
@@ -34,7 +36,8 @@ void prose_cut_stacks(const struct answer *answer, const struct view *view,
                       const struct view_tree *tree);
 /* A clause for a profile whose lumps hide too much; NULL if nothing would help. */
 const char *prose_advice_for_lumps(const msprint_profile *profile);
-/* A clause for rows that have no name. */
+/* A clause for rows that have no name, and that as a sentence. */
 const char *prose_advice_for_stripped_code(struct naming naming);
+void prose_stripped_code(const struct answer *answer, const struct view *view);
 
 #endif

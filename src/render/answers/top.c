@@ -69,12 +69,9 @@ static void write_rows(const struct answer *answer, struct json *json, struct ra
         set_amount(&sheet, row->amount, whole);
         cells_counts(&sheet, tree, selection->options.count, row->amounts);
         cells_owner(&sheet, "", &row->symbol, row->via);
-        if (answer->shows_stacks) {
-            struct call_path path = path_of(answer, ranking, i);
-            cells_open_row_with_path(&sheet, &path, false);
-        } else {
-            sheet_open_row(&sheet);
-        }
+        struct call_path path =
+            answer->shows_stacks ? path_of(answer, ranking, i) : (struct call_path){0};
+        cells_open_row(answer, &sheet, path, NULL);
         sheet_close_row(&sheet);
     }
     bool has_more = sheet.is_table && shown < rows->count;
@@ -84,8 +81,7 @@ static void write_rows(const struct answer *answer, struct json *json, struct ra
         add_remainder(&sheet, TONE_FAINT, unattributed, whole, UNATTRIBUTED, 0);
     sheet_end(&sheet);
     if (has_more && is_cumulative(ranking))
-        ANSWER_SAY(answer, TONE_FAINT, "... and %zu more; -n 0 shows them all",
-                   rows->count - shown);
+        prose_more(answer, rows->count - shown);
 }
 
 /*
@@ -161,8 +157,7 @@ static void write_advice(const struct answer *answer, struct ranking *ranking)
                    "Most of it is stack, for which Massif records no owners: look for deep "
                    "recursion or large local arrays.");
     if (is_stripped)
-        ANSWER_SAY(answer, TONE_PLAIN, "The %s.",
-                   prose_advice_for_stripped_code(ranking->view->rules.naming));
+        prose_stripped_code(answer, ranking->view);
     if (!has_next)
         return;
     struct text own_file = cumulative ? TEXT("") : find_programs_file(answer, ranking);
@@ -185,10 +180,7 @@ void answer_top(const struct answer *answer, struct ranking *ranking)
     struct json json = {.out = answer->out};
     if (answer->layout == LAYOUT_JSON) {
         const struct snapshot *live = &profile_tree(selection->profile, tree->snapshot)->snapshot;
-        json_begin_document(&json);
-        json_profile_members(&json, selection);
-        json_number(&json, "snapshot", live->number);
-        json_number(&json, "time", live->time);
+        json_begin_snapshot(&json, selection, live);
         json_number(&json, "total", snapshot_total(live));
         json_number(&json, "stacks", live->stacks);
         json_number(&json, "tree_bytes", tree->totals[COUNT_BYTES]);

@@ -25,10 +25,7 @@ static void write_frame(struct json *json, const struct frame *frame)
     struct numeral address = number_address(frame->address);
     write_optional_text(json, "address", text_of(frame->has_address ? address.string : ""));
     write_optional_text(json, "file", frame->file);
-    if (frame->line)
-        json_number(json, "line", frame->line);
-    else
-        json_literal(json, "line", "null");
+    json_number_or_null(json, "line", frame->line, frame->line);
     write_optional_text(json, "object", frame->object);
     if (frame->is_lump)
         json_number(json, "places", frame->places);

@@ -28,7 +28,7 @@ struct tree_printer {
     struct buffer scratch;
     struct shown_node *top; /* shown[0] is a stand-in for the root's parent */
     struct shown_node shown[LIMIT_DEPTH + 2];
-    char stem[2 * (LIMIT_DEPTH + 1)]; /* two bytes a level; the root's two are never printed */
+    char indent[2 * (LIMIT_DEPTH + 1)]; /* two bytes a level; the root's two are never printed */
 };
 
 struct tree_printer *tree_printer_create(const struct report_options *options)
@@ -106,22 +106,22 @@ static struct text figures_of(struct tree_printer *printer, uint64_t bytes)
     return (struct text){printer->figures, printer->figures_length};
 }
 
-static void write_stem(const struct tree_printer *printer, unsigned depth)
+static void write_indent(const struct tree_printer *printer, unsigned depth)
 {
-    writer_put(printer->out, printer->stem + 2, 2 * (size_t)depth);
+    writer_put(printer->out, printer->indent + 2, 2 * (size_t)depth);
 }
 
 static void write_lump(struct tree_printer *printer, const struct shown_node *parent)
 {
     struct writer *out = printer->out;
-    write_stem(printer, parent->depth);
+    write_indent(printer, parent->depth);
     writer_text(out, figures_of(printer, parent->hidden_bytes));
     writer_text(out, TEXT(" in "));
     writer_number(out, parent->hidden_count);
     writer_text(out, TEXT("+ places, all below ms_print's threshold ("));
     writer_string(out, percentage(printer->threshold).string);
     writer_text(out, TEXT("%)\n"));
-    write_stem(printer, parent->depth);
+    write_indent(printer, parent->depth);
     writer_byte(out, '\n');
 }
 
@@ -161,12 +161,12 @@ static void show(struct tree_printer *printer, const struct node_record *record)
     else if (printer->options->names == NAMES_SHORT)
         label = short_label(printer, label);
     if (record->depth)
-        write_stem(printer, record->depth - 1U);
+        write_indent(printer, record->depth - 1U);
     writer_text(out, record->depth ? figures : text_from(figures, 2));
     writer_text(out, label);
     writer_byte(out, '\n');
     if (record->flags & NODE_LEAF) {
-        write_stem(printer, record->depth);
+        write_indent(printer, record->depth);
         writer_byte(out, '\n');
     }
     *++printer->top = (struct shown_node){.depth = record->depth};
@@ -181,15 +181,15 @@ static bool is_shown(const struct tree_printer *printer, const struct node_recor
             share_of(record->bytes, printer->total) >= printer->threshold);
 }
 
-static void extend_stem(char *stem, const struct node_record *record)
+static void extend_indent(char *indent, const struct node_record *record)
 {
-    memcpy(stem + 2 * (size_t)record->depth, record->flags & NODE_LAST ? "  " : "| ", 2);
+    memcpy(indent + 2 * (size_t)record->depth, record->flags & NODE_LAST ? "  " : "| ", 2);
 }
 
 static void add_record(struct tree_printer *printer, const struct node_record *record)
 {
     close_from(printer, record->depth);
-    extend_stem(printer->stem, record);
+    extend_indent(printer->indent, record);
     struct shown_node *parent = printer->top;
     if (is_shown(printer, record)) {
         show(printer, record);

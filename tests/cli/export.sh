@@ -209,6 +209,18 @@ done
 holds err ann/cut.massif
 holds out '"warnings":["cut.massif'
 
+# Of more runs than the page has room for, it keeps the first, which it compares with the last.
+mkdir nights
+{
+    deep_profile 300
+    snapshot_head 1 1 0 empty
+} >night
+sed s/4096/8192/ night >nights/200
+seq 199 | sed 's|^|nights/|' | xargs sh -c 'tee "$@" <night' sh >copied
+succeeds export nights --format=html
+holds out 'Only 101 of the 200 trees'
+holds out '"trees":[{"point":0,'
+
 # The number of threads changes nothing.
 wide_profile 40 1500 >wide.massif
 for format in html svg folded pprof; do

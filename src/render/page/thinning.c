@@ -154,7 +154,10 @@ static msprint_error *thin_tree(struct thinning *thinning)
     return NULL;
 }
 
-/* Keeps every stride-th tree, counting from the last, and the peak's and the chosen one. */
+/*
+ * Keeps every stride-th tree, counting from the last; the peak's; the chosen one; and the first
+ * point's, since whole runs are compared with that.
+ */
 msprint_error *thinning_next(struct thinning *thinning)
 {
     const struct timeline *timeline = thinning->timeline;
@@ -162,7 +165,8 @@ msprint_error *thinning_next(struct thinning *thinning)
          point < timeline->points + timeline->point_count; point++) {
         if (!point->tree)
             continue;
-        bool is_wanted = --thinning->trees_left % thinning->stride == 0 || point == timeline->peak;
+        bool is_wanted = --thinning->trees_left % thinning->stride == 0 ||
+                         point == timeline->peak || point == timeline->points;
         thinning->point = point;
         if (point == timeline->chosen || (is_wanted && !thinning->only_chosen))
             return thin_tree(thinning);

@@ -41,6 +41,10 @@ static const unsigned char script[] = {
 
 #include "page/overview.js.inc"
 
+#include "page/time.js.inc"
+
+#include "page/axes.js.inc"
+
 #include "page/timeline.js.inc"
 
 #include "page/trend.js.inc"

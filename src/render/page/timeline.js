@@ -1,136 +1,11 @@
-// A run's total over time, stacked by owner. A run and its baseline are drawn to
-// the same scales, so that the eye can compare them.
-/* global data, allTrees, isBaseline, pointOf, totalOf, nameOf, titleOf, state, change, html, svg,
-   size, amount, partsOf, showTooltip, hideTooltip, BYTE_UNITS */
-/* exported Timeline, zoomTime, openTree, stepTree, chartedRuns */
+// A run's total over time, stacked by owner. A run and its baseline are drawn to the same scales,
+// so that the eye can compare them.
+/* global data, allTrees, pointOf, totalOf, nameOf, titleOf, state, change, html, svg, size, amount,
+   partsOf, showTooltip, hideTooltip, chartedRuns, durationOf, spanOf, visiblePoints, zoomBetween,
+   openTree, bytesAxis, timeAxis */
+/* exported Timeline */
 
 const SHORTEST_DRAG = 6;
-const LETTER_WIDTH = 7;
-const TICK_SPACING = { time: 55, bytes: 32 };
-
-const chartedRuns = [data.baseline ?? [], data.run].flat().filter((run) => run.hasTimeline);
-
-/**
- * Round numbers: multiples of 1, 2 or 5 times a power of ten.
- * @param {number} from
- * @param {number} to
- * @param {number} most About how many.
- * @param {number} finest The least step that means anything.
- */
-function ticksBetween(from, to, most, finest) {
-  const rough = Math.max((to - from) / Math.max(most, 2), finest);
-  const power = Math.floor(Math.log10(rough));
-  const step = [1, 2, 5, 10].map((each) => each * 10 ** power).find((each) => each >= rough) ?? 1;
-  const first = Math.ceil(from / step);
-  const maximumFractionDigits = Math.min(Math.max(-power, 0), 20);
-  return Array.from({ length: Math.floor(to / step) - first + 1 }, (_, index) => {
-    const value = (first + index) * step;
-    return { value, label: value.toLocaleString("en-US", { maximumFractionDigits }) };
-  });
-}
-
-/** @param {Run} run */
-function durationOf({ points }) {
-  return points[points.length - 1].time;
-}
-
-/**
- * The times at the ends of a run's chart.
- * @param {Run} run
- * @returns {[number, number]}
- */
-function spanOf(run) {
-  const alike = chartedRuns.filter(({ clock }) => clock.kind === run.clock.kind);
-  const duration = Math.max(...alike.map(durationOf));
-  const follows = state.time && alike.includes(data.run) && state.time[0] < duration;
-  return follows && state.time ? state.time : [0, duration];
-}
-
-/**
- * The points in the span, and one beyond each end for the lines to go to.
- * @param {Run} run
- */
-function visiblePoints(run) {
-  const [from, to] = spanOf(run);
-  return run.points.filter(
-    (point, index, all) =>
-      (all[index + 1] ?? point).time >= from && (all[index - 1] ?? point).time <= to,
-  );
-}
-
-/**
- * A part of the run that is so long, and starts as near to that time as it can.
- * @param {number} start
- * @param {number} length
- * @returns {State["time"]}
- */
-function timeFrom(start, length) {
-  const duration = Math.max(...chartedRuns.map(durationOf));
-  start = Math.round(Math.max(0, Math.min(start, duration - length)));
-  return length < duration ? [start, start + length] : null;
-}
-
-/**
- * @param {Tree | undefined} tree
- * @returns {number} NaN if it has no place on the run's time axis.
- */
-function timeOf(tree) {
-  const isAlike = data.baseline?.hasTimeline && data.baseline.clock.kind === data.run.clock.kind;
-  return tree && (isAlike || !isBaseline(tree)) ? pointOf(tree).time : NaN;
-}
-
-/**
- * The open snapshot stays where it is on the chart; if it is not there, the middle does.
- * @param {number} factor
- */
-function zoomTime(factor) {
-  if (!data.run.hasTimeline) return;
-  const [from, to] = spanOf(data.run);
-  const open = timeOf(allTrees[state.tree]);
-  const fixed = open >= from && open <= to ? open : (from + to) / 2;
-  const length = Math.ceil((to - from) * factor);
-  change({ time: timeFrom(fixed - (fixed - from) * factor, length) }, "time");
-}
-
-/**
- * The changes that open a tree. A chart that is zoomed in moves as far as it must to show it.
- * @param {number} tree
- * @returns {Partial<State>}
- */
-function openTree(tree) {
-  const time = timeOf(allTrees[tree]);
-  const [from, to] = state.time ?? [];
-  if (from === undefined || to === undefined || !(time < from || time > to)) return { tree };
-  const length = to - from;
-  return { tree, time: timeFrom(time - length * (time < from ? 0.1 : 0.9), length) };
-}
-
-/**
- * If the chart is zoomed in between two trees, those are the previous and the next.
- * @param {1 | -1} step
- */
-function stepTree(step) {
-  const open = timeOf(allTrees[state.tree]);
-  const [from, to] = state.time ?? [open, open];
-  const ahead = data.run.trees.filter((each) =>
-    step > 0 ? timeOf(each) >= from : timeOf(each) <= to,
-  );
-  const next = open < from || open > to ? ahead.at(step > 0 ? 0 : -1) : allTrees[state.tree + step];
-  if (next) change(openTree(allTrees.indexOf(next)), "step");
-}
-
-/**
- * If the open snapshot is not in that time, the largest one that is takes its place.
- * @param {number} from
- * @param {number} to
- */
-function zoomBetween(from, to) {
-  /** @param {Tree} tree */
-  const isInside = (tree) => timeOf(tree) >= from && timeOf(tree) <= to;
-  const open = allTrees[state.tree];
-  const [largest = open] = data.run.trees.filter(isInside).sort((a, b) => b.bytes - a.bytes);
-  change({ time: [from, to], tree: allTrees.indexOf(isInside(open) ? open : largest) });
-}
 
 class Timeline {
   plot = { left: 56, top: 24, width: 0, height: 0 };
@@ -201,85 +76,6 @@ class Timeline {
    */
   bottom(point, band) {
     return this.y(point.bytes.slice(0, band).reduce((sum, bytes) => sum + bytes, 0));
-  }
-
-  bytesAxis() {
-    const { left, top, width, height } = this.plot;
-    const units =
-      data.unit === "bytes" ? BYTE_UNITS : ["blocks", "thousands", "millions", "billions"];
-    const base = data.unit === "bytes" ? 1024 : 1000;
-    const power = Math.min(Math.floor(Math.log(this.height) / Math.log(base)), units.length - 1);
-    const scale = base ** power;
-    const title = {
-      transform: `translate(10 ${top + height / 2}) rotate(-90)`,
-      "text-anchor": "middle",
-    };
-    const ticks = ticksBetween(
-      this.base / scale,
-      this.height / scale,
-      height / TICK_SPACING.bytes,
-      1 / scale,
-    );
-    return [
-      ...ticks.flatMap(({ value, label }) => {
-        const y = Math.round(this.y(value * scale)) + 0.5;
-        return [
-          svg("path", { class: "grid", d: `M${left - 4} ${y}h${width + 4}` }),
-          svg("text", { x: left - 8, y: y + 4, "text-anchor": "end" }, label),
-        ];
-      }),
-      svg("text", title, `${data.quantity} (${units[power]})`),
-    ];
-  }
-
-  /** The names of as many runs as fit side by side, evenly spaced, and always of the last. */
-  runLabels() {
-    const { left, width } = this.plot;
-    const longest = Math.max(8, Math.min(24, Math.floor(width / 3 / LETTER_WIDTH)));
-    const labels = this.run.points
-      .filter((point) => this.isInView(point))
-      .map((point) => {
-        const { name: whole = "" } = point;
-        const name = whole.length > longest ? `…${whole.slice(1 - longest)}` : whole;
-        const half = (name.length * LETTER_WIDTH) / 2;
-        return { name, half, x: Math.max(half, Math.min(this.x(point), left + width + 10 - half)) };
-      });
-    /** @param {typeof labels} some */
-    const fit = (some) =>
-      some.every(({ x, half }, at) => !at || x - half > some[at - 1].x + some[at - 1].half + 8);
-    for (let stride = 1; ; stride++) {
-      const some = labels.filter((_, at) => (labels.length - 1 - at) % stride === 0);
-      if (fit(some)) return some;
-    }
-  }
-
-  timeAxis() {
-    const { start, kind } = this.run.clock;
-    const { unit, scale } = kind === data.run.clock.kind ? data.run.clock : this.run.clock;
-    const { left, width } = this.plot;
-    const foot = this.y(this.base);
-    /** @type {(x: number, drop: number, text: string) => SVGElement} */
-    const label = (x, drop, text) =>
-      svg("text", { x, y: foot + drop, "text-anchor": "middle" }, text);
-    const marks = this.openable
-      .filter((point) => this.isInView(point))
-      .map((point) => svg("circle", { class: "tree-mark", cx: this.x(point), cy: foot + 6, r: 2 }));
-    if (this.isTimeless) {
-      const words =
-        this.run.points.length > 1 ? "Snapshots, all of one moment" : "The only snapshot";
-      return [label(left + width / 2, 26, words), ...marks];
-    }
-    if (this.run.points[0].name !== undefined) {
-      const names = this.runLabels().map(({ x, name }) => label(x, 22, name));
-      return [...names, label(left + width / 2, 38, "Run"), ...marks];
-    }
-    const [from, to] = this.span.map((time) => (start + time) / scale);
-    const ticks = ticksBetween(from, to, width / TICK_SPACING.time, Math.max(1 / scale, to / 1e12));
-    return [
-      ...ticks.map((tick) => label(this.xOfTime(tick.value * scale - start), 22, tick.label)),
-      label(left + width / 2, 38, `Time (${unit})`),
-      ...marks,
-    ];
   }
 
   /**
@@ -380,7 +176,7 @@ class Timeline {
 
   /** The peak's label needs room above it. */
   scale() {
-    const most = Math.max(1, ...chartedRuns.flatMap(visiblePoints).map(totalOf));
+    const most = Math.max(1, ...chartedRuns.flatMap((run) => visiblePoints(run)).map(totalOf));
     this.height = most * (1 + 22 / this.plot.height);
   }
 
@@ -412,7 +208,7 @@ class Timeline {
       svg("g", {}, ...this.bands()),
       ...this.growthMark(),
     );
-    const layers = [...this.bytesAxis(), ...this.timeAxis(), clipped, ...this.marks()];
+    const layers = [...bytesAxis(this), ...timeAxis(this), clipped, ...this.marks()];
     if (this.title())
       layers.push(svg("text", { class: "title", x: plot.left, y: -4 }, this.title()));
     this.element.replaceChildren(

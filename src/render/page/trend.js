@@ -1,6 +1,6 @@
 // The bytes of what is picked or searched for, tree by tree and on a scale of their own.
 /* global data, pointOf, titleOf, allGrowers, matchedBytes, Timeline, placeTrend, byId, html, svg,
-   amount, exactSize */
+   amount, exactSize, visiblePoints */
 /* exported Trend */
 
 /**
@@ -80,12 +80,8 @@ class Trend extends Timeline {
     return this.series.sizes.get(point) ?? 0;
   }
 
-  /** Those in view, and one beyond each end for the line to go to. */
   points() {
-    const [from, to] = this.span;
-    return [...this.series.sizes.keys()].filter(
-      (point, at, all) => (all[at + 1] ?? point).time >= from && (all[at - 1] ?? point).time <= to,
-    );
+    return visiblePoints(this.run, [...this.series.sizes.keys()]);
   }
 
   /** A small rise on a large size would be lost, so there the axis does not start at 0. */

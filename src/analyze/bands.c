@@ -149,6 +149,21 @@ static msprint_error *find_owners(struct bands *bands)
     return error;
 }
 
+/* The legend is of the chosen tree, so the owners that it has get the lines that `top` gives. */
+static msprint_error *place_owners(struct bands *bands, const struct view_tree *chosen)
+{
+    const struct timeline *timeline = &bands->sides[NEW];
+    struct call_tree calls = {0};
+    msprint_error *error = call_tree_fill(&calls, timeline->view, chosen, (struct call_shape){0});
+    if (!error)
+        FOR_EACH_CALL (node, &calls, CALL_ROOT)
+            if (call_is_code(calls.nodes[node].key) && call_amount(&calls, node))
+                bands->owners[timeline->owners[calls.nodes[node].key]].symbol =
+                    call_symbol(&calls, node);
+    call_tree_deinit(&calls);
+    return error;
+}
+
 /* What decides whether an owner gets a band, and which. */
 struct candidate {
     struct band_owner *owner;
@@ -361,6 +376,8 @@ msprint_error *bands_init(struct bands *bands, struct view *const views[SIDES],
         place_points(timeline, chosen[side]);
     }
     TRY(find_owners(bands));
+    if (chosen[NEW])
+        TRY(place_owners(bands, chosen[NEW]));
     TRY(choose_owners(bands, threshold));
     for (enum side side = bands->first_side; side < SIDES; side++) {
         measure(bands, side);

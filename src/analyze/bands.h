@@ -23,7 +23,7 @@ struct point {
 
 /* An owner in any tree. One that diff would pair across the two sides is listed once. */
 struct band_owner {
-    struct symbol symbol;  /* with its heaviest line over the whole run */
+    struct symbol symbol;  /* with its heaviest line in the chosen tree, or else in the run */
     uint32_t nodes[SIDES]; /* in each side's history, or CALL_ROOT */
     uint8_t band;          /* BAND_OTHER if it has none of its own */
     bool grows;            /* on the new side */

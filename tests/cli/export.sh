@@ -209,6 +209,15 @@ done
 holds err ann/cut.massif
 holds out '"warnings":["cut.massif'
 
+# The legend has the line of the tree that it is for, not that of the last tree.
+{
+    deep_profile 1
+    snapshot_head 1 1 100 detailed
+    printf '%s\n' 'n1: 100 root' ' n0: 100 0x2: f1 (deep.c:77)'
+} >moved
+succeeds export moved --format=svg && holds out '>deep.c:1<'
+succeeds export moved --format=svg --at=last && holds out '>deep.c:77<'
+
 # Of more runs than the page has room for, it keeps the first, which it compares with the last.
 mkdir nights
 {

@@ -23,9 +23,9 @@ static msprint_error *learn_stack(struct page_side *side, const struct bands *ba
         return NULL;
     TRY(symbols_find(&timeline->view->symbols, stack->owner_site, &symbol));
     uint8_t band = bands->owners[timeline->owners[symbol]].band;
+    TRY(symbols_find(&side->functions, sites[stack->owner.at], &symbol));
     if (band < BAND_OTHER)
-        side->uses[symbol_of(&side->functions, sites[stack->owner.at])].bands |=
-            (uint8_t)(1U << band);
+        side->uses[symbol].bands |= (uint8_t)(1U << band);
     return NULL;
 }
 

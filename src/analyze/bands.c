@@ -167,10 +167,13 @@ static msprint_error *place_owners(struct bands *bands, const struct view_tree *
 /* What decides whether an owner gets a band, and which. */
 struct candidate {
     struct band_owner *owner;
-    bool is_large; /* enough for the threshold */
+    const struct view_tree *tree; /* the last that had it */
+    uint64_t size;                /* in that tree */
+    uint64_t most;                /* in any tree of the side that is being ranked */
+    bool is_large;                /* enough for the threshold */
     bool grows_most;
     double rank;
-    uint64_t sum; /* over all trees */
+    double sum; /* over all trees */
 };
 
 static int compare_candidates(const void *left, const void *right)
@@ -184,12 +187,24 @@ static int compare_candidates(const void *left, const void *right)
     return symbol_compare(&a->owner->symbol, &b->owner->symbol);
 }
 
-/* What an owner holds in each tree of a side, as history_sizes gives it. */
-static const uint64_t *sizes_of(const struct bands *bands, enum side side,
-                                const struct band_owner *owner)
+/* Adds a tree's samples to their owners. */
+static void weigh_tree(const struct timeline *timeline, const struct view_tree *tree,
+                       struct candidate *candidates)
 {
-    return history_sizes(&bands->sides[side].growth.history, &owner->nodes[side],
-                         owner->nodes[side] ? 1 : 0);
+    const struct view *view = timeline->view;
+    for (size_t i = 0; i < tree->samples->length; i++) {
+        const struct sample *sample = &tree->samples->list[i];
+        const struct view_stack *stack = view_stack_of(view, sample);
+        if (!stack || !stack->owner.is_known || sample->count != view->selection->options.count)
+            continue;
+        struct candidate *candidate =
+            &candidates[timeline->owners[bands_owner_symbol(view, stack)]];
+        candidate->size = (candidate->tree == tree ? candidate->size : 0) + sample->amount;
+        candidate->tree = tree;
+        candidate->most = number_max(candidate->most, candidate->size);
+        candidate->sum += (double)sample->amount;
+        candidate->rank += tree == timeline->chosen->tree ? (double)sample->amount : 0;
+    }
 }
 
 /* An owner's rank is its largest size, plus its size in the chosen tree, which the legend shows. */
@@ -197,22 +212,17 @@ static void rank_owners(struct bands *bands, enum side side, double threshold,
                         struct candidate *candidates)
 {
     const struct timeline *timeline = &bands->sides[side];
-    const struct view_tree *trees = timeline->view->trees;
-    size_t tree_count = timeline->view->selection->tree_count;
     uint64_t largest_tree = 0;
-    for (size_t tree = 0; tree < tree_count; tree++)
-        largest_tree = number_max(largest_tree, trees[tree].total);
+    for (size_t i = 0; i < timeline->view->selection->tree_count; i++) {
+        largest_tree = number_max(largest_tree, timeline->view->trees[i].total);
+        weigh_tree(timeline, &timeline->view->trees[i], candidates);
+    }
     for (size_t i = 0; i < bands->owner_count; i++) {
-        const uint64_t *sizes = sizes_of(bands, side, &bands->owners[i]);
-        uint64_t most = 0;
-        for (size_t tree = 0; tree < tree_count; tree++) {
-            most = number_max(most, sizes[tree]);
-            candidates[i].sum = number_add_saturating(candidates[i].sum, sizes[tree]);
-        }
-        uint64_t shown = timeline->chosen->tree ? sizes[timeline->chosen->tree - trees] : 0;
+        double most = (double)candidates[i].most;
         candidates[i].owner = &bands->owners[i];
-        candidates[i].rank += (double)most + (double)shown;
-        candidates[i].is_large |= most && (double)most >= (double)largest_tree * threshold / 100;
+        candidates[i].rank += most;
+        candidates[i].is_large |= most > 0 && most >= (double)largest_tree * threshold / 100;
+        candidates[i].most = 0;
     }
     for (size_t i = 0; i < timeline->growth.count; i++) {
         if (!call_is_code(timeline->growth.rows[i].number))
@@ -234,7 +244,7 @@ static void assign_bands(struct bands *bands, struct candidate *candidates)
     /* Long-lived owners go below and spikes on top, so that a spike does not bend the rest. */
     count = (size_t)number_min(count, BAND_OTHER);
     for (size_t i = 0; i < count; i++) {
-        candidates[i].rank = (double)candidates[i].sum;
+        candidates[i].rank = candidates[i].sum;
         candidates[i].grows_most = false;
     }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
@@ -269,7 +279,8 @@ static void measure(struct bands *bands, enum side side)
             point->bytes[BAND_FILTERED] = point->snapshot->heap - point->bytes[BAND_OTHER];
     }
     for (size_t band = 0; band < BAND_OTHER && bands->by_band[band]; band++) {
-        const uint64_t *sizes = sizes_of(bands, side, bands->by_band[band]);
+        uint32_t node = bands->by_band[band]->nodes[side];
+        const uint64_t *sizes = history_sizes(&timeline->growth.history, &node, node ? 1 : 0);
         for (struct point *point = timeline->points; point < end; point++)
             if (point->tree)
                 point->bytes[band] =

@@ -49,6 +49,12 @@ static inline bool timeline_is_of_runs(const struct timeline *timeline)
     return timeline->view->selection->profile->run_names != NULL;
 }
 
+/* The symbol of a stack's owner, if it has one and holds something. bands_init finds them all. */
+static inline uint32_t bands_owner_symbol(const struct view *view, const struct view_stack *stack)
+{
+    return view->symbols.by_site[stack->owner_site].symbol - 1;
+}
+
 /* Start from {0}. Must not move once initialized. */
 struct bands {
     struct timeline sides[SIDES];

@@ -21,8 +21,7 @@ static msprint_error *learn_stack(struct page_side *side, const struct bands *ba
     }
     if (!stack->owner.is_known)
         return NULL;
-    TRY(symbols_find(&timeline->view->symbols, stack->owner_site, &symbol));
-    uint8_t band = bands->owners[timeline->owners[symbol]].band;
+    uint8_t band = bands->owners[timeline->owners[bands_owner_symbol(timeline->view, stack)]].band;
     TRY(symbols_find(&side->functions, sites[stack->owner.at], &symbol));
     if (band < BAND_OTHER)
         side->uses[symbol].bands |= (uint8_t)(1U << band);

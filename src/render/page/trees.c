@@ -57,10 +57,10 @@ static uint64_t add_by_owner(struct tree_writer *writer, const struct call_tree 
     const struct call_cursor *cursors = calls->cursors + node->first_cursor;
     for (size_t i = 0; i < node->cursor_count; i++) {
         const struct sample *sample = &calls->samples[cursors[i].sample];
-        uint32_t site = view_stack_of(calls->view, sample)->owner_site;
-        if (site == NO_SITE)
+        const struct view_stack *stack = view_stack_of(calls->view, sample);
+        if (!stack->owner.is_known)
             continue;
-        uint32_t owner = calls->view->symbols.by_site[site].symbol - 1;
+        uint32_t owner = bands_owner_symbol(calls->view, stack);
         if (!writer->sums[owner].has_row)
             continue;
         if (!writer->sums[owner].bytes)

@@ -98,6 +98,15 @@ static uint32_t *owner_of_node(const struct timeline *timeline, uint32_t node)
     return &timeline->owners[timeline->growth.history.paths.nodes[node].key];
 }
 
+static void add_owner(struct bands *bands, enum side side, const struct ranked_row *row)
+{
+    *owner_of_node(&bands->sides[side], row->node) = (uint32_t)bands->owner_count;
+    struct band_owner *owner = &bands->owners[bands->owner_count++];
+    owner->symbol = row->symbol;
+    owner->nodes[side] = row->node;
+    owner->band = BAND_OTHER;
+}
+
 /* Lists the new side's owners, and then those of the old side that have no pair among them. */
 static msprint_error *list_owners(struct bands *bands, const struct ranked_rows rows[SIDES],
                                   const struct changes *pairs)
@@ -105,10 +114,8 @@ static msprint_error *list_owners(struct bands *bands, const struct ranked_rows 
     bands->owners = calloc(rows[OLD].count + rows[NEW].count + 1, sizeof *bands->owners);
     if (!bands->owners)
         return error_no_memory();
-    for (size_t i = 0; i < rows[NEW].count; i++) {
-        *owner_of_node(&bands->sides[NEW], rows[NEW].list[i].node) = (uint32_t)bands->owner_count;
-        bands->owners[bands->owner_count++].nodes[NEW] = rows[NEW].list[i].node;
-    }
+    for (size_t i = 0; i < rows[NEW].count; i++)
+        add_owner(bands, NEW, &rows[NEW].list[i]);
     for (size_t i = 0; i < pairs->count_with_unchanged; i++) {
         const uint32_t *nodes = pairs->rows[i].nodes;
         if (!nodes[OLD] || !nodes[NEW])
@@ -118,12 +125,9 @@ static msprint_error *list_owners(struct bands *bands, const struct ranked_rows 
         bands->owners[owner].nodes[OLD] = nodes[OLD];
     }
     for (size_t i = 0; i < rows[OLD].count; i++) {
-        uint32_t node = rows[OLD].list[i].node;
-        uint32_t *owner = owner_of_node(&bands->sides[OLD], node);
-        if (bands->owners[*owner].nodes[OLD] == node)
-            continue;
-        *owner = (uint32_t)bands->owner_count;
-        bands->owners[bands->owner_count++].nodes[OLD] = node;
+        const struct ranked_row *row = &rows[OLD].list[i];
+        if (bands->owners[*owner_of_node(&bands->sides[OLD], row->node)].nodes[OLD] != row->node)
+            add_owner(bands, OLD, row);
     }
     return NULL;
 }
@@ -145,11 +149,28 @@ static msprint_error *find_owners(struct bands *bands)
     return error;
 }
 
+/* The legend is of the chosen tree, so the owners that it has get the lines that `top` gives. */
+static msprint_error *place_owners(struct bands *bands, const struct view_tree *chosen)
+{
+    const struct timeline *timeline = &bands->sides[NEW];
+    struct call_tree calls = {0};
+    msprint_error *error = call_tree_fill(&calls, timeline->view, chosen, (struct call_shape){0});
+    if (!error)
+        FOR_EACH_CALL (node, &calls, CALL_ROOT)
+            if (call_is_code(calls.nodes[node].key) && call_amount(&calls, node))
+                bands->owners[timeline->owners[calls.nodes[node].key]].symbol =
+                    call_symbol(&calls, node);
+    call_tree_deinit(&calls);
+    return error;
+}
+
 /* What decides whether an owner gets a band, and which. */
 struct candidate {
     struct band_owner *owner;
-    uint64_t most[SIDES]; /* in any tree */
-    bool is_large;        /* enough for the threshold */
+    const struct view_tree *tree; /* the last that had it */
+    uint64_t size;                /* in that tree */
+    uint64_t most;                /* in any tree of the side that is being ranked */
+    bool is_large;                /* enough for the threshold */
     bool grows_most;
     double rank;
     double sum; /* over all trees */
@@ -166,32 +187,42 @@ static int compare_candidates(const void *left, const void *right)
     return symbol_compare(&a->owner->symbol, &b->owner->symbol);
 }
 
+/* Adds a tree's samples to their owners. */
+static void weigh_tree(const struct timeline *timeline, const struct view_tree *tree,
+                       struct candidate *candidates)
+{
+    const struct view *view = timeline->view;
+    for (size_t i = 0; i < tree->samples->length; i++) {
+        const struct sample *sample = &tree->samples->list[i];
+        const struct view_stack *stack = view_stack_of(view, sample);
+        if (!stack || !stack->owner.is_known || sample->count != view->selection->options.count)
+            continue;
+        struct candidate *candidate =
+            &candidates[timeline->owners[bands_owner_symbol(view, stack)]];
+        candidate->size = (candidate->tree == tree ? candidate->size : 0) + sample->amount;
+        candidate->tree = tree;
+        candidate->most = number_max(candidate->most, candidate->size);
+        candidate->sum += (double)sample->amount;
+        candidate->rank += tree == timeline->chosen->tree ? (double)sample->amount : 0;
+    }
+}
+
 /* An owner's rank is its largest size, plus its size in the chosen tree, which the legend shows. */
-static msprint_error *rank_owners(struct bands *bands, enum side side, double threshold,
-                                  struct call_tree *calls, struct candidate *candidates)
+static void rank_owners(struct bands *bands, enum side side, double threshold,
+                        struct candidate *candidates)
 {
     const struct timeline *timeline = &bands->sides[side];
     uint64_t largest_tree = 0;
     for (size_t i = 0; i < timeline->view->selection->tree_count; i++) {
-        const struct view_tree *tree = &timeline->view->trees[i];
-        largest_tree = number_max(largest_tree, tree->total);
-        TRY(call_tree_fill(calls, timeline->view, tree, (struct call_shape){0}));
-        FOR_EACH_CALL (node, calls, CALL_ROOT) {
-            uint64_t bytes = call_amount(calls, node);
-            if (!bytes || !call_is_code(calls->nodes[node].key))
-                continue;
-            uint32_t owner = timeline->owners[calls->nodes[node].key];
-            struct candidate *candidate = &candidates[owner];
-            bands->owners[owner].symbol = call_symbol(calls, node);
-            candidate->most[side] = number_max(candidate->most[side], bytes);
-            candidate->sum += (double)bytes;
-            candidate->rank += tree == timeline->chosen->tree ? (double)bytes : 0;
-        }
+        largest_tree = number_max(largest_tree, timeline->view->trees[i].total);
+        weigh_tree(timeline, &timeline->view->trees[i], candidates);
     }
     for (size_t i = 0; i < bands->owner_count; i++) {
-        double most = (double)candidates[i].most[side];
+        double most = (double)candidates[i].most;
+        candidates[i].owner = &bands->owners[i];
         candidates[i].rank += most;
         candidates[i].is_large |= most > 0 && most >= (double)largest_tree * threshold / 100;
+        candidates[i].most = 0;
     }
     for (size_t i = 0; i < timeline->growth.count; i++) {
         if (!call_is_code(timeline->growth.rows[i].number))
@@ -200,18 +231,14 @@ static msprint_error *rank_owners(struct bands *bands, enum side side, double th
         candidates[owner].grows_most |= i == 0;
         bands->owners[owner].grows |= side == NEW;
     }
-    return NULL;
 }
 
 static void assign_bands(struct bands *bands, struct candidate *candidates)
 {
     size_t count = 0;
-    for (size_t i = 0; i < bands->owner_count; i++) {
-        bands->owners[i].band = BAND_OTHER;
-        candidates[i].owner = &bands->owners[i];
+    for (size_t i = 0; i < bands->owner_count; i++)
         if (candidates[i].is_large)
             candidates[count++] = candidates[i];
-    }
     qsort(candidates, count, sizeof *candidates, compare_candidates);
 
     /* Long-lived owners go below and spikes on top, so that a spike does not bend the rest. */
@@ -232,15 +259,11 @@ static msprint_error *choose_owners(struct bands *bands, double threshold)
     struct candidate *candidates = calloc(bands->owner_count + 1, sizeof *candidates);
     if (!candidates)
         return error_no_memory();
-    struct call_tree calls = {0};
-    msprint_error *error = NULL;
-    for (enum side side = bands->first_side; !error && side < SIDES; side++)
-        error = rank_owners(bands, side, threshold, &calls, candidates);
-    if (!error)
-        assign_bands(bands, candidates);
-    call_tree_deinit(&calls);
+    for (enum side side = bands->first_side; side < SIDES; side++)
+        rank_owners(bands, side, threshold, candidates);
+    assign_bands(bands, candidates);
     free(candidates);
-    return error;
+    return NULL;
 }
 
 /* Fills in the points that have trees. Each owner's band takes its bytes out of BAND_OTHER. */
@@ -288,8 +311,7 @@ static void raise_band(uint64_t *bytes, uint64_t size, uint64_t *left)
 
 static uint64_t change_of(const struct point *before, const struct point *after, size_t band)
 {
-    return number_max(before->bytes[band], after->bytes[band]) -
-           number_min(before->bytes[band], after->bytes[band]);
+    return change_size((uint64_t[]){before->bytes[band], after->bytes[band]});
 }
 
 /*
@@ -358,11 +380,6 @@ msprint_error *bands_init(struct bands *bands, struct view *const views[SIDES],
         struct timeline *timeline = &bands->sides[side];
         timeline->view = views[side];
         TRY(growth_init(&timeline->growth, views[side]));
-        /* Runs may be of different builds, where a call that only moved would seem to be a gain. */
-        if (timeline_is_of_runs(timeline)) {
-            timeline->growth.count = timeline->growth.stopped_count = 0;
-            timeline->growth.has_enough_trees = false;
-        }
         timeline->owners = calloc(views[side]->symbols.count + 1, sizeof *timeline->owners);
         if (!timeline->owners)
             return error_no_memory();
@@ -370,6 +387,8 @@ msprint_error *bands_init(struct bands *bands, struct view *const views[SIDES],
         place_points(timeline, chosen[side]);
     }
     TRY(find_owners(bands));
+    if (chosen[NEW])
+        TRY(place_owners(bands, chosen[NEW]));
     TRY(choose_owners(bands, threshold));
     for (enum side side = bands->first_side; side < SIDES; side++) {
         measure(bands, side);

@@ -23,7 +23,7 @@ struct point {
 
 /* An owner in any tree. One that diff would pair across the two sides is listed once. */
 struct band_owner {
-    struct symbol symbol;  /* with its line in the last tree that shows it */
+    struct symbol symbol;  /* with its heaviest line in the chosen tree, or else in the run */
     uint32_t nodes[SIDES]; /* in each side's history, or CALL_ROOT */
     uint8_t band;          /* BAND_OTHER if it has none of its own */
     bool grows;            /* on the new side */
@@ -47,6 +47,12 @@ struct timeline {
 static inline bool timeline_is_of_runs(const struct timeline *timeline)
 {
     return timeline->view->selection->profile->run_names != NULL;
+}
+
+/* The symbol of a stack's owner, if it has one and holds something. bands_init finds them all. */
+static inline uint32_t bands_owner_symbol(const struct view *view, const struct view_stack *stack)
+{
+    return view->symbols.by_site[stack->owner_site].symbol - 1;
 }
 
 /* Start from {0}. Must not move once initialized. */

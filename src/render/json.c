@@ -1,17 +1,23 @@
 #include "render/json.h"
 
+#include "base/number.h"
+
 enum { SCHEMA = 1 };
 
-static void begin_value(struct json *json, const char *key)
+static void write_key(struct json *json, const char *key)
+{
+    writer_byte(json->out, '"');
+    writer_string(json->out, key);
+    writer_text(json->out, TEXT("\":"));
+}
+
+static inline void begin_value(struct json *json, const char *key)
 {
     if (json->needs_comma)
         writer_byte(json->out, ',');
     json->needs_comma = true;
-    if (!key)
-        return;
-    writer_byte(json->out, '"');
-    writer_string(json->out, key);
-    writer_text(json->out, TEXT("\":"));
+    if (key)
+        write_key(json, key);
 }
 
 void json_open(struct json *json, const char *key, char bracket)
@@ -80,6 +86,11 @@ void json_number(struct json *json, const char *key, uint64_t value)
 {
     begin_value(json, key);
     writer_number(json->out, value);
+}
+
+void json_number_or_null(struct json *json, const char *key, bool is_known, uint64_t value)
+{
+    json_literal(json, key, is_known ? number_plain(value).string : "null");
 }
 
 void json_bool(struct json *json, const char *key, bool value)

@@ -4,26 +4,36 @@
 
 #include <stdlib.h>
 
-msprint_error *stacks_extend_slowly(struct stacks *stacks, uint32_t *stack, uint32_t frame)
+static msprint_error *append(struct stacks *stacks, uint32_t *stack, uint32_t frame)
 {
-    uint32_t callee = *stack;
-    uint32_t hash = hash_pair(callee, frame);
-    FOR_EACH_CANDIDATE (slot, &stacks->later_callers, hash) {
-        *stack = slot->number;
-        if (stacks->links[*stack].callee == callee && stacks->links[*stack].frame == frame)
-            return NULL;
-    }
     if (stacks->last == INT32_MAX ||
         !ARRAY_RESERVE(stacks->links, stacks->capacity, stacks_count(stacks) + 1))
         return error_no_memory();
     if (!stacks->last)
         stacks->links[STACK_EMPTY] = (struct stack_link){0};
-    *stack = ++stacks->last;
-    stacks->links[*stack] = (struct stack_link){.callee = callee, .frame = frame};
-    if (stacks->links[callee].first_caller)
-        return index_add(&stacks->later_callers, hash, *stack);
-    stacks->links[callee].first_caller = *stack;
+    stacks->links[++stacks->last] = (struct stack_link){.callee = *stack, .frame = frame};
+    *stack = stacks->last;
     return NULL;
+}
+
+msprint_error *stacks_extend_slowly(struct stacks *stacks, uint32_t *stack, uint32_t frame)
+{
+    uint32_t callee = *stack;
+    if (!stacks->last || !stacks->links[callee].first_caller) {
+        TRY(append(stacks, stack, frame));
+        stacks->links[callee].first_caller = *stack;
+        return NULL;
+    }
+    uint32_t hash = hash_pair(callee, frame);
+    FOR_EACH_CANDIDATE (slot, &stacks->later_callers, hash) {
+        const struct stack_link *link = &stacks->links[slot->number];
+        if (link->callee == callee && link->frame == frame) {
+            *stack = slot->number;
+            return NULL;
+        }
+    }
+    TRY(append(stacks, stack, frame));
+    return index_add(&stacks->later_callers, hash, *stack);
 }
 
 msprint_error *stacks_import(struct stacks *stacks, const struct stacks *others,

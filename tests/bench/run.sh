@@ -112,7 +112,10 @@ measure() {
 memory() {
     make_large
     echo "== time and memory"
-    [ -f huge ] || { cat python && for _ in 1 2 3 4 5; do tail -n +4 python; done; } >huge
+    # Each copy starts when the one before it ends.
+    [ -f huge ] || awk 'FNR == 1 { start = time } NR > FNR && FNR < 4 { next }
+        /^time=/ { $0 = sprintf("time=%.0f", time = start + substr($0, 6)) } { print }' \
+        python python python python python python >huge
     wc -c python huge | sed '$d'
     for file in python huge; do
         measure ./msprint --threads=1 $file

@@ -80,7 +80,8 @@ fails 1 "this is one snapshot" check --max-total=1G moment
 succeeds check --max-final=1G moment
 { cat old && sed 1,3d old; } >joined
 fails 1 "as if two runs were joined" check --max-growth=1G joined
-fails 1 "time goes back at snapshot 0" growth joined
+succeeds growth --json joined && holds err "time goes back at snapshot 0"
+json '[.enough_trees, .rows]' '[false,[]]'
 
 # The wrong run.
 fails 1 "fell by over nine tenths" check --baseline=old --max-final=+5% moment

@@ -1,5 +1,19 @@
 #include "cli/operands.h"
 
+static msprint_error *warn_of_no_answer(const struct selection *selection,
+                                        struct warnings *warnings)
+{
+    msprint_error *disorder = growth_check_order(selection);
+    msprint_error *error =
+        disorder ? warnings_add(warnings, "", "%s", disorder->message)
+                 : warnings_add(warnings, profile_name(selection->profile),
+                                "too few trees to tell what grows: it takes 3 at different times, "
+                                "and there are %zu; %s",
+                                selection->tree_count, selection_advice_for_trees(selection));
+    error_destroy(disorder);
+    return error;
+}
+
 static msprint_error *run(struct job *job)
 {
     struct selection *selection;
@@ -9,16 +23,12 @@ static msprint_error *run(struct job *job)
             error_create(ERROR_REFUSED, "this fragment has no table of the run, so nothing can be "
                                         "said of growth; 'msprint top' shows its owners"),
             profile_name(selection->profile));
-    TRY(growth_check_order(selection));
     struct growth growth = {0};
     struct answer answer = job_answer(job);
     msprint_error *error = growth_init(&growth, job_view(job, selection));
     error = error ? error : job_warn(job);
     if (!error && !growth.has_enough_trees)
-        error = warnings_add(&job->warnings, profile_name(selection->profile),
-                             "too few trees to tell what grows: it takes 3 at different times, and "
-                             "there are %zu; %s",
-                             selection->tree_count, selection_advice_for_trees(selection));
+        error = warn_of_no_answer(selection, &job->warnings);
     if (!error && growth.stopped_count && answer.layout == LAYOUT_CSV)
         error = warnings_add(&job->warnings, "",
                              "CSV has only the paths that keep growing; --json also has the %zu "

@@ -15,7 +15,7 @@ RUN = $(PLACES) CC='$(CC)' MAKE='$(MAKE_COMMAND)' sh $(TESTS)/run.sh
 $(UNIT_TESTS): %: %.o $(SUPPORT_OBJECTS) $(INTERACTIVE_OBJECTS) $(API_OBJECTS) $(CORE)
 	$(LINK) -o $@ $^ -lcmocka $(OWN_LIBS) $(LIBS)
 
-$(TOOLS): %: %.o $(filter-out %/unit.o,$(SUPPORT_OBJECTS)) $(CORE)
+$(TOOLS): %: %.o $(filter-out %/unit.o,$(SUPPORT_OBJECTS)) $(API_OBJECTS) $(CORE)
 	$(LINK) -o $@ $^ $(OWN_LIBS) $(LIBS)
 
 FAULTY = $(BUILD)/tests/faults/msprint
@@ -60,7 +60,7 @@ check-emulated: $(BUILD)/msprint $(TOOLS)
 distcheck:
 	@$(RUN) $(TESTS)/release/installed.sh
 
-bench: $(BUILD)/msprint
+bench: $(BUILD)/msprint $(TOOLS)
 	$(MAKE) BUILD=$(BUILD)/zlib-only WITH_ISAL=no $(BUILD)/zlib-only/msprint
 	$(PLACES) sh $(TESTS)/bench/run.sh $(BENCHMARKS)
 

@@ -1,11 +1,12 @@
 #!/bin/sh
-# run.sh [large] [small] [memory] [scale] [limits] [browse] [run]: the benchmarks of tests/bench/README.
+# run.sh [large] [small] [library] [memory] [scale] [limits] [browse] [run]: the benchmarks of tests/bench/README.
 # The profiles are made once, in $BUILD/bench, and take about 8 GB.
 set -eu
-[ $# -gt 0 ] || set -- large small memory scale limits browse run
+[ $# -gt 0 ] || set -- large small library memory scale limits browse run
 mkdir -p "$BUILD/bench"
 cd "$BUILD/bench"
 ln -sf ../msprint msprint
+ln -sf ../tests/tools/ask ask
 ln -sf ../zlib-only/msprint msprint-zlib
 
 massif() {
@@ -27,6 +28,11 @@ make_large() {
     for file in python clang; do
         [ -f $file.gz ] || gzip -k $file
     done
+}
+
+make_usual() {
+    c++ -gdwarf-4 -O2 "$SOURCE/samples/words.cpp" -o words
+    massif usual --time-unit=B --detailed-freq=5 ./words
 }
 
 # compare ROUNDS RUNS PEER [TARGET COMMAND]...: each command's median, as a multiple of the peer's.
@@ -83,8 +89,7 @@ large() {
 }
 
 small() {
-    c++ -gdwarf-4 -O2 "$SOURCE/samples/words.cpp" -o words
-    massif usual --time-unit=B --detailed-freq=5 ./words
+    make_usual
     echo "== usual: $(wc -c <usual) bytes"
     gzip -kf usual
     agree usual
@@ -99,6 +104,17 @@ small() {
     seq 1000 | sed 's|.*|nights/&.gz|' | xargs -n 500 sh -c 'tee "$@" <usual.gz' sh >/dev/null
     compare 7 1 "sh -c 'zcat nights/*'" 1 "./msprint diff nights"
     measure ./msprint diff nights
+}
+
+library() {
+    make_large
+    make_usual
+    for file in python clang usual; do
+        echo "== the library on $file"
+        compare 15 1 "wc -l $file" - "./ask load $file" - "./ask top $file" - "./ask growth $file" \
+            - "./ask diff $file"
+        measure ./ask load $file
+    done
 }
 
 # measure COMMAND...: its time, its peak resident memory, and any error.

@@ -103,11 +103,20 @@ mkdir one two && cp old one/a && cp other-name two/a
 for limit in heap=+5% final=+5% growth=+100%; do
     succeeds check --baseline=old --max-$limit --focus=open_session other-name
     succeeds check --baseline=one --max-$limit two
-    fails 1 "share 1 of 4 functions" check --baseline=old --max-$limit other-functions
+    fails 1 "share 2 of 5 functions" check --baseline=old --max-$limit other-functions
 done
 succeeds check --baseline=old --max-heap=+5% - <other-name
 succeeds check --baseline=old --max-heap=1G other-functions
-cp other-main two/a && fails 1 "its main is in test.c" check --baseline=one --max-heap=+5% two
+cp other-main two/a && fails 1 "of cache.c and test.c" check --baseline=one --max-heap=+5% two
+sed 's/cache.c/after.c/' other-name >other-file
+sed 's/load_table/a/; s/render_report/b/' other-name >half-renamed
+for file in other-file half-renamed; do
+    succeeds check --baseline=old --max-heap=+5% $file
+done
+for file in old other-name; do
+    sed -E 's/load_table|render_report|open_session|serve/main/' $file >$file-flat
+done
+succeeds check --baseline=old-flat --max-heap=+5% other-name-flat
 over check --baseline=other-name --max-heap=+5% new && holds out load_table
 
 run check --markdown --max-total=1G old short

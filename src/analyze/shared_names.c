@@ -116,7 +116,7 @@ static bool other_side_has(const struct group *group, const struct place *place,
 /* The line of the other build that stands for that of an own place. */
 static uint64_t line_in_other(const struct group *group, const struct place *place)
 {
-    uint64_t lines[2][MOST_PLACES];
+    uint64_t lines[2][MOST_PLACES] = {0};
     size_t counts[2] = {0};
     size_t rank = 0;
     for (size_t i = 0; i < group->count; i++) {

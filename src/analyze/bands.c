@@ -311,7 +311,7 @@ static void raise_band(uint64_t *bytes, uint64_t size, uint64_t *left)
 
 static uint64_t change_of(const struct point *before, const struct point *after, size_t band)
 {
-    return change_size((uint64_t[]){before->bytes[band], after->bytes[band]});
+    return number_distance(before->bytes[band], after->bytes[band]);
 }
 
 /*

@@ -27,7 +27,7 @@ struct changes {
 
 static inline uint64_t change_size(const uint64_t bytes[SIDES])
 {
-    return bytes[NEW] > bytes[OLD] ? bytes[NEW] - bytes[OLD] : bytes[OLD] - bytes[NEW];
+    return number_distance(bytes[NEW], bytes[OLD]);
 }
 
 /* Pairs the rows of two sides. */

@@ -62,10 +62,7 @@ msprint_error *history_fill(struct history *history, struct view *view)
 {
     size_t tree_count = view->selection->tree_count;
     history->view = view;
-    for (size_t i = 0; i < tree_count; i++) {
-        const struct view_tree *tree;
-        TRY(view_read(view, i, &tree));
-    }
+    TRY(view_read_all(view));
     struct history_sum *sum = history->sum = calloc(1, sizeof *sum);
     if (!sum || !(sum->sizes = calloc(tree_count + 1, sizeof *sum->sizes)) ||
         !(sum->trees = calloc(tree_count + 1, sizeof *sum->trees)))

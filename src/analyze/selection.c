@@ -168,14 +168,6 @@ const struct snapshot *selection_detailed(const struct selection *selection,
                          snapshot_compare_trees);
 }
 
-static bool has_heap(const msprint_profile *profile)
-{
-    for (size_t i = 0; i < profile->snapshot_count; i++)
-        if (profile->snapshots[i].heap)
-            return true;
-    return false;
-}
-
 const char *selection_advice_for_trees(const struct selection *selection)
 {
     const msprint_profile *profile = selection->profile;
@@ -183,7 +175,7 @@ const char *selection_advice_for_trees(const struct selection *selection)
     bool is_one_snapshot = profile->snapshot_count + profile->dropped_count == 1;
     if (text_equals(header_option(&profile->header, TEXT("--heap=")), TEXT("no")))
         return "Massif ran with --heap=no, and records no owners for stack";
-    if (!has_heap(profile))
+    if (!profile_has_heap(profile))
         return ADVICE_FOR_NO_HEAP;
     if (measure == MEASURE_MEMPROF)
         return "have the program call __memprof_profile_dump() as it runs";
@@ -220,11 +212,6 @@ static msprint_error *no_such_tree(const struct selection *selection, struct tre
                         selection_advice_for_trees(selection));
 }
 
-static uint64_t distance(uint64_t a, uint64_t b)
-{
-    return a > b ? a - b : b - a;
-}
-
 msprint_error *selection_choose(struct selection *selection, struct tree_choice choice,
                                 const struct snapshot **snapshot)
 {
@@ -237,7 +224,7 @@ msprint_error *selection_choose(struct selection *selection, struct tree_choice 
         const struct snapshot *stored =
             &profile_tree(selection->profile, &selection->detailed[i])->snapshot;
         if (choice.kind == CHOICE_PERCENT
-                ? !best || distance(stored->time, time) <= distance(best->time, time)
+                ? !best || number_distance(stored->time, time) <= number_distance(best->time, time)
                 : choice_prefers(choice, stored, best))
             best = stored;
     }

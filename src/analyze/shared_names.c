@@ -39,7 +39,7 @@ static msprint_error *add_place(struct places *places, const struct frame *frame
     if (!frame->line || text_ends(frame->file, TEXT(".c")) ||
         (!frame->has_scope && text_ends(frame->function, TEXT(")")) && !frame->is_closure))
         return NULL;
-    struct text last = text_from(frame->name, text_find_last(frame->name, ':') + 1);
+    struct text last = name_without_scopes(frame->name);
     /* Each compiler numbers closures in its own way. */
     last = text_starts(last, TEXT("{")) ? TEXT("{") : last;
     if (!ARRAY_RESERVE(places->list, places->capacity, places->count + 1))

@@ -52,8 +52,7 @@ msprint_error *steps_find_noise(const uint64_t *totals, const struct spread *spr
     if (!changes)
         return error_no_memory();
     for (size_t i = 1; i < count; i++)
-        changes[i - 1] =
-            number_max(totals[i], totals[i - 1]) - number_min(totals[i], totals[i - 1]);
+        changes[i - 1] = number_distance(totals[i], totals[i - 1]);
     uint64_t sure = spread_mean(spread) / SURE_PARTS;
     uint64_t usual = times(upper_quartile(changes, count - 1), NOISE_FACTOR);
     uint64_t by_median = count < ENOUGH_RUNS ? 0 : times(changes[(count - 2) / 2], MEDIAN_FACTOR);

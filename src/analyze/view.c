@@ -217,6 +217,14 @@ msprint_error *view_read(struct view *view, size_t index, const struct view_tree
     return (*tree)->snapshot ? NULL : error_in_file(read_tree(view, index), profile_name(profile));
 }
 
+msprint_error *view_read_all(struct view *view)
+{
+    const struct view_tree *tree;
+    for (size_t i = 0; i < view->selection->tree_count; i++)
+        TRY(view_read(view, i, &tree));
+    return NULL;
+}
+
 msprint_error *view_choose(struct view *view, struct tree_choice choice,
                            const struct view_tree **tree)
 {

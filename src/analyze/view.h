@@ -71,7 +71,9 @@ msprint_error *view_learn_names(struct view *view, const msprint_profile *other,
 
 /* Gives the tree of the detailed snapshot with this index. It lasts as long as the view. */
 msprint_error *view_read(struct view *view, size_t index, const struct view_tree **tree);
-/* Likewise, of the snapshot that --at names. */
+/* Fills in all of view->trees. */
+msprint_error *view_read_all(struct view *view);
+/* As view_read, of the snapshot that --at names. */
 msprint_error *view_choose(struct view *view, struct tree_choice choice,
                            const struct view_tree **tree);
 

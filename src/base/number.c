@@ -97,7 +97,7 @@ struct numeral number_size(uint64_t bytes)
 
 struct numeral number_change(uint64_t old, uint64_t new, bool for_people)
 {
-    uint64_t size = new > old ? new - old : old - new;
+    uint64_t size = number_distance(new, old);
     struct numeral numeral = for_people ? number_grouped(size) : number_plain(size);
     if (new < old || (for_people && size)) {
         memmove(numeral.string + 1, numeral.string, ++numeral.length);

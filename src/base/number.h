@@ -93,6 +93,11 @@ static inline uint64_t number_scale(uint64_t part, uint64_t whole, size_t steps)
     return number_max(part > 0, number_round((double)steps * share));
 }
 
+static inline uint64_t number_distance(uint64_t a, uint64_t b)
+{
+    return a > b ? a - b : b - a;
+}
+
 /* -1, 0 or 1, for qsort. */
 static inline int number_compare(uint64_t a, uint64_t b)
 {

@@ -21,11 +21,6 @@ static void functions_deinit(struct functions *functions)
     intern_deinit(&functions->beside_main);
 }
 
-static struct text last_name(const struct site *site)
-{
-    return text_from(site->name, text_find_last(site->name, ':') + 1);
-}
-
 static msprint_error *add_functions(struct view *view, struct functions *functions)
 {
     const struct view_tree *tree;
@@ -34,17 +29,18 @@ static msprint_error *add_functions(struct view *view, struct functions *functio
         TRY(view_choose(view, (struct tree_choice){.kind = CHOICE_PEAK}, &tree));
     for (size_t i = 0; i < view->sites.count; i++) {
         const struct site *site = &view->sites.list[i];
-        if (site->code == CODE_OWN && text_equals(last_name(site), TEXT("main")))
+        if (site->code == CODE_OWN && text_equals(name_without_scopes(site->name), TEXT("main")))
             functions->main_file = path_base_name(site->frame->file);
     }
     for (size_t i = 0; i < view->sites.count; i++) {
         const struct site *site = &view->sites.list[i];
+        struct text name = name_without_scopes(site->name);
         if (site->code != CODE_OWN || site->frame->is_nameless || site->is_wrapper ||
-            text_equals(last_name(site), TEXT("main")))
+            text_equals(name, TEXT("main")))
             continue;
-        TRY(intern_add(&functions->names, last_name(site), &number));
+        TRY(intern_add(&functions->names, name, &number));
         if (text_equals(path_base_name(site->frame->file), functions->main_file))
-            TRY(intern_add(&functions->beside_main, last_name(site), &number));
+            TRY(intern_add(&functions->beside_main, name, &number));
     }
     return NULL;
 }

@@ -422,7 +422,7 @@ static msprint_error *warn(const struct checker *checker, const struct runs *run
 static msprint_error *survey(struct checker *checker, const char *const *paths)
 {
     for (size_t i = 0; paths[i]; i++)
-        if (!operand_has_type(paths[i], S_IFREG) && !operand_has_type(paths[i], S_IFDIR))
+        if (!operand_can_be_read_again(paths[i]))
             return NULL;
     struct batch_hooks hooks = {.trees = &(struct store_settings){.choice_count = 0},
                                 .wants = checker_wants};

@@ -223,7 +223,7 @@ static msprint_error *load_many(struct job *job, struct load_request request,
     const char *const *paths = request.path ? &request.path : settings->files;
     size_t count = request.path ? 1 : settings->file_count;
     for (size_t i = 0; i < count; i++)
-        if (!operand_has_type(paths[i], S_IFREG) && !operand_has_type(paths[i], S_IFDIR))
+        if (!operand_can_be_read_again(paths[i]))
             reading->table = table;
     msprint_error *error = read_paths(reading, paths, count);
     if (table && reading->refusal && !reading->table) {
@@ -253,7 +253,7 @@ static msprint_error *load_operands(struct job *job, struct load_request request
                               .context = &series};
     bool is_one_file =
         (request.path || settings->file_count == 1) && !operand_has_type(path, S_IFDIR);
-    bool is_pipe = is_one_file && !operand_has_type(path, S_IFREG);
+    bool is_pipe = is_one_file && !operand_can_be_read_again(path);
     msprint_error *choices = NULL; /* says what an archive has */
     if (is_pipe && table && !reading.options.member) {
         reading.take = add_from_pipe;

@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "cli/progress.h"
+#include "input/directory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,7 +38,7 @@ msprint_error *output_spare(const char *output, const char *input)
     struct stat out;
     if (!input || names_standard_output(output) || stat(output, &out) != 0 ||
         (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &in) : stat(input, &in)) != 0 ||
-        !S_ISREG(out.st_mode) || in.st_dev != out.st_dev || in.st_ino != out.st_ino)
+        !S_ISREG(out.st_mode) || !files_are_same(&in, &out))
         return NULL;
     return error_in_file(error_create(ERROR_REFUSED, "this is an input too; give -o another name"),
                          output);
@@ -48,8 +49,7 @@ static int standard_stream_at(const struct stat *file)
 {
     struct stat stream;
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fstat(fd, &stream) == 0 && stream.st_dev == file->st_dev &&
-            stream.st_ino == file->st_ino)
+        if (fstat(fd, &stream) == 0 && files_are_same(&stream, file))
             return fd;
     return -1;
 }

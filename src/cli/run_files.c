@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "cli/saving.h"
+#include "input/directory.h"
 #include "record/assemble.h"
 
 #include <errno.h>
@@ -42,8 +43,7 @@ static msprint_error *spare_inputs(const struct settings *settings, const char *
 static bool is_same_file(const struct stat *file, const char *path)
 {
     struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
+    return path && stat(path, &other) == 0 && files_are_same(&other, file);
 }
 
 /* By this a check tells a directory's latest recording of a command from earlier ones. */
@@ -177,9 +177,6 @@ static void note_facts(const struct run_files *files, const struct outcomes *out
                        const struct outcome *outcome, msprint_profile *profile)
 {
     struct provenance *provenance = &profile->provenance;
-    bool has_heap = false;
-    for (size_t i = 0; i < profile->snapshot_count; i++)
-        has_heap |= profile->snapshots[i].heap > 0;
     provenance->stamp = files->stamp;
     provenance->lacks_inlined = outcome_lacks_inlined(outcome);
     /* A directory has a file for each process. A file alone has to speak for the others too. */
@@ -193,8 +190,9 @@ static void note_facts(const struct run_files *files, const struct outcomes *out
     if (outcomes->has_own_allocator && (files->directory ? outcome->is_program : is_alone))
         provenance->caveats |= CAVEAT_UNMEASURED;
     /* Where no process allocates, the likelier cause is an allocator that Valgrind cannot see. */
-    provenance->never_allocates = !outcome->fault && !has_heap && outcome != outcomes->list &&
-                                  outcomes->list->peak && outcome->log->start->sees_malloc;
+    provenance->never_allocates = !outcome->fault && !profile_has_heap(profile) &&
+                                  outcome != outcomes->list && outcomes->list->peak &&
+                                  outcome->log->start->sees_malloc;
 }
 
 msprint_error *run_files_save(struct run_files *files, const struct outcomes *outcomes)

@@ -32,4 +32,14 @@ void file_list_deinit(struct file_list *list);
 /* Such as S_IFDIR, after any links. Standard input, "-", has none. */
 bool operand_has_type(const char *path, mode_t type);
 
+static inline bool operand_can_be_read_again(const char *path)
+{
+    return operand_has_type(path, S_IFREG) || operand_has_type(path, S_IFDIR);
+}
+
+static inline bool files_are_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 #endif

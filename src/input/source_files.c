@@ -28,7 +28,7 @@ void source_files_default_folder(struct buffer *out)
     bool is_top = false;
     buffer_append_text(&way, TEXT("./"));
     while (!is_top && !way.failed && stat(buffer_string(&way), &here) == 0 &&
-           (here.st_ino != below.st_ino || here.st_dev != below.st_dev)) {
+           !files_are_same(&here, &below)) {
         size_t length = way.length;
         buffer_append_text(&way, TEXT(".git"));
         is_top = access(buffer_string(&way), F_OK) == 0;

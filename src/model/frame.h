@@ -70,6 +70,12 @@ struct frame {
     struct text name; /* the short name; never empty */
 };
 
+/* What follows a short name's last scope. Valgrind gives an inlined function no more. */
+static inline struct text name_without_scopes(struct text name)
+{
+    return text_from(name, text_find_last(name, ':') + 1);
+}
+
 /* The parts of a frame that has nothing but this name. */
 #define FRAME_NAMED(name) ((struct frame){.function = (name), .file = TEXT(""), .object = TEXT("")})
 

@@ -93,6 +93,14 @@ msprint_error *profile_complete_frames(msprint_profile *profile)
     return frames_complete(&profile->frames);
 }
 
+bool profile_has_heap(const msprint_profile *profile)
+{
+    for (size_t i = 0; i < profile->snapshot_count; i++)
+        if (profile->snapshots[i].heap)
+            return true;
+    return false;
+}
+
 uint64_t profile_peak(const msprint_profile *profile)
 {
     uint64_t peak = 0;

@@ -66,6 +66,8 @@ static inline struct text profile_run_name(const msprint_profile *profile,
 
 /* Call it once the measure is known and the last label has been added. */
 msprint_error *profile_complete_frames(msprint_profile *profile);
+/* Whether any snapshot does. */
+bool profile_has_heap(const msprint_profile *profile);
 /* The largest total of live bytes. */
 uint64_t profile_peak(const msprint_profile *profile);
 /* NULL if the snapshot has no tree, or its tree was not kept. */

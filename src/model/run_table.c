@@ -207,11 +207,8 @@ static msprint_error *add_snapshot(msprint_profile *profile, struct run_column *
     profile->provenance.caveats |= column->provenance.caveats;
     if (column->provenance.report_threshold > profile->provenance.report_threshold)
         profile->provenance.report_threshold = column->provenance.report_threshold;
-    uint32_t number;
-    /* Files may be named twice, and then their names do not number them. */
-    TRY(intern_add(&profile->run_name_texts, text_of(column->name), &number));
-    profile->run_names[place] = profile->run_name_texts.strings[number];
-    return NULL;
+    profile->run_names[place] = text_of(column->name);
+    return intern_keep(&profile->run_name_texts, &profile->run_names[place]);
 }
 
 msprint_error *run_table_finish(struct run_table *table, const char *name)

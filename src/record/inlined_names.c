@@ -142,8 +142,7 @@ static void append_without_hashes(struct text name, struct buffer *out)
 {
     while (name.length) {
         buffer_append_text(out, text_split(&name, '#'));
-        while (name.length && byte_is_digit(name.data[0]))
-            name = text_from(name, 1);
+        name = text_from(name, text_count_digits(name));
     }
 }
 

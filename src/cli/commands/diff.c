@@ -20,9 +20,7 @@ static msprint_error *compare_runs(struct job *job, struct run_table *table)
         return error_create(ERROR_USAGE, "diff takes two files or more, a folder or an archive of "
                                          "runs, or one file with --at=A --at=B");
     struct view *view = job_view(job, selection);
-    const struct view_tree *tree;
-    for (size_t i = 0; i < selection->tree_count; i++)
-        TRY(view_read(view, i, &tree));
+    TRY(view_read_all(view));
     TRY(job_warn(job));
     struct answer answer = job_answer(job);
     answer_runs(&answer, table, view);

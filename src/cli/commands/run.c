@@ -79,7 +79,7 @@ static struct recording_request request_of(const struct settings *settings)
                                    : USUAL_CHECKPOINT_INTERVAL,
         .wakes = own->wakes,
         .needs_only_stacks = has_stacks && budget->count == 1,
-        .wants_all = !settings_has_option(settings, TEXT("program")),
+        .wants_all = !settings->programs,
         .on_lingering = tell_of_lingering};
 }
 

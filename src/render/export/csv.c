@@ -21,9 +21,7 @@ static msprint_error *write_csv(const struct export_request *request, struct wri
 {
     const struct selection *selection = request->selection;
     struct view *view = request->views[NEW];
-    const struct view_tree *tree;
-    for (size_t i = 0; i < selection->tree_count; i++)
-        TRY(view_read(view, i, &tree));
+    TRY(view_read_all(view));
     struct sheet sheet = sheet_begin_csv(out, SHEET_COLUMNS(columns));
     for (size_t i = 0; i < selection->snapshot_count; i++) {
         const struct snapshot *snapshot = &selection->snapshots[i];
